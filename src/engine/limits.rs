@@ -1,0 +1,16 @@
+//! Bounds on what one input may cost. `docs/limits.md` gives the reasons.
+
+/// Levels of maps and lists in one document or review.
+pub const NESTING: usize = 1_000;
+
+/// Stack for every thread that walks an object, sized for [`NESTING`] levels in a debug build.
+pub const STACK_BYTES: usize = 64 << 20;
+
+/// Bytes of values that YAML anchors and aliases may copy in one document.
+pub const ALIAS_EXPANSION_BYTES: usize = 16 << 20;
+
+/// Findings reported for one object. Errors come first, so the verdict does not depend on it.
+pub const FINDINGS: usize = 100;
+
+/// Characters in one message, which may quote a value of any size.
+pub const MESSAGE_CHARS: usize = 1_000;

@@ -1,0 +1,8 @@
+//! The `cilium/` rules.
+
+pub mod index;
+
+use super::Rule;
+
+/// One slice per topic file.
+pub static RULES: &[&[Rule]] = &[];

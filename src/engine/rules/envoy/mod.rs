@@ -1,0 +1,6 @@
+//! The `envoy/` rules.
+
+use super::Rule;
+
+/// One slice per topic file.
+pub static RULES: &[&[Rule]] = &[];

@@ -1,0 +1,6 @@
+//! The `lb/` rules.
+
+use super::Rule;
+
+/// One slice per topic file.
+pub static RULES: &[&[Rule]] = &[];

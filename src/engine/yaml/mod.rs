@@ -1,0 +1,221 @@
+//! One YAML document to JSON, with the result that kubectl gets.
+
+pub mod scalar;
+
+use std::collections::HashMap;
+
+use granit_parser::{Event, Parser, ScalarStyle, ScanError, Span, StrInput};
+use serde_json::{Map, Value};
+
+use super::limits::{ALIAS_EXPANSION_BYTES, NESTING};
+
+/// Lines and columns count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Position {
+    pub const START: Self = Self { line: 1, column: 1 };
+
+    pub fn of(marker: &granit_parser::Marker) -> Self {
+        Self { line: marker.line().max(1), column: marker.col() + 1 }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{cause} (line {}, column {})", position.line, position.column)]
+pub struct SyntaxError {
+    pub cause: String,
+    pub position: Position,
+}
+
+impl From<ScanError> for SyntaxError {
+    fn from(error: ScanError) -> Self {
+        Self { cause: error.info(), position: Position::of(error.marker()) }
+    }
+}
+
+/// The events of `text`, under the options that match kubectl's parser.
+pub fn events(text: &str) -> Parser<'_, StrInput<'_>> {
+    let options = granit_parser::options! {
+        emit_comments: false,
+        block_scalar_eof_without_line_feed: true,
+        flow_nesting_limit: NESTING + 1,
+        block_nesting_limit: NESTING + 1,
+    };
+    Parser::new_from_str_with_options(text, options)
+}
+
+/// The first document of `text`, or null when there is none. A repeated key keeps its last value.
+pub fn parse(text: &str) -> Result<Value, SyntaxError> {
+    let mut builder = Builder::default();
+    for event in events(text) {
+        let (event, span) = event?;
+        if matches!(event, Event::DocumentEnd { .. }) {
+            break;
+        }
+        builder.take(event).map_err(|cause| error_at(span, cause))?;
+    }
+    Ok(builder.root)
+}
+
+fn error_at(span: Span, cause: String) -> SyntaxError {
+    SyntaxError { cause, position: Position::of(&span.start) }
+}
+
+/// What a copy of a value costs.
+#[derive(Clone, Copy, Default)]
+struct Size {
+    bytes: usize,
+    depth: usize,
+}
+
+const BYTES_PER_VALUE: usize = 64;
+
+enum Key {
+    Field(String),
+    Merge,
+}
+
+enum Collection {
+    List(Vec<Value>),
+    Map(Map<String, Value>, Option<Key>),
+}
+
+struct Open {
+    collection: Collection,
+    anchor: usize,
+    size: Size,
+}
+
+#[derive(Default)]
+struct Builder {
+    root: Value,
+    open: Vec<Open>,
+    anchors: HashMap<usize, (Value, Size)>,
+    copied_bytes: usize,
+}
+
+impl Builder {
+    fn take(&mut self, event: Event<'_>) -> Result<(), String> {
+        match event {
+            Event::Scalar { value, style, anchor_id, tag, .. } => {
+                if let Some(Open { collection: Collection::Map(_, key @ None), .. }) = self.open.last_mut()
+                    && value == "<<"
+                    && matches!(style, ScalarStyle::Plain { .. })
+                {
+                    *key = Some(Key::Merge);
+                    return Ok(());
+                }
+                let size = Size { bytes: BYTES_PER_VALUE + value.len(), depth: 0 };
+                self.finish(scalar::resolve(&value, style, tag.as_deref())?, size, anchor_id)
+            }
+            Event::Alias { anchor_id, .. } => {
+                let (value, size) = self.anchors.get(&anchor_id).cloned().ok_or("an anchor contains itself")?;
+                self.charge(size)?;
+                self.finish(value, size, 0)
+            }
+            Event::SequenceStart { anchor_id, .. } => self.start(Collection::List(Vec::new()), anchor_id),
+            Event::MappingStart { anchor_id, .. } => self.start(Collection::Map(Map::new(), None), anchor_id),
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
+                let Some(Open { collection, anchor, size }) = self.open.pop() else { return Ok(()) };
+                let value = match collection {
+                    Collection::List(items) => Value::Array(items),
+                    Collection::Map(fields, _) => Value::Object(fields),
+                };
+                self.finish(value, Size { depth: size.depth + 1, ..size }, anchor)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn start(&mut self, collection: Collection, anchor: usize) -> Result<(), String> {
+        self.open.push(Open { collection, anchor, size: Size { bytes: BYTES_PER_VALUE, depth: 0 } });
+        self.check_depth(0)
+    }
+
+    fn check_depth(&self, below: usize) -> Result<(), String> {
+        if self.open.len() + below > NESTING {
+            return Err(format!("nesting is deeper than the limit of {NESTING} levels"));
+        }
+        Ok(())
+    }
+
+    fn charge(&mut self, size: Size) -> Result<(), String> {
+        self.copied_bytes += size.bytes;
+        if self.copied_bytes > ALIAS_EXPANSION_BYTES {
+            return Err(format!("aliases expand past the limit of {} MiB", ALIAS_EXPANSION_BYTES >> 20));
+        }
+        self.check_depth(size.depth)
+    }
+
+    fn finish(&mut self, value: Value, size: Size, anchor: usize) -> Result<(), String> {
+        if anchor != 0 {
+            self.charge(size)?;
+            self.anchors.insert(anchor, (value.clone(), size));
+        }
+        let Some(parent) = self.open.last_mut() else {
+            self.root = value;
+            return Ok(());
+        };
+        parent.size = Size { bytes: parent.size.bytes + size.bytes, depth: parent.size.depth.max(size.depth) };
+        match &mut parent.collection {
+            Collection::List(items) => items.push(value),
+            Collection::Map(fields, pending) => match pending.take() {
+                None => *pending = Some(Key::Field(key_text(value)?)),
+                Some(Key::Field(name)) => _ = fields.insert(name, value),
+                Some(Key::Merge) => merge(fields, value)?,
+            },
+        }
+        Ok(())
+    }
+}
+
+pub fn key_text(key: Value) -> Result<String, String> {
+    match key {
+        Value::String(text) => Ok(text),
+        Value::Number(_) | Value::Bool(_) => Ok(key.to_string()),
+        Value::Null => Err("a key is null; quote it if it is text".into()),
+        Value::Array(_) | Value::Object(_) => Err("a key is a map or a list, which JSON cannot hold".into()),
+    }
+}
+
+/// As in kubectl, `<<` overrides the keys above it, and the first map of a list wins.
+fn merge(fields: &mut Map<String, Value>, source: Value) -> Result<(), String> {
+    let sources = if let Value::Array(sources) = source { sources } else { vec![source] };
+    for source in sources.into_iter().rev() {
+        let Value::Object(source) = source else { return Err("`<<` takes a map or a list of maps".into()) };
+        fields.extend(source);
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn merges_and_odd_keys_read_as_in_kubectl() {
+        let text = "a: &a {x: 1, z: 1}\nb: {z: 0, <<: [*a, {x: 2, w: 2}], w: 3}\n80: web\non: !!str 1\n";
+        let expected = json!({"a": {"x": 1, "z": 1}, "b": {"x": 1, "z": 1, "w": 3}, "80": "web", "true": "1"});
+        assert_eq!(parse(text).unwrap(), expected);
+    }
+
+    #[test]
+    fn alias_bombs_are_refused() {
+        let mut text = "a0: &a0 [x, x]\n".to_owned();
+        text.extend((1..40).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1)));
+        assert!(parse(&text).unwrap_err().cause.contains("limit of 16 MiB"));
+        assert!(parse("a: &a [*a]").is_err());
+    }
+
+    #[test]
+    fn deep_nesting_is_refused() {
+        let text = format!("{}{}", "[".repeat(NESTING + 1), "]".repeat(NESTING + 1));
+        assert!(parse(&text).unwrap_err().cause.contains("limit of 1000 levels"));
+    }
+}
