@@ -3,6 +3,7 @@
 mod cilium;
 mod envoy;
 mod gateway;
+mod go_regexp;
 mod lb;
 mod report;
 mod subject;

@@ -1,0 +1,82 @@
+use super::{Fault, check};
+
+fn fault(pattern: &str) -> Option<Fault> {
+    check(pattern).err().map(|error| error.fault)
+}
+
+#[test]
+fn a_small_change_turns_a_valid_pattern_into_each_fault() {
+    for (valid, invalid, expected) in [
+        ("/orders/.*", "*/orders", Fault::NothingToRepeat),
+        ("x|{,3}", "x|{3}", Fault::NothingToRepeat),
+        (r"\Qx\E+", r"\Q\E+", Fault::NothingToRepeat),
+        ("x+?", "x++", Fault::DoubleRepeat),
+        ("x*(?i)*", "/**", Fault::DoubleRepeat),
+        ("x{1000}", "x{1001}", Fault::RepeatCount),
+        ("x{01001}", "x{99999999999999}", Fault::RepeatCount),
+        ("x{2,2}", "x{3,2}", Fault::RepeatCount),
+        ("(x{50}|y){20}", "(x{50}|y){21}", Fault::RepeatCount),
+        ("((x{50}){0}){21}", "((x{50}){0,}){21}", Fault::RepeatCount),
+        (r"\Q(", "(", Fault::UnclosedGroup),
+        ("[)]", "x)", Fault::UnopenedGroup),
+        ("[]]", "[]", Fault::UnclosedClass),
+        ("[[]", "[^]", Fault::UnclosedClass),
+        (r"[\d-a]", "[z-a]", Fault::ReversedRange),
+        ("[[:^word:]]", "[[:words:]]", Fault::UnknownClass),
+        (r"\p{^Han}", r"\p{Script=Han}", Fault::UnknownClass),
+        (r"(x)\11", r"(x)\1", Fault::UnknownEscape),
+        (r"\x{10FFFF}", r"\x{110000}", Fault::UnknownEscape),
+        (r"\b", r"[\b]", Fault::UnknownEscape),
+        (r"\_", "\\", Fault::UnknownEscape),
+        ("(?i-s:x)", "(?i-:x)", Fault::UnknownGroup),
+        ("(?<x>y)", "(?<=x)y", Fault::UnknownGroup),
+        ("(?P<id>x)(?P<id>y)", "(?P<a-b>x)", Fault::GroupName),
+    ] {
+        assert_eq!(fault(valid), None, "{valid}");
+        assert_eq!(fault(invalid), Some(expected), "{invalid}");
+    }
+}
+
+#[test]
+fn the_message_quotes_the_offending_part() {
+    let message = check("/v1/**/x").err().map(|error| error.to_string());
+    assert_eq!(message.as_deref(), Some(r#"one repetition follows another at "**""#));
+}
+
+#[test]
+fn only_capturing_groups_are_counted() {
+    let groups = check(r"(a(?:b))(?P<c>\()[(](?i)").map(|pattern| pattern.capture_groups);
+    assert_eq!(groups, Ok(2));
+}
+
+#[test]
+fn re2_wants_short_exact_class_names() {
+    let refused = |pattern| check(pattern).map(|pattern| pattern.refused_by_re2);
+    assert_eq!(refused(r"\pL\p{Lu}[\P{Thai}]\p{Any}"), Ok(None));
+    assert_eq!(refused(r"x[\p{Letter}]"), Ok(Some(r"\p{Letter}".into())));
+    assert_eq!(refused(r"\p{thai}"), Ok(Some(r"\p{thai}".into())));
+}
+
+#[test]
+fn huge_patterns_need_no_recursion_or_rescanning() {
+    let nested = |open: &str, depth| format!("{}x{}", open.repeat(depth), ")".repeat(depth));
+    assert_eq!(fault(&nested("(", 999)), None);
+    assert_eq!(fault(&nested("(", 1000)), Some(Fault::TooDeep));
+    assert_eq!(fault(&nested("(?:", 100_000)), None);
+    assert_eq!(fault(&format!("[{}x]", "[:".repeat(100_000))), None);
+}
+
+#[test]
+fn any_text_is_valid_once_escaped_and_valid_patterns_compose() {
+    let alphabet: Vec<char> = r"ab01,-:^$.|?*+()[]{}\<>Ppxé".chars().collect();
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..5000 {
+        let length = random.usize(..9);
+        let text: String = (0..length).filter_map(|_| random.choice(&alphabet)).collect();
+        assert_eq!(fault(&regex::escape(&text)), None, "{text}");
+        if let Ok(pattern) = check(&text) {
+            let wrapped = check(&format!("x|({text})?")).map(|wrapped| wrapped.capture_groups);
+            assert_eq!(wrapped, Ok(pattern.capture_groups + 1), "{text}");
+        }
+    }
+}
