@@ -1,0 +1,55 @@
+//! L2 announcement policies.
+
+use super::READ_IN_SOURCE;
+use super::examples::example;
+use super::policy::DROPPED;
+use crate::engine::finding::Severity;
+use crate::engine::kind::Kind;
+use crate::engine::rules::go_regexp;
+use crate::engine::rules::{Report, Rule, Run, Subject};
+
+const POLICIES: &[Kind] = &[Kind::CiliumL2AnnouncementPolicy];
+
+pub static RULES: &[Rule] = &[
+    Rule {
+        id: "cilium/l2-interface-regex",
+        severity: Severity::Error,
+        run: Run::On(POLICIES, interface_regex),
+        summary: "An entry of `interfaces` is not a Go regular expression.",
+        effect: "Cilium drops the policy, and says so in a status condition.",
+        fix: "Write a regular expression, not a glob. Leave `interfaces` out to use every interface.",
+        upstream: READ_IN_SOURCE,
+        failing: example!(l2: "loadBalancerIPs: true", "interfaces: ['*bond']"),
+        passing: example!(l2: "loadBalancerIPs: true", "interfaces: ['.*bond']"),
+    },
+    Rule {
+        id: "cilium/l2-announces-nothing",
+        severity: Severity::Warning,
+        run: Run::On(POLICIES, announces_nothing),
+        summary: "Neither `loadBalancerIPs` nor `externalIPs` is true.",
+        effect: "The policy announces no address.",
+        fix: "Set at least one of them.",
+        upstream: READ_IN_SOURCE,
+        failing: example!(l2: "interfaces: [^bond0$]"),
+        passing: example!(l2: "interfaces: [^bond0$]", "loadBalancerIPs: true"),
+    },
+];
+
+fn interface_regex<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
+    for at in subject.spec.get("interfaces").items() {
+        if let Some(pattern) = at.str()
+            && let Err(error) = go_regexp::check(pattern)
+        {
+            let fix = "write one such as \"^eth[0-9]+$\", or leave interfaces out to use them all";
+            report.add(at, format!("{pattern:?} is not a Go regular expression ({error}), so {DROPPED}; {fix}"));
+        }
+    }
+}
+
+fn announces_nothing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
+    let switches = ["loadBalancerIPs", "externalIPs"].map(|field| subject.spec.get(field));
+    if switches.iter().all(|switch| switch.is_absent() || switch.bool() == Some(false)) {
+        let message = "neither loadBalancerIPs nor externalIPs is true, so nothing would be announced; set one of them";
+        report.add(subject.spec, message);
+    }
+}
