@@ -2,5 +2,7 @@
 
 mod cli;
 mod engine;
+mod manifest;
+mod report;
 
 pub use cli::main;

@@ -1,54 +1,71 @@
-//! `check` for streams of JSON objects, with the controller rules.
+//! The command line: a file per command, and the only place where the parts are wired together.
 
-use std::path::PathBuf;
+mod check;
+mod entries;
+mod explain;
+mod setup;
+
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
-use serde_json::{Value, json};
 
-use crate::engine::cursor::Cursor;
-use crate::engine::kind::Kind;
-use crate::engine::neighbours::{Coverage, Detail, Neighbour, Neighbours};
-use crate::engine::rules::{self, Subject};
-use crate::engine::settings::Settings;
+use crate::engine::finding::printable;
+use crate::engine::limits::STACK_BYTES;
 
+/// Refuses Gateway API, Envoy Gateway and Cilium configuration that would not work.
 #[derive(Parser)]
+#[command(
+    name = "crdgate",
+    version,
+    after_help = "Exit status: 0 nothing wrong, 1 errors in the input, 2 the command could not run."
+)]
 enum Command {
-    Check {
-        input: String,
-        #[arg(long)]
-        output: String,
-        #[arg(long)]
-        only: String,
-        #[arg(long)]
-        context: Option<PathBuf>,
-        #[arg(long)]
-        complete: bool,
-    },
+    /// Check manifests in files, folders or standard input
+    Check(check::Args),
+    /// Say what a rule catches and how to fix it, or list the rules
+    Explain(explain::Args),
 }
 
+/// How a command that could run ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Clean,
+    Faulty,
+}
+
+/// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let Command::Check { context, complete, .. } = Command::parse();
-    let read = |text: String| serde_json::Deserializer::from_str(&text).into_iter().flatten().collect::<Vec<Value>>();
-    let objects = read(std::io::read_to_string(std::io::stdin()).unwrap_or_default());
-    let context = read(context.and_then(|path| std::fs::read_to_string(path).ok()).unwrap_or_default());
-    let mut neighbours = Neighbours::with_coverage(if complete { Coverage::Complete } else { Coverage::Partial });
-    for object in context.iter().chain(&objects) {
-        if let Some(neighbour) = Kind::of(object).and_then(|kind| Neighbour::new(kind, object, Detail::Whole)) {
-            neighbours.add(neighbour);
+    let command = Command::parse();
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).use_current_thread().build_global()?;
+        match command {
+            Command::Check(args) => check::run(args),
+            Command::Explain(args) => explain::run(args),
+        }
+    });
+    match thread
+        .map_err(anyhow::Error::from)
+        .and_then(|thread| thread.join().map_err(|_| anyhow::anyhow!("internal error"))?)
+    {
+        Ok(Verdict::Clean) => ExitCode::SUCCESS,
+        Ok(Verdict::Faulty) => ExitCode::from(1),
+        Err(error) => {
+            complain(format_args!("{error:#}"));
+            ExitCode::from(2)
         }
     }
-    let identity = |o: &Value| json!([o["kind"], o["metadata"]["namespace"], o["metadata"]["name"]]);
-    let settings = Settings::default();
-    let check = |object: &Value| {
-        let old = context.iter().find(|other| identity(other) == identity(object)).map(Cursor::new);
-        let subject = Kind::of(object).map(|kind| Subject::new(kind, Cursor::new(object), old, &neighbours, &settings));
-        let findings = subject.map(|subject| rules::run(&subject, |_| true).findings).unwrap_or_default();
-        let findings = findings
-            .iter()
-            .map(|f| json!({"rule": f.rule, "severity": f.severity, "path": f.path, "message": f.message}));
-        json!({"findings": findings.collect::<Vec<_>>()})
-    };
-    println!("{}", json!({"objects": objects.iter().map(check).collect::<Vec<_>>()}));
-    ExitCode::SUCCESS
+}
+
+fn complain(message: impl std::fmt::Display) {
+    _ = writeln!(io::stderr(), "crdgate: {}", printable(&message.to_string()));
+}
+
+/// Writes to standard output, with colour only on a terminal. A reader that stops early, such as `head`, is no error.
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = io::BufWriter::new(anstream::stdout().lock());
+    write(&mut out).and_then(|()| out.flush()).or_else(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Ok(()),
+        _ => Err(error),
+    })
 }

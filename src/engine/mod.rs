@@ -1,5 +1,6 @@
 //! Objects in, findings out. Nothing here does I/O, reads a clock or counts metrics.
 
+pub mod alias;
 pub mod cursor;
 pub mod finding;
 pub mod json;
@@ -7,9 +8,15 @@ pub mod kind;
 pub mod limits;
 pub mod neighbours;
 pub mod path;
+pub mod policy;
 pub mod release;
+pub mod review;
 pub mod rules;
+pub mod schema;
 pub mod settings;
+pub mod syntax;
+mod upgrade;
+pub mod variant;
 pub mod yaml;
 
 use serde_json::Value;

@@ -10,12 +10,35 @@ pub enum Segment {
     Index(usize),
 }
 
+impl Segment {
+    pub fn child_of<'a>(&self, value: &'a Value) -> Option<&'a Value> {
+        match self {
+            Self::Field(name) => value.get(name),
+            Self::Index(index) => value.get(index),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FieldPath(pub Vec<Segment>);
 
 impl FieldPath {
     pub fn of(fields: &[&str]) -> Self {
         Self(fields.iter().map(|field| Segment::Field((*field).to_owned())).collect())
+    }
+
+    /// A JSON pointer does not say whether `0` is an index or a key, so `root` decides.
+    pub fn from_pointer(pointer: &str, root: &Value) -> Self {
+        let mut value = Some(root);
+        let segments = pointer.split('/').skip(1).map(|token| {
+            let segment = match (value, token.parse()) {
+                (Some(Value::Array(_)), Ok(index)) => Segment::Index(index),
+                _ => Segment::Field(token.replace("~1", "/").replace("~0", "~")),
+            };
+            value = value.and_then(|value| segment.child_of(value));
+            segment
+        });
+        Self(segments.collect())
     }
 
     pub fn field(mut self, name: &str) -> Self {
@@ -34,10 +57,7 @@ impl FieldPath {
     }
 
     pub fn resolve<'a>(&self, root: &'a Value) -> Option<&'a Value> {
-        self.0.iter().try_fold(root, |value, segment| match segment {
-            Segment::Field(name) => value.get(name),
-            Segment::Index(index) => value.get(index),
-        })
+        self.0.iter().try_fold(root, |value, segment| segment.child_of(value))
     }
 }
 

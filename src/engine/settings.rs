@@ -1,15 +1,149 @@
-//! The configuration file.
+//! The configuration file. `docs/configuration.md` describes each key.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde_json::Value;
 
+use super::alias;
+use super::kind::FAMILY_GROUPS;
 use super::release::Versions;
+use super::rules::Selector;
 
-#[derive(Debug, Default, Deserialize)]
+/// Raised only with a migration from every earlier format.
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Settings {
+    pub version: u32,
+    /// The API groups whose CRDs are read from a cluster.
+    pub groups: Vec<String>,
+    pub rules: BTreeMap<Selector, Level>,
+    pub warn_only: bool,
+    pub exemptions: Vec<Exemption>,
+    /// Whoever writes an object can annotate it, so the webhook ignores the annotation unless told otherwise.
+    pub honour_ignore_annotation: bool,
+    pub aliases: Vec<alias::Entry>,
     pub versions: Versions,
     /// The `controllerName` of GatewayClasses that are not among the neighbours, by class name.
     pub gateway_classes: BTreeMap<String, String>,
+    pub watch: Watch,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: FORMAT_VERSION,
+            groups: FAMILY_GROUPS.map(str::to_owned).to_vec(),
+            rules: BTreeMap::new(),
+            warn_only: false,
+            exemptions: Vec::new(),
+            honour_ignore_annotation: false,
+            aliases: Vec::new(),
+            versions: Versions::default(),
+            gateway_classes: BTreeMap::new(),
+            watch: Watch::default(),
+        }
+    }
+}
+
+/// Kinds that are watched only on request, and then as metadata only.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Watch {
+    pub secrets: bool,
+    pub config_maps: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "Value")]
+pub enum Level {
+    Off,
+    Warning,
+    Error,
+}
+
+impl TryFrom<Value> for Level {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        match (value.as_str(), value.as_bool()) {
+            (Some("error"), _) => Ok(Self::Error),
+            (Some("warning"), _) => Ok(Self::Warning),
+            // YAML reads a bare `off` as false.
+            (Some("off"), _) | (_, Some(false)) => Ok(Self::Off),
+            _ => Err(format!("{value} is not a level; use error, warning or off")),
+        }
+    }
+}
+
+/// Applies when every list that it gives has a match.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Exemption {
+    pub namespaces: Vec<String>,
+    pub users: Vec<String>,
+    pub rules: Vec<Selector>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SettingsError {
+    #[error(transparent)]
+    Key(#[from] serde_path_to_error::Error<serde_json::Error>),
+    #[error("version: this release reads format version {FORMAT_VERSION}, not {0}")]
+    Version(u32),
+    #[error("exemptions[{0}]: names no namespace, user or rule, so it would exempt everything")]
+    EmptyExemption(usize),
+}
+
+impl Settings {
+    pub fn from_value(mut document: Value) -> Result<Self, SettingsError> {
+        // An empty file, or a key whose entries are all commented out, reads as null.
+        match &mut document {
+            Value::Null => return Ok(Self::default()),
+            Value::Object(keys) => keys.retain(|_, value| !value.is_null()),
+            _ => {}
+        }
+        let settings: Self = serde_path_to_error::deserialize(document)?;
+        if settings.version != FORMAT_VERSION {
+            return Err(SettingsError::Version(settings.version));
+        }
+        let is_empty = |one: &Exemption| one.namespaces.is_empty() && one.users.is_empty() && one.rules.is_empty();
+        settings.exemptions.iter().position(is_empty).map_or(Ok(settings), |at| Err(SettingsError::EmptyExemption(at)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::yaml;
+
+    fn load(text: &str) -> Result<Settings, String> {
+        Settings::from_value(yaml::parse(text).unwrap()).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        let cases = [
+            ("warnonly: true", "unknown field `warnonly`"),
+            ("rules: {schema/requierd: off}", "did you mean \"schema/required\"?"),
+            ("rules: {schema: warn}", "rules.schema: \"warn\" is not a level"),
+            ("versions: {cilium: 1.20}", "versions.cilium: write the version in quotes"),
+            ("exemptions: [{}]", "would exempt everything"),
+            ("version: 2", "format version 1, not 2"),
+        ];
+        for (text, expected) in cases {
+            assert!(load(text).unwrap_err().contains(expected), "{text}: {:?}", load(text));
+        }
+    }
+
+    #[test]
+    fn empty_keys_and_a_bare_off_are_read_as_meant() {
+        assert_eq!(
+            load("exemptions:\nrules: {schema: off}").unwrap().rules.into_values().collect::<Vec<_>>(),
+            [Level::Off]
+        );
+        assert!(load("# nothing").is_ok());
+    }
 }

@@ -6,6 +6,7 @@ mod gateway;
 mod go_regexp;
 mod lb;
 mod report;
+mod selector;
 mod subject;
 #[cfg(test)]
 pub mod testing;
@@ -15,12 +16,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
 
 pub use self::report::Report;
+pub use self::selector::{Selector, covers};
 pub use self::subject::Subject;
+use super::alias::deprecation;
 use super::cursor::Cursor;
 use super::finding::{Finding, Severity};
 use super::kind::Kind;
 use super::neighbours::Description;
 use super::path::FieldPath;
+use super::{schema, upgrade};
 
 pub struct Rule {
     /// `family/name`. Users' configurations and scripts depend on it.
@@ -61,7 +65,9 @@ impl Rule {
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
     let families = [cilium::RULES, gateway::RULES, envoy::RULES, lb::RULES];
-    families.into_iter().flatten().copied().flatten()
+    let by_engine =
+        schema::table::RULES.iter().copied().chain([&deprecation::VERSION]).chain(upgrade::RULES.iter().copied());
+    by_engine.chain(families.into_iter().flatten().copied().flatten())
 }
 
 /// What the neighbour index keeps of an object. `None` for a kind that no rule reads.
@@ -78,12 +84,20 @@ pub struct Outcome {
     pub crashed: Vec<&'static str>,
 }
 
-pub fn run(subject: &Subject<'_>, enabled: impl Fn(&Rule) -> bool) -> Outcome {
+fn of_kind(kind: Kind) -> &'static [&'static Rule] {
     static BY_KIND: LazyLock<HashMap<Kind, Vec<&'static Rule>>> = LazyLock::new(|| {
         let applies = |rule: &Rule, kind| matches!(rule.run, Run::On(kinds, _) if kinds.contains(kind));
         Kind::ALL.iter().map(|kind| (*kind, all().filter(|rule| applies(rule, kind)).collect())).collect()
     });
-    run_each(BY_KIND.get(&subject.kind).into_iter().flatten().copied().filter(|rule| enabled(rule)), subject)
+    BY_KIND.get(&kind).map_or(&[], Vec::as_slice)
+}
+
+pub fn has_rules(kind: Kind) -> bool {
+    !of_kind(kind).is_empty()
+}
+
+pub fn run(subject: &Subject<'_>, enabled: impl Fn(&Rule) -> bool) -> Outcome {
+    run_each(of_kind(subject.kind).iter().copied().filter(|rule| enabled(rule)), subject)
 }
 
 fn run_each(rules: impl Iterator<Item = &'static Rule>, subject: &Subject<'_>) -> Outcome {

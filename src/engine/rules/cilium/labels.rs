@@ -1,5 +1,7 @@
 //! The syntax of label keys and values in Cilium's selectors.
 
+use crate::engine::syntax::is_qualified_name;
+
 /// How the keys of a selector are read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
@@ -13,7 +15,7 @@ pub enum Dialect {
 impl Dialect {
     pub fn accepts(self, key: &str) -> bool {
         let is_source = |source: &str| !source.is_empty() && source.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        is_key(match (self, key.strip_prefix([':', '$']), key.split_once(':')) {
+        is_qualified_name(match (self, key.strip_prefix([':', '$']), key.split_once(':')) {
             (Self::Kubernetes, ..) => key,
             (Self::CidrGroup, Some(rest), _) => rest,
             (_, _, Some((source, rest))) if is_source(source) => rest,
@@ -29,33 +31,8 @@ impl Dialect {
         };
         let source = if source.is_empty() { "any" } else { source };
         let rest = rest.split_once('=').map_or(rest, |(before, _)| before);
-        self != Self::Kubernetes && is_key(&format!("{source}.{rest}"))
+        self != Self::Kubernetes && is_qualified_name(&format!("{source}.{rest}"))
     }
-}
-
-fn is_key(key: &str) -> bool {
-    let name = match key.split_once('/') {
-        Some((domain, name)) if is_domain(domain) => name,
-        _ => key,
-    };
-    !name.is_empty() && is_value(name)
-}
-
-pub fn is_value(value: &str) -> bool {
-    const MARKS: [char; 3] = ['-', '_', '.'];
-    value.len() <= 63
-        && value.chars().all(|c| c.is_ascii_alphanumeric() || MARKS.contains(&c))
-        && !value.starts_with(MARKS)
-        && !value.ends_with(MARKS)
-}
-
-fn is_domain(domain: &str) -> bool {
-    let is_word = |word: &str| {
-        word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
-            && !word.is_empty()
-            && word.trim_matches('-') == word
-    };
-    domain.len() <= 253 && domain.split('.').all(is_word)
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Label selectors, wherever Cilium's kinds have them.
 
 use super::examples::example;
-use super::labels::{self, Dialect};
+use super::labels::Dialect;
 use super::{cilium, egress, policy};
 use crate::engine::cursor::Cursor;
 use crate::engine::finding::Severity;
@@ -142,7 +142,7 @@ impl<'a> Checker<'_, 'a> {
     }
 
     fn value(&mut self, at: Cursor<'a>) {
-        if let Some(value) = at.str().filter(|value| !labels::is_value(value)) {
+        if let Some(value) = at.str().filter(|value| !crate::engine::syntax::is_label_value(value)) {
             let fix = "write up to 63 letters, digits and inner \"-\", \"_\" or \".\" (there are no wildcards)";
             self.fault(at, &format!("{value:?} is not a label value"), fix);
         }

@@ -1,0 +1,134 @@
+//! `crdgate check`
+
+use std::collections::{HashMap, HashSet};
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use rayon::prelude::*;
+use serde_json::Value;
+
+use super::setup::{Checks, Output, Schemas};
+use super::{Verdict, complain};
+use crate::engine::Shape;
+use crate::engine::cursor::Cursor;
+use crate::engine::kind::{Gvk, Kind, Scope};
+use crate::engine::neighbours::{Coverage, DEFAULT_NAMESPACE, Detail, Neighbour, Neighbours};
+use crate::engine::review::{Request, Review, Snapshot};
+use crate::engine::variant;
+use crate::manifest::{self, Cause, Parsed, ReadError};
+use crate::report::Entry;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files, folders, or - for standard input, which is the default
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Treat every object as a server-side-apply fragment
+    #[arg(long)]
+    patch: bool,
+    /// Objects that exist beside the checked ones, or are their stored versions
+    #[arg(long, value_name = "PATH")]
+    context: Vec<PathBuf>,
+    /// The checked files and the context are everything: a neighbour that is not there is absent
+    #[arg(long)]
+    complete: bool,
+    #[command(flatten)]
+    schemas: Schemas,
+    #[command(flatten)]
+    checks: Checks,
+    #[command(flatten)]
+    output: Output,
+}
+
+/// The paths to read, where none means standard input.
+pub fn or_standard_input(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    if paths.is_empty() && std::io::stdin().is_terminal() {
+        bail!("name a file or folder, or - for standard input");
+    }
+    Ok(if paths.is_empty() { vec!["-".into()] } else { paths.to_vec() })
+}
+
+pub fn run(args: Args) -> Result<Verdict> {
+    let files = manifest::read_all(&or_standard_input(&args.paths)?);
+    let parsed: Vec<Vec<Parsed<'_>>> =
+        files.par_iter().map(|file| file.as_ref().map(Parsed::all).unwrap_or_default()).collect();
+    let objects = || parsed.iter().flatten().flat_map(Parsed::objects).map(|object| &object.value);
+    let context = read_context(&args.context)?;
+
+    let kinds: HashSet<_> = objects().filter_map(Gvk::of).map(|gvk| gvk.kind).collect();
+    let mut snapshot = args.schemas.snapshot(&args.checks, &|kind| is_related(kind, &kinds))?;
+    if args.complete {
+        snapshot.neighbours = Neighbours::with_coverage(Coverage::Complete);
+    }
+    let whole = objects().filter(|_| !args.patch);
+    add_neighbours(&mut snapshot.neighbours, context.iter().chain(whole).collect());
+
+    let stored: HashMap<_, _> =
+        context.iter().filter_map(|object| Some((identity(&snapshot, object)?, object))).collect();
+    let review = |object: &manifest::Object| -> Review {
+        let old =
+            identity(&snapshot, &object.value).filter(|_| !stored.is_empty()).and_then(|key| stored.get(&key).copied());
+        let shape = if args.patch { Shape::Patch } else { Shape::Whole };
+        let review = snapshot.review(Request {
+            old,
+            shape,
+            listed_as: object.listed_as.as_deref(),
+            ..Request::new(&object.value)
+        });
+        review
+            .crashed
+            .iter()
+            .for_each(|rule| complain(format_args!("{rule} failed on an object and was skipped; this is a bug")));
+        review
+    };
+    let entries = files.par_iter().zip(&parsed).flat_map(|(file, documents)| match file {
+        Ok(_) => documents.par_iter().flat_map_iter(|document| super::entries::of_document(document, review)).collect(),
+        Err(error) => vec![super::entries::of_unreadable(error)],
+    });
+    let verdict = args.output.report(&entries.collect::<Vec<Entry<'_>>>())?;
+
+    let missing = files.iter().find_map(|file| file.as_ref().err().filter(|error| matches!(error.cause, Cause::Io(_))));
+    let failure = missing.map(ReadError::to_string);
+    // Freeing a large input takes longer than the process has left to live.
+    std::mem::forget((snapshot, parsed));
+    failure.map_or(Ok(verdict), |message| bail!(message))
+}
+
+/// Whether a CRD of this kind judges any of `kinds`, in any variant.
+fn is_related(crd_kind: &str, kinds: &HashSet<&str>) -> bool {
+    kinds.iter().any(|kind| kind.strip_prefix(crd_kind).is_some_and(|suffix| matches!(suffix, "" | "Patch" | "List")))
+}
+
+fn read_context(paths: &[PathBuf]) -> Result<Vec<Value>> {
+    let mut objects = Vec::new();
+    for source in manifest::read_all(paths) {
+        let source = source?;
+        for document in Parsed::all(&source) {
+            match document.objects {
+                Ok(found) => objects.extend(found.into_iter().map(|object| object.value)),
+                Err(error) => bail!("cannot read the context {}: {error}", source.path.display()),
+            }
+        }
+    }
+    Ok(objects)
+}
+
+/// Later objects replace earlier ones with their identity.
+fn add_neighbours(neighbours: &mut Neighbours, objects: Vec<&Value>) {
+    let described: Vec<_> =
+        objects.par_iter().filter_map(|object| Neighbour::new(Kind::of(object)?, object, Detail::Whole)).collect();
+    described.into_iter().for_each(|neighbour| neighbours.add(neighbour));
+}
+
+/// Group, kind, namespace and name.
+fn identity<'a>(snapshot: &Snapshot, object: &'a Value) -> Option<[&'a str; 4]> {
+    let (gvk, _) = variant::resolve(&snapshot.catalog, Gvk::of(object)?);
+    let metadata = Cursor::new(object).get("metadata");
+    let by_rules = || Kind::find(gvk.group, gvk.kind).map(Kind::scope);
+    let namespace = match snapshot.catalog.loaded(gvk.group, gvk.kind).map(|crd| crd.scope).or_else(by_rules) {
+        Some(Scope::Cluster) => "",
+        _ => metadata.get("namespace").str().unwrap_or(DEFAULT_NAMESPACE),
+    };
+    Some([gvk.group, gvk.kind, namespace, metadata.get("name").str()?])
+}

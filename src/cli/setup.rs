@@ -1,0 +1,78 @@
+//! The flags that several commands share, and the snapshot that they describe.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::Verdict;
+use crate::engine::neighbours::Neighbours;
+use crate::engine::policy::Policy;
+use crate::engine::review::Snapshot;
+use crate::engine::rules::Selector;
+use crate::engine::schema::Catalog;
+use crate::engine::settings::Settings;
+use crate::engine::yaml;
+use crate::manifest::{self, Source};
+use crate::report::{self, Entry, Format, Summary};
+
+#[derive(clap::Args)]
+pub struct Schemas {
+    /// Load CRDs from this file or folder
+    #[arg(long, value_name = "PATH")]
+    pub crds: Vec<PathBuf>,
+    /// Read the cluster, with the kubeconfig or else in-cluster credentials
+    #[arg(long)]
+    pub cluster: bool,
+    /// The configuration file
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Checks {
+    /// Also report what these coming CRDs would refuse, prune or no longer serve
+    #[arg(long, value_name = "PATH")]
+    pub next_crds: Vec<PathBuf>,
+    /// Run only these families or rules
+    #[arg(long, value_name = "FAMILY_OR_RULE", value_delimiter = ',')]
+    pub only: Vec<Selector>,
+}
+
+#[derive(clap::Args)]
+pub struct Output {
+    /// The format of the report
+    #[arg(long, short, value_enum, default_value_t)]
+    output: Format,
+    /// Exit with status 1 on warnings too
+    #[arg(long)]
+    fail_on_warnings: bool,
+}
+
+impl Schemas {
+    pub fn settings(&self) -> Result<Settings> {
+        let Some(path) = &self.config else { return Ok(Settings::default()) };
+        let text = Source::read(path)?.text;
+        let parse = || anyhow::Ok(Settings::from_value(yaml::parse(&text)?)?);
+        parse().with_context(|| format!("the configuration {} is not valid", path.display()))
+    }
+
+    /// What files and flags give, before any cluster is read. CRDs of kinds that are not `wanted` may be left out.
+    pub fn snapshot(&self, checks: &Checks, wanted: &(dyn Fn(&str) -> bool + Sync)) -> Result<Snapshot> {
+        let next_crds = (!checks.next_crds.is_empty()).then(|| manifest::crds::load(&checks.next_crds, &|_| true));
+        Ok(Snapshot {
+            policy: Arc::new(Policy::new(self.settings()?, &checks.only)),
+            catalog: Arc::new(Catalog { cluster: None, files: manifest::crds::load(&self.crds, wanted)? }),
+            next_crds: next_crds.transpose()?.map(Arc::new),
+            neighbours: Neighbours::default(),
+        })
+    }
+}
+
+impl Output {
+    pub fn report(&self, entries: &[Entry<'_>]) -> Result<Verdict> {
+        super::print(|out| report::write(self.output, entries, out))?;
+        let Summary { errors, warnings, .. } = Summary::of(entries);
+        Ok(if errors > 0 || self.fail_on_warnings && warnings > 0 { Verdict::Faulty } else { Verdict::Clean })
+    }
+}

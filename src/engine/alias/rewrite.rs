@@ -1,0 +1,218 @@
+//! Moves a stored object's version strings to the storage version: `apiVersion` and `managedFields`.
+//!
+//! An entry of `managedFields` keeps the version that its manager wrote with. Once the CRD drops that
+//! version, every server-side apply to the object fails.
+
+use json_patch::jsonptr::PointerBuf;
+use json_patch::{PatchOperation, ReplaceOperation};
+use serde_json::Value;
+
+use super::AliasMap;
+use crate::engine::cursor::Cursor;
+use crate::engine::kind::Gvk;
+use crate::engine::path::{FieldPath, Trail};
+use crate::engine::schema::{Catalog, Crd, Node, unknown_fields};
+
+#[derive(Debug, PartialEq)]
+pub enum Rewrite {
+    Nothing,
+    Patch(Vec<PatchOperation>),
+    /// The successor lacks this field. Rewriting would lose it, or fail its manager's next apply.
+    Blocked {
+        successor: String,
+        field: FieldPath,
+    },
+}
+
+/// Rewrites only towards the storage version, so an object never moves backwards or ahead of its cluster.
+pub fn plan(aliases: &AliasMap, catalog: &Catalog, object: &Value) -> Rewrite {
+    let Some(gvk) = Gvk::of(object) else { return Rewrite::Nothing };
+    let crd = match &catalog.cluster {
+        Some(cluster) => cluster.get(gvk.group, gvk.kind),
+        None => catalog.get(gvk.group, gvk.kind),
+    };
+    let Some((crd, storage)) = crd.and_then(|crd| Some((crd, crd.storage().filter(|storage| storage.served)?))) else {
+        return Rewrite::Nothing;
+    };
+    let target = Gvk { version: &storage.name, ..gvk };
+    let is_old = |api_version: &str| {
+        let old = Gvk::new(api_version, gvk.kind);
+        old.group == gvk.group && old != target && aliases.successors(catalog, old).contains(&target)
+    };
+
+    let mut operations = Vec::new();
+    if is_old(&gvk.api_version()) {
+        if let Some(field) = unknown_fields(storage.node(), object).into_iter().next() {
+            return Rewrite::Blocked { successor: target.api_version(), field: field.path };
+        }
+        operations.push(replace(&["apiVersion"], target.api_version().into()));
+    }
+    match managed_fields(crd, object, is_old) {
+        Rewrite::Patch(entries) => operations.extend(entries),
+        blocked @ Rewrite::Blocked { .. } => return blocked,
+        Rewrite::Nothing => {}
+    }
+    if operations.is_empty() { Rewrite::Nothing } else { Rewrite::Patch(operations) }
+}
+
+/// Moves the entries whose `apiVersion` is old to the storage version.
+pub fn managed_fields(crd: &Crd, object: &Value, is_old: impl Fn(&str) -> bool) -> Rewrite {
+    let entries = Cursor::new(object).at(&["metadata", "managedFields"]).items();
+    let moves = |entry: Cursor<'_>| entry.get("apiVersion").str().is_some_and(&is_old);
+    let Some(storage) = crd.storage().filter(|_| entries.clone().any(moves)) else { return Rewrite::Nothing };
+    let successor = format!("{}/{}", crd.group, storage.name);
+
+    let mut rewritten: Vec<Value> = Vec::new();
+    let mut positions = std::collections::HashMap::new();
+    for cursor in entries {
+        let mut entry = cursor.value().cloned().unwrap_or_default();
+        if moves(cursor) {
+            if let Some(field) = undeclared(storage.node(), cursor.get("fieldsV1"), Trail::Root) {
+                // With the old version gone, the object is locked until its entries move, and the field is gone too.
+                if cursor.get("apiVersion").str().is_some_and(|old| crd.served(Gvk::new(old, "").version).is_some()) {
+                    return Rewrite::Blocked { successor, field };
+                }
+                entry.get_mut("fieldsV1").into_iter().for_each(|fields| drop_undeclared(storage.node(), fields));
+            }
+            entry["apiVersion"] = successor.clone().into();
+        }
+        let key = ["manager", "operation", "apiVersion", "subresource"].map(|name| entry.get(name).cloned());
+        let position = *positions.entry(key).or_insert(rewritten.len());
+        match rewritten.get_mut(position) {
+            Some(first) => merge_entry(first, entry),
+            None => rewritten.push(entry),
+        }
+    }
+    Rewrite::Patch(vec![replace(&["metadata", "managedFields"], rewritten.into())])
+}
+
+fn replace(fields: &[&str], value: Value) -> PatchOperation {
+    PatchOperation::Replace(ReplaceOperation { path: PointerBuf::from_tokens(fields.iter().copied()), value })
+}
+
+/// The schema below one key of `fieldsV1`: `f:name` is a field, and `k:`, `v:` and `i:` are list items.
+/// `Err` is a field that the schema lacks.
+fn below<'a, 'k>(node: &'a Node, key: &'k str) -> Result<Option<&'a Node>, &'k str> {
+    match key.strip_prefix("f:") {
+        Some(name) if !node.keeps(name) => Err(name),
+        Some(name) => Ok(node.field(name).filter(|_| !node.is_identity(name))),
+        None => Ok((key != ".").then(|| node.item())),
+    }
+}
+
+fn undeclared(node: &Node, fields: Cursor<'_>, trail: Trail<'_>) -> Option<FieldPath> {
+    fields.entries().find_map(|(key, owned)| match below(node, key) {
+        Err(name) => Some(trail.to_path().field(name)),
+        Ok(child) => undeclared(child?, owned, key.strip_prefix("f:").map_or(trail, |name| Trail::Field(&trail, name))),
+    })
+}
+
+fn drop_undeclared(node: &Node, fields: &mut Value) {
+    let Value::Object(fields) = fields else { return };
+    fields.retain(|key, owned| below(node, key).map(|child| child.map(|child| drop_undeclared(child, owned))).is_ok());
+}
+
+/// Two entries with one key would make the next write drop one, with every field that it owned.
+fn merge_entry(first: &mut Value, second: Value) {
+    let (Value::Object(first), Value::Object(mut second)) = (first, second) else { return };
+    if let Some(time) = second.remove("time").filter(|time| time.as_str() > first.get("time").and_then(Value::as_str)) {
+        first.insert("time".into(), time);
+    }
+    match (first.get_mut("fieldsV1"), second.remove("fieldsV1")) {
+        (Some(ours), Some(theirs)) => unite(ours, theirs),
+        (None, Some(theirs)) => _ = first.insert("fieldsV1".into(), theirs),
+        (_, None) => {}
+    }
+}
+
+fn unite(ours: &mut Value, theirs: Value) {
+    let (Value::Object(ours), Value::Object(theirs)) = (ours, theirs) else { return };
+    for (key, mut theirs) in theirs {
+        let Some(ours) = ours.get_mut(&key) else {
+            ours.insert(key, theirs);
+            continue;
+        };
+        // `{}` owns the field itself, which beside children is written as ".".
+        let is_leaf = |set: &Value| set.as_object().is_some_and(serde_json::Map::is_empty);
+        if is_leaf(ours) != is_leaf(&theirs)
+            && let Value::Object(theirs) = &mut theirs
+        {
+            theirs.insert(".".into(), serde_json::Map::new().into());
+        }
+        unite(ours, theirs);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::engine::schema::{CrdSet, Source};
+
+    fn catalog(old_served: bool, storage: &str) -> Catalog {
+        let version = |name: &str, served, fields| {
+            json!({"name": name, "served": served, "storage": name == storage, "deprecated": name == "v1alpha1",
+                   "schema": {"openAPIV3Schema": {"type": "object", "properties": {"spec": {"type": "object", "properties": fields}}}}})
+        };
+        let versions = [
+            version("v1alpha1", old_served, json!({"a": {}, "b": {}, "gone": {}})),
+            version("v1", true, json!({"a": {}, "b": {}})),
+        ];
+        let spec = json!({"group": "x.io", "names": {"kind": "Widget", "plural": "widgets"}, "versions": versions});
+        let mut files = CrdSet::default();
+        files.insert(Crd::new(json!({"spec": spec}), Source::File).unwrap());
+        Catalog { cluster: None, files }
+    }
+
+    fn entry(version: &str, time: &str, spec: Value) -> Value {
+        json!({"manager": "m", "operation": "Update", "apiVersion": format!("x.io/{version}"), "time": time, "fieldsV1": {"f:spec": spec}})
+    }
+
+    fn widget(version: &str, spec: Value, entries: &[Value]) -> Value {
+        json!({"apiVersion": format!("x.io/{version}"), "kind": "Widget", "metadata": {"managedFields": entries}, "spec": spec})
+    }
+
+    fn rewritten(catalog: &Catalog, mut object: Value) -> Value {
+        let aliases = AliasMap::new(&[]);
+        let Rewrite::Patch(operations) = plan(&aliases, catalog, &object) else { panic!("no patch") };
+        json_patch::patch(&mut object, &operations).unwrap();
+        assert_eq!(plan(&aliases, catalog, &object), Rewrite::Nothing, "a second pass");
+        object
+    }
+
+    #[test]
+    fn colliding_entries_merge() {
+        let entries = [entry("v1", "2026-01", json!({"f:a": {}})), entry("v1alpha1", "2026-02", json!({"f:b": {}}))];
+        let mut catalog = catalog(true, "v1");
+        let object = rewritten(&catalog, widget("v1alpha1", json!({"a": 1}), &entries));
+        assert_eq!(object, widget("v1", json!({"a": 1}), &[entry("v1", "2026-02", json!({"f:a": {}, "f:b": {}}))]));
+
+        catalog.cluster = Some(CrdSet::default());
+        assert_eq!(plan(&AliasMap::new(&[]), &catalog, &widget("v1alpha1", json!({}), &[])), Rewrite::Nothing);
+    }
+
+    #[test]
+    fn owning_a_field_itself_survives_a_union_with_its_children() {
+        let mut ours = json!({"f:spec": {}});
+        unite(&mut ours, json!({"f:spec": {"f:a": {}}}));
+        assert_eq!(ours, json!({"f:spec": {".": {}, "f:a": {}}}));
+    }
+
+    #[test]
+    fn a_field_that_the_successor_lacks_blocks_the_rewrite() {
+        let owner = [entry("v1alpha1", "", json!({"f:gone": {}}))];
+        let blocked = Rewrite::Blocked { successor: "x.io/v1".into(), field: FieldPath::of(&["spec", "gone"]) };
+        for object in [widget("v1alpha1", json!({"gone": 1}), &[]), widget("v1", json!({}), &owner)] {
+            assert_eq!(plan(&AliasMap::new(&[]), &catalog(true, "v1"), &object), blocked);
+        }
+        let unlocked = rewritten(&catalog(false, "v1"), widget("v1", json!({}), &owner));
+        assert_eq!(unlocked, widget("v1", json!({}), &[entry("v1", "", json!({}))]));
+    }
+
+    #[test]
+    fn nothing_moves_ahead_of_the_storage_version() {
+        let object = widget("v1alpha1", json!({}), &[]);
+        assert_eq!(plan(&AliasMap::new(&[]), &catalog(true, "v1alpha1"), &object), Rewrite::Nothing);
+    }
+}

@@ -1,0 +1,97 @@
+# Short form: see `complete` in mod.rs.
+shared:
+  - &text {type: string}
+  - &texts {items: *text}
+  - &flag {type: boolean}
+  - &map {type: object}
+  - &duration {pattern: '^(\d{1,5}(ms|[hms])){1,4}$'}
+  - &tlsVersion {enum: [Auto, "1.0", "1.1", "1.2", "1.3"]}
+  - &operation
+    required: [op]
+    properties:
+      op: {enum: [add, copy, move, remove, replace, test]}
+      path: *text
+      jsonPath: *text
+      from: *text
+
+EnvoyPatchPolicy:
+  required: [spec]
+  properties:
+    spec:
+      required: [targetRef, type]
+      properties:
+        type: {enum: [JSONPatch]}
+        priority: {type: integer}
+        targetRef:
+          required: [group, kind, name]
+          properties:
+            group: {maxLength: 253, pattern: '^([a-z\d]([a-z\d.-]*[a-z\d])?)?$'}
+            kind: {maxLength: 63, pattern: '^[[:alpha:]]([[:alnum:]-]*[[:alnum:]])?$'}
+            name: {minLength: 1, maxLength: 253}
+        jsonPatches:
+          items:
+            required: [name, operation, type]
+            properties:
+              name: *text
+              operation: *operation
+              type:
+                enum:
+                  - type.googleapis.com/envoy.config.cluster.v3.Cluster
+                  - type.googleapis.com/envoy.config.endpoint.v3.ClusterLoadAssignment
+                  - type.googleapis.com/envoy.config.listener.v3.Listener
+                  - type.googleapis.com/envoy.config.route.v3.RouteConfiguration
+                  - type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.Secret
+
+EnvoyProxy:
+  properties:
+    spec:
+      properties:
+        concurrency: {type: integer}
+        extraArgs: *texts
+        ipFamily: {enum: [IPv4, IPv6, DualStack]}
+        mergeGateways: *flag
+        mergeType: {enum: [Replace, StrategicMerge, JSONMerge]}
+        preserveRouteOrder: *flag
+        routingType: *text
+        backendTLS:
+          properties:
+            alpnProtocols: *texts
+            ciphers: *texts
+            ecdhCurves: *texts
+            signatureAlgorithms: *texts
+            minVersion: *tlsVersion
+            maxVersion: *tlsVersion
+            clientCertificateRef: {required: [name], properties: {name: *text}}
+        bootstrap:
+          properties:
+            type: {enum: [Merge, Replace, JSONPatch]}
+            value: *text
+            jsonPatches: {items: *operation}
+        filterOrder:
+          items: {required: [name], properties: {name: *text, before: *text, after: *text}}
+        logging:
+          properties:
+            level:
+              additionalProperties: {enum: [trace, debug, info, warn, error, critical, "off"]}
+        provider:
+          required: [type]
+          properties:
+            type: {enum: [Kubernetes, Host]}
+            host: *map
+            kubernetes:
+              properties:
+                envoyDaemonSet: *map
+                envoyDeployment: {properties: {replicas: {type: integer}}}
+                envoyHpa: *map
+                envoyPDB: *map
+                envoyService: *map
+                useListenerPortAsContainerPort: *flag
+        shutdown:
+          properties: {drainTimeout: *text, minDrainDuration: *text, healthCheckFailureDelay: *duration}
+        telemetry:
+          properties:
+            accessLog: {properties: {disable: *flag, settings: {maxItems: 50, items: *map}}}
+            metrics: {properties: {prometheus: *map, sinks: {maxItems: 16, items: *map}}}
+            tracing:
+              required: [provider]
+              properties: {provider: *map, samplingRate: {minimum: 0, maximum: 100}}

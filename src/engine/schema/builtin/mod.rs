@@ -1,0 +1,156 @@
+//! Schemas for a first run with no CRDs. They leave unknown fields open, and are never stricter than
+//! the real ones.
+
+mod native;
+
+use std::sync::{LazyLock, OnceLock};
+
+use serde_json::{Value, json};
+
+use super::crd::{Crd, Source};
+use crate::engine::kind::{Kind, Scope};
+use crate::engine::yaml;
+
+const GATEWAY: &str = include_str!("gateway.yaml");
+const ENVOY: &str = include_str!("envoy.yaml");
+const CILIUM: &str = include_str!("cilium.yaml");
+const LB: &str = include_str!("lb.yaml");
+
+struct BuiltIn {
+    group: &'static str,
+    kind: &'static str,
+    plural: &'static str,
+    scope: Scope,
+    /// The storage version first.
+    versions: &'static [&'static str],
+    schema: Schema,
+    crd: OnceLock<Option<Crd>>,
+}
+
+enum Schema {
+    /// Under the kind's name in this YAML.
+    Written(&'static str),
+    Native(fn() -> Value),
+}
+
+static BUILT_INS: LazyLock<Vec<BuiltIn>> = LazyLock::new(|| {
+    let written = |kind: Kind, versions, file| BuiltIn {
+        group: kind.group(),
+        kind: kind.name(),
+        plural: kind.plural(),
+        scope: kind.scope(),
+        versions,
+        schema: Schema::Written(file),
+        crd: OnceLock::new(),
+    };
+    let native = |group, kind, plural, scope, versions, schema| BuiltIn {
+        group,
+        kind,
+        plural,
+        scope,
+        versions,
+        schema: Schema::Native(schema),
+        crd: OnceLock::new(),
+    };
+    vec![
+        written(Kind::GatewayClass, &["v1", "v1beta1", "v1alpha2"], GATEWAY),
+        written(Kind::Gateway, &["v1", "v1beta1", "v1alpha2"], GATEWAY),
+        written(Kind::HTTPRoute, &["v1", "v1beta1", "v1alpha2"], GATEWAY),
+        written(Kind::GRPCRoute, &["v1", "v1alpha2"], GATEWAY),
+        written(Kind::ReferenceGrant, &["v1beta1", "v1", "v1alpha2"], GATEWAY),
+        written(Kind::BackendLBPolicy, &["v1alpha2"], GATEWAY),
+        written(Kind::EnvoyProxy, &["v1alpha1"], ENVOY),
+        written(Kind::EnvoyPatchPolicy, &["v1alpha1"], ENVOY),
+        written(Kind::CiliumCIDRGroup, &["v2", "v2alpha1"], CILIUM),
+        written(Kind::CiliumLoadBalancerIPPool, &["v2", "v2alpha1"], CILIUM),
+        written(Kind::LoadBalancer, &["v1alpha1"], LB),
+        written(Kind::Upstream, &["v1alpha1"], LB),
+        native(
+            "apiregistration.k8s.io",
+            "APIService",
+            "apiservices",
+            Scope::Cluster,
+            &["v1", "v1beta1"],
+            native::api_service,
+        ),
+        native(
+            "apps",
+            "ControllerRevision",
+            "controllerrevisions",
+            Scope::Namespaced,
+            &["v1", "v1beta2", "v1beta1"],
+            native::controller_revision,
+        ),
+        native("apps", "DaemonSet", "daemonsets", Scope::Namespaced, &["v1", "v1beta2"], native::daemon_set),
+    ]
+});
+
+pub fn get(group: &str, kind: &str) -> Option<&'static Crd> {
+    let found = BUILT_INS.iter().find(|built_in| built_in.kind == kind && built_in.group == group)?;
+    found.crd.get_or_init(|| Crd::new(found.definition()?, Source::BuiltIn).ok()).as_ref()
+}
+
+/// Every built-in schema, as a CustomResourceDefinition.
+pub fn definitions() -> impl Iterator<Item = Value> {
+    BUILT_INS.iter().filter_map(BuiltIn::definition)
+}
+
+impl BuiltIn {
+    fn definition(&self) -> Option<Value> {
+        let mut schema = match self.schema {
+            Schema::Written(file) => yaml::parse(file).ok()?.get_mut(self.kind)?.take(),
+            Schema::Native(schema) => schema(),
+        };
+        complete(&mut schema);
+        let versions = self.versions.iter().enumerate().map(|(position, name)| {
+            json!({"name": name, "served": true, "storage": position == 0, "subresources": {"status": {}},
+                   "schema": {"openAPIV3Schema": schema}})
+        });
+        Some(json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "spec": {
+            "group": self.group,
+            "names": {"kind": self.kind, "plural": self.plural},
+            "scope": if self.scope == Scope::Cluster { "Cluster" } else { "Namespaced" },
+            "versions": versions.collect::<Vec<_>>(),
+        }}))
+    }
+}
+
+/// Fills in what the short form leaves out: the type where a keyword implies it, and open fields.
+fn complete(schema: &mut Value) {
+    let Value::Object(keywords) = schema else { return };
+    let has = |names: &[&str]| names.iter().any(|name| keywords.contains_key(*name));
+    let implied = [
+        ("object", has(&["properties", "additionalProperties"])),
+        ("array", has(&["items"])),
+        ("integer", has(&["minimum"])),
+        ("string", has(&["pattern", "maxLength", "enum", "format"])),
+    ];
+    let open = !has(&["additionalProperties", "items"]);
+    if let Some((name, _)) = implied.into_iter().find(|(_, implied)| *implied) {
+        keywords.entry("type").or_insert(name.into());
+    }
+    if open && keywords.get("type").is_none_or(|name| name == "object") {
+        keywords.insert("x-kubernetes-preserve-unknown-fields".into(), true.into());
+    }
+    for (keyword, value) in keywords {
+        match (keyword.as_str(), value) {
+            ("properties", Value::Object(properties)) => properties.values_mut().for_each(complete),
+            ("items" | "additionalProperties", child) => complete(child),
+            _ => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Shape;
+
+    #[test]
+    fn every_built_in_compiles() {
+        for BuiltIn { group, kind, .. } in BUILT_INS.iter() {
+            let version = get(group, kind).and_then(Crd::storage).unwrap_or_else(|| panic!("{kind} did not load"));
+            assert!(version.keywords(Shape::Whole).is_ok() && version.keywords(Shape::Patch).is_ok(), "{kind}");
+        }
+    }
+}

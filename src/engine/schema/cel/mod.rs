@@ -1,0 +1,202 @@
+//! `x-kubernetes-validations`: our walk over the object, with the `cel` crate as the evaluator.
+
+mod functions;
+mod program;
+mod run;
+mod view;
+
+use std::sync::{Arc, OnceLock};
+
+use cel::common::types::{CelBool, CelOptional, CelString};
+use cel::common::value::Val;
+use cel::{Context, ExecutionError};
+use serde_json::Value;
+
+use self::program::Program;
+use self::run::Run;
+use self::view::Place;
+use super::node::Node;
+use super::table::{CEL, NOT_CHECKED};
+use crate::engine::Shape;
+use crate::engine::cursor::Cursor;
+use crate::engine::finding::Finding;
+use crate::engine::path::{FieldPath, Trail};
+
+#[derive(Debug)]
+pub struct CelRule {
+    source: Box<str>,
+    message: Option<Box<str>>,
+    message_expression: Option<Box<str>>,
+    field_path: FieldPath,
+    optional_old_self: bool,
+    program: OnceLock<Result<Arc<Program>, String>>,
+}
+
+impl CelRule {
+    pub fn new(rule: Cursor<'_>) -> Option<Self> {
+        let text = |name| rule.get(name).str().map(str::trim).filter(|text| !text.is_empty()).map(Box::from);
+        Some(Self {
+            source: text("rule")?,
+            message: text("message"),
+            message_expression: text("messageExpression"),
+            field_path: parse_field_path(rule.get("fieldPath").str().unwrap_or_default()),
+            optional_old_self: rule.get("optionalOldSelf").bool() == Some(true),
+            program: OnceLock::new(),
+        })
+    }
+
+    fn message(&self, context: &Context<'_, '_>) -> String {
+        let computed = self.message_expression.as_deref().and_then(|source| {
+            let program = Program::shared(source).ok()?;
+            let message = program.evaluate(context).ok()?.downcast_ref::<CelString>()?.inner().trim().to_owned();
+            Some(message).filter(|message| !message.is_empty())
+        });
+        let written = || self.message.as_deref().map(str::to_owned);
+        computed.or_else(written).unwrap_or_else(|| format!("failed rule: {}", self.source))
+    }
+}
+
+/// `.a['b.c']`
+fn parse_field_path(text: &str) -> FieldPath {
+    let names = text.split('\'').enumerate().flat_map(|(position, part)| match position % 2 {
+        0 => part.split(['.', '[', ']']).filter(|name| !name.is_empty()).collect(),
+        _ => vec![part],
+    });
+    names.fold(FieldPath::default(), FieldPath::field)
+}
+
+pub struct Failure {
+    pub finding: Finding,
+    /// The value that the rule is on, if an update that leaves it unchanged is let through.
+    pub ratchets_on: Option<FieldPath>,
+}
+
+/// `skipped` is a top-level field that the write does not change.
+pub fn check(root: &Node, object: &Value, old: Option<&Value>, shape: Shape, skipped: Option<&str>) -> Vec<Failure> {
+    if !root.has_rules {
+        return Vec::new();
+    }
+    let run = Run::default();
+    let mut walk = Walk { context: Context::with_env(functions::environment()), skipped, failures: Vec::new() };
+    let old = old.filter(|_| shape == Shape::Whole);
+    walk.visit(Place { value: object, node: root, partial: shape == Shape::Patch, run: &run }, old, shape, Trail::Root);
+    walk.failures
+}
+
+struct Walk<'v> {
+    context: Context<'v, 'v>,
+    skipped: Option<&'v str>,
+    failures: Vec<Failure>,
+}
+
+impl<'v> Walk<'v> {
+    fn visit(&mut self, place: Place<'v>, old: Option<&'v Value>, shape: Shape, trail: Trail<'_>) {
+        let Place { node, value, run, .. } = place;
+        if !node.has_rules || value.is_null() || run.is_spent() {
+            return;
+        }
+        let old = old.filter(|old| !old.is_null());
+        if !node.rules.is_empty() {
+            self.run_rules(place, old, shape, trail);
+        }
+        match value {
+            Value::Object(fields) => {
+                for (name, value) in fields {
+                    let is_skipped = matches!(trail, Trail::Root) && self.skipped == Some(name);
+                    if let Some(child) = node.field(name).filter(|child| child.has_rules && !is_skipped) {
+                        let old = old.and_then(|old| old.get(name));
+                        self.visit(place.child(child, value), old, shape, Trail::Field(&trail, name));
+                    }
+                }
+            }
+            Value::Array(items) if node.item().has_rules => {
+                let pairable = old.map(|old| node.list.pairable(Some(old))).filter(|items| !items.is_empty());
+                for (index, item) in items.iter().enumerate() {
+                    let old = pairable.as_ref().and_then(|items| items.get(&node.list.identity(item)).copied());
+                    self.visit(place.child(node.item(), item), old, shape, Trail::Index(&trail, index));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn run_rules(&mut self, place: Place<'v>, old: Option<&'v Value>, shape: Shape, trail: Trail<'_>) {
+        match place.checked_val() {
+            Ok(value) => self.context.add_variable_as_val("self", value),
+            Err(error) => return self.fail(CEL.finding(trail.to_path(), error.to_string()), None),
+        }
+        for rule in &place.node.rules {
+            let program = match rule.program.get_or_init(|| Program::shared(&rule.source)) {
+                Ok(program) => program,
+                Err(cause) => {
+                    self.skip(rule, cause, trail);
+                    continue;
+                }
+            };
+            if program.reads_old_self {
+                let old = old.map(|value| Place { value, ..place }.val());
+                let old: Box<dyn Val + 'v> = match old {
+                    _ if shape == Shape::Patch => continue,
+                    _ if rule.optional_old_self => Box::new(old.map_or_else(CelOptional::none, CelOptional::of)),
+                    Some(old) => old,
+                    None => continue,
+                };
+                self.context.add_variable_as_val("oldSelf", old);
+            }
+            self.run_rule(rule, program, place.run, trail);
+            if place.run.is_spent() {
+                return;
+            }
+        }
+    }
+
+    fn run_rule(&mut self, rule: &CelRule, program: &Program, run: &Run, trail: Trail<'_>) {
+        run.start_rule();
+        let result =
+            program.evaluate(&self.context).map(|result| result.downcast_ref::<CelBool>().map(|held| *held.inner()));
+        if run.is_spent() {
+            let message = format!("this rule costs more than the API server allows; shorten the list: {}", rule.source);
+            return self.fail(CEL.finding(trail.to_path(), message), None);
+        }
+        match result {
+            Ok(Some(true)) => {}
+            _ if run.saw_part_of_a_collection() && !program.is_itemwise => {}
+            Ok(_) if run.saw_unknown_field() && program.uses_optionals => {}
+            Err(_) if run.saw_unknown_field() => {}
+            Ok(Some(false)) => {
+                let finding = CEL.finding(trail.to_path().join(&rule.field_path), rule.message(&self.context));
+                self.fail(finding, (!program.reads_old_self).then(|| trail.to_path()));
+            }
+            Ok(None) => self.skip(rule, "its result is not a boolean", trail),
+            Err(error) if fails_on_the_server_too(&error) => {
+                let message = format!("{error}, in the rule: {}", rule.message.as_deref().unwrap_or(&rule.source));
+                self.fail(CEL.finding(trail.to_path(), message), None);
+            }
+            Err(error) => self.skip(rule, &error.to_string(), trail),
+        }
+    }
+
+    fn fail(&mut self, finding: Finding, ratchets_on: Option<FieldPath>) {
+        self.failures.push(Failure { finding, ratchets_on });
+    }
+
+    fn skip(&mut self, rule: &CelRule, cause: &str, trail: Trail<'_>) {
+        let message = format!("a CEL rule was not checked, because {cause}: {}", rule.source);
+        self.fail(NOT_CHECKED.finding(trail.to_path(), message).doubted(), None);
+    }
+}
+
+/// Errors that come from the data. Any other may be a gap in our evaluator, so it never refuses.
+fn fails_on_the_server_too(error: &ExecutionError) -> bool {
+    match error {
+        ExecutionError::FunctionError { function, .. } => functions::EXACT.contains(&function.as_str()),
+        _ => matches!(
+            error,
+            ExecutionError::NoSuchKey(_)
+                | ExecutionError::IndexOutOfBounds(_)
+                | ExecutionError::DivisionByZero(_)
+                | ExecutionError::RemainderByZero(_)
+                | ExecutionError::Overflow(..)
+        ),
+    }
+}

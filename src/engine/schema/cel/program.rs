@@ -1,0 +1,184 @@
+//! Parses a rule once, and rewrites it into the forms that the evaluator runs rightly and fast.
+
+use std::collections::HashMap;
+use std::mem::take;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+
+use cel::common::ast::{CallExpr, EntryExpr, Expr, IdedExpr, LiteralValue, operators};
+use cel::common::value::CowVal;
+use cel::{Context, ExecutionError};
+
+use super::functions;
+
+#[derive(Debug)]
+pub struct Program {
+    expression: IdedExpr,
+    pub reads_old_self: bool,
+    /// `.?field` turns any error into "none", even the one that stands for "unknown".
+    pub uses_optionals: bool,
+    /// `self.all(x, ...)` with no other use of `self`: more items cannot make it true.
+    pub is_itemwise: bool,
+}
+
+type Compiled = Result<Arc<Program>, String>;
+
+impl Program {
+    /// CRDs repeat the same rules across fields, versions and kinds.
+    pub fn shared(source: &str) -> Compiled {
+        static CACHE: LazyLock<Mutex<HashMap<String, Arc<OnceLock<Compiled>>>>> = LazyLock::new(Mutex::default);
+        let slot = CACHE.lock().unwrap_or_else(PoisonError::into_inner).entry(source.to_owned()).or_default().clone();
+        slot.get_or_init(|| Self::compile(source).map(Arc::new)).clone()
+    }
+
+    fn compile(source: &str) -> Result<Self, String> {
+        let mut expression = parse(source)?;
+        let (mut selves, mut reads_old_self, mut uses_optionals, mut unsupported) = (0, false, false, None);
+        visit(&mut expression, &mut |expr| match expr {
+            Expr::Ident(name) => {
+                selves += usize::from(name == "self");
+                reads_old_self |= name == "oldSelf";
+            }
+            Expr::Call(call) => {
+                uses_optionals |= call.func_name.contains("?") && call.func_name != operators::CONDITIONAL;
+                if !functions::is_known(call) {
+                    unsupported = Some(format!("crdgate lacks the function {}", call.func_name));
+                }
+            }
+            _ => {}
+        });
+        unsupported.map_or(Ok(()), Err)?;
+        let is_itemwise = selves == 1 && is_all_of_self(&expression.expr);
+        uses_optionals |= reads_old_self && source.contains("hasValue");
+        visit(&mut expression, &mut |expr| *expr = rewrite(take(expr), uses_optionals));
+        Ok(Self { expression, reads_old_self, uses_optionals, is_itemwise })
+    }
+
+    pub fn evaluate<'e, 'v>(&'e self, context: &'e Context<'_, 'v>) -> Result<CowVal<'e, 'v>, ExecutionError> {
+        cel::Value::resolve_val(&self.expression, context)
+    }
+}
+
+fn parse(source: &str) -> Result<IdedExpr, String> {
+    functions::environment().parser().parse(source).map_err(|_| "crdgate cannot parse it".to_owned())
+}
+
+fn is_all_of_self(expr: &Expr) -> bool {
+    let Expr::Comprehension(fold) = expr else { return false };
+    matches!(&fold.iter_range.expr, Expr::Ident(name) if name == "self")
+        && matches!(&fold.loop_step.expr, Expr::Call(step) if step.func_name == operators::LOGICAL_AND)
+}
+
+/// Children first.
+fn visit(node: &mut IdedExpr, action: &mut dyn FnMut(&mut Expr)) {
+    let children: Vec<&mut IdedExpr> = match &mut node.expr {
+        Expr::Call(call) => call.target.as_deref_mut().into_iter().chain(&mut call.args).collect(),
+        Expr::Select(select) => vec![&mut select.operand],
+        Expr::List(list) => list.elements.iter_mut().collect(),
+        Expr::Comprehension(fold) => {
+            let fold = &mut **fold;
+            vec![&mut fold.iter_range, &mut fold.accu_init, &mut fold.loop_cond, &mut fold.loop_step, &mut fold.result]
+        }
+        Expr::Map(map) => (map.entries.iter_mut())
+            .flat_map(|entry| match &mut entry.expr {
+                EntryExpr::MapEntry(entry) => vec![&mut entry.key, &mut entry.value],
+                EntryExpr::StructField(field) => vec![&mut field.value],
+            })
+            .collect(),
+        _ => Vec::new(),
+    };
+    children.into_iter().for_each(|child| visit(child, action));
+    action(&mut node.expr);
+}
+
+fn node(expr: Expr) -> IdedExpr {
+    IdedExpr { id: 0, expr }
+}
+
+fn call(name: &str, args: Vec<IdedExpr>) -> Expr {
+    Expr::Call(CallExpr { func_name: name.to_owned(), target: None, args })
+}
+
+fn boolean(value: bool) -> IdedExpr {
+    node(Expr::Literal(LiteralValue::Boolean(value.into())))
+}
+
+fn field_literal(escaped: &str) -> IdedExpr {
+    node(Expr::Literal(LiteralValue::String(unescape(escaped).into())))
+}
+
+fn rewrite(expr: Expr, uses_optionals: bool) -> Expr {
+    match expr {
+        // The evaluator tries `a.b` as a variable name before it selects; an index goes straight there.
+        Expr::Select(select) if !select.test => {
+            call(operators::INDEX, vec![*select.operand, field_literal(&select.field)])
+        }
+        Expr::Select(select) if !uses_optionals => {
+            call(operators::IN, vec![field_literal(&select.field), *select.operand])
+        }
+        Expr::Select(mut select) => {
+            select.field = unescape(&select.field);
+            Expr::Select(select)
+        }
+        Expr::Call(call) => rewrite_call(call),
+        other => other,
+    }
+}
+
+fn rewrite_call(mut original: CallExpr) -> Expr {
+    let is_built = |operand: &IdedExpr| matches!(operand.expr, Expr::List(_) | Expr::Map(_) | Expr::Comprehension(_));
+    match (original.func_name.as_str(), original.args.as_mut_slice()) {
+        // The evaluator's `!` builds an error message on every use.
+        (operators::LOGICAL_NOT, [operand]) => {
+            return call(operators::CONDITIONAL, vec![take(operand), boolean(false), boolean(true)]);
+        }
+        // Only the left operand is asked, and the evaluator's own lists do not know ours.
+        (operators::EQUALS | operators::NOT_EQUALS, [left, right]) if is_built(left) => std::mem::swap(left, right),
+        (operators::OPT_SELECT, [_, field]) => {
+            if let Expr::Literal(LiteralValue::String(name)) = &field.expr {
+                *field = field_literal(name.inner());
+            }
+        }
+        ("all" | "exists" | "existsOne" | "exists_one", [_, _, _]) => return two_variable_loop(original),
+        (name, _) if functions::REPLACED.contains(&name) => original.func_name.insert(0, '@'),
+        _ => {}
+    }
+    Expr::Call(original)
+}
+
+/// `x.all(key, value, test)`, as loops of one variable.
+fn two_variable_loop(mut original: CallExpr) -> Expr {
+    let (Some(range), [IdedExpr { expr: Expr::Ident(key), .. }, IdedExpr { expr: Expr::Ident(value), .. }, test]) =
+        (original.target.as_deref_mut(), original.args.as_mut_slice())
+    else {
+        return Expr::Call(original);
+    };
+    let outer = original.func_name.replace("existsOne", "exists_one");
+    let template = format!("entries(_range).{outer}(_entry, [_entry[0]].all({key}, [_entry[1]].all({value}, _test)))");
+    let Ok(mut expanded) = parse(&template) else { return Expr::Call(original) };
+    visit(&mut expanded, &mut |expr| match expr {
+        Expr::Ident(name) if name == "_range" => *expr = take(&mut range.expr),
+        Expr::Ident(name) if name == "_test" => *expr = take(&mut test.expr),
+        _ => {}
+    });
+    expanded.expr
+}
+
+/// Kubernetes spells field names that are not CEL identifiers as `a__dash__b` and `__namespace__`.
+fn unescape(name: &str) -> String {
+    let (mut out, mut rest) = (String::new(), name);
+    while let Some((before, after)) = rest.split_once("__")
+        && let Some((word, after)) = after.split_once("__")
+    {
+        let replacement = match word {
+            "underscores" => "__",
+            "dot" => ".",
+            "dash" => "-",
+            "slash" => "/",
+            keyword if before.is_empty() && after.is_empty() && out.is_empty() => keyword,
+            _ => return name.to_owned(),
+        };
+        out.extend([before, replacement]);
+        rest = after;
+    }
+    out + rest
+}

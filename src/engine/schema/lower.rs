@@ -1,0 +1,136 @@
+//! From a CRD's OpenAPI schema to JSON Schema 2020-12, for the whole, List and Patch variants.
+
+use serde_json::{Map, Value, json};
+
+use super::formats::FORMATS;
+use super::node::{ListType, is_atomic_map};
+use crate::engine::Shape;
+use crate::engine::cursor::Cursor;
+
+/// Who reads the result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    /// Our validator, which is given pruned and defaulted objects.
+    Validator,
+    /// An editor, which is given objects as people write them.
+    Editor,
+}
+
+const BOUNDS: [&str; 7] = ["enum", "maxItems", "maxLength", "maxProperties", "minLength", "multipleOf", "pattern"];
+/// What a merge with the stored value can still put right.
+const LOWER_BOUNDS: [&str; 2] = ["minItems", "minProperties"];
+
+pub fn json_schema(schema: &Value, shape: Shape, reader: Reader) -> Value {
+    lower(Cursor::new(schema), shape, &[], reader)
+}
+
+/// `keys` are the fields that identify this item of a map list, which even a patch must give.
+fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> Value {
+    let list = ListType::of(schema);
+    let merges = match schema.get("type").str() {
+        Some("array") => list != ListType::Atomic,
+        Some("object") => !is_atomic_map(schema),
+        Some(_) => false,
+        None => true,
+    };
+    let shape = if merges { shape } else { Shape::Whole };
+    let child = |schema| lower(schema, shape, list.keys(), reader);
+
+    let mut out = Map::new();
+    let mut copy = |names: &[&'static str]| {
+        out.extend(names.iter().filter_map(|name| Some(((*name).to_owned(), schema.get(name).value()?.clone()))));
+    };
+    copy(&BOUNDS);
+    if shape == Shape::Whole {
+        copy(&LOWER_BOUNDS);
+    }
+    match reader {
+        Reader::Validator if FORMATS.iter().any(|(name, _)| schema.get("format").str() == Some(name)) => {
+            copy(&["format"])
+        }
+        Reader::Validator => {}
+        Reader::Editor => copy(&["description", "default"]),
+    }
+    out.extend(types(schema).map(|types| ("type".to_owned(), types)));
+    for (inclusive, exclusive) in [("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")] {
+        let name = if schema.get(exclusive).bool() == Some(true) { exclusive } else { inclusive };
+        out.extend(schema.get(inclusive).value().map(|bound| (name.to_owned(), bound.clone())));
+    }
+
+    let defaulted = |name: &str| schema.at(&["properties", name, "default"]).exists();
+    let required = schema.get("required").items().filter_map(Cursor::str);
+    let required = required.filter(|name| shape == Shape::Whole || keys.iter().any(|key| key == name));
+    let required: Vec<_> = required.filter(|name| reader == Reader::Validator || !defaulted(name)).collect();
+    if !required.is_empty() {
+        out.insert("required".into(), json!(required));
+    }
+    if schema.get("properties").exists() {
+        let properties = schema.get("properties").entries().map(|(name, schema)| (name.to_owned(), child(schema)));
+        out.insert("properties".into(), Value::Object(properties.collect()));
+        if reader == Reader::Editor && is_closed(schema) {
+            out.insert("additionalProperties".into(), false.into());
+        }
+    }
+    for name in ["items", "additionalProperties"] {
+        if schema.get(name).value().is_some_and(Value::is_object) {
+            out.insert(name.into(), child(schema.get(name)));
+        }
+    }
+    // Before defaulting, a branch can match or fail for want of a default.
+    if reader == Reader::Validator || !schema.get("properties").entries().any(|(name, _)| defaulted(name)) {
+        out.extend(combinators(schema, shape, reader));
+    }
+    Value::Object(out)
+}
+
+fn is_closed(schema: Cursor<'_>) -> bool {
+    let open = ["x-kubernetes-preserve-unknown-fields", "x-kubernetes-embedded-resource"];
+    schema.get("type").exists() && open.iter().all(|name| schema.get(name).bool() != Some(true))
+}
+
+fn types(schema: Cursor<'_>) -> Option<Value> {
+    let mut types = match schema.get("x-kubernetes-int-or-string").bool() {
+        Some(true) => vec!["integer", "string"],
+        _ => vec![schema.get("type").str().filter(|name| !name.is_empty())?],
+    };
+    types.extend((schema.get("nullable").bool() == Some(true)).then_some("null"));
+    Some(if let [only] = types.as_slice() { json!(only) } else { json!(types) })
+}
+
+fn combinators(schema: Cursor<'_>, shape: Shape, reader: Reader) -> Map<String, Value> {
+    let branches =
+        |name, shape| -> Vec<_> { schema.get(name).items().map(|one| lower(one, shape, &[], reader)).collect() };
+    let mut out = Map::new();
+    let restates_type = schema.get("x-kubernetes-int-or-string").bool() == Some(true)
+        && schema.get("anyOf").items().all(|branch| branch.entries().all(|(keyword, _)| keyword == "type"));
+    if schema.get("anyOf").has_items() && !restates_type {
+        out.insert("anyOf".into(), branches("anyOf", shape).into());
+    }
+    if schema.get("allOf").has_items() {
+        out.insert("allOf".into(), branches("allOf", shape).into());
+    }
+    if shape == Shape::Whole {
+        if schema.get("oneOf").has_items() {
+            out.insert("oneOf".into(), branches("oneOf", shape).into());
+        }
+        if schema.get("not").exists() {
+            out.insert("not".into(), lower(schema.get("not"), shape, &[], reader));
+        }
+    } else if schema.get("oneOf").has_items() && schema.get("oneOf").items().all(only_requires) {
+        // The stored object can supply the one alternative, but cannot take a second away.
+        let branches = branches("oneOf", Shape::Whole);
+        out.insert("if".into(), json!({"anyOf": branches}));
+        out.insert("then".into(), json!({"oneOf": branches}));
+    }
+    if !out.is_empty() && schema.get("nullable").bool() == Some(true) {
+        return Map::from_iter([("if".to_owned(), json!({"type": "null"})), ("else".to_owned(), out.into())]);
+    }
+    out
+}
+
+fn only_requires(branch: Cursor<'_>) -> bool {
+    let says_nothing = |(_, property): (&str, Cursor<'_>)| property.entries().next().is_none();
+    branch
+        .entries()
+        .all(|(keyword, value)| keyword == "required" || keyword == "properties" && value.entries().all(says_nothing))
+}

@@ -1,0 +1,149 @@
+//! Runs the Go regular expressions of a CRD with the `regex` crate.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+
+use regex::Regex;
+
+/// CEL can build a pattern from the object under review, so the cache must not grow with traffic.
+const CACHED_PATTERNS: usize = 2_000;
+
+/// Compiled on first use: an object reaches few of its schema's patterns.
+pub struct Pattern {
+    source: String,
+    regex: OnceLock<Option<Regex>>,
+}
+
+impl Pattern {
+    pub fn shared(source: &str) -> Arc<Self> {
+        static CACHE: LazyLock<Mutex<HashMap<String, Arc<Pattern>>>> = LazyLock::new(Mutex::default);
+        let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(pattern) = cache.get(source) {
+            return pattern.clone();
+        }
+        let pattern = Arc::new(Self { source: source.to_owned(), regex: OnceLock::new() });
+        if cache.len() < CACHED_PATTERNS && source.len() < 4_096 {
+            cache.insert(source.to_owned(), pattern.clone());
+        }
+        pattern
+    }
+
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// `None` for a pattern that we cannot run.
+    pub fn regex(&self) -> Option<&Regex> {
+        self.regex.get_or_init(|| Regex::new(&translate(&self.source)).ok()).as_ref()
+    }
+}
+
+/// Rewrites what the two dialects read differently.
+fn translate(go: &str) -> String {
+    let (mut out, mut rest) = (String::new(), go);
+    // Where the open character class's members start in `out`.
+    let mut class: Option<usize> = None;
+    while let Some(c) = take(&mut rest) {
+        match (c, class) {
+            ('\\', _) => escape(&mut rest, class.is_some(), &mut out),
+            ('[', None) => {
+                out.push('[');
+                if let Some(after) = rest.strip_prefix('^') {
+                    out.push('^');
+                    rest = after;
+                }
+                class = Some(out.len());
+            }
+            (']', Some(start)) if out.len() > start => {
+                out.push(']');
+                class = None;
+            }
+            ('[', Some(_)) if rest.starts_with(':') && rest.contains(":]") => {
+                let (name, after) = rest.split_once(":]").unwrap_or_default();
+                out.extend(["[", name, ":]"]);
+                rest = after;
+            }
+            // Next to a class or another dash, Rust would read a bad range or a set difference.
+            ('-', Some(start)) if out.len() == start || out.ends_with(":]") || out.ends_with('-') => {
+                out.push_str(r"\x2D")
+            }
+            ('[' | ']' | '&' | '~', Some(_)) => out.extend(['\\', c]),
+            ('{', None) if !starts_repetition(rest) => out.push_str(r"\{"),
+            _ => out.push(c),
+        }
+    }
+    out
+}
+
+fn take(text: &mut &str) -> Option<char> {
+    let mut chars = text.chars();
+    let first = chars.next();
+    *text = chars.as_str();
+    first
+}
+
+fn starts_repetition(after_brace: &str) -> bool {
+    let after_bounds = after_brace.trim_start_matches(|c: char| c.is_ascii_digit() || c == ',');
+    after_brace.starts_with(|c: char| c.is_ascii_digit()) && after_bounds.starts_with('}')
+}
+
+fn escape(rest: &mut &str, in_class: bool, out: &mut String) {
+    let Some(c) = take(rest) else { return out.push('\\') };
+    let mut ascii_class = |name: &str| {
+        let negation = if c.is_ascii_uppercase() { "^" } else { "" };
+        let (open, close) = if in_class { ("", "") } else { ("[", "]") };
+        out.extend([open, "[:", negation, name, ":]", close]);
+    };
+    match c {
+        'd' | 'D' => ascii_class("digit"),
+        'w' | 'W' => ascii_class("word"),
+        's' => out.push_str(r"[\t\n\f\r ]"),
+        'S' => out.push_str(r"[^\t\n\f\r ]"),
+        'b' | 'B' => out.extend(["(?-u:\\", if c == 'b' { "b" } else { "B" }, ")"]),
+        'Q' => {
+            let (literal, after) = rest.split_once(r"\E").unwrap_or((rest, ""));
+            out.push_str(&regex::escape(literal));
+            *rest = after;
+        }
+        'p' | 'P' | 'x' if rest.starts_with('{') && rest.contains('}') => {
+            let (name, after) = rest.split_once('}').unwrap_or_default();
+            out.extend(['\\', c].into_iter().chain(name.chars()).chain(['}']));
+            *rest = after;
+        }
+        // Go's class C leaves out the code points that are not assigned.
+        'P' if rest.starts_with('C') => {
+            take(rest);
+            out.push_str(r"[^\p{Cc}\p{Cf}\p{Co}]");
+        }
+        '<' | '>' => out.push(c),
+        '-' => out.push_str(r"\x2D"),
+        _ => out.extend(['\\', c]),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn patterns_match_as_in_go() {
+        let cases = [
+            (r"^\d+$", "12", "٣"),
+            (r"^[\w-.]+$", "a-b.c", "é"),
+            (r"^/a/{id}$", "/a/{id}", "/a/"),
+            (r"^a{2,3}$", "aa", "a"),
+            (r"^[[a]&&]$", "[&&]", "b&&]"),
+            (r"^[]a]$", "]", "b"),
+            (r"^[+\-.^]$", "-", ","),
+            (r"^[^\s]$", "\u{a0}", " "),
+            (r"^\Qa.b\E$", "a.b", "axb"),
+            (r"^\PC*$", "héllo", "a\tb"),
+            (r"^\p{Greek}[[:alpha:]]\<$", "αa<", "aa<"),
+        ];
+        for (pattern, matching, other) in cases {
+            let pattern = Pattern::shared(pattern);
+            let regex = pattern.regex().unwrap();
+            assert!(regex.is_match(matching) && !regex.is_match(other), "{}", pattern.source());
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Checks that JSON Schema cannot express: list keys, the integer range and embedded resources.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::metadata::{self, Naming};
+use super::node::{ListType, Node, Type};
+use super::table::{DUPLICATE, REQUIRED, TYPE};
+use crate::engine::cursor::whole_number;
+use crate::engine::finding::{Finding, quoted};
+use crate::engine::path::Trail;
+
+#[derive(Default)]
+pub struct Structure {
+    pub duplicates: Vec<Finding>,
+    pub others: Vec<Finding>,
+}
+
+impl Structure {
+    /// `skipped` is a top-level field that the write does not change.
+    pub fn of(root: &Node, object: &Value, skipped: Option<&str>) -> Self {
+        let mut found = Self::default();
+        found.visit_fields(root, object, Trail::Root, skipped);
+        found
+    }
+
+    fn visit(&mut self, node: &Node, value: &Value, trail: Trail<'_>) {
+        match value {
+            Value::Number(number) if node.ty == Type::Integer => {
+                if whole_number(value).is_none() && number.as_f64().is_some_and(|number| number.fract() == 0.0) {
+                    self.others.push(TYPE.finding(trail.to_path(), format!("{number} is too large for an integer")));
+                }
+            }
+            Value::Array(items) => {
+                self.find_duplicates(&node.list, items, trail);
+                for (index, item) in items.iter().enumerate() {
+                    self.visit(node.item(), item, Trail::Index(&trail, index));
+                }
+            }
+            Value::Object(_) => {
+                if node.is_resource {
+                    self.check_embedded(value, trail);
+                }
+                self.visit_fields(node, value, trail, None);
+            }
+            _ => {}
+        }
+    }
+
+    fn visit_fields(&mut self, node: &Node, object: &Value, trail: Trail<'_>, skipped: Option<&str>) {
+        for (name, value) in object.as_object().into_iter().flatten() {
+            if !value.is_string()
+                && skipped != Some(name)
+                && let Some(child) = node.field(name)
+            {
+                self.visit(child, value, Trail::Field(&trail, name));
+            }
+        }
+    }
+
+    fn find_duplicates(&mut self, list: &ListType, items: &[Value], trail: Trail<'_>) {
+        if *list == ListType::Atomic || items.len() < 2 {
+            return;
+        }
+        let mut seen = HashMap::new();
+        for (index, item) in items.iter().enumerate() {
+            let first = *seen.entry(list.identity(item)).or_insert(index);
+            if first != index {
+                let key = |key: &String| format!("{key} {}", quoted(item.get(key).unwrap_or(&Value::Null)));
+                let identity = match list {
+                    ListType::Map(keys) => keys.iter().map(key).collect::<Vec<_>>().join(", "),
+                    _ => quoted(item),
+                };
+                let message = format!("{identity} is already in the list, as item {first}; remove or change one");
+                self.duplicates.push(DUPLICATE.finding(trail.to_path().index(index), message));
+            }
+        }
+    }
+
+    fn check_embedded(&mut self, object: &Value, trail: Trail<'_>) {
+        for name in ["apiVersion", "kind"] {
+            if object.get(name).and_then(Value::as_str).is_none_or(str::is_empty) {
+                let message = format!("an embedded resource needs {name:?}");
+                self.others.push(REQUIRED.finding(trail.to_path().field(name), message));
+            }
+        }
+        self.others.extend(metadata::check(object, trail, Naming::Embedded));
+    }
+}

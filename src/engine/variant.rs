@@ -1,0 +1,52 @@
+//! The three shapes of a kind: `Foo`, `FooList` and `FooPatch`.
+
+use serde_json::Value;
+
+use super::kind::{FAMILY_GROUPS, Gvk};
+use super::schema::Catalog;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variant {
+    Plain,
+    List,
+    Patch,
+}
+
+/// Takes the suffix off the kind, unless a kind of that full name exists or the rest is unknown.
+pub fn resolve<'a>(catalog: &Catalog, gvk: Gvk<'a>) -> (Gvk<'a>, Variant) {
+    let is_known = |kind: &str| FAMILY_GROUPS.contains(&gvk.group) || catalog.get(gvk.group, kind).is_some();
+    for (suffix, variant) in [("List", Variant::List), ("Patch", Variant::Patch)] {
+        if let Some(kind) = gvk.kind.strip_suffix(suffix)
+            && catalog.get(gvk.group, gvk.kind).is_none()
+            && (is_known(kind) || gvk.kind == "List")
+        {
+            return (Gvk { kind, ..gvk }, variant);
+        }
+    }
+    (gvk, Variant::Plain)
+}
+
+pub struct List {
+    /// The kind that every item must have. `None` for a plain `List`.
+    pub item_kind: Option<String>,
+    pub items: Vec<Value>,
+}
+
+/// Takes the items out of a list. Those of a typed list may leave their own type out.
+pub fn take_items(object: &mut Value) -> Option<List> {
+    let gvk = Gvk::of(object)?;
+    let (api_version, kind) = (gvk.api_version(), gvk.kind.strip_suffix("List")?.to_owned());
+    let mut items = match object.get_mut("items")? {
+        Value::Array(items) => std::mem::take(items),
+        Value::Null => Vec::new(),
+        _ => return None,
+    };
+    let item_kind = Some(kind).filter(|kind| !kind.is_empty());
+    if let Some(kind) = &item_kind {
+        for item in items.iter_mut().filter_map(Value::as_object_mut) {
+            item.entry("apiVersion").or_insert_with(|| api_version.clone().into());
+            item.entry("kind").or_insert_with(|| kind.clone().into());
+        }
+    }
+    Some(List { item_kind, items })
+}

@@ -1,0 +1,179 @@
+//! From text to documents, and from a document to objects.
+
+use serde::de::IgnoredAny;
+use serde_json::Value;
+
+use crate::engine::cursor::whole_number;
+use crate::engine::path::FieldPath;
+use crate::engine::yaml::{self, Position, SyntaxError};
+use crate::engine::{json, variant};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    Yaml,
+    Json,
+}
+
+/// One stretch of a file. It is parsed by itself, so that a broken one hides no other.
+#[derive(Clone, Copy, Debug)]
+pub struct Document<'a> {
+    pub text: &'a str,
+    /// Where `text` starts in the file, in bytes.
+    pub offset: usize,
+    /// Where `text` starts in the file.
+    pub start: Position,
+    pub syntax: Syntax,
+}
+
+/// A document's object, or one item of its List.
+pub struct Object {
+    pub value: Value,
+    /// Where the object is in its document.
+    pub path: FieldPath,
+    /// The kind that the typed list around it promises.
+    pub listed_as: Option<String>,
+}
+
+/// Splits a stream of JSON objects, or else YAML at its `---` lines.
+pub fn documents(text: &str) -> Vec<Document<'_>> {
+    let (ends, syntax) = json_ends(text).map_or_else(|| (yaml_ends(text), Syntax::Yaml), |ends| (ends, Syntax::Json));
+    let (mut offset, mut start) = (0, Position::START);
+    let document = |end| {
+        let document = Document { text: text.get(offset..end)?, offset, start, syntax };
+        let last_line = document.text.rsplit('\n').next().unwrap_or_default();
+        let lines = document.text.bytes().filter(|byte| *byte == b'\n').count();
+        (offset, start) = (end, document.in_file(Position { line: lines + 1, column: last_line.chars().count() + 1 }));
+        Some(document)
+    };
+    ends.into_iter().filter_map(document).collect()
+}
+
+/// `None` unless the text starts with a JSON object. What follows the last good one is a broken document.
+fn json_ends(text: &str) -> Option<Vec<usize>> {
+    if !text.trim_start().starts_with('{') {
+        return None;
+    }
+    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    let mut ends = Vec::new();
+    loop {
+        match stream.next() {
+            None => return Some(ends),
+            Some(Ok(_)) => ends.push(stream.byte_offset()),
+            // kubectl falls back to YAML, of which `{a: 1}` and `{"a": 1}\n---` are forms.
+            Some(Err(_)) if ends.len() < 2 => return None,
+            Some(Err(_)) => return Some(ends.into_iter().chain([text.len()]).collect()),
+        }
+    }
+}
+
+fn yaml_ends(text: &str) -> Vec<usize> {
+    let separators = text.match_indices("\n---").map(|(at, _)| at + 1);
+    let is_separator =
+        |at: &usize| text.as_bytes().get(at + 3).is_none_or(|next| next.is_ascii_whitespace() || *next == b'#');
+    separators.filter(is_separator).chain([text.len()]).collect()
+}
+
+impl Document<'_> {
+    pub fn in_file(&self, within: Position) -> Position {
+        let column = if within.line == 1 { self.start.column + within.column - 1 } else { within.column };
+        Position { line: self.start.line + within.line - 1, column }
+    }
+
+    /// Null for a document with nothing in it.
+    pub fn parse(&self) -> Result<Value, SyntaxError> {
+        let parsed = match self.syntax {
+            Syntax::Yaml => yaml::parse(self.text),
+            Syntax::Json => parse_json(self.text),
+        };
+        parsed.map_err(|error| self.explain(error))
+    }
+
+    fn explain(&self, SyntaxError { cause, position }: SyntaxError) -> SyntaxError {
+        let line = self.text.lines().nth(position.line - 1).unwrap_or_default();
+        let cause = if is_template(self.text) {
+            "this looks like an unrendered Helm template; render it first, as in `helm template CHART | crdgate check -`".to_owned()
+        } else if line.trim_start_matches(' ').starts_with('\t') {
+            format!("{cause}; YAML is indented with spaces, not tabs")
+        } else {
+            cause
+        };
+        SyntaxError { cause, position: self.in_file(position) }
+    }
+
+    pub fn objects(&self) -> Result<Vec<Object>, SyntaxError> {
+        let mut objects = Vec::new();
+        match self.parse()? {
+            Value::Null => {}
+            value => flatten(Object { value, path: FieldPath::default(), listed_as: None }, &mut objects),
+        }
+        Ok(objects)
+    }
+}
+
+fn is_template(text: &str) -> bool {
+    let opens_action = |line: &str| {
+        let line = line.trim_start();
+        line.starts_with("{{") || line.contains(": {{") || line.starts_with("- {{")
+    };
+    text.lines().any(opens_action)
+}
+
+fn parse_json(text: &str) -> Result<Value, SyntaxError> {
+    let mut value = json::parse(text.as_bytes()).map_err(|error| {
+        let cause = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
+        SyntaxError { cause, position: Position { line: error.line().max(1), column: error.column().max(1) } }
+    })?;
+    drop_decimal_points(&mut value);
+    Ok(value)
+}
+
+/// kubectl sends 8080.0 as 8080.
+fn drop_decimal_points(value: &mut Value) {
+    match value {
+        Value::Number(_) => *value = whole_number(value).map_or_else(|| value.clone(), Value::from),
+        Value::Array(items) => items.iter_mut().for_each(drop_decimal_points),
+        Value::Object(fields) => fields.values_mut().for_each(drop_decimal_points),
+        _ => {}
+    }
+}
+
+fn flatten(mut object: Object, objects: &mut Vec<Object>) {
+    let Some(list) = variant::take_items(&mut object.value) else { return objects.push(object) };
+    for (index, value) in list.items.into_iter().enumerate() {
+        let path = object.path.clone().field("items").index(index);
+        flatten(Object { value, path, listed_as: list.item_kind.clone() }, objects);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn read(text: &str) -> Vec<Result<Value, usize>> {
+        let parsed = documents(text).into_iter().map(|document| document.parse().map_err(|error| error.position.line));
+        parsed.filter(|value| *value != Ok(Value::Null)).collect()
+    }
+
+    #[test]
+    fn a_broken_document_hides_no_other() {
+        assert_eq!(
+            read("a: 1\n--- # next\nb: [\n---\r\n---\nc: '---'\n"),
+            [Ok(json!({"a": 1})), Err(3), Ok(json!({"c": "---"}))]
+        );
+        assert_eq!(read("{\"a\": 1.0}{}\n{\"b\": }"), [Ok(json!({"a": 1})), Ok(json!({})), Err(2)]);
+    }
+
+    #[test]
+    fn yaml_may_start_with_a_brace() {
+        assert_eq!(read("{\"a\": 1}\n---\n{b: 2}"), [Ok(json!({"a": 1})), Ok(json!({"b": 2}))]);
+    }
+
+    #[test]
+    fn a_helm_template_is_named_as_one() {
+        for text in ["{{- if .Values.on }}\na: 1\n{{- end }}", "name: {{ .Release.Name }}"] {
+            assert!(documents(text)[0].parse().unwrap_err().cause.contains("Helm template"), "{text}");
+        }
+    }
+}

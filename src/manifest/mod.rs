@@ -1,0 +1,33 @@
+//! Reading manifests as kubectl does, and finding fields in them again.
+
+pub mod crds;
+mod document;
+pub mod locate;
+mod source;
+
+pub use self::document::{Document, Object, documents};
+pub use self::source::{Cause, ReadError, Source, read_all};
+
+use rayon::prelude::*;
+
+use crate::engine::yaml::SyntaxError;
+
+/// A document of a file, with its objects or the reason that it has none.
+pub struct Parsed<'a> {
+    pub source: &'a Source,
+    pub document: Document<'a>,
+    pub objects: Result<Vec<Object>, SyntaxError>,
+}
+
+impl<'a> Parsed<'a> {
+    pub fn all(source: &'a Source) -> Vec<Self> {
+        documents(&source.text)
+            .into_par_iter()
+            .map(|document| Self { source, document, objects: document.objects() })
+            .collect()
+    }
+
+    pub fn objects(&self) -> &[Object] {
+        self.objects.as_deref().unwrap_or_default()
+    }
+}

@@ -1,0 +1,85 @@
+//! From paths on the command line to text.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+/// Bytes in one file or on standard input.
+const FILE_BYTES: u64 = 256 << 20;
+
+pub struct Source {
+    /// `-` for standard input.
+    pub path: PathBuf,
+    pub text: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {}: {cause}", path.display())]
+pub struct ReadError {
+    pub path: PathBuf,
+    pub cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Cause {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("it is larger than the limit of {} MiB", FILE_BYTES >> 20)]
+    TooLarge,
+    #[error("it is not UTF-8, nor UTF-16 with a byte order mark; save it as UTF-8")]
+    Encoding,
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self, ReadError> {
+        let text = read_bytes(path).and_then(|bytes| match encoding_rs::UTF_8.decode(&bytes) {
+            (text, _, false) => Ok(text.into_owned()),
+            (_, _, true) => Err(Cause::Encoding),
+        });
+        text.map(|text| Self { path: path.to_owned(), text })
+            .map_err(|cause| ReadError { path: path.to_owned(), cause })
+    }
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>, Cause> {
+    let mut bytes = Vec::new();
+    if path == Path::new("-") {
+        io::stdin().take(FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    } else {
+        let file = std::fs::File::open(path)?;
+        let length = file.metadata()?.len();
+        if length > FILE_BYTES {
+            return Err(Cause::TooLarge);
+        }
+        bytes.reserve(usize::try_from(length).unwrap_or_default());
+        file.take(FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    }
+    if bytes.len() as u64 > FILE_BYTES { Err(Cause::TooLarge) } else { Ok(bytes) }
+}
+
+/// The named files, and the YAML and JSON files below the named folders, in name order.
+pub fn read_all(paths: &[PathBuf]) -> Vec<Result<Source, ReadError>> {
+    paths.iter().flat_map(|path| files(path)).map(|file| Source::read(&file?)).collect()
+}
+
+pub(super) fn files(path: &Path) -> Vec<Result<PathBuf, ReadError>> {
+    if !path.is_dir() {
+        return vec![Ok(path.to_owned())];
+    }
+    // Hidden entries are `.git`, editors' files, and the second copy of each file in a mounted ConfigMap.
+    let is_visible =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let is_manifest = |path: &Path| {
+        path.extension().is_some_and(|end| ["yaml", "yml", "json"].iter().any(|known| end.eq_ignore_ascii_case(known)))
+    };
+    let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visible);
+    let wanted = entries.filter_map(|entry| match entry {
+        Ok(entry) => (entry.file_type().is_file() && is_manifest(entry.path())).then(|| Ok(entry.into_path())),
+        Err(error) if error.loop_ancestor().is_some() => None,
+        Err(error) => {
+            Some(Err(ReadError { path: error.path().unwrap_or(path).to_owned(), cause: Cause::Io(error.into()) }))
+        }
+    });
+    wanted.collect()
+}

@@ -1,0 +1,63 @@
+//! `--output json`. Users' scripts depend on these names.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::{Entry, Identity, Located, Summary};
+use crate::engine::finding::Severity;
+use crate::engine::path::FieldPath;
+use crate::engine::schema::Source;
+
+#[derive(Serialize)]
+struct Output<'a> {
+    objects: Vec<Object<'a>>,
+    summary: Summary,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Object<'a> {
+    file: Option<Cow<'a, str>>,
+    line: Option<usize>,
+    #[serde(flatten)]
+    identity: &'a Identity,
+    schema: Option<Source>,
+    findings: Vec<Finding<'a>>,
+    omitted_findings: usize,
+}
+
+#[derive(Serialize)]
+struct Finding<'a> {
+    rule: &'a str,
+    severity: Severity,
+    path: &'a FieldPath,
+    line: Option<usize>,
+    column: Option<usize>,
+    message: &'a str,
+}
+
+pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
+    let objects = entries.iter().map(|entry| Object {
+        file: entry.file.map(|file| file.path.to_string_lossy()),
+        line: entry.line,
+        identity: &entry.identity,
+        schema: entry.schema,
+        findings: entry.findings.iter().map(finding).collect(),
+        omitted_findings: entry.omitted,
+    });
+    serde_json::to_writer(&mut *out, &Output { objects: objects.collect(), summary: Summary::of(entries) })?;
+    writeln!(out)
+}
+
+fn finding(Located { finding, position, .. }: &Located) -> Finding<'_> {
+    Finding {
+        rule: finding.rule,
+        severity: finding.severity,
+        path: &finding.path,
+        line: position.map(|position| position.line),
+        column: position.map(|position| position.column),
+        message: &finding.message,
+    }
+}
