@@ -1,8 +1,11 @@
 //! crdgate is a program. Its interface is the command line, not this library.
 
 mod cli;
+mod cluster;
 mod engine;
 mod manifest;
+mod pki;
 mod report;
+mod webhook;
 
 pub use cli::main;

@@ -8,8 +8,9 @@ use anyhow::{Result, bail};
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::setup::{Checks, Output, Schemas};
+use super::setup::{Checks, Output, Schemas, with_cluster};
 use super::{Verdict, complain};
+use crate::cluster;
 use crate::engine::Shape;
 use crate::engine::cursor::Cursor;
 use crate::engine::kind::{Gvk, Kind, Scope};
@@ -60,6 +61,10 @@ pub fn run(args: Args) -> Result<Verdict> {
     let mut snapshot = args.schemas.snapshot(&args.checks, &|kind| is_related(kind, &kinds))?;
     if args.complete {
         snapshot.neighbours = Neighbours::with_coverage(Coverage::Complete);
+    }
+    if args.schemas.cluster {
+        let refusals = with_cluster(async |cluster| Ok(cluster::read_neighbours(cluster, &mut snapshot).await?))?;
+        refusals.iter().for_each(|refusal| complain(format_args!("{refusal}; rules that need them stay silent")));
     }
     let whole = objects().filter(|_| !args.patch);
     add_neighbours(&mut snapshot.neighbours, context.iter().chain(whole).collect());

@@ -33,7 +33,7 @@ pub fn run(args: Args) -> Result<Verdict> {
 fn kinds(rule: &Rule) -> String {
     match rule.run {
         Run::On(kinds, _) => kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(", "),
-        Run::ByEngine => "any".to_owned(),
+        Run::ByEngine | Run::OnStored => "any".to_owned(),
     }
 }
 

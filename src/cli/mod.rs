@@ -1,8 +1,10 @@
 //! The command line: a file per command, and the only place where the parts are wired together.
 
+mod audit;
 mod check;
 mod entries;
 mod explain;
+mod serve;
 mod setup;
 
 use std::io::{self, Write};
@@ -21,8 +23,12 @@ use crate::engine::limits::STACK_BYTES;
     after_help = "Exit status: 0 nothing wrong, 1 errors in the input, 2 the command could not run."
 )]
 enum Command {
+    /// Run the admission webhook
+    Serve(serve::Args),
     /// Check manifests in files, folders or standard input
     Check(check::Args),
+    /// Check the objects in a live cluster, and what old versions they still carry
+    Audit(audit::Args),
     /// Say what a rule catches and how to fix it, or list the rules
     Explain(explain::Args),
 }
@@ -37,9 +43,12 @@ enum Verdict {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let command = Command::parse();
+    _ = crate::pki::provider().install_default();
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
         rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).use_current_thread().build_global()?;
         match command {
+            Command::Serve(args) => serve::run(args),
+            Command::Audit(args) => audit::run(args),
             Command::Check(args) => check::run(args),
             Command::Explain(args) => explain::run(args),
         }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::Verdict;
+use crate::cluster::{self, Cluster};
 use crate::engine::neighbours::Neighbours;
 use crate::engine::policy::Policy;
 use crate::engine::review::Snapshot;
@@ -57,16 +58,31 @@ impl Schemas {
         parse().with_context(|| format!("the configuration {} is not valid", path.display()))
     }
 
-    /// What files and flags give, before any cluster is read. CRDs of kinds that are not `wanted` may be left out.
+    /// The schemas and configuration, with no neighbours. CRDs of kinds that are not `wanted` may be left out.
     pub fn snapshot(&self, checks: &Checks, wanted: &(dyn Fn(&str) -> bool + Sync)) -> Result<Snapshot> {
+        let mut snapshot = self.offline_snapshot(checks, wanted)?;
+        if self.cluster {
+            with_cluster(async |cluster| Ok(cluster::read_crds(cluster, &mut snapshot).await?))?;
+        }
+        Ok(snapshot)
+    }
+
+    /// What files and flags give, before any cluster is read.
+    pub fn offline_snapshot(&self, checks: &Checks, wanted: &(dyn Fn(&str) -> bool + Sync)) -> Result<Snapshot> {
         let next_crds = (!checks.next_crds.is_empty()).then(|| manifest::crds::load(&checks.next_crds, &|_| true));
         Ok(Snapshot {
             policy: Arc::new(Policy::new(self.settings()?, &checks.only)),
-            catalog: Arc::new(Catalog { cluster: None, files: manifest::crds::load(&self.crds, wanted)? }),
+            catalog: Arc::new(Catalog { files: manifest::crds::load(&self.crds, wanted)?, ..Catalog::default() }),
             next_crds: next_crds.transpose()?.map(Arc::new),
             neighbours: Neighbours::default(),
         })
     }
+}
+
+/// Runs a command's work against the cluster, on this thread.
+pub fn with_cluster<T>(work: impl AsyncFnOnce(&Cluster) -> Result<T>) -> Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    runtime.block_on(async { work(&Cluster::connect().await?).await })
 }
 
 impl Output {

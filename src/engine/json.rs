@@ -17,23 +17,33 @@ pub fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> serde_json::Result<T> {
 
 fn is_too_deep(bytes: &[u8]) -> bool {
     // Counting is vectorised, and settles nearly every input.
-    if bytes.iter().filter(|byte| matches!(byte, b'{' | b'[')).count() <= NESTING {
-        return false;
-    }
+    bytes.iter().filter(|byte| matches!(byte, b'{' | b'[')).count() > NESTING && measure(bytes).depth > NESTING
+}
+
+#[derive(Default)]
+pub struct Extent {
+    pub depth: usize,
+    /// Maps, lists and further members. A parsed tree's memory follows this, not the length of the text.
+    pub values: usize,
+}
+
+pub fn measure(bytes: &[u8]) -> Extent {
+    let mut extent = Extent::default();
     let (mut depth, mut in_string, mut bytes) = (0_usize, false, bytes.iter());
     while let Some(byte) = bytes.next() {
         match byte {
             b'"' => in_string = !in_string,
             b'\\' if in_string => _ = bytes.next(),
-            b'{' | b'[' if !in_string => depth += 1,
+            b'{' | b'[' if !in_string => {
+                depth += 1;
+                extent = Extent { depth: extent.depth.max(depth), values: extent.values + 1 };
+            }
+            b',' if !in_string => extent.values += 1,
             b'}' | b']' if !in_string => depth = depth.saturating_sub(1),
             _ => {}
         }
-        if depth > NESTING {
-            return true;
-        }
     }
-    false
+    extent
 }
 
 #[cfg(test)]

@@ -14,6 +14,7 @@ pub mod review;
 pub mod rules;
 pub mod schema;
 pub mod settings;
+pub mod stored;
 pub mod syntax;
 mod upgrade;
 pub mod variant;

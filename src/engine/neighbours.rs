@@ -228,6 +228,10 @@ impl Neighbours {
         Self { kinds: Kind::ALL.iter().map(|kind| (*kind, KindIndex { coverage, ..KindIndex::default() })).collect() }
     }
 
+    pub fn kinds(&self) -> impl Iterator<Item = (Kind, &KindIndex)> {
+        self.kinds.iter().map(|(kind, index)| (*kind, index))
+    }
+
     pub fn of_kind(&mut self, kind: Kind) -> &mut KindIndex {
         self.kinds.entry(kind).or_default()
     }

@@ -14,8 +14,9 @@ pub const IGNORE_ANNOTATION: &str = "crdgate.dev/ignore";
 /// Where an object comes from.
 #[derive(Clone, Copy, Debug)]
 pub enum Origin<'a> {
-    /// A file, or a cluster under audit.
-    Offline,
+    File,
+    /// A cluster under audit.
+    Stored,
     Admission {
         user: &'a str,
     },
@@ -56,7 +57,7 @@ impl Policy {
         }
         let metadata = object.get("metadata");
         let (user, honours_annotation) = match origin {
-            Origin::Offline => (None, true),
+            Origin::File | Origin::Stored => (None, true),
             Origin::Admission { user } => (Some(user), self.settings.honour_ignore_annotation),
         };
         let ignored = metadata.at(&["annotations", IGNORE_ANNOTATION]).str().filter(|_| honours_annotation);

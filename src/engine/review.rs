@@ -43,7 +43,7 @@ pub struct Request<'a> {
 
 impl<'a> Request<'a> {
     pub fn new(object: &'a Value) -> Self {
-        Self { object, old: None, shape: Shape::Whole, origin: Origin::Offline, sent_as: None, listed_as: None }
+        Self { object, old: None, shape: Shape::Whole, origin: Origin::File, sent_as: None, listed_as: None }
     }
 }
 
@@ -95,6 +95,13 @@ impl Snapshot {
         review.finish()
     }
 
+    /// Only the old versions that a stored object of any kind carries.
+    pub fn review_stored_versions(&self, object: &Value) -> Review {
+        let mut findings = self.check_stored(object);
+        self.policy.apply(&mut findings, Cursor::new(object), Origin::Stored);
+        Review { findings, ..Review::default() }.finish()
+    }
+
     fn review_list(&self, request: Request<'_>) -> Review {
         let path = FieldPath::of(&["items"]);
         let mut review = Review::default();
@@ -143,6 +150,9 @@ impl Snapshot {
         }
         let sent = request.sent_as.filter(|sent| sent.kind == gvk.kind).unwrap_or(gvk);
         review.findings.extend(deprecation::check(aliases, &self.catalog, sent));
+        if matches!(origin, Origin::Stored) {
+            review.findings.extend(self.check_stored(object));
+        }
 
         let kind = Kind::find(gvk.group, gvk.kind);
         if let Some(kind) = kind {

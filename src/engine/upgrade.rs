@@ -19,7 +19,7 @@ const UPSTREAM: &str = "the CRDs given to `--next-crds`, as in the second docume
 const PASSING: &str =
     widget!("metadata: {name: a}\nspec: {size: 1}", "v1", "{type: object, properties: {size: {type: integer}}}");
 
-static NOT_SERVED: Rule = Rule {
+pub static NOT_SERVED: Rule = Rule {
     id: "upgrade/not-served",
     severity: Severity::Error,
     run: Run::ByEngine,

@@ -26,6 +26,8 @@ struct Object<'a> {
     schema: Option<Source>,
     findings: Vec<Finding<'a>>,
     omitted_findings: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stored_versions: Option<&'a [String]>,
 }
 
 #[derive(Serialize)]
@@ -46,6 +48,7 @@ pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
         schema: entry.schema,
         findings: entry.findings.iter().map(finding).collect(),
         omitted_findings: entry.omitted,
+        stored_versions: entry.stored_versions.as_deref(),
     });
     serde_json::to_writer(&mut *out, &Output { objects: objects.collect(), summary: Summary::of(entries) })?;
     writeln!(out)

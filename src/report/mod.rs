@@ -34,6 +34,8 @@ pub struct Entry<'a> {
     pub findings: Vec<Located>,
     /// Findings past the limit for one object.
     pub omitted: usize,
+    /// Of a CRD under audit.
+    pub stored_versions: Option<Vec<String>>,
 }
 
 #[derive(Clone, Copy)]

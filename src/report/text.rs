@@ -29,6 +29,11 @@ pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
             )?;
         }
     }
+    for (name, versions) in
+        entries.iter().filter_map(|entry| entry.identity.name.as_ref().zip(entry.stored_versions.as_ref()))
+    {
+        writeln!(out, "{}", printable(&format!("{name}: storedVersions [{}]", versions.join(", "))))?;
+    }
     let Summary { objects, errors, warnings, skipped } = Summary::of(entries);
     write!(
         out,

@@ -86,7 +86,7 @@ pub fn managed_fields(crd: &Crd, object: &Value, is_old: impl Fn(&str) -> bool) 
     Rewrite::Patch(vec![replace(&["metadata", "managedFields"], rewritten.into())])
 }
 
-fn replace(fields: &[&str], value: Value) -> PatchOperation {
+pub fn replace(fields: &[&str], value: Value) -> PatchOperation {
     PatchOperation::Replace(ReplaceOperation { path: PointerBuf::from_tokens(fields.iter().copied()), value })
 }
 
@@ -162,7 +162,7 @@ mod tests {
         let spec = json!({"group": "x.io", "names": {"kind": "Widget", "plural": "widgets"}, "versions": versions});
         let mut files = CrdSet::default();
         files.insert(Crd::new(json!({"spec": spec}), Source::File).unwrap());
-        Catalog { cluster: None, files }
+        Catalog { files, ..Catalog::default() }
     }
 
     fn entry(version: &str, time: &str, spec: Value) -> Value {

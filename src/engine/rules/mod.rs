@@ -24,7 +24,7 @@ use super::finding::{Finding, Severity};
 use super::kind::Kind;
 use super::neighbours::Description;
 use super::path::FieldPath;
-use super::{schema, upgrade};
+use super::{schema, stored, upgrade};
 
 pub struct Rule {
     /// `family/name`. Users' configurations and scripts depend on it.
@@ -51,6 +51,8 @@ pub enum Run {
     On(&'static [Kind], for<'a> fn(&Subject<'a>, &mut Report<'a>)),
     /// Raised for any kind while the object is read, or compared with its schema or the alias map.
     ByEngine,
+    /// Raised for any kind, when the object is read from a cluster.
+    OnStored,
 }
 
 impl Rule {
@@ -65,8 +67,12 @@ impl Rule {
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
     let families = [cilium::RULES, gateway::RULES, envoy::RULES, lb::RULES];
-    let by_engine =
-        schema::table::RULES.iter().copied().chain([&deprecation::VERSION]).chain(upgrade::RULES.iter().copied());
+    let by_engine = schema::table::RULES
+        .iter()
+        .copied()
+        .chain([&deprecation::VERSION])
+        .chain(stored::RULES.iter().copied())
+        .chain(upgrade::RULES.iter().copied());
     by_engine.chain(families.into_iter().flatten().copied().flatten())
 }
 
@@ -75,6 +81,10 @@ pub fn describe(kind: Kind, namespace: &str, object: Cursor<'_>) -> Option<Descr
     cilium::index::describe(kind, object)
         .or_else(|| gateway::index::describe(kind, namespace, object))
         .or_else(|| (kind == Kind::Upstream).then(Description::default))
+}
+
+pub fn reads_neighbours_of(kind: Kind) -> bool {
+    describe(kind, "", Cursor::new(&serde_json::Value::Null)).is_some()
 }
 
 #[derive(Default)]

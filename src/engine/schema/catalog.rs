@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::builtin;
 use super::crd::Crd;
+use crate::engine::neighbours::Coverage;
 
 /// CRDs by kind. Few kinds exist in more than one group.
 #[derive(Clone, Default)]
@@ -16,14 +17,13 @@ impl CrdSet {
     }
 
     pub fn insert(&mut self, crd: Crd) {
-        self.remove(&crd.group, &crd.kind);
-        self.0.entry(crd.kind.clone()).or_default().push(Arc::new(crd));
+        let same_kind = self.0.entry(crd.kind.clone()).or_default();
+        same_kind.retain(|other| other.group != crd.group);
+        same_kind.push(Arc::new(crd));
     }
 
-    pub fn remove(&mut self, group: &str, kind: &str) {
-        if let Some(crds) = self.0.get_mut(kind) {
-            crds.retain(|crd| crd.group != group);
-        }
+    pub fn remove_named(&mut self, name: &str) {
+        self.0.values_mut().for_each(|crds| crds.retain(|crd| crd.name() != name));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Crd> {
@@ -35,6 +35,8 @@ impl CrdSet {
 pub struct Catalog {
     /// `None` when no cluster is watched.
     pub cluster: Option<CrdSet>,
+    /// Whether `cluster` has been listed yet, and is still being watched.
+    pub cluster_coverage: Coverage,
     pub files: CrdSet,
 }
 

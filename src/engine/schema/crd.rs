@@ -78,6 +78,10 @@ impl Crd {
         })
     }
 
+    pub fn name(&self) -> String {
+        format!("{}.{}", self.plural, self.group)
+    }
+
     pub fn served(&self, version: &str) -> Option<&CrdVersion> {
         self.versions.iter().find(|candidate| candidate.served && candidate.name == version)
     }

@@ -32,6 +32,11 @@ pub const FORMATS: [(&str, Check); 20] = [
     ("uuid5", |text| uuid_version(text) == Some('5')),
 ];
 
+pub fn is_known_to_server(format: Option<&str>) -> bool {
+    let unchecked = ["creditcard", "isbn", "isbn10", "isbn13", "password", "rgbcolor", "ssn"];
+    FORMATS.iter().map(|(name, _)| *name).chain(unchecked).any(|name| Some(name) == format)
+}
+
 fn matches(pattern: &str, text: &str) -> bool {
     Pattern::shared(pattern).regex().is_none_or(|regex| regex.is_match(text))
 }

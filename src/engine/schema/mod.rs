@@ -65,7 +65,14 @@ pub fn validate(crd: &Crd, version: &CrdVersion, object: &Value, old: Option<&Va
     let mut blocks_cel = findings.iter().any(|finding| [REQUIRED.id, TYPE.id].contains(&finding.rule));
     match version.keywords(shape) {
         Ok(keywords) => findings.extend(keywords.check(&new).into_iter().map(|violation| {
-            let finding = ratcheted(violation.finding, &violation.subject);
+            // A gap in the API server's type check lets any list stand for a formatted string.
+            let slips_through = root.at(&violation.subject).is_some_and(|node| node.has_format)
+                && violation.subject.resolve(&new).is_some_and(Value::is_array);
+            let finding = if slips_through {
+                violation.finding.doubted()
+            } else {
+                ratcheted(violation.finding, &violation.subject)
+            };
             blocks_cel |= violation.blocks_cel && finding.is_error();
             finding
         })),

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::cel::CelRule;
+use super::formats::is_known_to_server;
 use crate::engine::cursor::Cursor;
+use crate::engine::path::{FieldPath, Segment};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Type {
@@ -41,6 +43,8 @@ pub enum ListType {
 pub struct Node {
     pub ty: Type,
     pub nullable: bool,
+    /// A string whose format the API server checks.
+    pub has_format: bool,
     pub default: Option<Value>,
     /// Sorted by name.
     pub properties: Vec<(Box<str>, Node)>,
@@ -62,6 +66,7 @@ pub struct Node {
 pub static UNDECLARED: Node = Node {
     ty: Type::Any,
     nullable: true,
+    has_format: false,
     default: None,
     properties: Vec::new(),
     defaulted: Vec::new(),
@@ -100,6 +105,7 @@ impl Node {
         Self {
             ty: Type::of(schema),
             nullable: flag("nullable"),
+            has_format: schema.get("type").str() == Some("string") && is_known_to_server(schema.get("format").str()),
             default: schema.get("default").value().cloned(),
             has_rules: !rules.is_empty() || children.any(|child| child.has_rules),
             defaulted: (0..)
@@ -123,6 +129,13 @@ impl Node {
         // Most objects declare few fields, and comparing lengths first beats a binary search.
         let declared = self.properties.iter().find(|(declared, _)| **declared == *name);
         declared.map(|(_, child)| child).or(self.additional.as_deref())
+    }
+
+    pub fn at(&self, path: &FieldPath) -> Option<&Node> {
+        path.0.iter().try_fold(self, |node, segment| match segment {
+            Segment::Field(name) => node.field(name),
+            Segment::Index(_) => Some(node.item()),
+        })
     }
 
     pub fn item(&self) -> &Node {

@@ -87,6 +87,8 @@ fn holds_fields(node: &Node) -> bool {
 enum Fill<'a> {
     All,
     Only(&'a [String]),
+    /// Inside a value that a patch replaces whole. Every default applies, but the API server keeps nulls here.
+    Replaced,
 }
 
 impl<'a> Fill<'a> {
@@ -96,18 +98,18 @@ impl<'a> Fill<'a> {
 
     fn includes(self, name: &str) -> bool {
         match self {
-            Self::All => true,
+            Self::All | Self::Replaced => true,
             Self::Only(names) => names.iter().any(|included| included == name),
         }
     }
 
     fn below(self, node: &'a Node) -> Self {
-        if matches!(self, Self::All) { Self::All } else { Self::Only(node.list.keys()) }
+        if matches!(self, Self::Only(_)) { Self::Only(node.list.keys()) } else { self }
     }
 }
 
 fn normal<'a>(node: &'a Node, value: &Value, fill: Fill<'a>) -> Value {
-    let fill = if node.merges() { fill } else { Fill::All };
+    let fill = if matches!(fill, Fill::Only(_)) && !node.merges() { Fill::Replaced } else { fill };
     match value {
         Value::Array(items) => {
             let item_default = node.item().default.as_ref().filter(|_| !node.item().nullable);
@@ -125,6 +127,7 @@ fn normal_fields<'a>(node: &'a Node, fields: &Map<String, Value>, fill: Fill<'a>
         let value = match node.field(name).filter(|_| !node.is_identity(name)) {
             Some(child) if value.is_null() && !child.nullable => match &child.default {
                 Some(default) if fill.includes(name) => normal(child, default, Fill::All),
+                _ if matches!(fill, Fill::Replaced) => Value::Null,
                 _ => continue,
             },
             Some(child) => normal(child, value, fill.below(node)),

@@ -1,0 +1,315 @@
+//! Lists, watches and patches of objects as JSON, whatever their kind and whatever is wrong with them.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use futures::StreamExt;
+use kube::api::{Api, ApiResource, ListParams, ObjectMeta, Patch, PatchParams};
+use kube::core::{DynamicResourceScope, GroupVersionKind, PartialObjectMeta};
+use kube::runtime::watcher::{self, Event};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use crate::engine::kind::Gvk;
+use crate::engine::neighbours::Detail;
+use crate::engine::schema::{Crd, CrdVersion};
+
+const FIELD_MANAGER: &str = "crdgate";
+/// How long a watch may be silent before it is opened again, which is how a cut connection is noticed.
+const WATCH_SECONDS: u32 = 60;
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(60);
+const FIRST_RETRY: Duration = Duration::from_millis(200);
+const LAST_RETRY: Duration = Duration::from_secs(5);
+const FORBIDDEN_RETRY: Duration = Duration::from_secs(60);
+
+#[derive(Debug, thiserror::Error)]
+pub enum ClusterError {
+    #[error("cannot find a cluster in the kubeconfig or in-cluster credentials: {0}")]
+    Connect(Box<kube::Error>),
+    #[error("cannot {action} {resource}: {cause}")]
+    Request { action: &'static str, resource: String, code: Option<u16>, cause: String },
+}
+
+impl ClusterError {
+    pub fn has_status(&self, codes: &[u16]) -> bool {
+        matches!(self, Self::Request { code: Some(code), .. } if codes.contains(code))
+    }
+}
+
+/// An object, unparsed but for its identity, so that one that cannot be decoded stalls nothing.
+#[derive(Clone, Debug)]
+pub struct Raw {
+    metadata: ObjectMeta,
+    json: Box<RawValue>,
+}
+
+impl Raw {
+    pub fn name(&self) -> &str {
+        self.metadata.name.as_deref().unwrap_or_default()
+    }
+
+    pub fn namespace(&self) -> Option<&str> {
+        self.metadata.namespace.as_deref()
+    }
+
+    pub fn parse(&self) -> Option<Value> {
+        let parsed = crate::engine::json::parse(self.json.get().as_bytes());
+        parsed.inspect_err(|error| tracing::warn!(name = self.name(), %error, "skipping an object")).ok()
+    }
+
+    /// Annotations are left behind, since one of them can hold a copy of a Secret's values.
+    fn of_metadata(partial: PartialObjectMeta<Raw>) -> Self {
+        let metadata = ObjectMeta { annotations: None, managed_fields: None, ..partial.metadata };
+        Self { json: serde_json::value::to_raw_value(&json!({"metadata": metadata})).unwrap_or_default(), metadata }
+    }
+}
+
+impl<'de> Deserialize<'de> for Raw {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Default, Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Identity {
+            name: Option<String>,
+            namespace: Option<String>,
+            resource_version: Option<String>,
+        }
+        #[derive(Default, Deserialize)]
+        struct Head {
+            metadata: Identity,
+        }
+        let json = Box::<RawValue>::deserialize(deserializer)?;
+        let Identity { name, namespace, resource_version } =
+            serde_json::from_str::<Head>(json.get()).unwrap_or_default().metadata;
+        Ok(Self { metadata: ObjectMeta { name, namespace, resource_version, ..ObjectMeta::default() }, json })
+    }
+}
+
+impl kube::Resource for Raw {
+    type DynamicType = ApiResource;
+    type Scope = DynamicResourceScope;
+
+    fn kind(resource: &ApiResource) -> Cow<'_, str> {
+        resource.kind.as_str().into()
+    }
+
+    fn group(resource: &ApiResource) -> Cow<'_, str> {
+        resource.group.as_str().into()
+    }
+
+    fn version(resource: &ApiResource) -> Cow<'_, str> {
+        resource.version.as_str().into()
+    }
+
+    fn plural(resource: &ApiResource) -> Cow<'_, str> {
+        resource.plural.as_str().into()
+    }
+
+    fn meta(&self) -> &ObjectMeta {
+        &self.metadata
+    }
+
+    fn meta_mut(&mut self) -> &mut ObjectMeta {
+        &mut self.metadata
+    }
+}
+
+#[derive(Clone)]
+pub struct Cluster(kube::Client);
+
+impl Cluster {
+    pub async fn connect() -> Result<Self, ClusterError> {
+        kube::Client::try_default().await.map(Self).map_err(|error| ClusterError::Connect(Box::new(error)))
+    }
+
+    pub fn own_namespace(&self) -> &str {
+        self.0.default_namespace()
+    }
+
+    pub fn collection(&self, gvk: Gvk<'_>, plural: &str) -> Collection {
+        let resource =
+            ApiResource::from_gvk_with_plural(&GroupVersionKind::gvk(gvk.group, gvk.version, gvk.kind), plural);
+        Collection {
+            client: self.0.clone(),
+            resource,
+            namespace: None,
+            name: None,
+            detail: Detail::Whole,
+            page_size: 500,
+        }
+    }
+
+    pub fn objects_of(&self, crd: &Crd, version: &CrdVersion) -> Collection {
+        self.collection(Gvk { group: &crd.group, version: &version.name, kind: &crd.kind }, &crd.plural)
+    }
+
+    /// In small pages, since one CRD can be a megabyte.
+    pub fn crds(&self) -> Collection {
+        let gvk = Gvk::new("apiextensions.k8s.io/v1", "CustomResourceDefinition");
+        Collection { page_size: 10, ..self.collection(gvk, "customresourcedefinitions") }
+    }
+}
+
+/// The objects of one type.
+#[derive(Clone)]
+pub struct Collection {
+    client: kube::Client,
+    resource: ApiResource,
+    namespace: Option<String>,
+    name: Option<String>,
+    pub detail: Detail,
+    page_size: u32,
+}
+
+impl Collection {
+    pub fn in_namespace(&self, namespace: Option<&str>) -> Self {
+        Self { namespace: namespace.map(str::to_owned), ..self.clone() }
+    }
+
+    /// Lists and watches only this name, which RBAC can grant by itself.
+    pub fn named(self, name: &str) -> Self {
+        Self { name: Some(name.to_owned()), ..self }
+    }
+
+    pub fn with_detail(self, detail: Detail) -> Self {
+        Self { detail, ..self }
+    }
+
+    pub fn version(&self) -> &str {
+        &self.resource.version
+    }
+
+    fn api(&self) -> Api<Raw> {
+        self.api_of()
+    }
+
+    fn api_of<K: kube::Resource<DynamicType = ApiResource, Scope = DynamicResourceScope>>(&self) -> Api<K> {
+        match &self.namespace {
+            Some(namespace) => Api::namespaced_with(self.client.clone(), namespace, &self.resource),
+            None => Api::all_with(self.client.clone(), &self.resource),
+        }
+    }
+
+    async fn request<T>(
+        &self,
+        action: &'static str,
+        request: impl Future<Output = kube::Result<T>>,
+    ) -> Result<T, ClusterError> {
+        let (code, cause) = match tokio::time::timeout(REQUEST_TIMEOUT, request).await {
+            Ok(Ok(answer)) => return Ok(answer),
+            Ok(Err(kube::Error::Api(status))) => (Some(status.code), status.message),
+            Ok(Err(error)) => (None, error.to_string()),
+            Err(_) => (None, format!("no answer in {REQUEST_TIMEOUT:?}")),
+        };
+        Err(ClusterError::Request { action, resource: self.resource.plural.clone(), code, cause })
+    }
+
+    pub async fn each_page(&self, mut take: impl AsyncFnMut(Vec<Raw>)) -> Result<(), ClusterError> {
+        let (api, mut params) = (self.api(), ListParams::default().limit(self.page_size));
+        loop {
+            let (page, items) = match self.detail {
+                Detail::Whole => {
+                    self.request("list", api.list(&params)).await.map(|list| (list.metadata, list.items))?
+                }
+                Detail::MetadataOnly => {
+                    let list = self.request("list", api.list_metadata(&params)).await?;
+                    (list.metadata, list.items.into_iter().map(Raw::of_metadata).collect())
+                }
+            };
+            take(items).await;
+            params.continue_token = page.continue_.filter(|token| !token.is_empty());
+            if params.continue_token.is_none() {
+                return Ok(());
+            }
+        }
+    }
+
+    pub async fn get(&self, name: &str) -> Result<Raw, ClusterError> {
+        self.request("get", self.api().get(name)).await
+    }
+
+    /// Applies JSON Patch operations, or fails with 409 if the object has changed since it was read as `seen`.
+    pub async fn patch(
+        &self,
+        seen: &Value,
+        part: Part,
+        operations: Vec<json_patch::PatchOperation>,
+    ) -> Result<(), ClusterError> {
+        let metadata = &seen["metadata"];
+        let precondition = crate::engine::alias::rewrite::replace(
+            &["metadata", "resourceVersion"],
+            metadata["resourceVersion"].clone(),
+        );
+        let patch = Patch::<()>::Json(json_patch::Patch([precondition].into_iter().chain(operations).collect()));
+        let (api, name) =
+            (self.in_namespace(metadata["namespace"].as_str()).api(), metadata["name"].as_str().unwrap_or_default());
+        let params = PatchParams { field_manager: Some(FIELD_MANAGER.into()), ..PatchParams::default() };
+        match part {
+            Part::Object => self.request("patch", api.patch(name, &params, &patch)).await.map(drop),
+            Part::Status => self.request("patch", api.patch_status(name, &params, &patch)).await.map(drop),
+        }
+    }
+
+    /// Runs for ever. After any error it lists again, so that `Listed` always marks the return to a true picture.
+    pub async fn watch(self, mut take: impl FnMut(Change)) {
+        let mut config = watcher::Config::default().page_size(self.page_size).timeout(WATCH_SECONDS);
+        config.field_selector = self.name.as_ref().map(|name| format!("metadata.name={name}"));
+        let mut retry = FIRST_RETRY;
+        loop {
+            let mut changes = match self.detail {
+                Detail::Whole => watcher::watcher(self.api(), config.clone())
+                    .map(|event| event.map(|e| Change::of(e, |raw| raw)))
+                    .boxed(),
+                Detail::MetadataOnly => {
+                    let events = watcher::watcher(self.api_of(), config.clone());
+                    events.map(|event| event.map(|event| Change::of(event, Raw::of_metadata))).boxed()
+                }
+            };
+            let opened = tokio::time::Instant::now();
+            let error = loop {
+                match changes.next().await {
+                    Some(Ok(change)) => take(change),
+                    ended => break ended.and_then(Result::err),
+                }
+            };
+            take(Change::Lost);
+            let is_forbidden = matches!(&error, Some(watcher::Error::InitialListFailed(kube::Error::Api(status))) if status.code == 403);
+            retry = if opened.elapsed() > FORBIDDEN_RETRY { FIRST_RETRY } else { (retry * 2).min(LAST_RETRY) };
+            tracing::warn!(
+                resource = self.resource.plural,
+                error = error.map(|error| error.to_string()),
+                "a watch is down"
+            );
+            // A fresh install can start before its RBAC lands, so only a refusal that lasts slows the retries.
+            tokio::time::sleep(if is_forbidden && retry == LAST_RETRY { FORBIDDEN_RETRY } else { retry }).await;
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Part {
+    Object,
+    Status,
+}
+
+pub enum Change {
+    /// A new list starts. What was known stays true until it ends.
+    Listing,
+    ListedOne(Raw),
+    Listed,
+    Written(Raw),
+    Deleted(Raw),
+    Lost,
+}
+
+impl Change {
+    fn of<K>(event: Event<K>, raw: impl FnOnce(K) -> Raw) -> Self {
+        match event {
+            Event::Init => Self::Listing,
+            Event::InitApply(object) => Self::ListedOne(raw(object)),
+            Event::InitDone => Self::Listed,
+            Event::Apply(object) => Self::Written(raw(object)),
+            Event::Delete(object) => Self::Deleted(raw(object)),
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! The cluster's CRDs and neighbours in a snapshot: read once, or kept up to date by watches.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use arc_swap::ArcSwap;
+use futures::StreamExt;
+use tokio::task::JoinHandle;
+
+use super::api::{Change, Cluster, ClusterError, Collection, Raw};
+use crate::engine::kind::{Gvk, Kind};
+use crate::engine::neighbours::{Coverage, Detail, KindIndex, Neighbour};
+use crate::engine::review::Snapshot;
+use crate::engine::rules;
+use crate::engine::schema::{Crd, CrdSet, Source};
+use crate::engine::settings::Settings;
+
+/// A CRD is named `plural.group`, so those of other groups are never parsed.
+pub(super) fn is_guarded(raw: &Raw, settings: &Settings) -> bool {
+    raw.name().split_once('.').is_some_and(|(_, group)| settings.groups.iter().any(|guarded| guarded == group))
+}
+
+fn crd_of(raw: &Raw, settings: &Settings) -> Option<Crd> {
+    let crd = Crd::new(is_guarded(raw, settings).then(|| raw.parse())??, Source::Cluster);
+    crd.inspect_err(|error| tracing::warn!(name = raw.name(), %error, "skipping a CRD")).ok()
+}
+
+/// Where to read a kind of neighbour. `None` leaves the kind unknown, so its rules stay silent.
+fn source_of(cluster: &Cluster, snapshot: &Snapshot, kind: Kind) -> Option<Collection> {
+    let core = || cluster.collection(Gvk::new("v1", kind.name()), kind.plural());
+    let watch = &snapshot.policy.settings.watch;
+    match kind {
+        _ if !rules::reads_neighbours_of(kind) => None,
+        Kind::Secret => watch.secrets.then(|| core().with_detail(Detail::MetadataOnly)),
+        Kind::ConfigMap => watch.config_maps.then(|| core().with_detail(Detail::MetadataOnly)),
+        Kind::Namespace | Kind::Service => Some(core()),
+        _ => {
+            let crd = snapshot.catalog.cluster.as_ref()?.get(kind.group(), kind.name())?;
+            Some(cluster.objects_of(crd, crd.preferred()?))
+        }
+    }
+}
+
+fn add(index: &mut KindIndex, kind: Kind, raw: &Raw, detail: Detail) {
+    match raw.parse().and_then(|object| Neighbour::new(kind, &object, detail)) {
+        Some(neighbour) => index.insert(neighbour),
+        None => index.remove(raw.namespace().unwrap_or_default(), raw.name()),
+    }
+}
+
+pub async fn read_crds(cluster: &Cluster, snapshot: &mut Snapshot) -> Result<(), ClusterError> {
+    let mut crds = CrdSet::default();
+    let take = async |page: Vec<Raw>| {
+        page.iter().filter_map(|raw| crd_of(raw, &snapshot.policy.settings)).for_each(|crd| crds.insert(crd))
+    };
+    cluster.crds().each_page(take).await?;
+    set_crds(snapshot, crds);
+    Ok(())
+}
+
+fn set_crds(snapshot: &mut Snapshot, crds: CrdSet) {
+    let catalog = Arc::make_mut(&mut snapshot.catalog);
+    (catalog.cluster, catalog.cluster_coverage) = (Some(crds), Coverage::Complete);
+}
+
+/// Returns the refusals of kinds that we may not list, which stay unknown.
+pub async fn read_neighbours(cluster: &Cluster, snapshot: &mut Snapshot) -> Result<Vec<ClusterError>, ClusterError> {
+    let sources: Vec<_> =
+        Kind::ALL.iter().filter_map(|kind| Some((*kind, source_of(cluster, snapshot, *kind)?))).collect();
+    let read = async |(kind, source): (Kind, Collection)| {
+        let mut index = KindIndex::default();
+        source.each_page(async |page| page.iter().for_each(|raw| add(&mut index, kind, raw, source.detail))).await?;
+        index.coverage = Coverage::Complete;
+        Ok::<_, ClusterError>((kind, index))
+    };
+    let mut refusals = Vec::new();
+    for result in futures::stream::iter(sources).map(read).buffered(4).collect::<Vec<_>>().await {
+        match result {
+            Ok((kind, index)) => *snapshot.neighbours.of_kind(kind) = index,
+            Err(error) if error.has_status(&[403, 404]) => refusals.push(error),
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(refusals)
+}
+
+/// Lets several watches change the snapshot in turn. Requests read it without a lock.
+#[derive(Clone)]
+struct Publisher {
+    snapshot: Arc<ArcSwap<Snapshot>>,
+    turn: Arc<Mutex<()>>,
+}
+
+impl Publisher {
+    fn publish(&self, change: impl FnOnce(&mut Snapshot)) {
+        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut next = Snapshot::clone(&self.snapshot.load());
+        change(&mut next);
+        self.snapshot.store(Arc::new(next));
+    }
+}
+
+fn go_stale(coverage: &mut Coverage) {
+    if *coverage == Coverage::Complete {
+        *coverage = Coverage::Stale;
+    }
+}
+
+/// Starts the watches. While the API server is away, the last snapshot stays in place.
+pub fn follow(cluster: Cluster, snapshot: Arc<ArcSwap<Snapshot>>) {
+    let publisher = Publisher { snapshot, turn: Arc::default() };
+    publisher.publish(|snapshot| Arc::make_mut(&mut snapshot.catalog).cluster = Some(CrdSet::default()));
+    let (changed, mut changes) = tokio::sync::watch::channel(());
+    tokio::spawn(follow_crds(cluster.crds(), publisher.clone(), changed));
+    tokio::spawn(async move {
+        let mut running = BTreeMap::new();
+        while changes.changed().await.is_ok() {
+            adjust_watches(&cluster, &publisher, &mut running).await;
+        }
+    });
+}
+
+async fn follow_crds(source: Collection, publisher: Publisher, changed: tokio::sync::watch::Sender<()>) {
+    let policy = publisher.snapshot.load().policy.clone();
+    let mut listed = CrdSet::default();
+    let edit = |edit: &mut dyn FnMut(&mut CrdSet)| {
+        publisher.publish(|snapshot| edit(Arc::make_mut(&mut snapshot.catalog).cluster.get_or_insert_default()));
+        changed.send_replace(());
+    };
+    let take = |change| match change {
+        Change::Listing => listed = CrdSet::default(),
+        Change::ListedOne(raw) => crd_of(&raw, &policy.settings).into_iter().for_each(|crd| listed.insert(crd)),
+        Change::Listed => {
+            tracing::info!(crds = listed.iter().count(), "listed the cluster's CRDs");
+            publisher.publish(|snapshot| set_crds(snapshot, std::mem::take(&mut listed)));
+            changed.send_replace(());
+        }
+        Change::Written(raw) | Change::Deleted(raw) if !is_guarded(&raw, &policy.settings) => {}
+        Change::Written(raw) => {
+            let mut crd = crd_of(&raw, &policy.settings);
+            edit(&mut |crds| {
+                crds.remove_named(raw.name());
+                crd.take().into_iter().for_each(|crd| crds.insert(crd));
+            });
+        }
+        Change::Deleted(raw) => edit(&mut |crds| crds.remove_named(raw.name())),
+        Change::Lost => {
+            publisher.publish(|snapshot| go_stale(&mut Arc::make_mut(&mut snapshot.catalog).cluster_coverage))
+        }
+    };
+    source.watch(take).await;
+}
+
+/// One watch for each kind of neighbour that is installed, at a version that is served.
+async fn adjust_watches(
+    cluster: &Cluster,
+    publisher: &Publisher,
+    running: &mut BTreeMap<Kind, (String, JoinHandle<()>)>,
+) {
+    let snapshot = publisher.snapshot.load_full();
+    for &kind in Kind::ALL {
+        let source = source_of(cluster, &snapshot, kind);
+        if source.as_ref().map(Collection::version) == running.get(&kind).map(|(version, _)| version.as_str()) {
+            continue;
+        }
+        if let Some((_, watch)) = running.remove(&kind) {
+            watch.abort();
+            _ = watch.await;
+            publisher.publish(|snapshot| *snapshot.neighbours.of_kind(kind) = KindIndex::default());
+        }
+        if let Some(source) = source {
+            running.insert(
+                kind,
+                (source.version().to_owned(), tokio::spawn(follow_kind(kind, source, publisher.clone()))),
+            );
+        }
+    }
+}
+
+async fn follow_kind(kind: Kind, source: Collection, publisher: Publisher) {
+    let (detail, mut listed) = (source.detail, KindIndex::default());
+    let edit =
+        |edit: &mut dyn FnMut(&mut KindIndex)| publisher.publish(|snapshot| edit(snapshot.neighbours.of_kind(kind)));
+    let take = |change| match change {
+        Change::Listing => listed = KindIndex::default(),
+        Change::ListedOne(raw) => add(&mut listed, kind, &raw, detail),
+        Change::Listed => {
+            listed.coverage = Coverage::Complete;
+            edit(&mut |index| *index = std::mem::take(&mut listed));
+        }
+        Change::Written(raw) => edit(&mut |index| add(index, kind, &raw, detail)),
+        Change::Deleted(raw) => edit(&mut |index| index.remove(raw.namespace().unwrap_or_default(), raw.name())),
+        Change::Lost => edit(&mut |index| go_stale(&mut index.coverage)),
+    };
+    source.watch(take).await;
+}

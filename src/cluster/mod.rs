@@ -1,0 +1,10 @@
+//! Everything that talks to an API server.
+
+mod api;
+pub mod audit;
+pub mod certificate;
+mod mirror;
+pub mod repair;
+
+pub use self::api::{Cluster, ClusterError};
+pub use self::mirror::{follow, read_crds, read_neighbours};

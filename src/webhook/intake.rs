@@ -1,0 +1,135 @@
+//! The limits on a request, and where its review runs. `docs/limits.md` gives the reasons.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::{Body, HttpBody};
+use axum::http::StatusCode;
+use http_body_util::BodyExt;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use crate::engine::{json, syntax};
+
+/// An update carries two objects of up to 3 MiB, and Go's escaping can make each byte six.
+pub const BODY_BYTES: usize = 40 << 20;
+/// Two objects of 3 MiB hold fewer values than this, since each takes at least a byte and a half.
+pub const VALUES: usize = 4_200_000;
+/// Bytes of large bodies held at once.
+const BUFFERED_BYTES: usize = 96 << 20;
+/// Reviews running or waiting off the network threads. One API server has 600 requests in flight by default.
+pub const QUEUED_REVIEWS: usize = 1_024;
+
+/// Up to here a review takes less time than handing it to another thread would.
+const SMALL_BYTES: usize = 12 << 10;
+/// Past here a review's memory matters, so these run one at a time.
+const LARGE_BYTES: usize = 256 << 10;
+const MEDIUM_AT_ONCE: usize = 4;
+
+/// The API server's default and greatest webhook timeouts.
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// An answer that is not a verdict. The API server applies the `failurePolicy` to all of them.
+#[derive(Debug, thiserror::Error)]
+pub enum Rejection {
+    #[error("the body is not an AdmissionReview: {0}")]
+    NotAReview(String),
+    #[error("the body is larger than the limit of {} MiB", BODY_BYTES >> 20)]
+    TooLarge,
+    #[error("the body holds more than the limit of {VALUES} values")]
+    TooManyValues,
+    #[error("overloaded: the limit of {QUEUED_REVIEWS} concurrent reviews is reached")]
+    TooManyReviews,
+    #[error("overloaded: the limit of {} MiB of large bodies at once is reached", BUFFERED_BYTES >> 20)]
+    TooManyBytes,
+    #[error("the review missed its deadline of {0:?}, which comes from the caller's timeout")]
+    Deadline(Duration),
+    #[error("the review failed; this is a bug in crdgate")]
+    Crashed,
+}
+
+impl Rejection {
+    pub fn status(&self) -> StatusCode {
+        match self {
+            Self::NotAReview(_) => StatusCode::BAD_REQUEST,
+            Self::TooLarge | Self::TooManyValues => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::TooManyReviews | Self::TooManyBytes | Self::Deadline(_) => StatusCode::SERVICE_UNAVAILABLE,
+            Self::Crashed => StatusCode::INTERNAL_SERVER_ERROR,
+        }
+    }
+}
+
+/// A little under the caller's `?timeout=`, so that our answer arrives before it gives up.
+pub fn time_allowed(query: Option<&str>) -> Duration {
+    let timeout = query.and_then(|query| query.split('&').find_map(|pair| pair.strip_prefix("timeout=")));
+    let nanos =
+        timeout.and_then(syntax::parse_duration).and_then(|nanos| u64::try_from(nanos).ok()).filter(|nanos| *nanos > 0);
+    nanos.map_or(DEFAULT_TIMEOUT, Duration::from_nanos).min(LONGEST_TIMEOUT) * 9 / 10
+}
+
+pub struct Intake {
+    bytes: Arc<Semaphore>,
+    pub queue: Arc<Semaphore>,
+    medium: Arc<Semaphore>,
+    pub large: Arc<Semaphore>,
+}
+
+impl Default for Intake {
+    fn default() -> Self {
+        let [bytes, queue, medium, large] =
+            [BUFFERED_BYTES, QUEUED_REVIEWS, MEDIUM_AT_ONCE, 1].map(|n| Arc::new(Semaphore::new(n)));
+        Self { bytes, queue, medium, large }
+    }
+}
+
+impl Intake {
+    /// Reads the body and runs `review` on it, where it holds up no smaller one.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        body: Body,
+        review: impl FnOnce(&[u8]) -> Result<T, Rejection> + Send + 'static,
+    ) -> Result<T, Rejection> {
+        let (bytes, buffered) = self.read(body).await?;
+        if bytes.len() <= SMALL_BYTES {
+            return catch_unwind(AssertUnwindSafe(|| review(&bytes))).map_err(|_| Rejection::Crashed)?;
+        }
+        let queued = self.queue.clone().try_acquire_owned().map_err(|_| Rejection::TooManyReviews)?;
+        let lane = if bytes.len() > LARGE_BYTES { &self.large } else { &self.medium };
+        let running = lane.clone().acquire_owned().await;
+        // The permits move into the task, which runs on after a missed deadline.
+        let task = tokio::task::spawn_blocking(move || {
+            let _held = (buffered, queued, running);
+            if bytes.len() > VALUES && json::measure(&bytes).values > VALUES {
+                return Err(Rejection::TooManyValues);
+            }
+            review(&bytes)
+        });
+        task.await.map_err(|_| Rejection::Crashed)?
+    }
+
+    /// Bytes count against the shared limit as they arrive, so a promise of a large body reserves nothing.
+    async fn read(&self, mut body: Body) -> Result<(Vec<u8>, Vec<OwnedSemaphorePermit>), Rejection> {
+        if body.size_hint().lower() > BODY_BYTES as u64 {
+            return Err(Rejection::TooLarge);
+        }
+        let (mut bytes, mut buffered) = (Vec::new(), Vec::new());
+        while let Some(frame) = body.frame().await {
+            let frame = frame.map_err(|error| Rejection::NotAReview(format!("it was cut short: {error}")))?;
+            let Some(chunk) = frame.data_ref() else { continue };
+            if bytes.len() + chunk.len() > BODY_BYTES {
+                return Err(Rejection::TooLarge);
+            }
+            while bytes.len() + chunk.len() > (buffered.len() + 1) * LARGE_BYTES {
+                buffered.push(
+                    self.bytes
+                        .clone()
+                        .try_acquire_many_owned(LARGE_BYTES as u32)
+                        .map_err(|_| Rejection::TooManyBytes)?,
+                );
+            }
+            bytes.extend_from_slice(chunk);
+        }
+        Ok((bytes, buffered))
+    }
+}

@@ -1,0 +1,88 @@
+//! The two listeners, and a stop that drops no request.
+
+use std::io;
+use std::net::{SocketAddr, TcpListener};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use axum_server::accept::NoDelayAcceptor;
+use axum_server::tls_rustls::{RustlsAcceptor, RustlsConfig};
+use axum_server::{Handle, Server};
+use hyper_util::rt::TokioTimer;
+use tokio::signal::unix::{SignalKind, signal};
+
+use super::{Webhook, ops, routes};
+
+/// For the TLS handshake, and then for the first request's headers.
+const OPENING_TIMEOUT: Duration = Duration::from_secs(10);
+/// Longer than the API server's 90 s, so that it closes first and never writes to a closing connection.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(100);
+/// The longest that any review may take.
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(30);
+
+pub struct Listeners {
+    admission: TcpListener,
+    ops: TcpListener,
+}
+
+impl Listeners {
+    pub fn bind(admission: SocketAddr, ops: SocketAddr) -> io::Result<Self> {
+        let bind = |address| {
+            let listen = || {
+                let socket = match address {
+                    SocketAddr::V4(_) => tokio::net::TcpSocket::new_v4(),
+                    SocketAddr::V6(_) => tokio::net::TcpSocket::new_v6(),
+                }?;
+                socket.set_reuseaddr(true)?;
+                socket.bind(address)?;
+                // The default backlog of 128 is too short for the burst of a GitOps sync.
+                socket.listen(2_048)?.into_std()
+            };
+            listen().map_err(|error| io::Error::new(error.kind(), format!("cannot listen on {address}: {error}")))
+        };
+        Ok(Self { admission: bind(admission)?, ops: bind(ops)? })
+    }
+}
+
+fn server(listener: TcpListener) -> io::Result<Server<SocketAddr>> {
+    let mut server = axum_server::from_tcp(listener)?.http1_only().first_request_timeout(OPENING_TIMEOUT);
+    server.http_builder().http1().timer(TokioTimer::new()).header_read_timeout(IDLE_TIMEOUT);
+    Ok(server)
+}
+
+/// Serves until SIGTERM or SIGINT. Endpoints are removed some time after SIGTERM, so we turn unready and
+/// keep serving for `shutdown_delay` before we drain.
+pub async fn serve(webhook: Arc<Webhook>, listeners: Listeners, shutdown_delay: Duration) -> io::Result<()> {
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    tracing::info!(admission = %listeners.admission.local_addr()?, ops = %listeners.ops.local_addr()?, "listening");
+
+    // On a thread of their own, probes are answered however busy the reviews are.
+    let (probes, ops_router) =
+        (tokio::runtime::Builder::new_current_thread().enable_all().build()?, ops::router(&webhook));
+    std::thread::Builder::new().name("ops".into()).spawn(move || {
+        if let Err(error) =
+            probes.block_on(async { server(listeners.ops)?.serve(ops_router.into_make_service()).await })
+        {
+            tracing::error!(%error, "the ops listener failed");
+        }
+    })?;
+
+    let tls =
+        RustlsConfig::from_config(Arc::new(webhook.certificates.clone().server_config().map_err(io::Error::other)?));
+    let acceptor = RustlsAcceptor::new(tls).handshake_timeout(OPENING_TIMEOUT).acceptor(NoDelayAcceptor::new());
+    let handle = Handle::new();
+    let admission = server(listeners.admission)?.acceptor(acceptor).handle(handle.clone());
+    let service = routes::router(&webhook).into_make_service();
+    tokio::spawn(async move {
+        let delay = tokio::select! {
+            _ = terminate.recv() => shutdown_delay,
+            _ = interrupt.recv() => Duration::ZERO,
+        };
+        webhook.stopping.store(true, Ordering::Relaxed);
+        tracing::info!(?delay, "stopping");
+        tokio::time::sleep(delay).await;
+        handle.graceful_shutdown(Some(DRAIN_TIMEOUT));
+    });
+    admission.serve(service).await
+}
