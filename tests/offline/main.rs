@@ -1,0 +1,5 @@
+//! The built binary, run as a user runs it. Nothing here needs a cluster or the network.
+#![cfg(test)]
+
+mod check;
+mod support;
