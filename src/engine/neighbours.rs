@@ -248,6 +248,10 @@ impl Neighbours {
         self.kinds.get(&kind).map(|index| index.coverage).unwrap_or_default()
     }
 
+    pub fn has_any(&self, kind: Kind) -> bool {
+        self.kinds.get(&kind).is_some_and(|index| index.len() > 0)
+    }
+
     /// `namespace` is ignored for a cluster-scoped kind.
     pub fn get(&self, kind: Kind, namespace: &str, name: &str) -> Lookup<&Neighbour> {
         let Some(index) = self.kinds.get(&kind) else { return Lookup::Unknown };

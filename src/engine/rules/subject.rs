@@ -1,5 +1,6 @@
 //! What a rule reads.
 
+use super::gateway::Resolved;
 use crate::engine::cursor::Cursor;
 use crate::engine::kind::Kind;
 use crate::engine::neighbours::{Neighbour, Neighbours, namespace_of};
@@ -19,6 +20,7 @@ pub struct Subject<'a> {
     /// For lookups: `default` when the object names none, and empty for a cluster-scoped kind.
     pub namespace: &'a str,
     pub spec: Cursor<'a>,
+    pub(super) resolved: Resolved<'a>,
 }
 
 impl<'a> Subject<'a> {
@@ -39,6 +41,7 @@ impl<'a> Subject<'a> {
             name,
             namespace: namespace_of(kind, root),
             spec: root.get("spec"),
+            resolved: Resolved::default(),
         }
     }
 

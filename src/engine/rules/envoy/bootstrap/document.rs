@@ -1,0 +1,159 @@
+//! Works out the bootstrap that an EnvoyProxy ends up with.
+
+use serde_json::{Map, Value};
+
+use super::outline::{self, FieldType, NESTED_LISTS, is_opaque, opaque};
+use super::patching::{self, Stop};
+use crate::engine::cursor::Cursor;
+use crate::engine::syntax::parse_duration;
+use crate::engine::yaml;
+
+/// Operations that are followed. Each may shift a whole list, so without a bound the cost would be quadratic.
+const MOST_PATCHES: usize = 1024;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Method {
+    Replace,
+    Merge,
+    JsonPatch,
+}
+
+pub struct Bootstrap<'a> {
+    pub method: Method,
+    /// `value` or `jsonPatches`.
+    pub at: Cursor<'a>,
+    pub outcome: Outcome<'a>,
+}
+
+pub enum Outcome<'a> {
+    /// With every key in snake_case.
+    Document(Value),
+    Unparsable(String),
+    PatchMisses(Cursor<'a>),
+}
+
+impl<'a> Bootstrap<'a> {
+    /// `None` when there is no bootstrap, or no telling what it comes to.
+    pub fn of(spec: Cursor<'a>) -> Option<Self> {
+        let bootstrap = spec.get("bootstrap");
+        let (method, at) = match bootstrap.get("type").str_or("Replace")? {
+            "Replace" => (Method::Replace, bootstrap.get("value")),
+            "Merge" => (Method::Merge, bootstrap.get("value")),
+            "JSONPatch" => (Method::JsonPatch, bootstrap.get("jsonPatches")),
+            _ => return None,
+        };
+        let outcome = match method {
+            Method::JsonPatch => patched(at)?,
+            Method::Replace | Method::Merge => match (parsed(at.str()?), method) {
+                (Outcome::Document(fragment), Method::Merge) => {
+                    let mut document = normalised(outline::default_bootstrap());
+                    merge(&mut document, fragment);
+                    Outcome::Document(document)
+                }
+                (outcome, _) => outcome,
+            },
+        };
+        Some(Self { method, at, outcome })
+    }
+
+    pub fn document(&self) -> Option<&Value> {
+        match &self.outcome {
+            Outcome::Document(document) => Some(document),
+            Outcome::Unparsable(_) | Outcome::PatchMisses(_) => None,
+        }
+    }
+}
+
+fn parsed(text: &str) -> Outcome<'static> {
+    match yaml::parse(text) {
+        Ok(Value::Null) => Outcome::Document(Map::new().into()),
+        Ok(document @ Value::Object(_)) => typed(document),
+        Ok(_) => {
+            Outcome::Unparsable("the bootstrap is not a map (start it with fields such as stats_config)".to_owned())
+        }
+        Err(error) => Outcome::Unparsable(format!("the bootstrap is not YAML: {error}")),
+    }
+}
+
+fn patched(patches: Cursor<'_>) -> Option<Outcome<'_>> {
+    if patches.items().len() > MOST_PATCHES {
+        return None;
+    }
+    let mut document = outline::default_bootstrap();
+    match patches.items().try_for_each(|operation| patching::apply(&mut document, operation)) {
+        Ok(()) => Some(typed(document)),
+        Err(Stop::Miss(at)) => Some(Outcome::PatchMisses(at)),
+        Err(Stop::Unsure) => None,
+    }
+}
+
+fn typed(document: Value) -> Outcome<'static> {
+    let document = normalised(document);
+    let top = document.as_object().into_iter().flatten();
+    let top = top.filter_map(|(field, value)| Some((field.as_str(), value, outline::field_type(field)?)));
+    let nested = NESTED_LISTS
+        .iter()
+        .filter_map(|pointer| Some((pointer.trim_start_matches('/'), document.pointer(pointer)?, FieldType::List)));
+    let fault = top.chain(nested).filter(|(_, value, _)| !is_opaque(value)).find_map(|(field, value, wanted)| {
+        let (fits, description) = match wanted {
+            FieldType::Map => (value.is_object(), "a map"),
+            FieldType::List => (value.is_array(), "a list"),
+            FieldType::Duration => (value.as_str().and_then(parse_duration).is_some(), "a duration such as 5s"),
+            FieldType::Scalar => (!value.is_object() && !value.is_array(), "a single value"),
+        };
+        (!fits).then(|| format!("{field} has the wrong type in the bootstrap (write {description})"))
+    });
+    fault.map_or(Outcome::Document(document), Outcome::Unparsable)
+}
+
+pub fn snake_case(name: &str) -> String {
+    let mut snake = String::with_capacity(name.len());
+    for character in name.chars() {
+        if character.is_ascii_uppercase() {
+            snake.push('_');
+        }
+        snake.push(character.to_ascii_lowercase());
+    }
+    snake
+}
+
+/// Envoy takes each field in either spelling, and null for a field that is not set.
+fn normalised(value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(normalised).collect(),
+        Value::Object(fields) => {
+            let mut map = Map::new();
+            for (name, value) in fields.into_iter().filter(|(_, value)| !value.is_null()) {
+                map.entry(snake_case(&name))
+                    .and_modify(|spelled_twice| *spelled_twice = opaque())
+                    .or_insert(normalised(value));
+            }
+            map.into()
+        }
+        scalar => scalar,
+    }
+}
+
+/// Whether protobuf treats a value as not set.
+pub fn is_unset(value: &Value) -> bool {
+    match value {
+        Value::Null | Value::Bool(false) => true,
+        Value::Number(number) => number.as_f64() == Some(0.0),
+        // With the zero values of the enums in the parts that are compared.
+        Value::String(text) => matches!(text.as_str(), "" | "0" | "TCP" | "UNKNOWN" | "AUTO"),
+        Value::Array(items) => items.is_empty(),
+        Value::Bool(true) | Value::Object(_) => false,
+    }
+}
+
+/// As protobuf merges: maps field by field, lists by appending, and single values when they are set.
+fn merge(into: &mut Value, fragment: Value) {
+    match (into, fragment) {
+        (Value::Object(fields), Value::Object(more)) => {
+            more.into_iter().for_each(|(name, value)| merge(fields.entry(name).or_insert(Value::Null), value));
+        }
+        (Value::Array(items), Value::Array(more)) => items.extend(more),
+        (into, value) if into.is_null() || !is_unset(&value) => *into = value,
+        _ => {}
+    }
+}

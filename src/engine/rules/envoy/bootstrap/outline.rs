@@ -1,0 +1,128 @@
+//! What is known of the bootstrap that Envoy Gateway validates against, and of Envoy's Bootstrap message.
+
+use serde_json::{Value, json};
+
+/// Stands for a value that exists and is not modelled. No verdict is given on what is inside it.
+const OPAQUE: &str = "\0opaque";
+
+pub const XDS_CLUSTER: &str = "xds_cluster";
+pub const REGEX_LIMIT: &str = "re2.max_program_size.error_level";
+
+pub fn opaque() -> Value {
+    OPAQUE.into()
+}
+
+pub fn is_opaque(value: &Value) -> bool {
+    value.as_str() == Some(OPAQUE)
+}
+
+/// How Envoy subscribes to Envoy Gateway. It may not change, `initial_fetch_timeout` aside.
+pub fn dynamic_resources() -> Value {
+    let over_ads = json!({"ads": {}, "resource_api_version": "V3", "initial_fetch_timeout": OPAQUE});
+    let service = json!({"envoy_grpc": {"cluster_name": XDS_CLUSTER}});
+    json!({
+        "cds_config": over_ads,
+        "lds_config": over_ads,
+        "ads_config": {
+            "api_type": "DELTA_GRPC",
+            "grpc_services": [service],
+            "set_node_on_first_message_only": true,
+            "transport_api_version": "V3",
+        },
+    })
+}
+
+/// Where Envoy finds Envoy Gateway. It may not change.
+pub fn xds_load_assignment() -> Value {
+    let address = json!({"socket_address": {"address": "envoy-gateway", "port_value": 18000}});
+    let endpoint = json!({"endpoint": {"address": address}, "load_balancing_weight": 1});
+    json!({"cluster_name": XDS_CLUSTER, "endpoints": [{"lb_endpoints": [endpoint], "load_balancing_weight": 1}]})
+}
+
+fn with_opaque(mut known: Value, fields: &[&str]) -> Value {
+    if let Value::Object(map) = &mut known {
+        map.extend(fields.iter().map(|field| ((*field).to_owned(), opaque())));
+    }
+    known
+}
+
+/// The default as it is validated, which is without any telemetry settings.
+pub fn default_bootstrap() -> Value {
+    let cluster = |known, fields: &[&str]| with_opaque(with_opaque(known, &["connect_timeout", "type"]), fields);
+    let clusters = [
+        cluster(json!({"name": "prometheus_stats"}), &["lb_policy", "load_assignment"]),
+        cluster(json!({}), &["name", "eds_cluster_config", "load_balancing_policy"]),
+        cluster(
+            json!({"name": XDS_CLUSTER, "load_assignment": xds_load_assignment()}),
+            &["transport_socket", "typed_extension_protocol_options"],
+        ),
+    ];
+    let listener = with_opaque(json!({}), &["name", "address", "bypass_overload_manager", "filter_chains"]);
+    let runtime = with_opaque(json!({}), &[REGEX_LIMIT, "re2.max_program_size.warn_level"]);
+    json!({
+        "admin": {"access_log": [OPAQUE], "address": OPAQUE},
+        "cluster_manager": {"local_cluster_name": OPAQUE},
+        "deferredStatOptions": OPAQUE,
+        "dynamic_resources": dynamic_resources(),
+        "layered_runtime": {"layers": [{"name": "global_config", "static_layer": runtime}]},
+        "node": {"locality": {"zone": OPAQUE}},
+        "overload_manager": {"refresh_interval": OPAQUE, "resource_monitors": [OPAQUE]},
+        "static_resources": {"clusters": clusters, "listeners": [listener]},
+        "stats_config": {"stats_tags": [OPAQUE, OPAQUE, OPAQUE, OPAQUE], "use_all_default_tags": OPAQUE},
+    })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FieldType {
+    Map,
+    List,
+    Duration,
+    Scalar,
+}
+
+/// The type of a top-level field of the Bootstrap message.
+pub fn field_type(field: &str) -> Option<FieldType> {
+    const FIELDS: [(FieldType, &str); 4] = [
+        (
+            FieldType::Map,
+            "admin application_log_config certificate_provider_instances cluster_manager default_config_source
+            default_regex_engine deferred_stat_options dns_resolution_config dynamic_resources
+            grpc_async_client_manager_config hds_config layered_runtime listener_manager memory_allocator_manager node
+            overload_manager static_resources stats_config tracing typed_dns_resolver_config watchdog watchdogs
+            xds_config_tracker_extension xds_delegate_extension",
+        ),
+        (
+            FieldType::List,
+            "bootstrap_extensions config_sources fatal_actions inline_headers node_context_params stats_sinks",
+        ),
+        (FieldType::Duration, "stats_eviction_interval stats_flush_interval"),
+        (
+            FieldType::Scalar,
+            "default_socket_interface enable_dispatcher_stats flags_path header_prefix perf_tracing_file_path
+            stats_flush_on_admin stats_server_version_override use_tcp_for_dns_lookups",
+        ),
+    ];
+    FIELDS.iter().find(|(_, names)| names.split_whitespace().any(|name| name == field)).map(|(kind, _)| *kind)
+}
+
+/// The lists one level down, as JSON pointers.
+pub const NESTED_LISTS: [&str; 8] = [
+    "/admin/access_log",
+    "/layered_runtime/layers",
+    "/overload_manager/actions",
+    "/overload_manager/resource_monitors",
+    "/static_resources/clusters",
+    "/static_resources/listeners",
+    "/static_resources/secrets",
+    "/stats_config/stats_tags",
+];
+
+/// Whether Envoy has this field somewhere in the two parts that may not change. Envoy Gateway drops fields that
+/// it does not know before it compares.
+pub fn is_xds_field(field: &str) -> bool {
+    const FIELDS: &str = "api_config_source authorities authority cds_resources_locator cluster_names config_validators
+        google_grpc health_check_config health_status hostname initial_metadata ipv4_compat lds_resources_locator
+        locality metadata named_endpoints named_port path path_config_source policy priority protocol
+        rate_limit_settings refresh_delay request_timeout resolver_name retry_policy self timeout";
+    FIELDS.split_whitespace().any(|name| name == field)
+}
