@@ -4,6 +4,7 @@ mod audit;
 mod check;
 mod entries;
 mod explain;
+mod self_test;
 mod serve;
 mod setup;
 
@@ -29,6 +30,8 @@ enum Command {
     Check(check::Args),
     /// Check the objects in a live cluster, and what old versions they still carry
     Audit(audit::Args),
+    /// Prove that the cluster calls the installed webhook, with a dry run of a bad object
+    SelfTest,
     /// Say what a rule catches and how to fix it, or list the rules
     Explain(explain::Args),
 }
@@ -49,6 +52,7 @@ pub fn main() -> ExitCode {
         match command {
             Command::Serve(args) => serve::run(args),
             Command::Audit(args) => audit::run(args),
+            Command::SelfTest => self_test::run(),
             Command::Check(args) => check::run(args),
             Command::Explain(args) => explain::run(args),
         }

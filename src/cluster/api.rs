@@ -228,6 +228,21 @@ impl Collection {
         self.request("get", self.api().get(name)).await
     }
 
+    /// The status code and everything that the API server says, warnings included, to a dry-run create.
+    pub async fn try_creating(&self, object: &Value) -> Result<(u16, String), ClusterError> {
+        let send = async {
+            let params = kube::api::PostParams { dry_run: true, field_manager: Some(FIELD_MANAGER.into()) };
+            let request =
+                kube::core::Request::new(self.api().resource_url()).create(&params, object.to_string().into());
+            let (head, body) =
+                self.client.send(request.map_err(kube::Error::BuildRequest)?.map(Into::into)).await?.into_parts();
+            let status: Value = serde_json::from_slice(&body.collect_bytes().await?).unwrap_or_default();
+            let warnings = head.headers.get_all("warning").iter().filter_map(|warning| warning.to_str().ok());
+            Ok((head.status.as_u16(), warnings.chain(status["message"].as_str()).collect::<Vec<_>>().join("; ")))
+        };
+        self.request("create", send).await
+    }
+
     /// Applies JSON Patch operations, or fails with 409 if the object has changed since it was read as `seen`.
     pub async fn patch(
         &self,

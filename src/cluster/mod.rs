@@ -4,7 +4,8 @@ mod api;
 pub mod audit;
 pub mod certificate;
 mod mirror;
+pub mod probe;
 pub mod repair;
 
-pub use self::api::{Cluster, ClusterError};
+pub use self::api::Cluster;
 pub use self::mirror::{follow, read_crds, read_neighbours};

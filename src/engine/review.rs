@@ -158,12 +158,13 @@ impl Snapshot {
         if let Some(kind) = kind {
             self.run_controller_rules(kind, request, &mut review);
         }
-        // Removing a finalizer or a label must always work, whatever else is wrong with the object.
-        if is_admission
-            && review.findings.iter().any(|f| !f.doubtful)
-            && old.is_some_and(|old| same_content(object, old))
-        {
-            review.findings = review.findings.into_iter().map(Finding::doubted).collect();
+        if let Some(old) = old.filter(|old| is_admission && !review.findings.is_empty() && same_content(object, old)) {
+            // What is left of the schema's errors is what the API server does not ratchet either. Even those
+            // must not keep a finalizer in place, in case our schema is the stale one.
+            let finalizers = |object| Cursor::new(object).at(&["metadata", "finalizers"]).items().len();
+            let releases = finalizers(object) < finalizers(old);
+            let excuse = |f: Finding| if releases || !rules::covers("schema", f.rule) { f.doubted() } else { f };
+            review.findings = review.findings.into_iter().map(excuse).collect();
         }
         review.schema = self.catalog.get(gvk.group, gvk.kind).map(|crd| crd.source);
         review.skipped = review.schema.is_none() && review.findings.is_empty() && !kind.is_some_and(rules::has_rules);
