@@ -22,7 +22,7 @@ pub fn run() -> Result<Verdict> {
         for (probe, reaction) in &reactions {
             let result = match reaction {
                 Reaction::Refused => "was refused".to_owned(),
-                Reaction::Warned => "got a warning, as configured".to_owned(),
+                Reaction::Warned => "got a warning".to_owned(),
                 Reaction::Admitted | Reaction::NotInstalled => "was admitted without a word".to_owned(),
                 Reaction::Failed(cause) => format!("failed for another reason: {}", printable(cause)),
             };

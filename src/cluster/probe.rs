@@ -29,8 +29,8 @@ pub const PROBES: [Probe; 5] = [
     Probe {
         kind: Kind::Gateway,
         versions: &["v1", "v1beta1"],
-        rule: "gateway/listener-tls-missing",
-        spec: "{gatewayClassName: none, listeners: [{name: web, port: 443, protocol: HTTPS}]}",
+        rule: "gateway/selector-invalid",
+        spec: "gatewayClassName: none\nlisteners: [{name: web, port: 80, protocol: HTTP, allowedRoutes: {namespaces: {from: Selector}}}]",
     },
     Probe {
         kind: Kind::EnvoyProxy,

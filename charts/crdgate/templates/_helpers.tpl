@@ -1,0 +1,111 @@
+{{- define "crdgate.name" -}}
+{{- ternary .Release.Name (printf "%s-crdgate" .Release.Name) (contains "crdgate" .Release.Name) | trunc 50 | trimSuffix "-" -}}
+{{- end -}}
+
+{{- define "crdgate.selector" -}}
+app.kubernetes.io/name: crdgate
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end -}}
+
+{{- define "crdgate.labels" -}}
+{{ include "crdgate.selector" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+{{- end -}}
+
+{{/* The name, namespace and labels of a namespaced object. */}}
+{{- define "crdgate.metadata" -}}
+name: {{ include "crdgate.name" . }}
+namespace: {{ .Release.Namespace | quote }}
+labels:
+  {{- include "crdgate.labels" . | nindent 2 }}
+{{- end -}}
+
+{{- define "crdgate.image" -}}
+{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
+{{- end -}}
+
+{{- define "crdgate.host" -}}
+{{ include "crdgate.name" . }}.{{ .Release.Namespace }}.svc
+{{- end -}}
+
+{{- define "crdgate.secret" -}}
+{{- if eq .Values.tls.mode "existingSecret" -}}
+{{ required "tls.mode existingSecret needs tls.secretName" .Values.tls.secretName }}
+{{- else if eq .Values.tls.mode "certManager" -}}
+{{ include "crdgate.name" . }}-issued
+{{- else -}}
+{{ include "crdgate.name" . }}-tls
+{{- end -}}
+{{- end -}}
+
+{{/* The matched resources, by group. */}}
+{{- define "crdgate.resources" -}}
+{{- $all := dict -}}
+{{- range $set := list .Values.webhook.resources .Values.webhook.extraResources -}}
+{{- range $group, $names := $set -}}
+{{- if $names -}}
+{{- $_ := set $all $group (concat (get $all $group | default list) $names | uniq) -}}
+{{- end -}}
+{{- end -}}
+{{- end -}}
+{{- toYaml $all -}}
+{{- end -}}
+
+{{- define "crdgate.config" -}}
+{{- $groups := concat (keys .Values.webhook.resources .Values.webhook.extraResources) (.Values.config.groups | default list) -}}
+{{- toYaml (set (deepCopy .Values.config) "groups" ($groups | uniq | sortAlpha)) -}}
+{{- end -}}
+
+{{- define "crdgate.podSecurity" -}}
+runAsNonRoot: true
+seccompProfile: {type: RuntimeDefault}
+{{- end -}}
+
+{{- define "crdgate.containerSecurity" -}}
+allowPrivilegeEscalation: false
+readOnlyRootFilesystem: true
+capabilities: {drop: [ALL]}
+{{- end -}}
+
+{{/* What both hooks share. There is no caBundle: crdgate or cert-manager keeps it, and a GitOps tool would fight them. */}}
+{{- define "crdgate.hook" -}}
+{{- $hook := .root.Values.webhook -}}
+{{- $cilium := printf "system:serviceaccount:%s:" $hook.ciliumNamespace -}}
+admissionReviewVersions: [v1]
+sideEffects: None
+matchPolicy: Equivalent
+timeoutSeconds: {{ $hook.timeoutSeconds }}
+clientConfig:
+  service:
+    name: {{ include "crdgate.name" .root }}
+    namespace: {{ .root.Release.Namespace | quote }}
+    port: {{ .root.Values.service.port }}
+    path: {{ .path }}
+{{- with $hook.namespaceSelector }}
+namespaceSelector:
+  {{- toYaml . | nindent 2 }}
+{{- end }}
+matchConditions:
+  - name: not-a-bypass-user
+    expression: {{ printf "!(request.userInfo.username in %s)" (concat (list (print $cilium "cilium") (print $cilium "cilium-operator")) $hook.bypassUsers | toJson) | squote }}
+  - name: not-break-glass
+    expression: "!(has(object.metadata.labels) && 'crdgate.dev/break-glass' in object.metadata.labels && object.metadata.labels['crdgate.dev/break-glass'] == 'true')"
+rules:
+  {{- range $group, $names := include "crdgate.resources" .root | fromYaml }}
+  - apiGroups: [{{ $group }}]
+    apiVersions: ["*"]
+    operations: [CREATE, UPDATE]
+    resources:
+      {{- toYaml $names | nindent 6 }}
+  {{- end }}
+{{- end -}}
+
+{{- define "crdgate.hookMetadata" -}}
+name: {{ include "crdgate.name" . }}
+labels:
+  {{- include "crdgate.labels" . | nindent 2 }}
+{{- if eq .Values.tls.mode "certManager" }}
+annotations:
+  cert-manager.io/inject-ca-from: {{ .Release.Namespace }}/{{ include "crdgate.name" . }}
+{{- end }}
+{{- end -}}

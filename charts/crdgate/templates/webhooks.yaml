@@ -1,0 +1,19 @@
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  {{- include "crdgate.hookMetadata" . | nindent 2 }}
+webhooks:
+  - name: validate.crdgate.dev
+    failurePolicy: {{ .Values.webhook.failurePolicy }}
+    {{- include "crdgate.hook" (dict "root" . "path" "/validate") | nindent 4 }}
+{{- if .Values.webhook.mutate }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  {{- include "crdgate.hookMetadata" . | nindent 2 }}
+webhooks:
+  - name: mutate.crdgate.dev
+    failurePolicy: Ignore
+    {{- include "crdgate.hook" (dict "root" . "path" "/mutate") | nindent 4 }}
+{{- end }}

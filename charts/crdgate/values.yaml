@@ -1,0 +1,140 @@
+image:
+  # No image is published. Build the Dockerfile, push it, and name it here.
+  repository: localhost/crdgate
+  # The chart's appVersion when empty.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+replicas: 2
+
+# crdgate's configuration file. docs/configuration.md lists its keys.
+config:
+  rules:
+    # The API server has already enforced the live CRD, so a refusal here could only come from a stale snapshot.
+    schema: warning
+  # For a first rollout: report everything, refuse nothing.
+  warnOnly: false
+  watch:
+    # Each adds cluster-wide list and watch rights. crdgate asks for metadata only, but RBAC cannot hold it to that.
+    secrets: false
+    configMaps: false
+
+webhook:
+  # For the validating hook. The mutating hook always fails open.
+  failurePolicy: Ignore
+  timeoutSeconds: 3
+  # Move objects and their managedFields off deprecated apiVersions.
+  mutate: true
+  namespaceSelector: {}
+  # Where Cilium runs. Its agent and operator skip both hooks, even while crdgate is down.
+  ciliumNamespace: kube-system
+  # Other users who skip both hooks.
+  bypassUsers:
+    - system:serviceaccount:kube-system:generic-garbage-collector
+  # What people write. Never add what Cilium writes in order to start: CiliumNode, CiliumEndpoint,
+  # CiliumEndpointSlice, CiliumIdentity or CiliumBGPNodeConfig.
+  resources:
+    cilium.io:
+      - ciliumbgpadvertisements
+      - ciliumbgpclusterconfigs
+      - ciliumbgpnodeconfigoverrides
+      - ciliumbgppeerconfigs
+      - ciliumbgppeeringpolicies
+      - ciliumcidrgroups
+      - ciliumclusterwideenvoyconfigs
+      - ciliumclusterwidenetworkpolicies
+      - ciliumegressgatewaypolicies
+      - ciliumenvoyconfigs
+      - ciliumgatewayclassconfigs
+      - ciliuml2announcementpolicies
+      - ciliumloadbalancerippools
+      - ciliumlocalredirectpolicies
+      - ciliumnetworkpolicies
+      - ciliumnodeconfigs
+      - ciliumpodippools
+    gateway.envoyproxy.io:
+      - backends
+      - backendtrafficpolicies
+      - clienttrafficpolicies
+      - envoyextensionpolicies
+      - envoypatchpolicies
+      - envoyproxies
+      - httproutefilters
+      - securitypolicies
+    gateway.networking.k8s.io:
+      - backendlbpolicies
+      - backendtlspolicies
+      - gatewayclasses
+      - gateways
+      - grpcroutes
+      - httproutes
+      - listenersets
+      - referencegrants
+      - tcproutes
+      - tlsroutes
+      - udproutes
+    gateway.networking.x-k8s.io:
+      - xbackends
+      - xbackendtrafficpolicies
+      - xlistenersets
+      - xmeshes
+    lb.kilic.dev:
+      - loadbalancers
+      - upstreams
+  # Added to the above, by group, as in {example.com: [widgets]}. Their CRDs are watched too.
+  extraResources: {}
+
+tls:
+  # selfManaged, certManager or existingSecret.
+  mode: selfManaged
+  # selfManaged and certManager: how long a certificate and its authority last.
+  lifetime: 2160h
+  caLifetime: 43800h
+  # certManager: your own issuer, as in {name: corp, kind: ClusterIssuer}. The chart makes one when empty.
+  issuerRef: {}
+  # existingSecret: a Secret in the release's namespace, with tls.crt, tls.key and ca.crt.
+  secretName: ""
+
+# The one port that private GKE clusters open to pods, besides 443.
+port: 10250
+opsPort: 8080
+# "[::]" in an IPv6 cluster.
+listenAddress: 0.0.0.0
+service:
+  port: 443
+
+# For API servers that cannot reach pod addresses, such as EKS with a Cilium overlay. The kubelet holds
+# 10250 on the host, hence other ports. The namespace must allow privileged Pod Security.
+hostNetwork:
+  enabled: false
+  port: 10350
+  opsPort: 10351
+
+# Endpoints are removed some time after SIGTERM. Keep serving until then.
+shutdownDelay: 5s
+logLevel: info
+extraArgs: []
+extraVolumes: []
+extraVolumeMounts: []
+
+resources:
+  requests: {cpu: 50m, memory: 64Mi}
+  limits: {memory: 512Mi}
+podDisruptionBudget:
+  enabled: true
+podAnnotations: {}
+podLabels: {}
+priorityClassName: ""
+nodeSelector: {}
+tolerations: []
+affinity: {}
+
+monitoring:
+  # These two need the Prometheus Operator's CRDs.
+  serviceMonitor: false
+  alerts: false
+  # A ConfigMap for Grafana's dashboard sidecar.
+  dashboard: false
+  # Added to all three, for Prometheus's selectors.
+  labels: {}

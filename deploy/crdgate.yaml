@@ -1,0 +1,463 @@
+# Made by scripts/render-deploy. Edit the chart, not this file.
+---
+# Source: crdgate/templates/poddisruptionbudget.yaml
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: crdgate
+  namespace: "crdgate"
+  labels:
+    app.kubernetes.io/name: crdgate
+    app.kubernetes.io/instance: "crdgate"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: crdgate
+      app.kubernetes.io/instance: "crdgate"
+---
+# Source: crdgate/templates/rbac.yaml
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: crdgate
+  namespace: "crdgate"
+  labels:
+    app.kubernetes.io/name: crdgate
+    app.kubernetes.io/instance: "crdgate"
+    app.kubernetes.io/version: "0.1.0"
+---
+# Source: crdgate/templates/certificate.yaml
+# Empty here and filled by crdgate, which then needs no right to create Secrets.
+apiVersion: v1
+kind: Secret
+metadata:
+  name: crdgate-tls
+  namespace: "crdgate"
+  labels:
+    app.kubernetes.io/name: crdgate
+    app.kubernetes.io/instance: "crdgate"
+    app.kubernetes.io/version: "0.1.0"
+type: Opaque
+---
+# Source: crdgate/templates/configmap.yaml
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: crdgate
+  namespace: "crdgate"
+  labels:
+    app.kubernetes.io/name: crdgate
+    app.kubernetes.io/instance: "crdgate"
+    app.kubernetes.io/version: "0.1.0"
+data:
+  config.yaml: |
+    groups:
+    - cilium.io
+    - gateway.envoyproxy.io
+    - gateway.networking.k8s.io
+    - gateway.networking.x-k8s.io
+    - lb.kilic.dev
+    rules:
+      schema: warning
+    warnOnly: false
+    watch:
+      configMaps: false
+      secrets: false
+---
+# Source: crdgate/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: crdgate
+  labels:
+    app.kubernetes.io/name: crdgate
+    app.kubernetes.io/instance: "crdgate"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    verbs: [list, watch]
+  # The neighbours that cross-object rules read.
+  - apiGroups: [""]
+    resources:
+      - namespaces
+      - services
+    verbs: [list, watch]
+  - apiGroups: [cilium.io]
+    resources:
+      - ciliumbgpclusterconfigs
+      - ciliumbgpnodeconfigoverrides
+      - ciliumbgppeerconfigs
+      - ciliumcidrgroups
+      - ciliumloadbalancerippools
+      - ciliumpodippools
+    verbs: [list, watch]
+  - apiGroups: [gateway.networking.k8s.io]
+    resources:
+      - backendtlspolicies
+      - gatewayclasses
+      - gateways
+      - grpcroutes
+      - httproutes
+      - listenersets
+      - referencegrants
+      - tcproutes
+      - tlsroutes
+      - udproutes
+    verbs: [list, watch]
+  - apiGroups: [gateway.envoyproxy.io]
+    resources:
+      - backends
+      - backendtrafficpolicies
+      - clienttrafficpolicies
+      - envoyextensionpolicies
+      - envoyproxies
+      - httproutefilters
+      - securitypolicies
+    verbs: [list, watch]
+  - apiGroups: [lb.kilic.dev]
+    resources: [upstreams]
+    verbs: [list, watch]
+  # To keep caBundle right.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingwebhookconfigurations, mutatingwebhookconfigurations]
+    resourceNames: [crdgate]
+    verbs: [list, watch, patch]
+---
+# Source: crdgate/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: crdgate
+  labels:
+    app.kubernetes.io/name: crdgate
+    app.kubernetes.io/instance: "crdgate"
+    app.kubernetes.io/version: "0.1.0"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: crdgate}
+subjects:
+  - {kind: ServiceAccount, name: crdgate, namespace: "crdgate"}
+---
+# Source: crdgate/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: crdgate
+  namespace: "crdgate"
+  labels:
+    app.kubernetes.io/name: crdgate
+    app.kubernetes.io/instance: "crdgate"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [crdgate-tls]
+    verbs: [list, watch, patch]
+---
+# Source: crdgate/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: crdgate
+  namespace: "crdgate"
+  labels:
+    app.kubernetes.io/name: crdgate
+    app.kubernetes.io/instance: "crdgate"
+    app.kubernetes.io/version: "0.1.0"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: crdgate}
+subjects:
+  - {kind: ServiceAccount, name: crdgate, namespace: "crdgate"}
+---
+# Source: crdgate/templates/service.yaml
+apiVersion: v1
+kind: Service
+metadata:
+  name: crdgate
+  namespace: "crdgate"
+  labels:
+    app.kubernetes.io/name: crdgate
+    app.kubernetes.io/instance: "crdgate"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  selector:
+    app.kubernetes.io/name: crdgate
+    app.kubernetes.io/instance: "crdgate"
+  ports:
+    - {name: https, port: 443, targetPort: https}
+    - {name: ops, port: 8080, targetPort: ops}
+---
+# Source: crdgate/templates/deployment.yaml
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: crdgate
+  namespace: "crdgate"
+  labels:
+    app.kubernetes.io/name: crdgate
+    app.kubernetes.io/instance: "crdgate"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  replicas: 2
+  strategy:
+    type: RollingUpdate
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: crdgate
+      app.kubernetes.io/instance: "crdgate"
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: crdgate
+        app.kubernetes.io/instance: "crdgate"
+        app.kubernetes.io/version: "0.1.0"
+      annotations:
+        checksum/config: 2896e20f6f8a60ee4c52b083aab5a868fd4c20205577295cdd955df55ab73634
+    spec:
+      serviceAccountName: crdgate
+      terminationGracePeriodSeconds: 45
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile: {type: RuntimeDefault}
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: crdgate
+              app.kubernetes.io/instance: "crdgate"
+        - topologyKey: topology.kubernetes.io/zone
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: crdgate
+              app.kubernetes.io/instance: "crdgate"
+      containers:
+        - name: crdgate
+          image: "localhost/crdgate:0.1.0"
+          imagePullPolicy: IfNotPresent
+          args:
+            - serve
+            - --cluster
+            - --config=/etc/crdgate/config.yaml
+            - --listen=0.0.0.0:10250
+            - --ops-listen=0.0.0.0:8080
+            - --shutdown-delay=5s
+            - --log-level=info
+            - --tls-secret=crdgate/crdgate-tls
+            - --tls-inject-ca=crdgate
+            - --tls-issue-for=crdgate.crdgate.svc
+            - --tls-lifetime=2160h
+            - --tls-ca-lifetime=43800h
+          ports:
+            - {name: https, containerPort: 10250}
+            - {name: ops, containerPort: 8080}
+          readinessProbe:
+            httpGet: {path: /readyz, port: ops}
+            periodSeconds: 3
+          livenessProbe:
+            httpGet: {path: /healthz, port: ops}
+            periodSeconds: 10
+            timeoutSeconds: 5
+          resources:
+            limits:
+              memory: 512Mi
+            requests:
+              cpu: 50m
+              memory: 64Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: config, mountPath: /etc/crdgate, readOnly: true}
+      volumes:
+        - name: config
+          configMap:
+            name: crdgate
+---
+# Source: crdgate/templates/webhooks.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: crdgate
+  labels:
+    app.kubernetes.io/name: crdgate
+    app.kubernetes.io/instance: "crdgate"
+    app.kubernetes.io/version: "0.1.0"
+webhooks:
+  - name: mutate.crdgate.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    matchPolicy: Equivalent
+    timeoutSeconds: 3
+    clientConfig:
+      service:
+        name: crdgate
+        namespace: "crdgate"
+        port: 443
+        path: /mutate
+    matchConditions:
+      - name: not-a-bypass-user
+        expression: '!(request.userInfo.username in ["system:serviceaccount:kube-system:cilium","system:serviceaccount:kube-system:cilium-operator","system:serviceaccount:kube-system:generic-garbage-collector"])'
+      - name: not-break-glass
+        expression: "!(has(object.metadata.labels) && 'crdgate.dev/break-glass' in object.metadata.labels && object.metadata.labels['crdgate.dev/break-glass'] == 'true')"
+    rules:
+      - apiGroups: [cilium.io]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+        resources:
+          - ciliumbgpadvertisements
+          - ciliumbgpclusterconfigs
+          - ciliumbgpnodeconfigoverrides
+          - ciliumbgppeerconfigs
+          - ciliumbgppeeringpolicies
+          - ciliumcidrgroups
+          - ciliumclusterwideenvoyconfigs
+          - ciliumclusterwidenetworkpolicies
+          - ciliumegressgatewaypolicies
+          - ciliumenvoyconfigs
+          - ciliumgatewayclassconfigs
+          - ciliuml2announcementpolicies
+          - ciliumloadbalancerippools
+          - ciliumlocalredirectpolicies
+          - ciliumnetworkpolicies
+          - ciliumnodeconfigs
+          - ciliumpodippools
+      - apiGroups: [gateway.envoyproxy.io]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+        resources:
+          - backends
+          - backendtrafficpolicies
+          - clienttrafficpolicies
+          - envoyextensionpolicies
+          - envoypatchpolicies
+          - envoyproxies
+          - httproutefilters
+          - securitypolicies
+      - apiGroups: [gateway.networking.k8s.io]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+        resources:
+          - backendlbpolicies
+          - backendtlspolicies
+          - gatewayclasses
+          - gateways
+          - grpcroutes
+          - httproutes
+          - listenersets
+          - referencegrants
+          - tcproutes
+          - tlsroutes
+          - udproutes
+      - apiGroups: [gateway.networking.x-k8s.io]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+        resources:
+          - xbackends
+          - xbackendtrafficpolicies
+          - xlistenersets
+          - xmeshes
+      - apiGroups: [lb.kilic.dev]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+        resources:
+          - loadbalancers
+          - upstreams
+---
+# Source: crdgate/templates/webhooks.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: crdgate
+  labels:
+    app.kubernetes.io/name: crdgate
+    app.kubernetes.io/instance: "crdgate"
+    app.kubernetes.io/version: "0.1.0"
+webhooks:
+  - name: validate.crdgate.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    matchPolicy: Equivalent
+    timeoutSeconds: 3
+    clientConfig:
+      service:
+        name: crdgate
+        namespace: "crdgate"
+        port: 443
+        path: /validate
+    matchConditions:
+      - name: not-a-bypass-user
+        expression: '!(request.userInfo.username in ["system:serviceaccount:kube-system:cilium","system:serviceaccount:kube-system:cilium-operator","system:serviceaccount:kube-system:generic-garbage-collector"])'
+      - name: not-break-glass
+        expression: "!(has(object.metadata.labels) && 'crdgate.dev/break-glass' in object.metadata.labels && object.metadata.labels['crdgate.dev/break-glass'] == 'true')"
+    rules:
+      - apiGroups: [cilium.io]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+        resources:
+          - ciliumbgpadvertisements
+          - ciliumbgpclusterconfigs
+          - ciliumbgpnodeconfigoverrides
+          - ciliumbgppeerconfigs
+          - ciliumbgppeeringpolicies
+          - ciliumcidrgroups
+          - ciliumclusterwideenvoyconfigs
+          - ciliumclusterwidenetworkpolicies
+          - ciliumegressgatewaypolicies
+          - ciliumenvoyconfigs
+          - ciliumgatewayclassconfigs
+          - ciliuml2announcementpolicies
+          - ciliumloadbalancerippools
+          - ciliumlocalredirectpolicies
+          - ciliumnetworkpolicies
+          - ciliumnodeconfigs
+          - ciliumpodippools
+      - apiGroups: [gateway.envoyproxy.io]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+        resources:
+          - backends
+          - backendtrafficpolicies
+          - clienttrafficpolicies
+          - envoyextensionpolicies
+          - envoypatchpolicies
+          - envoyproxies
+          - httproutefilters
+          - securitypolicies
+      - apiGroups: [gateway.networking.k8s.io]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+        resources:
+          - backendlbpolicies
+          - backendtlspolicies
+          - gatewayclasses
+          - gateways
+          - grpcroutes
+          - httproutes
+          - listenersets
+          - referencegrants
+          - tcproutes
+          - tlsroutes
+          - udproutes
+      - apiGroups: [gateway.networking.x-k8s.io]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+        resources:
+          - xbackends
+          - xbackendtrafficpolicies
+          - xlistenersets
+          - xmeshes
+      - apiGroups: [lb.kilic.dev]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+        resources:
+          - loadbalancers
+          - upstreams
