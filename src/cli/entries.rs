@@ -34,7 +34,7 @@ pub fn of_document<'a>(parsed: &Parsed<'a>, review: impl Fn(&Object) -> Review) 
 }
 
 /// An excerpt ends up in CI logs. Going by the text also covers a Secret that does not parse.
-fn may_hold_secrets(parsed: &Parsed<'_>) -> bool {
+pub fn may_hold_secrets(parsed: &Parsed<'_>) -> bool {
     match parsed.objects() {
         [] => ["kind: Secret", "\"Secret\"", "stringData"].iter().any(|mark| parsed.document.text.contains(mark)),
         objects => {

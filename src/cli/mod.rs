@@ -1,9 +1,13 @@
 //! The command line: a file per command, and the only place where the parts are wired together.
 
+mod aliases;
 mod audit;
 mod check;
+mod completions;
+mod crds;
 mod entries;
 mod explain;
+mod migrate;
 mod self_test;
 mod serve;
 mod setup;
@@ -34,6 +38,15 @@ enum Command {
     SelfTest,
     /// Say what a rule catches and how to fix it, or list the rules
     Explain(explain::Args),
+    /// Move manifests to current versions, kinds and fields, keeping their comments
+    Migrate(migrate::Args),
+    /// List the old types and their successors, or resolve one name
+    Aliases(aliases::Args),
+    /// Download CRDs, or turn them into JSON Schemas for editors
+    #[command(subcommand)]
+    Crds(crds::Command),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
 }
 
 /// How a command that could run ended.
@@ -55,6 +68,10 @@ pub fn main() -> ExitCode {
             Command::SelfTest => self_test::run(),
             Command::Check(args) => check::run(args),
             Command::Explain(args) => explain::run(args),
+            Command::Migrate(args) => migrate::run(args),
+            Command::Aliases(args) => aliases::run(args),
+            Command::Crds(command) => crds::run(command),
+            Command::Completions(args) => completions::run(args),
         }
     });
     match thread

@@ -30,7 +30,7 @@ pub struct Schemas {
     pub config: Option<PathBuf>,
 }
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Checks {
     /// Also report what these coming CRDs would refuse, prune or no longer serve
     #[arg(long, value_name = "PATH")]

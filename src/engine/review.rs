@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::alias::deprecation;
+use super::alias::{deprecation, fields};
 use super::cursor::Cursor;
 use super::finding::{Finding, printable, shortened};
 use super::kind::{Gvk, Kind};
@@ -150,6 +150,7 @@ impl Snapshot {
         }
         let sent = request.sent_as.filter(|sent| sent.kind == gvk.kind).unwrap_or(gvk);
         review.findings.extend(deprecation::check(aliases, &self.catalog, sent));
+        review.findings.extend(fields::check(&self.catalog, gvk, object));
         if matches!(origin, Origin::Stored) {
             review.findings.extend(self.check_stored(object));
         }

@@ -28,17 +28,18 @@ pub enum LoadError {
 /// Parsing the CRDs is most of a short run, so a large one is passed over unless its kind is `wanted`.
 /// Of two CRDs for one kind, the first wins.
 pub fn load(paths: &[PathBuf], wanted: &(dyn Fn(&str) -> bool + Sync)) -> Result<CrdSet, LoadError> {
-    let convert = |source: &Source, definition: Value| {
-        let name = Cursor::new(&definition).at(&["metadata", "name"]).str().unwrap_or("with no name").to_owned();
-        Crd::new(definition, schema::Source::File).map_err(|cause| LoadError::Crd {
-            path: source.path.clone(),
-            name,
-            cause,
-        })
-    };
     let mut set = CrdSet::default();
-    each_definition(paths, wanted, convert)?.into_iter().rev().for_each(|crd| set.insert(crd));
+    each_definition(paths, wanted, parse)?.into_iter().rev().for_each(|crd| set.insert(crd));
     Ok(set)
+}
+
+pub fn parse(source: &Source, definition: Value) -> Result<Crd, LoadError> {
+    let name = Cursor::new(&definition).at(&["metadata", "name"]).str().unwrap_or("with no name").to_owned();
+    Crd::new(definition, schema::Source::File).map_err(|cause| LoadError::Crd {
+        path: source.path.clone(),
+        name,
+        cause,
+    })
 }
 
 /// Documents that are not CRDs, such as the rest of an install bundle, are ignored.

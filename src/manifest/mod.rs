@@ -2,10 +2,13 @@
 
 pub mod crds;
 mod document;
+mod edit;
 pub mod locate;
+pub mod migrate;
 mod source;
+pub mod write;
 
-pub use self::document::{Document, Object, documents};
+pub use self::document::{Document, Object, Syntax, documents};
 pub use self::source::{Cause, ReadError, Source, read_all};
 
 use rayon::prelude::*;

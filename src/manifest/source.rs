@@ -12,6 +12,8 @@ pub struct Source {
     /// `-` for standard input.
     pub path: PathBuf,
     pub text: String,
+    /// The encoding that the file's byte order mark names, if it has one.
+    pub marked: Option<&'static encoding_rs::Encoding>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -33,12 +35,14 @@ pub enum Cause {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self, ReadError> {
-        let text = read_bytes(path).and_then(|bytes| match encoding_rs::UTF_8.decode(&bytes) {
-            (text, _, false) => Ok(text.into_owned()),
+        let source = read_bytes(path).and_then(|bytes| match encoding_rs::UTF_8.decode(&bytes) {
+            (text, _, false) => {
+                let marked = encoding_rs::Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+                Ok(Self { path: path.to_owned(), text: text.into_owned(), marked })
+            }
             (_, _, true) => Err(Cause::Encoding),
         });
-        text.map(|text| Self { path: path.to_owned(), text })
-            .map_err(|cause| ReadError { path: path.to_owned(), cause })
+        source.map_err(|cause| ReadError { path: path.to_owned(), cause })
     }
 }
 

@@ -1,6 +1,9 @@
 //! What a run found, and a file for each way to print it.
 
+mod github;
 mod json;
+mod junit;
+mod sarif;
 mod text;
 
 use std::io::{self, Write};
@@ -20,6 +23,10 @@ pub enum Format {
     #[default]
     Text,
     Json,
+    Sarif,
+    Junit,
+    /// Annotations for GitHub Actions
+    Github,
 }
 
 /// One object, or one document or file that could not be read.
@@ -101,6 +108,20 @@ impl Entry<'_> {
             ..Self::default()
         }
     }
+
+    /// A file that another tool can open: not standard input, and with no leading `./`.
+    fn path_on_disk(&self) -> Option<&std::path::Path> {
+        let path = self.file?.path;
+        (path != "-").then(|| path.strip_prefix(".").unwrap_or(path))
+    }
+
+    /// A finding as one line that names its object and field, for formats with no place for them.
+    fn sentence(&self, finding: &Finding) -> String {
+        let path = Some(printable(&finding.path.to_string())).filter(|path| !path.is_empty());
+        let parts: Vec<_> =
+            self.identity.label().into_iter().chain(path).chain([printable(&finding.message)]).collect();
+        parts.join(": ")
+    }
 }
 
 impl Summary {
@@ -117,5 +138,8 @@ pub fn write(format: Format, entries: &[Entry<'_>], out: &mut dyn Write) -> io::
     match format {
         Format::Text => text::write(entries, out),
         Format::Json => json::write(entries, out),
+        Format::Sarif => sarif::write(entries, out),
+        Format::Junit => junit::write(entries, out),
+        Format::Github => github::write(entries, out),
     }
 }

@@ -1,5 +1,9 @@
 //! The built binary, run as a user runs it. Nothing here needs a cluster or the network.
 #![cfg(test)]
 
+mod aliases;
 mod check;
+mod crds;
+mod migrate;
+mod reports;
 mod support;

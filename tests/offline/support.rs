@@ -52,3 +52,35 @@ pub fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {
     }
     folder
 }
+
+/// A CRD whose `v1alpha1` is deprecated, as a YAML document.
+pub fn crd(group: &str, kind: &str) -> String {
+    let plural = format!("{}s", kind.to_lowercase());
+    format!(
+        "---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {{name: {plural}.{group}}}
+spec:
+  group: {group}
+  scope: Namespaced
+  names: {{kind: {kind}, plural: {plural}}}
+  versions:
+    - name: v1alpha1
+      served: true
+      deprecated: true
+      schema: &schema
+        openAPIV3Schema:
+          type: object
+          required: [spec]
+          properties:
+            spec:
+              type: object
+              required: [size]
+              properties:
+                size: {{type: integer, description: How big it is.}}
+                colour: {{type: string}}
+    - {{name: v1, served: true, storage: true, schema: *schema}}
+"
+    )
+}

@@ -1,11 +1,22 @@
 # Each entry maps `kinds` at `from` to `to`, and to `toKind` if the kind is renamed. With no `to`, nothing
-# replaces it as it is. A successor may have an entry of its own.
+# replaces it as it is. A successor may have an entry of its own. `moves` are applied in order on the way: see moves.rs.
 
-- kinds: [CiliumLoadBalancerIPPool, CiliumCIDRGroup, CiliumBGPClusterConfig, CiliumBGPNodeConfig, CiliumBGPPeerConfig,
-          CiliumBGPAdvertisement, CiliumBGPNodeConfigOverride]
+- &cilium-v2
+  kinds: [CiliumLoadBalancerIPPool, CiliumCIDRGroup, CiliumBGPAdvertisement, CiliumBGPNodeConfigOverride]
   from: cilium.io/v2alpha1
   to: cilium.io/v2
   note: deprecated, and v2 is served from Cilium 1.18
+- <<: *cilium-v2
+  kinds: [CiliumBGPClusterConfig, CiliumBGPNodeConfig]
+  moves:
+    - {in: &peer-config "spec.bgpInstances[].peers[].peerConfigRef", field: group, do: {dropIf: [cilium.io, ""]}}
+    - {in: *peer-config, field: kind, do: {dropIf: [CiliumBGPPeerConfig, ""]}}
+- <<: *cilium-v2
+  kinds: [CiliumBGPPeerConfig]
+  moves:
+    - in: spec.transport
+      field: localPort
+      do: {manual: "v2 has no such field; remove it, and set localPort on the BGP instance if the router must listen"}
 - {kinds: [CiliumNodeConfig], from: cilium.io/v2alpha1, to: cilium.io/v2, note: removed in Cilium 1.20}
 - kinds: [CiliumBGPPeeringPolicy]
   from: cilium.io/v2alpha1
@@ -47,6 +58,12 @@
   from: gateway.networking.k8s.io/v1alpha2
   to: gateway.networking.k8s.io/v1alpha3
   note: removed in Gateway API 1.1
+  moves:
+    - {in: spec.targetRef, field: namespace, do: {convert: ownNamespace}}
+    - {in: spec, field: targetRef, do: {wrap: targetRefs}}
+    - {in: spec.tls, field: caCertRefs, do: {rename: caCertificateRefs}}
+    - {in: spec.tls, field: wellKnownCACerts, do: {rename: wellKnownCACertificates}}
+    - {in: spec, field: tls, do: {rename: validation}}
 - kinds: [BackendTLSPolicy]
   from: gateway.networking.k8s.io/v1alpha3
   to: gateway.networking.k8s.io/v1
@@ -63,6 +80,14 @@
   note: removed in Gateway API 1.5
 
 - {kinds: [APIService], from: apiregistration.k8s.io/v1beta1, to: apiregistration.k8s.io/v1, note: removed in Kubernetes 1.22}
-- {kinds: [ControllerRevision, DaemonSet], from: apps/v1beta1, to: apps/v1, note: removed in Kubernetes 1.16}
-- {kinds: [ControllerRevision, DaemonSet], from: apps/v1beta2, to: apps/v1, note: removed in Kubernetes 1.16}
-- {kinds: [DaemonSet], from: extensions/v1beta1, to: apps/v1, note: removed in Kubernetes 1.16}
+- &apps-v1 {kinds: [ControllerRevision], from: apps/v1beta1, to: apps/v1, note: removed in Kubernetes 1.16}
+- {<<: *apps-v1, from: apps/v1beta2}
+- {<<: *apps-v1, kinds: [DaemonSet], moves: [&selector {in: spec, field: template, do: {convert: podSelector}}]}
+- {<<: *apps-v1, kinds: [DaemonSet], from: apps/v1beta2, moves: [*selector]}
+- <<: *apps-v1
+  kinds: [DaemonSet]
+  from: extensions/v1beta1
+  moves:
+    - *selector
+    - {in: spec, field: template, do: {convert: updateOnDelete}}
+    - {in: spec, field: templateGeneration, do: drop}

@@ -1,10 +1,16 @@
 //! The alias map: which old types have a successor.
 
 pub mod deprecation;
+pub mod edit;
+pub mod fields;
+pub mod migrate;
+mod moves;
+pub mod name;
 pub mod rewrite;
 
 use serde::Deserialize;
 
+use self::moves::Move;
 use super::kind::Gvk;
 use super::schema::{Catalog, Crd};
 use super::yaml;
@@ -18,6 +24,8 @@ pub struct Entry {
     to: Option<String>,
     to_kind: Option<String>,
     note: Option<String>,
+    #[serde(default)]
+    moves: Vec<Move>,
 }
 
 #[derive(Debug)]
@@ -29,6 +37,7 @@ pub struct Alias {
     to_kind: String,
     /// What happened to the old type: "removed in Gateway API 1.2".
     pub note: String,
+    moves: Vec<Move>,
 }
 
 impl Alias {
@@ -58,6 +67,7 @@ impl AliasMap {
                 to: entry.to.clone(),
                 to_kind: entry.to_kind.as_ref().unwrap_or(kind).clone(),
                 note: entry.note.clone().unwrap_or_else(|| "deprecated".to_owned()),
+                moves: entry.moves.clone(),
             })
         });
         Self(aliases.collect())
@@ -65,6 +75,11 @@ impl AliasMap {
 
     pub fn get(&self, gvk: Gvk<'_>) -> Option<&Alias> {
         self.0.iter().find(|alias| alias.kind == gvk.kind && alias.old() == gvk)
+    }
+
+    /// Without the entries that a configured one hides.
+    pub fn iter(&self) -> impl Iterator<Item = &Alias> {
+        self.0.iter().filter(|alias| self.get(alias.old()).is_some_and(|first| std::ptr::eq(first, *alias)))
     }
 
     /// The entry for `gvk`, then its successor's, and so on.
@@ -75,10 +90,10 @@ impl AliasMap {
     /// Every later type, nearest first. Where the map is silent, a CRD's deprecated version leads to its
     /// storage version.
     pub fn successors<'a>(&'a self, catalog: &'a Catalog, gvk: Gvk<'_>) -> Vec<Gvk<'a>> {
-        if self.get(gvk).is_some() {
-            return self.chain(gvk).filter_map(Alias::successor).collect();
-        }
-        catalog.loaded(gvk.group, gvk.kind).and_then(|crd| declared_successor(crd, gvk.version)).into_iter().collect()
+        let mut later: Vec<_> = self.chain(gvk).filter_map(Alias::successor).collect();
+        let last = Some(later.last().copied().unwrap_or(gvk)).filter(|last| self.get(*last).is_none());
+        later.extend(last.and_then(|last| declared_successor(catalog.loaded(last.group, last.kind)?, last.version)));
+        later
     }
 }
 

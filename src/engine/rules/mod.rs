@@ -18,7 +18,7 @@ use std::sync::LazyLock;
 pub use self::report::Report;
 pub use self::selector::{Selector, covers};
 pub use self::subject::Subject;
-use super::alias::deprecation;
+use super::alias::{deprecation, fields};
 use super::cursor::Cursor;
 use super::finding::{Finding, Severity};
 use super::kind::Kind;
@@ -70,7 +70,7 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
     let by_engine = schema::table::RULES
         .iter()
         .copied()
-        .chain([&deprecation::VERSION])
+        .chain([&deprecation::VERSION, &fields::RULE])
         .chain(stored::RULES.iter().copied())
         .chain(upgrade::RULES.iter().copied());
     by_engine.chain(families.into_iter().flatten().copied().flatten())

@@ -65,7 +65,10 @@ fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> V
         out.insert("required".into(), json!(required));
     }
     if schema.get("properties").exists() {
-        let properties = schema.get("properties").entries().map(|(name, schema)| (name.to_owned(), child(schema)));
+        let properties = schema.get("properties").entries().map(|(name, schema)| {
+            let may_be_null = reader == Reader::Editor && !required.contains(&name);
+            (name.to_owned(), if may_be_null { or_null(child(schema)) } else { child(schema) })
+        });
         out.insert("properties".into(), Value::Object(properties.collect()));
         if reader == Reader::Editor && is_closed(schema) {
             out.insert("additionalProperties".into(), false.into());
@@ -81,6 +84,21 @@ fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> V
         out.extend(combinators(schema, shape, reader));
     }
     Value::Object(out)
+}
+
+/// The API server drops a null before it validates, and templates leave many.
+fn or_null(mut schema: Value) -> Value {
+    if let Some(name @ Value::String(_)) = schema.get_mut("type") {
+        *name = json!([name.take()]);
+    }
+    for (keyword, null) in [("type", json!("null")), ("enum", Value::Null)] {
+        if let Some(Value::Array(allowed)) = schema.get_mut(keyword)
+            && !allowed.contains(&null)
+        {
+            allowed.push(null);
+        }
+    }
+    schema
 }
 
 fn is_closed(schema: Cursor<'_>) -> bool {

@@ -4,6 +4,7 @@ pub mod builtin;
 mod catalog;
 mod cel;
 mod crd;
+pub mod export;
 mod formats;
 mod keywords;
 pub mod lower;

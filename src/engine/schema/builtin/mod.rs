@@ -90,6 +90,10 @@ pub fn get(group: &str, kind: &str) -> Option<&'static Crd> {
     found.crd.get_or_init(|| Crd::new(found.definition()?, Source::BuiltIn).ok()).as_ref()
 }
 
+pub fn all<'a>() -> impl Iterator<Item = &'a Crd> {
+    BUILT_INS.iter().filter_map(|built_in| get(built_in.group, built_in.kind))
+}
+
 /// Every built-in schema, as a CustomResourceDefinition.
 pub fn definitions() -> impl Iterator<Item = Value> {
     BUILT_INS.iter().filter_map(BuiltIn::definition)

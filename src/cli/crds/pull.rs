@@ -1,0 +1,142 @@
+//! `crdgate crds pull`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::ValueEnum;
+use indicatif::ProgressIterator;
+
+use super::download::Site;
+use crate::engine::finding::printable;
+use crate::engine::kind::{CILIUM_GROUP, ENVOY_GROUP, GATEWAY_EXPERIMENTAL_GROUP, GATEWAY_GROUP};
+use crate::engine::schema::{self, Crd};
+use crate::manifest::{self, Syntax};
+
+/// Several times as many as any release has.
+const MOST_FILES: usize = 100;
+
+#[derive(clap::Args)]
+pub struct Args {
+    project: Project,
+    /// The release, such as v1.6.1
+    #[arg(value_parser = tag)]
+    release: String,
+    /// The folder. The project's file in it is replaced, and nothing else is touched
+    #[arg(long, value_name = "FOLDER", default_value = "crds")]
+    into: PathBuf,
+    /// For Gateway API [default: standard]
+    #[arg(long)]
+    channel: Option<Channel>,
+    /// Download from this base URL in place of GitHub's, with the same paths
+    #[arg(long, value_name = "URL")]
+    mirror: Option<String>,
+    /// The longest wait for each file
+    #[arg(long, value_name = "SECONDS", default_value_t = 120, value_parser = clap::value_parser!(u16).range(1..))]
+    timeout: u16,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Project {
+    GatewayApi,
+    EnvoyGateway,
+    Cilium,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Channel {
+    Standard,
+    Experimental,
+}
+
+fn name(value: impl ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
+/// The release goes into a URL and a comment, so it may hold nothing that means something there.
+fn tag(release: &str) -> Result<String> {
+    let number = release.strip_prefix('v').unwrap_or(release);
+    let is_version = number.starts_with(|c: char| c.is_ascii_digit())
+        && number.chars().all(|c| c.is_ascii_alphanumeric() || ".-".contains(c));
+    ensure!(is_version, "name a release, such as v1.6.1");
+    Ok(format!("v{number}"))
+}
+
+impl Project {
+    fn site(self) -> &'static str {
+        match self {
+            Self::GatewayApi | Self::EnvoyGateway => "https://github.com",
+            Self::Cilium => "https://raw.githubusercontent.com",
+        }
+    }
+
+    /// Envoy Gateway's bundle also holds a copy of Gateway API, which would hide a release pulled by name.
+    fn owns(self, group: &str) -> bool {
+        match self {
+            Self::GatewayApi => [GATEWAY_GROUP, GATEWAY_EXPERIMENTAL_GROUP].contains(&group),
+            Self::EnvoyGateway => group == ENVOY_GROUP,
+            Self::Cilium => group == CILIUM_GROUP,
+        }
+    }
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let Args { project, release, .. } = &args;
+    ensure!(args.channel.is_none() || *project == Project::GatewayApi, "only gateway-api has channels");
+    let site = Site::new(args.mirror.as_deref().unwrap_or(project.site()), Duration::from_secs(args.timeout.into()));
+    let mut title = format!("{} {release}", name(*project));
+    let paths = match project {
+        Project::GatewayApi => {
+            let channel = name(args.channel.unwrap_or(Channel::Standard));
+            title = format!("{title}, {channel} channel");
+            vec![format!("kubernetes-sigs/gateway-api/releases/download/{release}/{channel}-install.yaml")]
+        }
+        Project::EnvoyGateway => vec![format!("envoyproxy/gateway/releases/download/{release}/install.yaml")],
+        Project::Cilium => cilium_paths(&site, release)?,
+    };
+    let mut definitions = Vec::new();
+    for path in paths.iter().progress() {
+        definitions.extend(definitions_in(&site.text(path)?, *project).with_context(|| format!("cannot use {path}"))?);
+    }
+
+    // One file, so that one rename replaces the release and leaves no CRD of the last one behind.
+    let file = args.into.join(format!("{}.yaml", name(*project)));
+    let content = format!("# The CRDs of {title}, from `crdgate crds pull`.\n{}", definitions.concat());
+    std::fs::create_dir_all(&args.into)
+        .and_then(|()| manifest::write::atomically(&file, content.as_bytes()))
+        .with_context(|| format!("cannot write {}", file.display()))?;
+    let file = printable(&file.to_string_lossy());
+    Ok(crate::cli::print(|out| writeln!(out, "wrote {} CRDs of {title} to {file}", definitions.len()))?)
+}
+
+/// Cilium publishes no bundle, and its files differ by release. The source file that embeds them lists them.
+fn cilium_paths(site: &Site, release: &str) -> Result<Vec<String>> {
+    let folder = format!("cilium/cilium/{release}/pkg/k8s/apis/cilium.io/client");
+    let source = site.text(&format!("{folder}/register.go"))?;
+    let embedded = regex::Regex::new(r"(?m)^\s*//go:embed (crds/[a-z0-9]+/[a-z0-9]+\.yaml)\s*$")?;
+    let files = embedded.captures_iter(&source).filter_map(|found| found.get(1));
+    let paths: Vec<_> = files.map(|file| format!("{folder}/{}", file.as_str())).collect();
+    ensure!(
+        (1..=MOST_FILES).contains(&paths.len()),
+        "cannot tell from {folder}/register.go which CRDs this release has"
+    );
+    Ok(paths)
+}
+
+/// The text of each of the project's CRDs, as a YAML document that `--crds` is known to load.
+fn definitions_in(text: &str, project: Project) -> Result<Vec<String>> {
+    let mut definitions = Vec::new();
+    for document in manifest::documents(text) {
+        let value = document.parse()?;
+        if schema::is_crd(&value) && project.owns(&Crd::new(value, schema::Source::File)?.group) {
+            let has_marker = document.syntax == Syntax::Yaml && document.text.starts_with("---");
+            let (start, end) =
+                (if has_marker { "" } else { "---\n" }, if document.text.ends_with('\n') { "" } else { "\n" });
+            definitions.push([start, document.text, end].concat());
+        }
+    }
+    if definitions.is_empty() {
+        bail!("it holds no CustomResourceDefinition of {}", name(project));
+    }
+    Ok(definitions)
+}

@@ -1,0 +1,116 @@
+//! `crdgate migrate`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use rayon::prelude::*;
+use similar::TextDiff;
+
+use super::check::or_standard_input;
+use super::entries::may_hold_secrets;
+use super::setup::{Checks, Schemas};
+use super::{Verdict, complain};
+use crate::engine::Shape;
+use crate::engine::alias::migrate::{Migration, Weight};
+use crate::engine::finding::printable;
+use crate::manifest::migrate::{Migrated, migrate};
+use crate::manifest::{self, Cause, Parsed, Source, Syntax};
+
+/// After this, a diff is still right but may be longer than it needs to be.
+const DIFF_TIME: Duration = Duration::from_secs(2);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files or folders to show a diff for, or - for standard input to standard output, which is the default
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Replace the files
+    #[arg(long, conflicts_with = "check")]
+    write: bool,
+    /// Name the files that would change, and exit with status 1 if there are any
+    #[arg(long)]
+    check: bool,
+    /// Treat every object as a fragment, such as a server-side-apply or Kustomize patch
+    #[arg(long)]
+    patch: bool,
+    #[command(flatten)]
+    schemas: Schemas,
+}
+
+pub fn run(args: Args) -> Result<Verdict> {
+    let mut verdict = Verdict::Clean;
+    let mut sources = Vec::new();
+    for file in manifest::read_all(&or_standard_input(&args.paths)?) {
+        match file {
+            Ok(source) => sources.push(source),
+            // Before anything is written, so that a mistyped path changes nothing.
+            Err(error) if matches!(error.cause, Cause::Io(_)) => bail!("{error}"),
+            Err(error) => {
+                complain(error);
+                verdict = Verdict::Faulty;
+            }
+        }
+    }
+    let snapshot = args.schemas.snapshot(&Checks::default(), &|_| true)?;
+    let shape = if args.patch { Shape::Patch } else { Shape::Whole };
+    let migrate_all = |held_back| -> Vec<Migrated> {
+        let migration = Migration { aliases: &snapshot.policy.aliases, catalog: &snapshot.catalog, shape, held_back };
+        sources.par_iter().map(|source| migrate(&source.text, &migration)).collect()
+    };
+    let mut results = migrate_all(Vec::new());
+    if results.iter().any(|result| !result.held_back.is_empty()) {
+        results = migrate_all(results.into_iter().flat_map(|result| result.held_back).collect());
+    }
+
+    for (source, result) in sources.iter().zip(&results) {
+        for note in &result.notes {
+            let (path, at) = (source.path.display(), note.position);
+            complain(format_args!("{path}:{}:{}: {}", at.line, at.column, note.message));
+        }
+        deliver(&args, source, &result.text)?;
+        if args.check && result.text != source.text
+            || result.notes.iter().any(|note| note.weight == Weight::NeedsPerson)
+        {
+            verdict = Verdict::Faulty;
+        }
+    }
+    Ok(verdict)
+}
+
+fn deliver(args: &Args, source: &Source, text: &str) -> Result<()> {
+    let name = printable(&source.path.to_string_lossy());
+    let output = if source.path == std::path::Path::new("-") && !args.check {
+        source.encode(text)
+    } else if text == source.text {
+        return Ok(());
+    } else if args.check {
+        format!("would migrate {name}\n").into()
+    } else if args.write {
+        manifest::write::atomically(&source.path, &source.encode(text))
+            .with_context(|| format!("cannot write {name}"))?;
+        format!("migrated {name}\n").into()
+    } else {
+        diff(source, &name, text).into()
+    };
+    // Not through `print`, which drops what looks like a colour code.
+    let mut out = io::stdout().lock();
+    match out.write_all(&output).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// A diff ends up in CI logs, so it shows no line that may be part of a Secret.
+fn diff(source: &Source, name: &str, text: &str) -> String {
+    let secrets: Vec<_> =
+        Parsed::all(source).into_iter().filter(may_hold_secrets).map(|parsed| parsed.document).collect();
+    if secrets.iter().any(|document| document.syntax == Syntax::Json || !text.contains(document.text)) {
+        return format!("would migrate {name}; its diff is not shown, since it could show a Secret\n");
+    }
+    let lines = TextDiff::configure().timeout(DIFF_TIME).diff_lines(source.text.as_str(), text);
+    let unified =
+        lines.unified_diff().context_radius(if secrets.is_empty() { 3 } else { 0 }).header(name, name).to_string();
+    unified.replace(|c: char| c.is_control() && !"\t\r\n".contains(c), "\u{fffd}")
+}
