@@ -40,8 +40,9 @@ pub fn documents(text: &str) -> Vec<Document<'_>> {
     let (mut offset, mut start) = (0, Position::START);
     let document = |end| {
         let document = Document { text: text.get(offset..end)?, offset, start, syntax };
-        let last_line = document.text.rsplit('\n').next().unwrap_or_default();
-        let lines = document.text.bytes().filter(|byte| *byte == b'\n').count();
+        let last_line = document.text.rsplit(['\n', '\r']).next().unwrap_or_default();
+        let line_end = if document.text.contains('\n') { b'\n' } else { b'\r' };
+        let lines = document.text.bytes().filter(|byte| *byte == line_end).count();
         (offset, start) = (end, document.in_file(Position { line: lines + 1, column: last_line.chars().count() + 1 }));
         Some(document)
     };
@@ -67,10 +68,11 @@ fn json_ends(text: &str) -> Option<Vec<usize>> {
 }
 
 fn yaml_ends(text: &str) -> Vec<usize> {
-    let separators = text.match_indices("\n---").map(|(at, _)| at + 1);
+    let separators = text.match_indices("---").map(|(at, _)| at);
+    let starts_line = |at: &usize| text.get(..*at).is_some_and(|before| before.ends_with(['\n', '\r']));
     let is_separator =
         |at: &usize| text.as_bytes().get(at + 3).is_none_or(|next| next.is_ascii_whitespace() || *next == b'#');
-    separators.filter(is_separator).chain([text.len()]).collect()
+    separators.filter(starts_line).filter(is_separator).chain([text.len()]).collect()
 }
 
 impl Document<'_> {
@@ -94,6 +96,8 @@ impl Document<'_> {
             "this looks like an unrendered Helm template; render it first, as in `helm template CHART | crdgate check -`".to_owned()
         } else if line.trim_start_matches(' ').starts_with('\t') {
             format!("{cause}; YAML is indented with spaces, not tabs")
+        } else if self.text.contains(":\u{a0}") || line.starts_with('\u{a0}') {
+            format!("{cause}; the document has no-break spaces (U+00A0), which YAML does not take for spaces")
         } else {
             cause
         };
@@ -163,6 +167,16 @@ mod tests {
             [Ok(json!({"a": 1})), Err(3), Ok(json!({"c": "---"}))]
         );
         assert_eq!(read("{\"a\": 1.0}{}\n{\"b\": }"), [Ok(json!({"a": 1})), Ok(json!({})), Err(2)]);
+    }
+
+    #[test]
+    fn a_carriage_return_alone_ends_a_line() {
+        assert_eq!(read("a: 1\r---\rb: 2\r---\rc: ]"), [Ok(json!({"a": 1})), Ok(json!({"b": 2})), Err(5)]);
+    }
+
+    #[test]
+    fn a_no_break_space_is_named() {
+        assert!(documents("a:\u{a0}1\nb: 2")[0].parse().unwrap_err().cause.contains("U+00A0"));
     }
 
     #[test]
