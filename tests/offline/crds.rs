@@ -126,6 +126,7 @@ fn exported_schemas_judge_each_variant() {
         assert!(!passes("widget", &wrong), "{field}");
     }
     assert!(read("example.com/widget_v1.json").contains("How big it is."));
+    assert!(!read("example.com/widget_v1.json").contains("[:alpha:]"), "editors would misread Go's classes");
     assert!(read("cilium.io/ciliumcidrgroup_v2.json").contains("externalCIDRs"));
 }
 

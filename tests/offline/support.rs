@@ -79,7 +79,7 @@ spec:
               required: [size]
               properties:
                 size: {{type: integer, description: How big it is.}}
-                colour: {{type: string}}
+                colour: {{type: string, pattern: '^[[:alpha:]]+$'}}
     - {{name: v1, served: true, storage: true, schema: *schema}}
 "
     )

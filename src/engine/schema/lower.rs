@@ -51,6 +51,9 @@ fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> V
         Reader::Validator => {}
         Reader::Editor => copy(&["description", "default"]),
     }
+    if reader == Reader::Editor && schema.get("pattern").str().is_some_and(is_only_go) {
+        out.remove("pattern");
+    }
     out.extend(types(schema).map(|types| ("type".to_owned(), types)));
     for (inclusive, exclusive) in [("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")] {
         let name = if schema.get(exclusive).bool() == Some(true) { exclusive } else { inclusive };
@@ -76,7 +79,9 @@ fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> V
     }
     for name in ["items", "additionalProperties"] {
         if schema.get(name).value().is_some_and(Value::is_object) {
-            out.insert(name.into(), child(schema.get(name)));
+            let may_be_null = reader == Reader::Editor && name == "additionalProperties";
+            let lowered = child(schema.get(name));
+            out.insert(name.into(), if may_be_null { or_null(lowered) } else { lowered });
         }
     }
     // Before defaulting, a branch can match or fail for want of a default.
@@ -84,6 +89,12 @@ fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> V
         out.extend(combinators(schema, shape, reader));
     }
     Value::Object(out)
+}
+
+/// Editors read patterns as JavaScript does, and would refuse good values for these.
+fn is_only_go(pattern: &str) -> bool {
+    let has_flags = pattern.split("(?").skip(1).any(|group| !group.starts_with(':'));
+    has_flags || ["[:", r"\p", r"\P", r"\A", r"\z", r"\Q", r"\x{"].iter().any(|mark| pattern.contains(mark))
 }
 
 /// The API server drops a null before it validates, and templates leave many.

@@ -1,4 +1,4 @@
-//! What the newest Gateway API refuses and older versions took. A loaded CRD says this itself.
+//! What the newest versions refuse and older ones took. A loaded CRD says this itself.
 
 use std::collections::{HashMap, HashSet};
 use std::net::IpAddr;
@@ -21,6 +21,7 @@ pub fn check(kind: Kind, root: Cursor<'_>) -> Step {
         Kind::TLSRoute => hostnames(spec).and_then(|()| one_rule(spec)).and_then(|()| route(kind, spec)),
         Kind::BackendTLSPolicy => distinct_sections(spec, "targetRefs"),
         Kind::XBackendTrafficPolicy => cookie(spec.get("sessionPersistence"), in_spec("sessionPersistence")),
+        Kind::CiliumBGPAdvertisement => advertisements(spec),
         _ => Ok(()),
     }
 }
@@ -31,6 +32,14 @@ fn in_spec(field: &str) -> FieldPath {
 
 fn refuse_if(is_refused: bool, path: &FieldPath, reason: &str) -> Step {
     if is_refused { Err(Obstacle::new(path.clone(), reason)) } else { Ok(()) }
+}
+
+fn advertisements(spec: Cursor<'_>) -> Step {
+    spec.get("advertisements").items().enumerate().try_for_each(|(index, one)| {
+        let is_stray = one.get("service").exists() && one.get("advertisementType").str() != Some("Service");
+        let path = in_spec("advertisements").index(index).field("service");
+        refuse_if(is_stray, &path, "v2 allows this only with advertisementType Service; remove it, or change the type")
+    })
 }
 
 fn listeners(spec: Cursor<'_>) -> Step {
