@@ -48,10 +48,10 @@ fn write_rule(rule: &Rule, out: &mut dyn Write) -> io::Result<()> {
         rule.upstream
     )?;
     for (title, example) in [("Fails", rule.failing), ("Passes", rule.passing)] {
-        let surroundings =
-            if example.trim().contains("\n---\n") { " (the first object, beside the others)" } else { "" };
+        let example = example.trim().trim_end_matches("\n---");
+        let surroundings = if example.contains("\n---\n") { " (the first object, beside the others)" } else { "" };
         writeln!(out, "\n{title}{surroundings}:\n")?;
-        example.trim().lines().try_for_each(|line| writeln!(out, "    {line}"))?;
+        example.lines().try_for_each(|line| writeln!(out, "    {line}"))?;
     }
     Ok(())
 }

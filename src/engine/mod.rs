@@ -16,6 +16,10 @@ pub mod schema;
 pub mod settings;
 pub mod stored;
 pub mod syntax;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
 mod upgrade;
 pub mod variant;
 pub mod yaml;

@@ -69,7 +69,7 @@ pub fn time_allowed(query: Option<&str>) -> Duration {
 }
 
 pub struct Intake {
-    bytes: Arc<Semaphore>,
+    pub bytes: Arc<Semaphore>,
     pub queue: Arc<Semaphore>,
     medium: Arc<Semaphore>,
     pub large: Arc<Semaphore>,

@@ -20,7 +20,7 @@ const KIND: &str = "AdmissionReview";
 const WARNING_CHARS: usize = 3_500;
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "a JSON object")]
+#[serde(rename_all = "camelCase")]
 struct Envelope<'a> {
     #[serde(borrow)]
     api_version: Cow<'a, str>,
@@ -83,13 +83,7 @@ struct UserInfo {
 impl<'a> Request<'a> {
     /// The error names what makes the body something other than a review.
     pub fn parse(body: &'a [u8]) -> Result<Self, String> {
-        let envelope: Envelope<'_> = crate::engine::json::parse(body).map_err(|error| match error.is_data() {
-            // serde quotes the value that it did not expect, which could be a secret.
-            true if error.to_string().starts_with("invalid type") => {
-                format!("a field has the wrong type at line {} column {}", error.line(), error.column())
-            }
-            _ => error.to_string(),
-        })?;
+        let envelope: Envelope<'_> = crate::engine::json::parse(body).map_err(|error| cause(body, &error))?;
         if envelope.api_version != API_VERSION || envelope.kind != KIND {
             return Err(format!("expected {API_VERSION} {KIND}, found {:?} {:?}", envelope.api_version, envelope.kind));
         }
@@ -137,6 +131,18 @@ impl<'a> Request<'a> {
 
     pub fn metadata(&self, field: &'static str) -> &str {
         Cursor::new(&self.object).at(&["metadata", field]).str().unwrap_or_default()
+    }
+}
+
+/// serde quotes a value of the wrong type, which could be a secret, so that error names the field instead.
+fn cause(body: &[u8], error: &serde_json::Error) -> String {
+    if !error.to_string().starts_with("invalid type") {
+        return error.to_string();
+    }
+    let again = serde_path_to_error::deserialize::<_, Envelope<'_>>(&mut serde_json::Deserializer::from_slice(body));
+    match again.err().map(|error| error.path().to_string()).filter(|path| path != ".") {
+        Some(path) => format!("{path} has the wrong type"),
+        None => "it is not a JSON object".to_owned(),
     }
 }
 

@@ -4,6 +4,8 @@
 mod aliases;
 mod check;
 mod crds;
+mod docs;
 mod migrate;
 mod reports;
+mod serve;
 mod support;

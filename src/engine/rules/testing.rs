@@ -45,7 +45,7 @@ impl Scene {
 
     /// Each finding as `severity rule path`.
     pub fn lines(&self) -> Vec<String> {
-        self.findings().iter().map(|f| format!("{} {} {}", f.severity.as_str(), f.rule, f.path)).collect()
+        crate::engine::testing::lines(&self.findings())
     }
 
     fn with_subject<T>(&self, read: impl FnOnce(&Subject<'_>) -> T) -> T {

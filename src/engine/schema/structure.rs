@@ -27,10 +27,12 @@ impl Structure {
 
     fn visit(&mut self, node: &Node, value: &Value, trail: Trail<'_>) {
         match value {
-            Value::Number(number) if node.ty == Type::Integer => {
-                if whole_number(value).is_none() && number.as_f64().is_some_and(|number| number.fract() == 0.0) {
-                    self.others.push(TYPE.finding(trail.to_path(), format!("{number} is too large for an integer")));
-                }
+            Value::Number(number)
+                if node.ty == Type::Integer
+                    && whole_number(value).is_none()
+                    && number.as_f64().is_some_and(|n| n.fract() == 0.0) =>
+            {
+                self.others.push(TYPE.finding(trail.to_path(), format!("{number} is too large for an integer")));
             }
             Value::Array(items) => {
                 self.find_duplicates(&node.list, items, trail);

@@ -124,8 +124,8 @@ pub static TYPE: Rule = Rule {
     effect: "The API server refuses the object.",
     fix: "Mind the quotes: YAML reads `No` as a boolean, `8080` as a number and `\"8080\"` as text.",
     upstream: KUBERNETES,
-    failing: pool!("metadata: {name: edge}\nspec:\n  allowFirstLastIPs: No"),
-    passing: pool!("metadata: {name: edge}\nspec:\n  allowFirstLastIPs: \"No\""),
+    failing: pool!("metadata: {name: edge}\nspec:\n  allowFirstLastIPs: No\n  blocks: [{cidr: 192.0.2.0/24}]"),
+    passing: pool!("metadata: {name: edge}\nspec:\n  allowFirstLastIPs: \"No\"\n  blocks: [{cidr: 192.0.2.0/24}]"),
 };
 
 pub static VALUE: Rule = Rule {
@@ -148,8 +148,12 @@ pub static DUPLICATE: Rule = Rule {
     effect: "The API server refuses the object.",
     fix: "Remove one of the two items, or change its key.",
     upstream: KUBERNETES,
-    failing: route!("matches: [{headers: [{name: tier, value: a}, {name: tier, value: b}]}]"),
-    passing: route!("matches: [{headers: [{name: tier, value: a}]}, {headers: [{name: tier, value: b}]}]"),
+    failing: route!(
+        "matches: [{headers: [{name: tier, value: a}, {name: tier, value: b}]}]\n      backendRefs: [{name: shop, port: 80}]"
+    ),
+    passing: route!(
+        "matches: [{headers: [{name: tier, value: a}]}, {headers: [{name: tier, value: b}]}]\n      backendRefs: [{name: shop, port: 80}]"
+    ),
 };
 
 pub static METADATA: Rule = Rule {

@@ -1,1 +1,233 @@
+//! The API server's verdicts, on small schemas.
 
+use serde_json::{Value, json};
+
+use super::{Crd, Source, normalize, validate};
+use crate::engine::Shape;
+use crate::engine::finding::Finding;
+use crate::engine::testing::{lines, parse};
+
+fn crd(spec_schema: &str) -> Crd {
+    let schema = json!({"type": "object", "properties": {"spec": parse(spec_schema), "status": {"type": "string"}}});
+    let version =
+        json!({"name": "v1", "served": true, "subresources": {"status": {}}, "schema": {"openAPIV3Schema": schema}});
+    let spec = json!({"group": "example.com", "names": {"kind": "Widget", "plural": "widgets"}, "versions": [version]});
+    Crd::new(json!({"spec": spec}), Source::File).unwrap()
+}
+
+fn widget(spec: &str) -> Value {
+    json!({"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "a"}, "spec": parse(spec)})
+}
+
+fn judge(schema: &str, object: &Value, old: Option<&str>, shape: Shape) -> Vec<Finding> {
+    let crd = crd(schema);
+    validate(&crd, &crd.versions[0], object, old.map(widget).as_ref(), shape)
+}
+
+fn create(schema: &str, spec: &str) -> Vec<String> {
+    lines(&judge(schema, &widget(spec), None, Shape::Whole))
+}
+
+fn update(schema: &str, old: &str, spec: &str) -> Vec<String> {
+    lines(&judge(schema, &widget(spec), Some(old), Shape::Whole))
+}
+
+fn patch(schema: &str, spec: &str) -> Vec<String> {
+    lines(&judge(schema, &widget(spec), None, Shape::Patch))
+}
+
+fn with_rule(schema: &str, rule: &str) -> String {
+    let mut schema = parse(schema);
+    schema["x-kubernetes-validations"] = json!([{"rule": rule}]);
+    schema.to_string()
+}
+
+const NOTHING: [&str; 0] = [];
+const CEL_FAILS: [&str; 1] = ["error schema/cel spec"];
+const SIZED: &str = "{type: object, required: [size], properties: {size: {type: integer, maximum: 9}, tier: {type: string, default: web}}}";
+const PORTS: &str = "{type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [name], minItems: 2,
+    items: {type: object, required: [name, port], properties: {name: {type: string}, port: {type: integer, maximum: 9}}}}";
+const NUMBERS: &str = "{type: array, items: {type: integer, maximum: 9}}";
+
+#[test]
+fn unknown_fields_get_a_suggestion_and_nulls_are_dropped() {
+    let findings = judge(SIZED, &widget("{szie: 1, size: null}"), None, Shape::Whole);
+    assert_eq!(lines(&findings), ["error schema/unknown-field spec.szie", "error schema/required spec.size"]);
+    assert_eq!(findings[0].message, "unknown field; did you mean \"size\"?");
+    assert_eq!(create(NUMBERS, "[null]"), ["error schema/type spec[0]"]);
+    assert_eq!(create("{type: object, x-kubernetes-preserve-unknown-fields: true}", "{any: {thing: null}}"), NOTHING);
+}
+
+#[test]
+fn keywords_have_their_kubernetes_meaning() {
+    let cases = [
+        ("{x-kubernetes-int-or-string: true}", "'50%'", "true"),
+        ("{type: integer, format: int32}", "4294967296", "9223372036854775808"),
+        ("{type: number, minimum: 1, exclusiveMinimum: true}", "1.5", "1"),
+        ("{type: string, maxLength: 2}", "éé", "abc"),
+        (r"{type: string, pattern: '^\d$'}", "'3'", "٣"),
+        ("{type: string, format: ipv4}", "01.2.3.4", "1.2.3"),
+        ("{type: array, items: {type: string}, x-kubernetes-list-type: set}", "[a, b]", "[a, a]"),
+        (PORTS, "[{name: a, port: 1}, {name: b, port: 1}]", "[{name: a, port: 1}, {name: a, port: 2}]"),
+        (
+            "{type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true}",
+            "{apiVersion: v1, kind: Pod}",
+            "{apiVersion: v1, kind: Pod, metadata: {labels: {a/b/c: d}}}",
+        ),
+    ];
+    for (schema, good, bad) in cases {
+        assert_eq!(create(schema, good), NOTHING, "{schema}");
+        assert!(matches!(create(schema, bad).as_slice(), [one] if one.starts_with("error")), "{schema}");
+    }
+}
+
+#[test]
+fn a_list_in_place_of_a_formatted_string_only_warns() {
+    assert_eq!(create("{type: string, format: cidr}", "[]"), ["warning schema/type spec"]);
+    assert_eq!(create("{type: string}", "[]"), ["error schema/type spec"]);
+}
+
+#[test]
+fn status_is_not_the_writers_and_a_name_may_be_generated() {
+    let mut object = widget("{size: 1}");
+    (object["status"], object["metadata"]) = (json!(7), json!({"generateName": "web-"}));
+    assert_eq!(lines(&judge(SIZED, &object, None, Shape::Whole)), NOTHING);
+    assert_eq!(lines(&judge(SIZED, &object, None, Shape::Patch)), ["error schema/required metadata.name"]);
+}
+
+#[test]
+fn an_update_may_keep_an_invalid_value_that_it_leaves_alone() {
+    assert_eq!(update(SIZED, "{size: 10}", "{size: 10, tier: db}"), ["warning schema/value spec.size"]);
+    assert_eq!(update(SIZED, "{size: 10}", "{size: 11}"), ["error schema/value spec.size"]);
+    let moved = update(PORTS, "[{name: a, port: 10}]", "[{name: b, port: 1}, {name: a, port: 10}]");
+    assert_eq!(moved, ["warning schema/value spec[1].port"]);
+    assert_eq!(update(NUMBERS, "[10]", "[10, 1]"), ["error schema/value spec[0]"]);
+    let positive = with_rule("{type: integer}", "self > 0");
+    assert_eq!(update(&positive, "0", "0"), ["warning schema/cel spec"]);
+}
+
+#[test]
+fn a_patch_needs_only_list_keys_and_the_whole_of_what_it_replaces() {
+    assert_eq!(patch(SIZED, "{}"), NOTHING);
+    assert_eq!(patch(PORTS, "[{name: a}]"), NOTHING);
+    assert_eq!(patch(PORTS, "[{port: 1}]"), ["error schema/required spec[0].name"]);
+    let atomic = format!("{{type: array, items: {SIZED}}}");
+    assert_eq!(patch(&atomic, "[{}]"), ["error schema/required spec[0].size"]);
+    assert_eq!(patch(&atomic, "[{size: null}]"), ["error schema/type spec[0].size"]);
+    let either = "{type: object, properties: {a: {}, b: {}}, oneOf: [{required: [a]}, {required: [b]}]}";
+    assert_eq!((patch(either, "{}").len(), patch(either, "{a: 1, b: 1}").len()), (0, 1));
+}
+
+#[test]
+fn cel_on_a_patch_fails_only_when_no_stored_object_could_help() {
+    for rule in ["has(self.size)", "self.tier == 'db'", "self.?size.orValue(0) > 0", "self.size() > 5"] {
+        assert_eq!(patch(&with_rule(SIZED, rule), "{}"), NOTHING, "{rule}");
+    }
+    assert_eq!(patch(&with_rule(SIZED, "self.tier == 'db' && self.size > 1"), "{size: 1}"), CEL_FAILS);
+    assert_eq!(patch(&with_rule(PORTS, "self.exists(p, p.name == 'b')"), "[{name: a}]"), NOTHING);
+    assert_eq!(patch(&with_rule(PORTS, "self.all(p, p.name == 'b')"), "[{name: a}]"), CEL_FAILS);
+}
+
+#[test]
+fn cel_sees_values_as_the_api_server_does() {
+    let text = "{type: string}";
+    let map = "{type: object, additionalProperties: {type: integer}}";
+    let cases = [
+        (SIZED, "self.tier == 'web'", "{size: 1}", "{size: 1, tier: db}"),
+        ("{type: object, properties: {a-b: {type: integer}}}", "has(self.a__dash__b)", "{a-b: 1}", "{}"),
+        (
+            "{type: object, properties: {namespace: {type: string}}}",
+            "self.__namespace__ == 'a'",
+            "{namespace: a}",
+            "{}",
+        ),
+        ("{type: object, properties: {a: {type: integer, nullable: true}}}", "!has(self.a)", "{a: null}", "{a: 1}"),
+        ("{type: number}", "self / 2.0 == 1.5", "3", "2"),
+        ("{type: string, format: date}", "self > timestamp('2020-01-01T00:00:00Z')", "2024-01-01", "2019-01-01"),
+        (text, "self.size() == 2", "éé", "é"),
+        (text, r"self.matches('^\\d$')", "'3'", "٣"),
+        (text, "duration(self) > duration('1s')", "1h30m", "1d"),
+        (text, "isIP(self)", "'::1'", "'::ffff:1.2.3.4'"),
+        (text, "isCIDR(self)", "10.0.0.0/8", "10.0.0.0/08"),
+        (text, "quantity(self).isLessThan(quantity('1Gi'))", "1G", "2G"),
+        (text, "!format.dns1123Label().validate(self).hasValue()", "ok", "NO_"),
+        (text, "self.split('/')[1].lowerAscii() == 'b'", "a/B", "a"),
+        (NUMBERS, "self.all(i, v, v > i)", "[1, 2]", "[1, 1]"),
+        (NUMBERS, "[1, 2] == self && self.isSorted()", "[1, 2]", "[2, 1]"),
+        (NUMBERS, "sets.contains(self + [3], [1, 3])", "[1]", "[2]"),
+        (NUMBERS, "[[1], [2]] != [[1], self]", "[3]", "[2]"),
+        (NUMBERS, "self in [[1], [2]]", "[2]", "[3]"),
+        (NUMBERS, "(self.size() > 0 ? [1] : [2]) == self", "[1]", "[2]"),
+        (map, "self.exists(k, v, k == 'a' && v == 1)", "{a: 1}", "{a: 2}"),
+        (map, "self == {'a': 1}", "{a: 1}", "{b: 1}"),
+    ];
+    for (schema, rule, good, bad) in cases {
+        let schema = with_rule(schema, rule);
+        assert_eq!(create(&schema, good), NOTHING, "{rule}");
+        assert_eq!(create(&schema, bad), CEL_FAILS, "{rule}");
+    }
+}
+
+#[test]
+fn transition_rules_pair_items_by_key_and_never_ratchet() {
+    let immutable = with_rule("{type: array, items: {type: string}, x-kubernetes-list-type: set}", "self == oldSelf");
+    assert_eq!(create(&immutable, "[a]"), NOTHING);
+    assert_eq!(update(&immutable, "[a, b]", "[b, a]"), NOTHING);
+    assert_eq!(update(&immutable, "[a, b]", "[a, c]"), CEL_FAILS);
+    assert_eq!(update(&with_rule("{type: integer}", "self > oldSelf"), "1", "1"), CEL_FAILS);
+    let mut ports = parse(PORTS);
+    ports["items"]["x-kubernetes-validations"] = json!([{"rule": "self.port == oldSelf.port", "fieldPath": ".port"}]);
+    let changed = update(&ports.to_string(), "[{name: a, port: 1}]", "[{name: b, port: 2}, {name: a, port: 3}]");
+    assert_eq!(changed, ["error schema/cel spec[1].port"]);
+}
+
+#[test]
+fn a_rule_that_cannot_run_never_refuses() {
+    for rule in ["url(self).getHost() == 'a'", "self ==", "self + 1 == 2", "self"] {
+        assert_eq!(create(&with_rule("{type: string}", rule), "b"), ["warning schema/not-checked spec"], "{rule}");
+    }
+}
+
+#[test]
+fn cel_is_bounded_by_cost_and_skipped_after_a_type_error() {
+    let cubic = with_rule(NUMBERS, "self.all(a, self.all(b, !(10 in self)))");
+    assert_eq!(create(&cubic, &json!(vec![1; 20]).to_string()), NOTHING);
+    assert_eq!(create(&cubic, &json!(vec![1; 1_000]).to_string()), CEL_FAILS);
+    assert_eq!(create(&with_rule(NUMBERS, "false"), "[a]"), ["error schema/type spec[0]"]);
+}
+
+#[test]
+fn a_broken_crd_is_named_with_its_cause() {
+    let version = json!({"name": "v1", "schema": {"openAPIV3Schema": {"properties": {"spec": {"type": "strnig"}}}}});
+    let error = Crd::new(json!({"spec": {"versions": [version]}}), Source::File).err().unwrap();
+    assert_eq!(error.to_string(), "the schema of version v1 is not valid: spec: type cannot be \"strnig\"");
+}
+
+fn random_value(random: &mut fastrand::Rng, depth: usize) -> Value {
+    let count = random.usize(..4);
+    match random.u8(..if depth == 0 { 3 } else { 7 }) {
+        0 => Value::Null,
+        1 => random.u8(..12).into(),
+        2 => "a".into(),
+        3 => (0..count).map(|_| random_value(random, depth - 1)).collect(),
+        _ => (0..count)
+            .map(|_| (random.choice(["size", "tier", "one", "many"]).unwrap(), random_value(random, depth - 1)))
+            .collect(),
+    }
+}
+
+#[test]
+fn normalizing_is_idempotent_and_an_unchanged_spec_is_never_refused() {
+    let crd = crd(&format!("{{type: object, properties: {{one: {SIZED}, many: {{type: array, items: {SIZED}}}}}}}"));
+    let (version, mut random) = (&crd.versions[0], fastrand::Rng::with_seed(3));
+    for _ in 0..500 {
+        let object = widget(&random_value(&mut random, 3).to_string());
+        let (stored, _) = normalize::normalize(version.node(), &object, Shape::Whole);
+        let (again, unknown) = normalize::normalize(version.node(), &stored, Shape::Whole);
+        assert!(again == stored && unknown.is_empty(), "{object}");
+        assert!(
+            !validate(&crd, version, &stored, Some(&stored), Shape::Whole).iter().any(Finding::is_error),
+            "{object}"
+        );
+    }
+}

@@ -12,7 +12,7 @@ use cel::common::types::{
 use cel::common::value::{CowVal, Val};
 use cel::{Env, ExecutionError};
 
-use super::view::each;
+use super::view::{each, equal};
 use crate::engine::schema::pattern::Pattern;
 use crate::engine::syntax;
 
@@ -32,7 +32,10 @@ type Args<'b, 'v> = Vec<CowVal<'b, 'v>>;
 type Outcome<'b, 'v> = Result<CowVal<'b, 'v>, ExecutionError>;
 
 /// Each is callable both as `f(a, b)` and as `a.f(b)`.
-const ADDED: [(&str, &[Type], Function); 20] = [
+const ADDED: [(&str, &[Type], Function); 23] = [
+    ("@_==_", &[DYN_TYPE, DYN_TYPE], |args| truth(equal(argument(&args, 0)?, argument(&args, 1)?))),
+    ("@_!=_", &[DYN_TYPE, DYN_TYPE], |args| truth(!equal(argument(&args, 0)?, argument(&args, 1)?))),
+    ("@@in", &[DYN_TYPE, DYN_TYPE], |args| truth(holds(argument(&args, 1)?, argument(&args, 0)?)?)),
     ("@matches", &[STRING_TYPE, STRING_TYPE], |args| truth(find(&args)?.is_some())),
     ("@duration", &[DYN_TYPE], duration),
     ("entries", &[DYN_TYPE], entries),
@@ -133,9 +136,16 @@ fn is_sorted<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
     truth(orders.collect::<Result<Vec<_>, _>>()?.iter().all(|order| order.is_le()))
 }
 
+fn holds(collection: &dyn Val, member: &dyn Val) -> Result<bool, ExecutionError> {
+    match collection.downcast_ref::<CelList>() {
+        Some(_) => Ok(each(collection).any(|item| equal(item, member))),
+        None => collection.as_container().ok_or_else(|| gap("this membership test"))?.contains(member),
+    }
+}
+
 fn holds_all(args: &[CowVal<'_, '_>], set: usize, subset: usize) -> Result<bool, ExecutionError> {
-    let set = argument(args, set)?.as_container().ok_or_else(|| gap("this set"))?;
-    each(argument(args, subset)?).try_fold(true, |held, item| Ok(held && set.contains(item)?))
+    let set = argument(args, set)?;
+    each(argument(args, subset)?).try_fold(true, |held, item| Ok(held && holds(set, item)?))
 }
 
 /// `[key, value]` for each member of a list or map.

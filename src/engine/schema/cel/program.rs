@@ -32,29 +32,51 @@ impl Program {
 
     fn compile(source: &str) -> Result<Self, String> {
         let mut expression = parse(source)?;
-        let (mut selves, mut reads_old_self, mut uses_optionals, mut unsupported) = (0, false, false, None);
-        visit(&mut expression, &mut |expr| match expr {
-            Expr::Ident(name) => {
-                selves += usize::from(name == "self");
-                reads_old_self |= name == "oldSelf";
+        let (mut uses, mut unsupported) = (Uses::default(), None);
+        visit(&mut expression, &mut |expr| {
+            uses.note(expr);
+            if let Expr::Call(call) = expr
+                && !functions::is_known(call)
+            {
+                unsupported = Some(format!("crdgate lacks the function {}", call.func_name));
             }
-            Expr::Call(call) => {
-                uses_optionals |= call.func_name.contains("?") && call.func_name != operators::CONDITIONAL;
-                if !functions::is_known(call) {
-                    unsupported = Some(format!("crdgate lacks the function {}", call.func_name));
-                }
-            }
-            _ => {}
         });
         unsupported.map_or(Ok(()), Err)?;
-        let is_itemwise = selves == 1 && is_all_of_self(&expression.expr);
-        uses_optionals |= reads_old_self && source.contains("hasValue");
-        visit(&mut expression, &mut |expr| *expr = rewrite(take(expr), uses_optionals));
-        Ok(Self { expression, reads_old_self, uses_optionals, is_itemwise })
+        let is_itemwise = uses.selves == 1 && is_all_of_self(&expression.expr);
+        visit(&mut expression, &mut |expr| *expr = rewrite(take(expr), uses));
+        Ok(Self { expression, reads_old_self: uses.old_self, uses_optionals: uses.optionals, is_itemwise })
     }
 
     pub fn evaluate<'e, 'v>(&'e self, context: &'e Context<'_, 'v>) -> Result<CowVal<'e, 'v>, ExecutionError> {
         cel::Value::resolve_val(&self.expression, context)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    selves: usize,
+    old_self: bool,
+    optionals: bool,
+    built_collections: bool,
+}
+
+impl Uses {
+    fn note(&mut self, expr: &Expr) {
+        match expr {
+            Expr::Ident(name) => {
+                self.selves += usize::from(name == "self");
+                self.old_self |= name == "oldSelf";
+            }
+            Expr::List(_) | Expr::Map(_) => self.built_collections = true,
+            Expr::Call(call) => match call.func_name.as_str() {
+                operators::OPT_SELECT | operators::OPT_INDEX | "hasValue" | "orValue" | "of" => self.optionals = true,
+                operators::ADD | "distinct" | "flatten" | "reverse" | "slice" | "sort" | "split" => {
+                    self.built_collections = true
+                }
+                _ => {}
+            },
+            _ => {}
+        }
     }
 }
 
@@ -106,33 +128,44 @@ fn field_literal(escaped: &str) -> IdedExpr {
     node(Expr::Literal(LiteralValue::String(unescape(escaped).into())))
 }
 
-fn rewrite(expr: Expr, uses_optionals: bool) -> Expr {
+fn rewrite(expr: Expr, uses: Uses) -> Expr {
     match expr {
         // The evaluator tries `a.b` as a variable name before it selects; an index goes straight there.
         Expr::Select(select) if !select.test => {
             call(operators::INDEX, vec![*select.operand, field_literal(&select.field)])
         }
-        Expr::Select(select) if !uses_optionals => {
+        Expr::Select(select) if !uses.optionals => {
             call(operators::IN, vec![field_literal(&select.field), *select.operand])
         }
         Expr::Select(mut select) => {
             select.field = unescape(&select.field);
             Expr::Select(select)
         }
-        Expr::Call(call) => rewrite_call(call),
+        Expr::Call(call) => rewrite_call(call, uses),
         other => other,
     }
 }
 
-fn rewrite_call(mut original: CallExpr) -> Expr {
-    let is_built = |operand: &IdedExpr| matches!(operand.expr, Expr::List(_) | Expr::Map(_) | Expr::Comprehension(_));
+/// A scalar literal, or with `as_list` a list of them.
+fn is_constant(operand: &IdedExpr, as_list: bool) -> bool {
+    match &operand.expr {
+        Expr::List(list) => as_list && list.elements.iter().all(|element| is_constant(element, false)),
+        other => matches!(other, Expr::Literal(_)),
+    }
+}
+
+fn rewrite_call(mut original: CallExpr, uses: Uses) -> Expr {
     match (original.func_name.as_str(), original.args.as_mut_slice()) {
         // The evaluator's `!` builds an error message on every use.
         (operators::LOGICAL_NOT, [operand]) => {
             return call(operators::CONDITIONAL, vec![take(operand), boolean(false), boolean(true)]);
         }
-        // Only the left operand is asked, and the evaluator's own lists do not know ours.
-        (operators::EQUALS | operators::NOT_EQUALS, [left, right]) if is_built(left) => std::mem::swap(left, right),
+        // The evaluator's own lists and maps never equal ours, so where they can meet we compare them ourselves.
+        (name @ (operators::EQUALS | operators::NOT_EQUALS | operators::IN), [left, right])
+            if uses.built_collections && !is_constant(left, false) && !is_constant(right, name == operators::IN) =>
+        {
+            original.func_name.insert(0, '@');
+        }
         (operators::OPT_SELECT, [_, field]) => {
             if let Expr::Literal(LiteralValue::String(name)) = &field.expr {
                 *field = field_literal(name.inner());

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use cel::ExecutionError;
 use cel::common::traits::{self, Adder, Container, Indexer, Iterable, Sizer, Zeroer};
 use cel::common::types::{
-    CelBool, CelBytes, CelDouble, CelDuration, CelInt, CelList, CelNull, CelString, CelTimestamp, Kind, LIST_TYPE,
-    MAP_TYPE,
+    CelBool, CelBytes, CelDouble, CelDuration, CelInt, CelList, CelMap, CelNull, CelString, CelTimestamp, Kind,
+    LIST_TYPE, MAP_TYPE,
 };
 use cel::common::value::{CowVal, Val};
 use serde_json::Value;
@@ -134,6 +134,33 @@ pub fn each<'b, 'v>(value: &'b (dyn Val + 'v)) -> impl Iterator<Item = &'b (dyn 
     std::iter::from_fn(move || members.as_mut()?.next())
 }
 
+/// Equality between any mix of our lists and maps and the evaluator's.
+pub fn equal(left: &dyn Val, right: &dyn Val) -> bool {
+    let is_built =
+        |value: &dyn Val| value.downcast_ref::<CelList>().is_some() || value.downcast_ref::<CelMap>().is_some();
+    match (is_built(left), is_built(right)) {
+        (false, _) => left.equals(right),
+        (true, false) => right.equals(left),
+        (true, true) => is_same_kind_and_size(left, right) && has_same_members_in_order(left, right),
+    }
+}
+
+fn is_same_kind_and_size(left: &dyn Val, right: &dyn Val) -> bool {
+    let size = |value: &dyn Val| value.as_sizer().map(|sized| *sized.size().inner());
+    left.get_type().kind() == right.get_type().kind() && size(left) == size(right)
+}
+
+fn has_same_members_in_order(left: &dyn Val, right: &dyn Val) -> bool {
+    let maps = left.as_indexer().zip(right.as_indexer()).filter(|_| left.get_type().kind() == Kind::Map);
+    let Some((ours, theirs)) = maps else {
+        return each(left).zip(each(right)).all(|(ours, theirs)| equal(ours, theirs));
+    };
+    each(left).all(|key| match (ours.get(key), theirs.get(key)) {
+        (Ok(ours), Ok(theirs)) => equal(ours.as_ref(), theirs.as_ref()),
+        (ours, theirs) => ours.is_err() && theirs.is_err(),
+    })
+}
+
 /// Equal for equal values, so that two sets compare by sorting.
 fn fingerprint(value: &dyn Val) -> String {
     let entry = |key: &dyn Val| {
@@ -151,22 +178,6 @@ fn sorted(texts: impl Iterator<Item = String>) -> Vec<String> {
     let mut texts: Vec<_> = texts.collect();
     texts.sort_unstable();
     texts
-}
-
-impl View<'_> {
-    fn has_same_members(&self, other: &dyn Val) -> bool {
-        if self.place.value.is_object() {
-            let Some(other) = other.as_indexer() else { return false };
-            return self.members().iter().all(|key| match (self.get(key.as_ref()), other.get(key.as_ref())) {
-                (Ok(ours), Ok(theirs)) => ours == theirs,
-                (ours, theirs) => ours.is_err() && theirs.is_err(),
-            });
-        }
-        let ours = || self.members().iter().map(AsRef::as_ref);
-        ours().zip(each(other)).all(|(ours, theirs): (&dyn Val, _)| ours.equals(theirs))
-            || self.place.node.list != ListType::Atomic
-                && sorted(ours().map(fingerprint)) == sorted(each(other).map(fingerprint))
-    }
 }
 
 impl<'v> Val for View<'v> {
@@ -213,9 +224,10 @@ impl<'v> Val for View<'v> {
     }
 
     fn equals(&self, other: &dyn Val) -> bool {
-        self.get_type().kind() == other.get_type().kind()
-            && other.as_sizer().is_some_and(|other| other.size().inner() == self.size().inner())
-            && self.place.run.free_of_charge(|| self.has_same_members(other))
+        let as_sets = || sorted(each(self).map(fingerprint)) == sorted(each(other).map(fingerprint));
+        let is_unordered = self.place.node.list != ListType::Atomic;
+        is_same_kind_and_size(self, other)
+            && self.place.run.free_of_charge(|| has_same_members_in_order(self, other) || is_unordered && as_sets())
     }
 
     fn clone_as_boxed<'w>(&self) -> Box<dyn Val + 'w>
