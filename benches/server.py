@@ -1,0 +1,222 @@
+"""Benchmarks of `crdgate serve`."""
+import base64
+import contextlib
+import http.client
+import json
+import os
+import re
+import socket
+import ssl
+import statistics
+import subprocess
+import time
+import urllib.parse
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import yaml
+
+import workloads
+
+LOAD_SECONDS = 5
+ROUNDS = 5
+UNVERIFIED = ssl._create_unverified_context()
+
+ONE_RULE_POLICY = """package system
+main := {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": {"uid": input.request.uid, "allowed": count(deny) == 0}}
+deny contains "a backend needs a port" if {
+    some rule in input.request.object.spec.rules
+    some backend in rule.backendRefs
+    not backend.port
+}
+"""
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for(condition):
+    deadline = time.time() + 120
+    while time.time() < deadline:
+        with contextlib.suppress(OSError):
+            if condition():
+                return
+        time.sleep(0.1)
+    raise TimeoutError(condition)
+
+
+def certificate(scratch):
+    files = scratch / "tls.crt", scratch / "tls.key"
+    if not files[0].exists():
+        subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=bench",
+                        "-addext", "subjectAltName=IP:127.0.0.1", "-out", files[0], "-keyout", files[1]], check=True, capture_output=True)
+    return files
+
+
+class Server(contextlib.AbstractContextManager):
+    def __init__(self, command, port, path, env=None):
+        self.port, self.path = port, path
+        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=env)
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+    def review(self, body):
+        with contextlib.closing(http.client.HTTPSConnection("127.0.0.1", self.port, context=UNVERIFIED)) as connection:
+            connection.request("POST", self.path, body, {"Content-Type": "application/json"})
+            return json.load(connection.getresponse())["response"]
+
+    def cpu_seconds(self):
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().split()
+        return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
+
+    def peak_mib(self):
+        return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[1]) / 1024
+
+    def cpu_per_review(self, body, scratch):
+        """Microseconds, under wrk on 8 keep-alive connections."""
+        wait_for(lambda: self.review(body)["allowed"])
+        (scratch / "post.lua").write_text(f'wrk.method = "POST"\nwrk.headers["Content-Type"] = "application/json"\nwrk.body = [==[{body}]==]')
+        before = self.cpu_seconds()
+        load = ["wrk", "-t1", "-c8", f"-d{LOAD_SECONDS}s", "-s", scratch / "post.lua", f"https://127.0.0.1:{self.port}{self.path}"]
+        report = subprocess.run(load, capture_output=True, text=True, check=True).stdout
+        assert "Non-2xx" not in report and "Socket errors" not in report, report
+        return (self.cpu_seconds() - before) / int(re.search(r"(\d+) requests in", report)[1]) * 1e6
+
+
+class Crdgate(Server):
+    def __init__(self, args, scratch, cluster=False):
+        port, self.ops, (crt, key) = free_port(), free_port(), certificate(scratch)
+        source = ["--cluster"] if cluster else ["--crds", args.crds]
+        listen = [f"--listen=127.0.0.1:{port}", f"--ops-listen=127.0.0.1:{self.ops}", "--tls-cert", crt, "--tls-key", key]
+        super().__init__([args.crdgate, "serve", *listen, *source], port, "/validate", {"KUBECONFIG": args.kubeconfig} if cluster else {})
+        wait_for(lambda: self.get("/readyz"))
+
+    def get(self, path):
+        return urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"http://127.0.0.1:{self.ops}{path}").read().decode()
+
+
+def webhook(args, scratch):
+    """/validate on a two-rule HTTPRoute, beside OPA with a one-rule policy."""
+    (scratch / "policy.rego").write_text(ONE_RULE_POLICY)
+    port, (crt, key), body = free_port(), certificate(scratch), workloads.review(workloads.route())
+    opa = [args.opa, "run", "--server", "--skip-version-check", "--log-level=error", f"--addr=127.0.0.1:{port}",
+           f"--tls-cert-file={crt}", f"--tls-private-key-file={key}", scratch / "policy.rego"]
+    with Crdgate(args, scratch) as ours, Server(opa, port, "/") as theirs:
+        rounds = [[server.cpu_per_review(body, scratch) for server in (ours, theirs)] for _ in range(ROUNDS)]
+        costs = [statistics.median(column) for column in zip(*rounds)]
+        for name, server, cost in zip(("crdgate", "OPA"), (ours, theirs), costs):
+            print(f"{name:8} {cost:6.1f} µs of CPU a review  peak {server.peak_mib():5.1f} MiB")
+        print(f"ratio    {costs[0] / costs[1]:.2f}")
+
+
+def large(args, scratch):
+    """Updates of a 1.5 MB policy and of a pool of 50,000 blocks."""
+    cases = {
+        "policy": (workloads.policy(1_500_000), workloads.policy(1_499_000)),
+        "pool": (workloads.pool(50_000), workloads.pool(49_999)),
+    }
+    for name, (new, old) in cases.items():
+        body = workloads.review(new, old)
+        with Crdgate(args, scratch) as server:
+            start = time.perf_counter()
+            assert server.review(body)["allowed"]
+            print(f"{name:7} {len(body) / 1e6:.1f} MB review  {time.perf_counter() - start:.2f} s  peak {server.peak_mib():.0f} MiB")
+
+
+class Api:
+    """A connection to the API server of a kubeconfig that holds a token."""
+
+    def __init__(self, kubeconfig):
+        config = yaml.safe_load(Path(kubeconfig).read_text())
+        url = urllib.parse.urlparse(config["clusters"][0]["cluster"]["server"])
+        assert url.hostname == "127.0.0.1", "use a throwaway API server on loopback"
+        self.connection = http.client.HTTPSConnection(url.hostname, url.port, context=UNVERIFIED)
+        self.headers = {"Authorization": f"Bearer {config['users'][0]['user']['token']}", "Content-Type": "application/json"}
+
+    def call(self, method, path, body=None):
+        self.connection.request(method, path, body and json.dumps(body), self.headers)
+        response = self.connection.getresponse()
+        answer = response.read()
+        assert response.status in (200, 201, 409), answer
+
+    def create(self, new, query=""):
+        root = "/api/v1" if new["apiVersion"] == "v1" else f"/apis/{new['apiVersion']}"
+        namespace = f"/namespaces/{new['metadata']['namespace']}" if "namespace" in new["metadata"] else ""
+        plural = new["kind"].lower() + ("es" if new["kind"].endswith("s") else "s")
+        self.call("POST", f"{root}{namespace}/{plural}{query}", new)
+
+
+@contextlib.contextmanager
+def hooked(api, server, scratch):
+    """Both hooks, as the chart sets them, on HTTPRoutes."""
+    kinds = {"ValidatingWebhookConfiguration": "/validate", "MutatingWebhookConfiguration": "/mutate"}
+    bundle = base64.b64encode(certificate(scratch)[0].read_bytes()).decode()
+    for kind, path in kinds.items():
+        api.create({"apiVersion": "admissionregistration.k8s.io/v1", "kind": kind, "metadata": {"name": "bench"}, "webhooks": [{
+            "name": "bench.crdgate.dev", "admissionReviewVersions": ["v1"], "sideEffects": "None", "failurePolicy": "Fail",
+            "clientConfig": {"url": f"https://127.0.0.1:{server.port}{path}", "caBundle": bundle},
+            "rules": [{"apiGroups": ["gateway.networking.k8s.io"], "apiVersions": ["*"], "operations": ["CREATE"], "resources": ["httproutes"]}],
+        }]})
+    try:
+        yield
+    finally:
+        for kind in kinds:
+            api.call("DELETE", f"/apis/admissionregistration.k8s.io/v1/{kind.lower()}s/bench")
+
+
+def api_server(args, scratch):
+    """What both hooks add to a dry-run create."""
+    api, route = Api(args.kubeconfig), workloads.route(999_999)
+    for neighbour in [*workloads.gateway(), workloads.service(999_999)]:
+        api.create(neighbour)
+
+    def timed():
+        start = time.perf_counter()
+        api.create(route, "?dryRun=All")
+        return (time.perf_counter() - start) * 1e3
+
+    def sample():
+        time.sleep(1)
+        return [timed() for _ in range(550)][50:]
+
+    without, with_hooks = [], []
+    with Crdgate(args, scratch, cluster=True) as server:
+        for _ in range(ROUNDS):
+            without += sample()
+            with hooked(api, server, scratch):
+                with_hooks += sample()
+        assert 'result="allowed",route="/validate"' in server.get("/metrics")
+    for name, percentile in (("p50", 49), ("p99", 98)):
+        before, after = (statistics.quantiles(times, n=100)[percentile] for times in (without, with_hooks))
+        print(f"{name}: {before:.2f} ms without, {after:.2f} ms with, {after - before:+.2f} ms")
+
+
+def scale(args, scratch):
+    """1,000 and then 10,000 routes with their Services, under --cluster."""
+    def create_all(objects):
+        api = Api(args.kubeconfig)
+        for new in objects:
+            api.create(new)
+
+    create_all(workloads.gateway())
+    for stored, count in ((0, 1_000), (1_000, 10_000)):
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(create_all, (workloads.routes_with_services(range(stored + n, count, 4)) for n in range(4))))
+        with Crdgate(args, scratch, cluster=True) as server:
+            def has_synced():
+                cached = dict(re.findall(r'crdgate_neighbours\{kind="(\w+)"\} (\d+)', server.get("/metrics")))
+                return all(int(cached.get(kind, 0)) >= count for kind in ("HTTPRoute", "Service"))
+
+            wait_for(has_synced)
+            sync = server.cpu_seconds() / (2 * count) * 1e6
+            # Each review parses the neighbours that it reads, so the peak is taken after all have been read.
+            for number in range(count):
+                assert server.review(workloads.review(workloads.route(number))).keys() == {"uid", "allowed"}
+            cost = statistics.median(server.cpu_per_review(workloads.review(workloads.route(7)), scratch) for _ in range(3))
+            print(f"{count:6} routes: sync {sync:.0f} µs of CPU an object, {cost:.0f} µs a review, peak {server.peak_mib():.0f} MiB")

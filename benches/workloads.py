@@ -1,0 +1,75 @@
+"""The objects that the benchmarks send."""
+import json
+
+GATEWAY_API = "gateway.networking.k8s.io/v1"
+
+
+def route(number=0):
+    """Two rules: a header match with a filter, and a catch-all."""
+    backend = [{"name": f"web-{number}", "port": 80}]
+    return {
+        "apiVersion": GATEWAY_API, "kind": "HTTPRoute", "metadata": {"name": f"web-{number}", "namespace": "default"},
+        "spec": {
+            "parentRefs": [{"name": "edge"}],
+            "hostnames": [f"web-{number}.example.com"],
+            "rules": [
+                {
+                    "matches": [{"path": {"type": "PathPrefix", "value": "/api"}, "headers": [{"name": "x-tier", "value": "beta"}]}],
+                    "filters": [{"type": "RequestHeaderModifier", "requestHeaderModifier": {"set": [{"name": "x-env", "value": "beta"}]}}],
+                    "backendRefs": backend,
+                },
+                {"matches": [{"path": {"type": "PathPrefix", "value": "/"}}], "backendRefs": backend},
+            ],
+        },
+    }
+
+
+def service(number):
+    return {
+        "apiVersion": "v1", "kind": "Service", "metadata": {"name": f"web-{number}", "namespace": "default"},
+        "spec": {"clusterIP": "None", "selector": {"app": f"web-{number}"}, "ports": [{"name": "http", "port": 80}]},
+    }
+
+
+def gateway():
+    return [
+        {"apiVersion": GATEWAY_API, "kind": "GatewayClass", "metadata": {"name": "envoy"},
+         "spec": {"controllerName": "gateway.envoyproxy.io/gatewayclass-controller"}},
+        {"apiVersion": GATEWAY_API, "kind": "Gateway", "metadata": {"name": "edge", "namespace": "default"},
+         "spec": {"gatewayClassName": "envoy", "listeners": [{"name": "web", "port": 80, "protocol": "HTTP"}]}},
+    ]
+
+
+def routes_with_services(numbers):
+    return [make(number) for number in numbers for make in (service, route)]
+
+
+def address(number):
+    return f"10.{number >> 16}.{number >> 8 & 255}.{number & 255}"
+
+
+def pool(blocks):
+    return {"apiVersion": "cilium.io/v2", "kind": "CiliumLoadBalancerIPPool", "metadata": {"name": "large"},
+            "spec": {"blocks": [{"cidr": f"{address(4 * n)}/30"} for n in range(blocks)]}}
+
+
+def policy(size):
+    """About `size` bytes of small egress rules."""
+    def rule(n):
+        return {"toCIDRSet": [{"cidr": f"{address(n)}/32"}], "toPorts": [{"ports": [{"port": "443", "protocol": "TCP"}]}]}
+
+    return {"apiVersion": "cilium.io/v2", "kind": "CiliumNetworkPolicy", "metadata": {"name": "large", "namespace": "default"},
+            "spec": {"endpointSelector": {}, "egress": [rule(n) for n in range(size // len(compact(rule(9999))))]}}
+
+
+def compact(value):
+    return json.dumps(value, separators=(",", ":"))
+
+
+def review(new, old=None):
+    group, _, version = new["apiVersion"].rpartition("/")
+    kind = {"group": group, "version": version, "kind": new["kind"]}
+    return compact({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {
+        "uid": "0b7c6f0e-3f0a-4c56-9a55-1d2e3f405162", "kind": kind, "requestKind": kind, "name": new["metadata"]["name"],
+        "operation": "UPDATE" if old else "CREATE", "userInfo": {"username": "deployer"}, "object": new, "oldObject": old,
+    }})
