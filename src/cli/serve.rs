@@ -109,9 +109,10 @@ impl Tls {
             certificates.install(&pair).with_context(|| format!("cannot serve {}", files.certificate.display()))?;
             tokio::spawn(files.follow(pair, certificates));
         } else if let Some((secret, cluster)) = self.tls_secret.zip(cluster) {
-            ensure!(self.tls_lifetime >= Duration::from_secs(3), "--tls-lifetime must be at least 3s");
+            // The last third has to outlast the wait for a new authority to be trusted.
+            ensure!(self.tls_lifetime >= Duration::from_secs(30), "--tls-lifetime must be at least 30s");
             ensure!(
-                self.tls_ca_lifetime >= 2 * self.tls_lifetime,
+                self.tls_ca_lifetime / 2 >= self.tls_lifetime,
                 "--tls-ca-lifetime must be at least twice --tls-lifetime"
             );
             let (namespace, name) = secret.split_once('/').unwrap_or((cluster.own_namespace(), &secret));

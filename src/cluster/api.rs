@@ -11,6 +11,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::backoff::Backoff;
 use crate::engine::kind::Gvk;
 use crate::engine::neighbours::Detail;
 use crate::engine::schema::{Crd, CrdVersion};
@@ -19,9 +20,6 @@ const FIELD_MANAGER: &str = "crdgate";
 /// How long a watch may be silent before it is opened again, which is how a cut connection is noticed.
 const WATCH_SECONDS: u32 = 60;
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(60);
-const FIRST_RETRY: Duration = Duration::from_millis(200);
-const LAST_RETRY: Duration = Duration::from_secs(5);
-const FORBIDDEN_RETRY: Duration = Duration::from_secs(60);
 
 #[derive(Debug, thiserror::Error)]
 pub enum ClusterError {
@@ -269,7 +267,7 @@ impl Collection {
     pub async fn watch(self, mut take: impl FnMut(Change)) {
         let mut config = watcher::Config::default().page_size(self.page_size).timeout(WATCH_SECONDS);
         config.field_selector = self.name.as_ref().map(|name| format!("metadata.name={name}"));
-        let mut retry = FIRST_RETRY;
+        let mut backoff = Backoff::default();
         loop {
             let mut changes = match self.detail {
                 Detail::Whole => watcher::watcher(self.api(), config.clone())
@@ -289,14 +287,12 @@ impl Collection {
             };
             take(Change::Lost);
             let is_forbidden = matches!(&error, Some(watcher::Error::InitialListFailed(kube::Error::Api(status))) if status.code == 403);
-            retry = if opened.elapsed() > FORBIDDEN_RETRY { FIRST_RETRY } else { (retry * 2).min(LAST_RETRY) };
             tracing::warn!(
                 resource = self.resource.plural,
                 error = error.map(|error| error.to_string()),
                 "a watch is down"
             );
-            // A fresh install can start before its RBAC lands, so only a refusal that lasts slows the retries.
-            tokio::time::sleep(if is_forbidden && retry == LAST_RETRY { FORBIDDEN_RETRY } else { retry }).await;
+            tokio::time::sleep(backoff.after(opened.elapsed(), is_forbidden)).await;
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod api;
 pub mod audit;
+mod backoff;
 pub mod certificate;
 mod mirror;
 pub mod probe;
