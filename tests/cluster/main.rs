@@ -1,0 +1,14 @@
+//! The built binary and the chart against a real etcd and kube-apiserver, which each test starts for itself.
+//!
+//! `cargo test --test cluster -- --ignored --test-threads 2`
+#![cfg(test)]
+
+mod audit;
+mod availability;
+mod certificates;
+mod chart;
+mod rbac;
+mod rewrite;
+mod rules;
+mod support;
+mod watches;
