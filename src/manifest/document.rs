@@ -72,7 +72,13 @@ fn yaml_ends(text: &str) -> Vec<usize> {
     let starts_line = |at: &usize| text.get(..*at).is_some_and(|before| before.ends_with(['\n', '\r']));
     let is_separator =
         |at: &usize| text.as_bytes().get(at + 3).is_none_or(|next| next.is_ascii_whitespace() || *next == b'#');
-    separators.filter(starts_line).filter(is_separator).chain([text.len()]).collect()
+    // Files joined with `---` keep their byte order marks, and the parser takes one only at the very start.
+    let mark_below = |at: usize| {
+        let below = text.get(at..)?.trim_start_matches(|c| c != '\n' && c != '\r').trim_start_matches(['\r', '\n']);
+        below.starts_with('\u{feff}').then(|| text.len() - below.len())
+    };
+    let ends = separators.filter(starts_line).filter(is_separator).flat_map(|at| [Some(at), mark_below(at)]);
+    ends.flatten().chain([text.len()]).collect()
 }
 
 impl Document<'_> {
@@ -172,6 +178,12 @@ mod tests {
     #[test]
     fn a_carriage_return_alone_ends_a_line() {
         assert_eq!(read("a: 1\r---\rb: 2\r---\rc: ]"), [Ok(json!({"a": 1})), Ok(json!({"b": 2})), Err(5)]);
+    }
+
+    #[test]
+    fn joined_files_may_keep_their_byte_order_marks() {
+        let text = "a: 1\r\n---\r\n\u{feff}b: 2\n--- # c\n\u{feff}c: ]";
+        assert_eq!(read(text), [Ok(json!({"a": 1})), Ok(json!({"b": 2})), Err(5)]);
     }
 
     #[test]

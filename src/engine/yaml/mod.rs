@@ -1,7 +1,9 @@
 //! One YAML document to JSON, with the result that kubectl gets.
 
+mod repair;
 pub mod scalar;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use granit_parser::{Event, Parser, ScalarStyle, ScanError, Span, StrInput};
@@ -50,15 +52,37 @@ pub fn events(text: &str) -> Parser<'_, StrInput<'_>> {
 
 /// The first document of `text`, or null when there is none. A repeated key keeps its last value.
 pub fn parse(text: &str) -> Result<Value, SyntaxError> {
+    let mut repairs_left = (REPARSED_BYTES / text.len().max(1)).clamp(2, REPAIRS);
+    let mut text = Cow::Borrowed(text);
+    loop {
+        let error = match build(&text)? {
+            Ok(value) => return Ok(value),
+            Err(error) if repairs_left == 0 => return Err(error.into()),
+            Err(error) => error,
+        };
+        text = repair::repaired(&text, &error).ok_or(error)?.into();
+        repairs_left -= 1;
+    }
+}
+
+/// Each repair parses the document again, so a long one gets fewer.
+const REPAIRS: usize = 200;
+const REPARSED_BYTES: usize = 2 << 20;
+
+/// The inner error is the parser's, which a repair may remove.
+fn build(text: &str) -> Result<Result<Value, ScanError>, SyntaxError> {
     let mut builder = Builder::default();
     for event in events(text) {
-        let (event, span) = event?;
+        let (event, span) = match event {
+            Ok(event) => event,
+            Err(error) => return Ok(Err(error)),
+        };
         if matches!(event, Event::DocumentEnd { .. }) {
             break;
         }
         builder.take(event).map_err(|cause| error_at(span, cause))?;
     }
-    Ok(builder.root)
+    Ok(Ok(builder.root))
 }
 
 fn error_at(span: Span, cause: String) -> SyntaxError {
