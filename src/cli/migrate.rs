@@ -59,7 +59,7 @@ pub fn run(args: Args) -> Result<Verdict> {
         let migration = Migration { aliases: &snapshot.policy.aliases, catalog: &snapshot.catalog, shape, held_back };
         sources.par_iter().map(|source| migrate(&source.text, &migration)).collect()
     };
-    let mut results = migrate_all(Vec::new());
+    let mut results = migrate_all(Default::default());
     if results.iter().any(|result| !result.held_back.is_empty()) {
         results = migrate_all(results.into_iter().flat_map(|result| result.held_back).collect());
     }

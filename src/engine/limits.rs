@@ -3,6 +3,12 @@
 /// Levels of maps and lists in one document or review.
 pub const NESTING: usize = 1_000;
 
+/// Lists within Lists. Each level copies the items and lengthens their paths.
+pub const LIST_NESTING: usize = 16;
+
+/// Bytes of keys in the paths of one object's unknown fields. Every field below a long key repeats it.
+pub const UNKNOWN_PATH_BYTES: usize = 16 << 20;
+
 /// Stack for every thread that walks an object, sized for [`NESTING`] levels in a debug build.
 pub const STACK_BYTES: usize = 64 << 20;
 

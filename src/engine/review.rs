@@ -106,7 +106,9 @@ impl Snapshot {
         let path = FieldPath::of(&["items"]);
         let mut review = Review::default();
         let Some(list) = variant::take_items(&mut request.object.clone()) else {
-            review.findings.push(REQUIRED.finding(path, "a List needs a list of items"));
+            let message =
+                format!("a List needs a list of items, with Lists nested at most {} deep", limits::LIST_NESTING);
+            review.findings.push(REQUIRED.finding(path, message));
             self.policy.apply(&mut review.findings, Cursor::new(request.object), request.origin);
             return review;
         };

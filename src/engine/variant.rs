@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::kind::{FAMILY_GROUPS, Gvk};
+use super::limits::LIST_NESTING;
 use super::schema::Catalog;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +35,7 @@ pub struct List {
 
 /// Takes the items out of a list. Those of a typed list may leave their own type out.
 pub fn take_items(object: &mut Value) -> Option<List> {
-    let gvk = Gvk::of(object)?;
+    let gvk = Gvk::of(object).filter(|_| !nests_deeper_than(LIST_NESTING, object))?;
     let (api_version, kind) = (gvk.api_version(), gvk.kind.strip_suffix("List")?.to_owned());
     let mut items = match object.get_mut("items")? {
         Value::Array(items) => std::mem::take(items),
@@ -49,4 +50,27 @@ pub fn take_items(object: &mut Value) -> Option<List> {
         }
     }
     Some(List { item_kind, items })
+}
+
+fn nests_deeper_than(levels: usize, object: &Value) -> bool {
+    // An item of a typed list may leave its kind out.
+    let may_be_list = object.get("kind").and_then(Value::as_str).is_none_or(|kind| kind.ends_with("List"));
+    let items = object.get("items").and_then(Value::as_array).filter(|_| may_be_list);
+    items.is_some_and(|items| levels == 0 || items.iter().any(|item| nests_deeper_than(levels - 1, item)))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn lists_nest_up_to_the_limit() {
+        let nested = |levels| {
+            (0..levels).fold(json!({}), |item, _| json!({"apiVersion": "v1", "kind": "List", "items": [item]}))
+        };
+        assert_eq!(take_items(&mut nested(LIST_NESTING)).unwrap().items, [nested(LIST_NESTING - 1)]);
+        assert!(take_items(&mut nested(LIST_NESTING + 1)).is_none());
+    }
 }

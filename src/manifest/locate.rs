@@ -28,19 +28,27 @@ enum Open {
 }
 
 pub struct Locations {
-    /// Every prefix of every wanted path, and where it was seen.
-    seen: HashMap<Vec<Segment>, Option<Location>>,
+    /// The wanted paths as a tree, whose root is first.
+    steps: Vec<Step>,
     start: Location,
+}
+
+#[derive(Default)]
+struct Step {
+    seen: Option<Location>,
+    /// Indexes into `steps`.
+    next: HashMap<Segment, usize>,
 }
 
 impl Locations {
     pub fn find<'p>(document: &Document<'_>, paths: impl Iterator<Item = &'p FieldPath>) -> Self {
-        let prefixes = paths.flat_map(|path| (0..=path.0.len()).filter_map(|length| path.0.get(..length)));
         let start = Location { position: document.start, start: document.offset, end: document.offset };
-        let mut found = Self { seen: prefixes.map(|prefix| (prefix.to_vec(), None)).collect(), start };
-        let only_root = found.seen.len() <= 1;
+        let mut found = Self { steps: vec![Step::default()], start };
+        paths.for_each(|path| found.want(path));
+        let only_root = found.steps.len() == 1;
 
-        let (mut open, mut path) = (Vec::new(), Vec::new());
+        // Each open collection, with its step if it is on a wanted path.
+        let mut open: Vec<(Open, Option<usize>)> = Vec::new();
         for (event, span) in yaml::events(document.text).map_while(Result::ok) {
             let child = match event {
                 Event::MappingStart { .. } => Some(Open::Map { key: None }),
@@ -48,22 +56,24 @@ impl Locations {
                 Event::Scalar { .. } | Event::Alias { .. } => None,
                 Event::MappingEnd { .. } | Event::SequenceEnd { .. } => {
                     open.pop();
-                    path.pop();
                     continue;
                 }
                 Event::DocumentEnd { .. } => break,
                 _ => continue,
             };
             let mut shown = span;
-            match open.last_mut() {
-                None => {}
-                Some(Open::List { next }) => path.push(Segment::Index(std::mem::replace(next, *next + 1))),
-                Some(Open::Map { key }) => match key.take() {
+            let step = match open.last_mut() {
+                None => Some(0),
+                Some((Open::List { next }, parent)) => {
+                    let index = Segment::Index(std::mem::replace(next, *next + 1));
+                    parent.and_then(|parent| found.below(parent, &index))
+                }
+                Some((Open::Map { key }, parent)) => match key.take() {
                     Some((name, key_span)) => {
-                        path.push(Segment::Field(name));
                         if child.is_some() || span.is_empty() || span.start.line() != span.end.line() {
                             shown = key_span;
                         }
+                        parent.and_then(|parent| found.below(parent, &Segment::Field(name)))
                     }
                     None if child.is_none() => {
                         *key = Some((event.scalar().map_or("", |(text, _)| text).to_owned(), span));
@@ -71,34 +81,61 @@ impl Locations {
                     }
                     None => break,
                 },
-            }
-            if let Some(slot) = found.seen.get_mut(&path) {
+            };
+            if let Some(step) = step.and_then(|step| found.steps.get_mut(step)) {
                 let bytes = shown.byte_range().unwrap_or_default();
                 let position = document.in_file(Position::of(&shown.start));
-                *slot =
+                step.seen =
                     Some(Location { position, start: document.offset + bytes.start, end: document.offset + bytes.end });
             }
             if only_root {
                 break;
             }
-            match child {
-                Some(child) => open.push(child),
-                None => _ = path.pop(),
-            }
+            open.extend(child.map(|child| (child, step)));
         }
         found
     }
 
+    fn want(&mut self, path: &FieldPath) {
+        path.0.iter().fold(0, |parent, segment| {
+            self.below(parent, segment).unwrap_or_else(|| {
+                let added = self.steps.len();
+                self.steps.push(Step::default());
+                if let Some(parent) = self.steps.get_mut(parent) {
+                    parent.next.insert(segment.clone(), added);
+                }
+                added
+            })
+        });
+    }
+
+    fn below(&self, step: usize, segment: &Segment) -> Option<usize> {
+        self.steps.get(step)?.next.get(segment).copied()
+    }
+
     /// A path that is not written out, such as a missing field, is shown at its nearest parent.
     pub fn of(&self, path: &FieldPath) -> Location {
-        let mut prefixes = (0..=path.0.len()).rev().filter_map(|length| path.0.get(..length));
-        prefixes.find_map(|prefix| *self.seen.get(prefix)?).unwrap_or(self.start)
+        let below_root = path.0.iter().scan(0, |step, segment| {
+            *step = self.below(*step, segment)?;
+            Some(*step)
+        });
+        [0].into_iter().chain(below_root).filter_map(|step| self.steps.get(step)?.seen).last().unwrap_or(self.start)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn many_deep_paths_share_their_steps() {
+        let text = format!("{}\n{}{}", "[".repeat(200), "7,\n".repeat(50), "]".repeat(200));
+        let deep = (1..200).fold(FieldPath::default(), |path, _| path.index(0));
+        let paths: Vec<_> = (0..50).map(|index| deep.clone().index(index)).collect();
+        let found = Locations::find(&super::super::documents(&text)[0], paths.iter());
+        assert_eq!(found.steps.len(), 200 + 50);
+        assert!(paths.iter().map(|path| found.of(path).position.line).eq(2..52));
+    }
 
     #[test]
     fn scalars_are_shown_at_their_value_and_the_rest_at_their_key() {

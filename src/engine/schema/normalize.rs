@@ -6,7 +6,8 @@ use serde_json::{Map, Value};
 
 use super::node::Node;
 use crate::engine::Shape;
-use crate::engine::path::{FieldPath, Trail};
+use crate::engine::limits::{FINDINGS, UNKNOWN_PATH_BYTES};
+use crate::engine::path::{FieldPath, Segment, Trail};
 
 pub struct UnknownField {
     pub path: FieldPath,
@@ -41,6 +42,7 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 #[derive(Default)]
 struct Survey {
     unknown: Vec<UnknownField>,
+    path_bytes: usize,
     changes: bool,
 }
 
@@ -70,10 +72,16 @@ impl Survey {
 
     fn note_unknown(&mut self, parent: &Node, name: &str, trail: Trail<'_>) {
         self.changes = true;
+        if self.path_bytes > UNKNOWN_PATH_BYTES {
+            return;
+        }
+        let path = trail.to_path();
+        let key_bytes = |segment: &Segment| if let Segment::Field(key) = segment { key.len() } else { 0 };
+        self.path_bytes += path.0.iter().map(key_bytes).sum::<usize>();
         let declared = parent.properties.iter().map(|(name, _)| &**name);
-        let worth_suggesting = self.unknown.len() < crate::engine::limits::FINDINGS;
+        let worth_suggesting = self.unknown.len() < FINDINGS;
         let suggestion = worth_suggesting.then(|| closest(name, declared)).flatten().map(str::to_owned);
-        self.unknown.push(UnknownField { path: trail.to_path(), suggestion });
+        self.unknown.push(UnknownField { path, suggestion });
     }
 }
 

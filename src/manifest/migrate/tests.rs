@@ -10,7 +10,10 @@ use crate::engine::{Shape, yaml};
 const CASES: &str = include_str!("cases.txt");
 
 fn with(catalog: &Catalog, text: &str) -> Migrated {
-    migrate(text, &Migration { aliases: &AliasMap::new(&[]), catalog, shape: Shape::Whole, held_back: Vec::new() })
+    migrate(
+        text,
+        &Migration { aliases: &AliasMap::new(&[]), catalog, shape: Shape::Whole, held_back: Default::default() },
+    )
 }
 
 fn run(text: &str) -> Migrated {
@@ -117,7 +120,8 @@ impl Scribe {
 #[test]
 fn in_any_style_the_result_is_the_same_keeps_every_comment_and_is_final() {
     let (aliases, catalog) = (AliasMap::new(&[]), Catalog::default());
-    let migration = Migration { aliases: &aliases, catalog: &catalog, shape: Shape::Whole, held_back: Vec::new() };
+    let migration =
+        Migration { aliases: &aliases, catalog: &catalog, shape: Shape::Whole, held_back: Default::default() };
     for (name, input, expected) in cases(">>>\n") {
         for seed in 0..25 {
             let mut scribe = Scribe { random: fastrand::Rng::with_seed(seed), comments: 0 };
@@ -151,7 +155,8 @@ fn json_stays_json() {
 fn damaged_text_never_panics_and_a_second_run_changes_nothing() {
     let mut random = fastrand::Rng::with_seed(6);
     let (aliases, catalog) = (AliasMap::new(&[]), Catalog::default());
-    let migration = Migration { aliases: &aliases, catalog: &catalog, shape: Shape::Whole, held_back: Vec::new() };
+    let migration =
+        Migration { aliases: &aliases, catalog: &catalog, shape: Shape::Whole, held_back: Default::default() };
     for (_, input, _) in cases(">>>\n") {
         for _ in 0..40 {
             let mut text = input.to_owned();

@@ -5,6 +5,8 @@ mod draft;
 mod references;
 mod stricter;
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use self::draft::{Draft, Step};
@@ -24,10 +26,10 @@ pub struct Migration<'a> {
     pub catalog: &'a Catalog,
     pub shape: Shape,
     /// Objects that keep their old kind, so that references to them must stay too.
-    pub held_back: Vec<Held>,
+    pub held_back: BTreeSet<Held>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Held {
     kind: String,
     name: String,

@@ -20,7 +20,9 @@ impl Migration<'_> {
                 let Some((alias, to)) = self.renamed(reference) else { continue };
                 let (path, kind) = (index.into_iter().fold(path.clone(), FieldPath::index), alias.old().kind);
                 let name = reference.get("name").str();
-                if self.held_back.iter().any(|held| held.kind == kind && name.is_none_or(|name| name == held.name)) {
+                let named = super::Held { kind: kind.to_owned(), name: name.unwrap_or_default().to_owned() };
+                let nearest = self.held_back.range(named..).next();
+                if nearest.is_some_and(|held| held.kind == kind && name.is_none_or(|name| name == held.name)) {
                     return Err(Obstacle::new(path, format!("this names a {kind} that must be migrated first")));
                 }
                 moves.push((path, to));
