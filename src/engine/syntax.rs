@@ -67,6 +67,8 @@ pub fn parse_duration(text: &str) -> Option<i64> {
 /// The value of a quantity such as `500m` or `1.5Gi`.
 pub fn parse_quantity(text: &str) -> Option<f64> {
     let (number, suffix) = split_number(text.strip_prefix(['+', '-']).unwrap_or(text));
+    // Kubernetes reads a sign or a unit alone as zero.
+    let number = if matches!(number, "" | ".") && !text.is_empty() { "0" } else { number };
     let number = if text.starts_with('-') { format!("-{number}") } else { number.to_owned() };
     if let Some(power) = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"].iter().zip(1..).find(|(unit, _)| **unit == suffix) {
         return Some(number.parse::<f64>().ok()? * 1024_f64.powi(power.1));
@@ -95,7 +97,7 @@ mod tests {
     #[test]
     fn quantities_parse_with_every_kind_of_suffix() {
         let parsed = ["1.5Ki", "500m", "2e3", "1E", "-1", "1K", "Mi", ""].map(parse_quantity);
-        assert_eq!(parsed, [Some(1536.0), Some(0.5), Some(2000.0), Some(1e18), Some(-1.0), None, None, None]);
+        assert_eq!(parsed, [Some(1536.0), Some(0.5), Some(2000.0), Some(1e18), Some(-1.0), None, Some(0.0), None]);
     }
 
     #[test]

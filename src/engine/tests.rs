@@ -54,6 +54,16 @@ fn every_engine_rule_flags_its_failing_example_and_not_its_passing_one() {
 }
 
 #[test]
+fn envoy_gateways_configuration_file_needs_no_crd() {
+    let findings = |kind| {
+        let object = parse(&format!("{{apiVersion: gateway.envoyproxy.io/v1alpha1, kind: {kind}}}"));
+        review("", Request::new(&object))
+    };
+    assert_eq!(findings("EnvoyGateway"), [""; 0]);
+    assert_eq!(findings("EnvoyGate"), ["warning schema/missing kind"]);
+}
+
+#[test]
 fn an_update_is_refused_only_for_what_it_brings_in() {
     let old = pool(REVERSED);
     let moved = pool(&format!("{{cidr: 198.51.100.0/24}}, {REVERSED}"));

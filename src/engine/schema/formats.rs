@@ -16,7 +16,7 @@ pub const FORMATS: [(&str, Check); 20] = [
     ("date", |text| parse_date(text).is_some()),
     ("date-time", is_date_time),
     ("datetime", is_date_time),
-    ("duration", is_duration),
+    ("duration", |text| parse_duration(text).is_some()),
     ("email", |text| text.rsplit_once('@').is_some_and(|(user, host)| !user.is_empty() && !host.is_empty())),
     ("hexcolor", |text| matches(r"^#?([0-9a-fA-F]{3}){1,2}$", text)),
     ("hostname", is_hostname),
@@ -35,6 +35,12 @@ pub const FORMATS: [(&str, Check); 20] = [
 pub fn is_known_to_server(format: Option<&str>) -> bool {
     let unchecked = ["creditcard", "isbn", "isbn10", "isbn13", "password", "rgbcolor", "ssn"];
     FORMATS.iter().map(|(name, _)| *name).chain(unchecked).any(|name| Some(name) == format)
+}
+
+/// Whether we take some texts that the API server refuses.
+pub fn is_approximate(format: &str) -> bool {
+    let exact = ["bsonobjectid", "byte", "cidr", "date", "hexcolor", "ipv4", "ipv6", "mac", "password", "uuid"];
+    is_known_to_server(Some(format)) && !exact.contains(&format)
 }
 
 fn matches(pattern: &str, text: &str) -> bool {
@@ -64,9 +70,30 @@ fn is_date_time(text: &str) -> bool {
 }
 
 /// Go's durations, or any text with a number and a spelled-out unit in it, such as `3 days`.
-fn is_duration(text: &str) -> bool {
-    let spelled = r"(?i)\d\s*((ns|us|µs|ms|s|m|h|hr|d|w|wk)([^a-zµ]|$)|nano|micro|milli|sec|min|hour|day|week)";
-    syntax::parse_duration(text).is_some() || matches(spelled, text)
+pub fn parse_duration(text: &str) -> Option<i64> {
+    syntax::parse_duration(text).or_else(|| {
+        let pattern = Pattern::shared(r"(\d+)\s*([A-Za-zµ]+)");
+        let terms = pattern.regex()?.captures_iter(text).filter_map(|term| {
+            let (_, [count, unit]) = term.extract();
+            Some(count.parse::<i64>().ok()?.wrapping_mul(nanoseconds_in(&unit.to_lowercase())?))
+        });
+        terms.reduce(i64::wrapping_add)
+    })
+}
+
+fn nanoseconds_in(unit: &str) -> Option<i64> {
+    const SECOND: i64 = 1_000_000_000;
+    let units: [(&[&str], &str, i64); 8] = [
+        (&["ns"], "nano", 1),
+        (&["us", "µs"], "micro", 1_000),
+        (&["ms"], "milli", 1_000_000),
+        (&["s"], "sec", SECOND),
+        (&["m"], "min", 60 * SECOND),
+        (&["h", "hr"], "hour", 3_600 * SECOND),
+        (&["d"], "day", 86_400 * SECOND),
+        (&["w", "wk"], "week", 604_800 * SECOND),
+    ];
+    units.into_iter().find(|(short, stem, _)| short.contains(&unit) || unit.starts_with(stem)).map(|(.., size)| size)
 }
 
 fn is_hostname(text: &str) -> bool {
@@ -88,7 +115,7 @@ fn is_mac(text: &str) -> bool {
 
 fn is_request_uri(text: &str) -> bool {
     let absolute = text == "*" || text.starts_with('/') || matches(r"^[a-zA-Z][-+.a-zA-Z0-9]*:", text);
-    absolute && !text.contains(|c: char| c.is_ascii_control()) && !matches(r"^[^/]*://[^/?@]* [^/?@]*([/?]|$)", text)
+    absolute && !text.contains(|c: char| c.is_ascii_control()) && !matches(r"^[^/:]*://[^/?@]* [^/?@]*([/?]|$)", text)
 }
 
 fn uuid_version(text: &str) -> Option<char> {
@@ -133,7 +160,7 @@ mod tests {
             ),
             ("duration", &["1h30m", "3 days", "1d"], &["", "10", "1y"]),
             ("hostname", &["localhost", "a-b.example.com"], &["a_b", "a.example.", "a.b1", "-a"]),
-            ("uri", &["/a", "https://a.example/b c", "urn:x"], &["a/b", "", "http://a b/"]),
+            ("uri", &["/a", "https://a.example/b c", "urn:x", "x:y://a b"], &["a/b", "", "http://a b/"]),
             ("uuid", &["5d1c0e527a434b0e9c550f6a3b8e2d17"], &["5d1c0e52"]),
             ("mac", &["00:00:5e:00:53:01", "0000.5e00.5301"], &["00:00:5e:00:53"]),
         ];

@@ -71,6 +71,7 @@ fn violation(error: &ValidationError<'_>, object: &Value) -> Violation {
         Failure::Type { kind } => TYPE.finding(subject.clone(), wrong_type(kind, error.instance())),
         failure => VALUE.finding(subject.clone(), explain(failure, error.instance())),
     };
+    let finding = if may_pass_on_the_server(error.kind(), error.instance()) { finding.doubted() } else { finding };
     let blocks_cel = matches!(
         error.kind(),
         Failure::Required { .. }
@@ -82,6 +83,21 @@ fn violation(error: &ValidationError<'_>, object: &Value) -> Violation {
             | Failure::MaxProperties { .. }
     );
     Violation { finding, subject, blocks_cel }
+}
+
+/// The API server cuts the fraction off whichever number it compares with an integer, and divides with a tolerance.
+fn may_pass_on_the_server(failure: &Failure, value: &Value) -> bool {
+    let cuts_to = |number: &Value, whole: &Value| {
+        whole.is_i64() && number.is_f64() && number.as_f64().map(f64::trunc) == whole.as_f64()
+    };
+    match failure {
+        Failure::Minimum { limit } | Failure::Maximum { limit } => cuts_to(limit, value),
+        Failure::Enum { options } => options.as_array().into_iter().flatten().any(|option| cuts_to(value, option)),
+        Failure::MultipleOf { multiple_of } => multiple_of.to_string().contains('.'),
+        // Kubernetes 1.34 still ignores these.
+        Failure::Format { format } => format.starts_with("k8s-"),
+        _ => false,
+    }
 }
 
 fn wrong_type(expected: &TypeKind, value: &Value) -> String {

@@ -2,8 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
-use super::formats::FORMATS;
+use super::formats::{FORMATS, is_approximate};
 use super::node::{ListType, is_atomic_map};
+use super::pattern::Pattern;
 use crate::engine::Shape;
 use crate::engine::cursor::Cursor;
 
@@ -16,7 +17,7 @@ pub enum Reader {
     Editor,
 }
 
-const BOUNDS: [&str; 7] = ["enum", "maxItems", "maxLength", "maxProperties", "minLength", "multipleOf", "pattern"];
+const BOUNDS: [&str; 6] = ["maxItems", "maxLength", "maxProperties", "minLength", "multipleOf", "pattern"];
 /// What a merge with the stored value can still put right.
 const LOWER_BOUNDS: [&str; 2] = ["minItems", "minProperties"];
 
@@ -43,6 +44,10 @@ fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> V
     copy(&BOUNDS);
     if shape == Shape::Whole {
         copy(&LOWER_BOUNDS);
+    }
+    let is_fragment = shape == Shape::Patch && schema.get("type").exists();
+    if schema.get("enum").has_items() && !is_fragment {
+        copy(&["enum"]);
     }
     match reader {
         Reader::Validator if FORMATS.iter().any(|(name, _)| schema.get("format").str() == Some(name)) => {
@@ -140,9 +145,15 @@ fn combinators(schema: Cursor<'_>, shape: Shape, reader: Reader) -> Map<String, 
     }
     if shape == Shape::Whole {
         if schema.get("oneOf").has_items() {
-            out.insert("oneOf".into(), branches("oneOf", shape).into());
+            let branches = branches("oneOf", shape);
+            let one_of = if schema.get("oneOf").items().any(takes_too_much) {
+                json!([{"anyOf": branches}])
+            } else {
+                branches.into()
+            };
+            out.insert("oneOf".into(), one_of);
         }
-        if schema.get("not").exists() {
+        if schema.get("not").exists() && !takes_too_much(schema.get("not")) {
             out.insert("not".into(), lower(schema.get("not"), shape, &[], reader));
         }
     } else if schema.get("oneOf").has_items() && schema.get("oneOf").items().all(only_requires) {
@@ -155,6 +166,16 @@ fn combinators(schema: Cursor<'_>, shape: Shape, reader: Reader) -> Map<String, 
         return Map::from_iter([("if".to_owned(), json!({"type": "null"})), ("else".to_owned(), out.into())]);
     }
     out
+}
+
+/// Whether a value may match here and not in the API server. Such a match must not count against the value.
+fn takes_too_much(schema: Cursor<'_>) -> bool {
+    let branches = ["allOf", "anyOf", "oneOf"].into_iter().flat_map(|name| schema.get(name).items());
+    let properties = schema.get("properties").entries().map(|(_, property)| property);
+    let others = ["items", "not"].into_iter().map(|name| schema.get(name)).filter(|child| child.exists());
+    schema.get("format").str().is_some_and(is_approximate)
+        || schema.get("pattern").str().is_some_and(|pattern| Pattern::shared(pattern).regex().is_none())
+        || branches.chain(properties).chain(others).any(takes_too_much)
 }
 
 fn only_requires(branch: Cursor<'_>) -> bool {

@@ -69,6 +69,14 @@ pub fn check(object: &Value, trail: Trail<'_>, naming: Naming) -> Vec<Finding> {
     checker.findings
 }
 
+/// The API server overlooks a final dash and the byte before it, and then checks the name that it generates.
+fn is_name_prefix(prefix: &str, generates: bool) -> bool {
+    let is_start = |length: usize| prefix.get(..length).is_some_and(|start| is_dns_subdomain(&format!("{start}a")));
+    let is_dashed = prefix.len() > 1 && prefix.ends_with('-');
+    let is_valid = if is_dashed { is_start(prefix.len() - 2) } else { is_dns_subdomain(prefix) };
+    is_valid && (!generates || is_start(prefix.len().min(58)))
+}
+
 struct Checker<'a> {
     metadata: Cursor<'a>,
     trail: Trail<'a>,
@@ -119,8 +127,7 @@ impl<'a> Checker<'a> {
         if let Some(name) = name.filter(|name| !is_dns_subdomain(name)) {
             self.add(&METADATA, &["name"], format!("{name:?} is not a valid name; {NAME_FORM}"));
         }
-        let completed = |prefix: &str| prefix.strip_suffix('-').map_or(prefix.to_owned(), |start| format!("{start}a"));
-        if let Some(prefix) = prefix.filter(|prefix| !is_dns_subdomain(&completed(prefix))) {
+        if let Some(prefix) = prefix.filter(|prefix| !is_name_prefix(prefix, name.is_none())) {
             self.add(&METADATA, &["generateName"], format!("{prefix:?} cannot start a name; {NAME_FORM}"));
         }
         if let Some(namespace) = self.text("namespace").filter(|namespace| namespaced && !is_dns_label(namespace)) {

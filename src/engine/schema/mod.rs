@@ -28,6 +28,8 @@ pub use self::crd::{Crd, CrdError, CrdVersion, Source, is_crd};
 use self::metadata::Naming;
 pub use self::node::Node;
 pub use self::normalize::{UnknownField, closest, unknown_fields};
+#[cfg(fuzzing)]
+pub use self::pattern::Pattern;
 use self::ratchet::Ratchet;
 use self::structure::Structure;
 use self::table::{NOT_CHECKED, REQUIRED, TYPE, UNKNOWN_FIELD};
@@ -62,7 +64,9 @@ pub fn validate(crd: &Crd, version: &CrdVersion, object: &Value, old: Option<&Va
     let skipped = version.has_status_subresource.then_some("status");
 
     let Structure { duplicates, others } = Structure::of(root, &new, skipped);
-    findings.extend(others);
+    let may_be_stored =
+        |finding: &Finding| shape == Shape::Patch && finding.rule == REQUIRED.id && root.merges_down_to(&finding.path);
+    findings.extend(others.into_iter().filter(|finding| !may_be_stored(finding)));
     let mut blocks_cel = findings.iter().any(|finding| [REQUIRED.id, TYPE.id].contains(&finding.rule));
     match version.keywords(shape) {
         Ok(keywords) => findings.extend(keywords.check(&new).into_iter().map(|violation| {

@@ -157,6 +157,12 @@ impl Node {
         self.is_resource && matches!(name, "apiVersion" | "kind" | "metadata")
     }
 
+    /// Whether a patch that leaves out the field at `path` keeps the stored one.
+    pub fn merges_down_to(&self, path: &FieldPath) -> bool {
+        let mut parents = (0..path.0.len()).map(|length| FieldPath(path.0.iter().take(length).cloned().collect()));
+        parents.all(|parent| self.at(&parent).is_none_or(Node::merges))
+    }
+
     /// Whether a patch merges into the stored value, instead of replacing it.
     pub fn merges(&self) -> bool {
         match self.ty {

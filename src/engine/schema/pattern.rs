@@ -83,8 +83,11 @@ fn take(text: &mut &str) -> Option<char> {
 }
 
 fn starts_repetition(after_brace: &str) -> bool {
-    let after_bounds = after_brace.trim_start_matches(|c: char| c.is_ascii_digit() || c == ',');
-    after_brace.starts_with(|c: char| c.is_ascii_digit()) && after_bounds.starts_with('}')
+    let length = after_brace.find(|c: char| !c.is_ascii_digit() && c != ',').unwrap_or_default();
+    let (bounds, after) = after_brace.split_at(length);
+    let (least, most) = bounds.split_once(',').unwrap_or((bounds, ""));
+    let is_padded = |count: &str| count.len() > 1 && count.starts_with('0');
+    after.starts_with('}') && !least.is_empty() && !most.contains(',') && !is_padded(least) && !is_padded(most)
 }
 
 fn escape(rest: &mut &str, in_class: bool, out: &mut String) {
@@ -131,6 +134,7 @@ mod tests {
             (r"^\d+$", "12", "٣"),
             (r"^[\w-.]+$", "a-b.c", "é"),
             (r"^/a/{id}$", "/a/{id}", "/a/"),
+            (r"^a{01}b{1,2,3}$", "a{01}b{1,2,3}", "ab"),
             (r"^a{2,3}$", "aa", "a"),
             (r"^[[a]&&]$", "[&&]", "b&&]"),
             (r"^[]a]$", "]", "b"),

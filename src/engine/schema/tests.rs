@@ -59,6 +59,14 @@ fn unknown_fields_get_a_suggestion_and_nulls_are_dropped() {
 }
 
 #[test]
+fn a_long_key_is_not_copied_for_every_unknown_field_below_it() {
+    let mut object = widget("{}");
+    object["spec"]["k".repeat(1 << 20)] = (0..100).map(|field| (field.to_string(), field)).collect();
+    let findings = judge("{type: object, additionalProperties: {type: object}}", &object, None, Shape::Whole);
+    assert_eq!(findings.iter().filter(|finding| finding.is_error()).count(), 16);
+}
+
+#[test]
 fn keywords_have_their_kubernetes_meaning() {
     let cases = [
         ("{x-kubernetes-int-or-string: true}", "'50%'", "true"),
@@ -85,6 +93,79 @@ fn keywords_have_their_kubernetes_meaning() {
 fn a_list_in_place_of_a_formatted_string_only_warns() {
     assert_eq!(create("{type: string, format: cidr}", "[]"), ["warning schema/type spec"]);
     assert_eq!(create("{type: string}", "[]"), ["error schema/type spec"]);
+}
+
+#[test]
+fn what_the_api_server_compares_loosely_only_warns() {
+    let cases = [
+        ("{type: number, minimum: 0.5}", "0", "0.25"),
+        ("{type: number, maximum: -1.5}", "-1", "0"),
+        ("{type: number, enum: [1, 2]}", "1.5", "3"),
+        ("{type: number, multipleOf: 0.1}", "0.30000000000000004", "a"),
+        ("{type: string, format: k8s-short-name}", "A", "1"),
+    ];
+    for (schema, doubtful, bad) in cases {
+        assert_eq!(create(schema, doubtful), ["warning schema/value spec"], "{schema}");
+        assert!(create(schema, bad)[0].starts_with("error"), "{schema}");
+    }
+    assert_eq!(create("{type: integer, multipleOf: 2}", "3"), ["error schema/value spec"]);
+    assert_eq!(create("{type: string, enum: []}", "a"), NOTHING);
+}
+
+#[test]
+fn a_check_that_takes_too_much_never_counts_against_a_value() {
+    assert_eq!(create("{type: string, not: {format: isbn}}", "a"), NOTHING);
+    assert_eq!(create("{type: string, not: {format: ipv4}}", "1.2.3.4"), ["error schema/value spec"]);
+    assert_eq!(create(r"{type: string, oneOf: [{pattern: '\101'}, {pattern: b}]}", "b"), NOTHING);
+    let contact = "{type: string, oneOf: [{format: email}, {format: uri}]}";
+    assert_eq!(create(contact, "http://a@b/c d"), NOTHING);
+    assert_eq!(create(contact, "a"), ["error schema/value spec"]);
+}
+
+#[test]
+fn cel_reads_times_in_utc_and_durations_in_days() {
+    let cases = [
+        (
+            "{type: string, format: date-time}",
+            "self.getHours() == 23",
+            "2026-01-01T00:00:00+01:00",
+            "2026-01-01T23:00:00+01:00",
+        ),
+        (
+            "{type: string}",
+            "timestamp(self).getFullYear() == 2025",
+            "2026-01-01T00:00:00+01:00",
+            "2026-01-01T00:00:00Z",
+        ),
+        ("{type: string, format: duration}", "self == duration('36h')", "1d 12 hours", "1w"),
+        ("{type: string, format: duration}", "self.getHours() == 48", "2d", "2h"),
+    ];
+    for (schema, rule, good, bad) in cases {
+        assert_eq!(create(&with_rule(schema, rule), good), NOTHING, "{rule}");
+        assert_eq!(create(&with_rule(schema, rule), bad), CEL_FAILS, "{rule}");
+    }
+}
+
+#[test]
+fn a_patch_may_give_part_of_an_embedded_resource_or_of_a_listed_map() {
+    let resource = "{type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true}";
+    assert_eq!(patch(resource, "{data: 1}"), NOTHING);
+    let replaced = patch(&format!("{{type: array, items: {resource}}}"), "[{apiVersion: v1}]");
+    assert_eq!(replaced, ["error schema/required spec[0].kind"]);
+    let pair = "{type: object, additionalProperties: {type: integer}, enum: [{a: 1, b: 2}]}";
+    assert_eq!(patch(pair, "{a: 1}"), NOTHING);
+    assert_eq!(create(pair, "{a: 1}"), ["error schema/value spec"]);
+}
+
+#[test]
+fn a_name_prefix_is_judged_with_the_name_that_it_gives() {
+    let errors = |metadata: &str| {
+        let mut object = widget("{size: 1}");
+        object["metadata"] = parse(metadata);
+        judge(SIZED, &object, None, Shape::Whole).len()
+    };
+    let metadata = ["{generateName: a-}", "{generateName: a_-, name: a}", "{generateName: a.-}", "{generateName: A}"];
+    assert_eq!(metadata.map(errors), [0, 0, 1, 1]);
 }
 
 #[test]

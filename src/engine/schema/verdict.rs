@@ -14,7 +14,9 @@ const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 pub fn judge(catalog: &Catalog, gvk: Gvk<'_>, object: &Value, old: Option<&Value>, shape: Shape) -> Vec<Finding> {
     let Some(crd) = catalog.get(gvk.group, gvk.kind) else {
-        return FAMILY_GROUPS.contains(&gvk.group).then(|| no_schema(catalog, gvk)).into_iter().collect();
+        // EnvoyGateway is the controller's configuration file, for which there is no CRD to load.
+        let has_crd = FAMILY_GROUPS.contains(&gvk.group) && gvk.kind != "EnvoyGateway";
+        return has_crd.then(|| no_schema(catalog, gvk)).into_iter().collect();
     };
     let Some(version) = crd.served(gvk.version) else {
         let finding = VERSION.finding(FieldPath::of(&["apiVersion"]), not_served(crd, gvk));

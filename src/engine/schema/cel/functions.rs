@@ -6,8 +6,8 @@ use std::sync::{Arc, LazyLock};
 use cel::common::ast::CallExpr;
 use cel::common::functions::Function;
 use cel::common::types::{
-    CelBool, CelDouble, CelDuration, CelInt, CelList, CelOptional, CelString, DOUBLE_TYPE, DYN_TYPE, Kind, LIST_TYPE,
-    STRING_TYPE, Type,
+    CelBool, CelDouble, CelDuration, CelInt, CelList, CelOptional, CelString, CelTimestamp, DOUBLE_TYPE, DYN_TYPE,
+    Kind, LIST_TYPE, STRING_TYPE, Type,
 };
 use cel::common::value::{CowVal, Val};
 use cel::{Env, ExecutionError};
@@ -32,12 +32,13 @@ type Args<'b, 'v> = Vec<CowVal<'b, 'v>>;
 type Outcome<'b, 'v> = Result<CowVal<'b, 'v>, ExecutionError>;
 
 /// Each is callable both as `f(a, b)` and as `a.f(b)`.
-const ADDED: [(&str, &[Type], Function); 23] = [
+const ADDED: [(&str, &[Type], Function); 24] = [
     ("@_==_", &[DYN_TYPE, DYN_TYPE], |args| truth(equal(argument(&args, 0)?, argument(&args, 1)?))),
     ("@_!=_", &[DYN_TYPE, DYN_TYPE], |args| truth(!equal(argument(&args, 0)?, argument(&args, 1)?))),
     ("@@in", &[DYN_TYPE, DYN_TYPE], |args| truth(holds(argument(&args, 1)?, argument(&args, 0)?)?)),
     ("@matches", &[STRING_TYPE, STRING_TYPE], |args| truth(find(&args)?.is_some())),
     ("@duration", &[DYN_TYPE], duration),
+    ("@utc", &[DYN_TYPE], in_utc),
     ("entries", &[DYN_TYPE], entries),
     ("find", &[STRING_TYPE, STRING_TYPE], |args| {
         Ok(CowVal::owned(CelString::from(find(&args)?.unwrap_or("").to_owned())))
@@ -114,6 +115,14 @@ fn duration<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
     Ok(CowVal::owned(CelDuration::from(chrono::Duration::nanoseconds(
         syntax::parse_duration(text).ok_or_else(invalid)?,
     ))))
+}
+
+fn in_utc<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
+    let value = argument(&args, 0)?;
+    Ok(match value.downcast_ref::<CelTimestamp>() {
+        Some(time) => CowVal::owned(CelTimestamp::from(time.inner().to_utc().fixed_offset())),
+        None => CowVal::Owned(value.clone_as_boxed()),
+    })
 }
 
 fn quantity<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {

@@ -172,6 +172,10 @@ fn rewrite_call(mut original: CallExpr, uses: Uses) -> Expr {
             }
         }
         ("all" | "exists" | "existsOne" | "exists_one", [_, _, _]) => return two_variable_loop(original),
+        // With no zone named, the API server reads the parts of a time in UTC, and the evaluator as it is written.
+        (name, []) if name.starts_with("get") => {
+            original.target = original.target.map(|time| Box::new(node(call("@utc", vec![*time]))));
+        }
         (name, _) if functions::REPLACED.contains(&name) => original.func_name.insert(0, '@'),
         _ => {}
     }

@@ -13,9 +13,8 @@ use serde_json::Value;
 
 use super::run::Run;
 use crate::engine::cursor::whole_number;
-use crate::engine::schema::formats::{decode_bytes, parse_date};
+use crate::engine::schema::formats::{decode_bytes, parse_date, parse_duration};
 use crate::engine::schema::node::{ListType, Node, TextFormat, Type, UNDECLARED};
-use crate::engine::syntax::parse_duration;
 
 static LIST: cel::common::types::Type = LIST_TYPE;
 static MAP: cel::common::types::Type = MAP_TYPE;
