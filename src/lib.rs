@@ -3,6 +3,8 @@
 mod cli;
 mod cluster;
 mod engine;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod manifest;
 mod pki;
 mod report;

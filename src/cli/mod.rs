@@ -5,7 +5,7 @@ mod audit;
 mod check;
 mod completions;
 mod crds;
-mod entries;
+pub mod entries;
 mod explain;
 mod migrate;
 mod self_test;

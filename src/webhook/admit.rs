@@ -41,7 +41,7 @@ pub struct Answer {
 }
 
 impl Webhook {
-    pub(super) fn admit(&self, route: Route, body: &[u8]) -> Result<Answer, Rejection> {
+    pub fn admit(&self, route: Route, body: &[u8]) -> Result<Answer, Rejection> {
         let mut request = Request::parse(body).map_err(|cause| Rejection::NotAReview(shortened(&cause, 300)))?;
         if route != Route::Mutate {
             request.complete_object();

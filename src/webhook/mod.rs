@@ -16,6 +16,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use arc_swap::ArcSwap;
 
+#[cfg(fuzzing)]
+pub use self::admit::Route;
 pub use self::server::{Listeners, serve};
 pub use self::tls::{CertificateFiles, Certificates};
 use crate::engine::neighbours::Coverage;

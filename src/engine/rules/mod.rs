@@ -3,7 +3,7 @@
 mod cilium;
 mod envoy;
 mod gateway;
-mod go_regexp;
+pub mod go_regexp;
 mod lb;
 mod report;
 mod selector;
@@ -15,6 +15,8 @@ use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
 
+#[cfg(fuzzing)]
+pub use self::envoy::format_string;
 pub use self::report::Report;
 pub use self::selector::{Selector, covers};
 pub use self::subject::Subject;
