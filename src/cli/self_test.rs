@@ -26,7 +26,7 @@ pub fn run() -> Result<Verdict> {
                 Reaction::Admitted | Reaction::NotInstalled => "was admitted without a word".to_owned(),
                 Reaction::Failed(cause) => format!("failed for another reason: {}", printable(cause)),
             };
-            writeln!(out, "a {} that breaks {} {result}", probe.kind, probe.rule)?;
+            writeln!(out, "the {} that breaks {} {result}", probe.kind, probe.rule)?;
         }
         writeln!(
             out,

@@ -1,17 +1,15 @@
 //! Lists, watches and patches of objects as JSON, whatever their kind and whatever is wrong with them.
 
-use std::borrow::Cow;
 use std::time::Duration;
 
 use futures::StreamExt;
-use kube::api::{Api, ApiResource, ListParams, ObjectMeta, Patch, PatchParams};
-use kube::core::{DynamicResourceScope, GroupVersionKind, PartialObjectMeta};
+use kube::api::{Api, ApiResource, ListParams, Patch, PatchParams};
+use kube::core::{DynamicResourceScope, GroupVersionKind, ListMeta};
 use kube::runtime::watcher::{self, Event};
-use serde::Deserialize;
-use serde_json::value::RawValue;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::backoff::Backoff;
+use super::raw::Raw;
 use crate::engine::kind::Gvk;
 use crate::engine::neighbours::Detail;
 use crate::engine::schema::{Crd, CrdVersion};
@@ -32,83 +30,6 @@ pub enum ClusterError {
 impl ClusterError {
     pub fn has_status(&self, codes: &[u16]) -> bool {
         matches!(self, Self::Request { code: Some(code), .. } if codes.contains(code))
-    }
-}
-
-/// An object, unparsed but for its identity, so that one that cannot be decoded stalls nothing.
-#[derive(Clone, Debug)]
-pub struct Raw {
-    metadata: ObjectMeta,
-    json: Box<RawValue>,
-}
-
-impl Raw {
-    pub fn name(&self) -> &str {
-        self.metadata.name.as_deref().unwrap_or_default()
-    }
-
-    pub fn namespace(&self) -> Option<&str> {
-        self.metadata.namespace.as_deref()
-    }
-
-    pub fn parse(&self) -> Option<Value> {
-        let parsed = crate::engine::json::parse(self.json.get().as_bytes());
-        parsed.inspect_err(|error| tracing::warn!(name = self.name(), %error, "skipping an object")).ok()
-    }
-
-    /// Annotations are left behind, since one of them can hold a copy of a Secret's values.
-    fn of_metadata(partial: PartialObjectMeta<Raw>) -> Self {
-        let metadata = ObjectMeta { annotations: None, managed_fields: None, ..partial.metadata };
-        Self { json: serde_json::value::to_raw_value(&json!({"metadata": metadata})).unwrap_or_default(), metadata }
-    }
-}
-
-impl<'de> Deserialize<'de> for Raw {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        #[derive(Default, Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Identity {
-            name: Option<String>,
-            namespace: Option<String>,
-            resource_version: Option<String>,
-        }
-        #[derive(Default, Deserialize)]
-        struct Head {
-            metadata: Identity,
-        }
-        let json = Box::<RawValue>::deserialize(deserializer)?;
-        let Identity { name, namespace, resource_version } =
-            serde_json::from_str::<Head>(json.get()).unwrap_or_default().metadata;
-        Ok(Self { metadata: ObjectMeta { name, namespace, resource_version, ..ObjectMeta::default() }, json })
-    }
-}
-
-impl kube::Resource for Raw {
-    type DynamicType = ApiResource;
-    type Scope = DynamicResourceScope;
-
-    fn kind(resource: &ApiResource) -> Cow<'_, str> {
-        resource.kind.as_str().into()
-    }
-
-    fn group(resource: &ApiResource) -> Cow<'_, str> {
-        resource.group.as_str().into()
-    }
-
-    fn version(resource: &ApiResource) -> Cow<'_, str> {
-        resource.version.as_str().into()
-    }
-
-    fn plural(resource: &ApiResource) -> Cow<'_, str> {
-        resource.plural.as_str().into()
-    }
-
-    fn meta(&self) -> &ObjectMeta {
-        &self.metadata
-    }
-
-    fn meta_mut(&mut self) -> &mut ObjectMeta {
-        &mut self.metadata
     }
 }
 
@@ -202,18 +123,29 @@ impl Collection {
         Err(ClusterError::Request { action, resource: self.resource.plural.clone(), code, cause })
     }
 
+    async fn page(&self, params: &ListParams) -> kube::Result<(ListMeta, Vec<Raw>)> {
+        let page = match self.detail {
+            Detail::Whole => self.api().list(params).await.map(|list| (list.metadata, list.items)),
+            Detail::MetadataOnly => {
+                let list = self.api().list_metadata(params).await;
+                list.map(|list| (list.metadata, list.items.into_iter().map(Raw::of_metadata).collect()))
+            }
+        };
+        // A token expires in five minutes, which a repair can outlast. The refusal holds one for the rest of the list.
+        let resumption = match &page {
+            Err(kube::Error::Api(status)) if status.code == 410 => status.metadata.clone(),
+            _ => None,
+        };
+        let is_new = |rest: &ListMeta| {
+            rest.continue_.as_ref().is_some_and(|token| !token.is_empty()) && rest.continue_ != params.continue_token
+        };
+        resumption.filter(is_new).map_or(page, |rest| Ok((rest, Vec::new())))
+    }
+
     pub async fn each_page(&self, mut take: impl AsyncFnMut(Vec<Raw>)) -> Result<(), ClusterError> {
-        let (api, mut params) = (self.api(), ListParams::default().limit(self.page_size));
+        let mut params = ListParams::default().limit(self.page_size);
         loop {
-            let (page, items) = match self.detail {
-                Detail::Whole => {
-                    self.request("list", api.list(&params)).await.map(|list| (list.metadata, list.items))?
-                }
-                Detail::MetadataOnly => {
-                    let list = self.request("list", api.list_metadata(&params)).await?;
-                    (list.metadata, list.items.into_iter().map(Raw::of_metadata).collect())
-                }
-            };
+            let (page, items) = self.request("list", self.page(&params)).await?;
             take(items).await;
             params.continue_token = page.continue_.filter(|token| !token.is_empty());
             if params.continue_token.is_none() {
@@ -322,5 +254,32 @@ impl Change {
             Event::Apply(object) => Self::Written(raw(object)),
             Event::Delete(object) => Self::Deleted(raw(object)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use axum::http::{Request, Response};
+    use kube::client::Body;
+    use serde_json::json;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_list_goes_on_after_its_token_expires() {
+        let server = tower::service_fn(async |request: Request<Body>| {
+            let page = |name, token| json!({"metadata": {"continue": token}, "items": [{"metadata": {"name": name}}]});
+            let (code, body) =
+                match request.uri().query().unwrap().split('&').find_map(|pair| pair.strip_prefix("continue=")) {
+                    None => (200, page("first", "expired")),
+                    Some("expired") => (410, json!({"kind": "Status", "code": 410, "metadata": {"continue": "fresh"}})),
+                    Some(_) => (200, page("second", "")),
+                };
+            Response::builder().status(code).body(Body::from(body.to_string().into_bytes()))
+        });
+        let mut names = Vec::new();
+        let crds = Cluster(kube::Client::new(server, "default")).crds();
+        crds.each_page(async |page| names.extend(page.iter().map(|raw| raw.name().to_owned()))).await.unwrap();
+        assert_eq!(names, ["first", "second"]);
     }
 }

@@ -3,8 +3,9 @@
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::api::{Cluster, ClusterError, Collection, Raw};
+use super::api::{Cluster, ClusterError, Collection};
 use super::mirror::is_guarded;
+use super::raw::Raw;
 use crate::engine::kind::Gvk;
 use crate::engine::neighbours::Detail;
 use crate::engine::policy::Origin;

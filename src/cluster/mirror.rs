@@ -7,7 +7,8 @@ use arc_swap::ArcSwap;
 use futures::StreamExt;
 use tokio::task::JoinHandle;
 
-use super::api::{Change, Cluster, ClusterError, Collection, Raw};
+use super::api::{Change, Cluster, ClusterError, Collection};
+use super::raw::Raw;
 use crate::engine::kind::{Gvk, Kind};
 use crate::engine::neighbours::{Coverage, Detail, KindIndex, Neighbour};
 use crate::engine::review::Snapshot;

@@ -6,6 +6,7 @@ mod backoff;
 pub mod certificate;
 mod mirror;
 pub mod probe;
+mod raw;
 pub mod repair;
 
 pub use self::api::Cluster;

@@ -6,8 +6,9 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::api::{Cluster, ClusterError, Collection, Part, Raw};
-use crate::engine::alias::rewrite::{self, Rewrite};
+use super::api::{Cluster, ClusterError, Collection, Part};
+use super::raw::Raw;
+use crate::engine::alias::rewrite::{self, Guard, Rewrite};
 use crate::engine::cursor::Cursor;
 use crate::engine::kind::Gvk;
 use crate::engine::path::FieldPath;
@@ -127,7 +128,7 @@ impl Repairer<'_> {
         };
         for _ in 0..ATTEMPTS {
             // Any write stores the object at the storage version, so one patch does both jobs.
-            let operations = match rewrite::managed_fields(self.crd, &object, is_old) {
+            let operations = match rewrite::managed_fields(self.crd, &object, Guard::LiveClaims, is_old) {
                 Rewrite::Patch(operations) => operations,
                 Rewrite::Nothing if self.stores_again => Vec::new(),
                 Rewrite::Nothing => return Ok(Done::Unchanged),

@@ -8,7 +8,8 @@ use super::kind::Gvk;
 use super::path::FieldPath;
 use super::review::Snapshot;
 use super::rules::{Rule, Run};
-use super::schema::table::widget;
+use super::schema::{self, table::widget};
+use super::{Shape, upgrade};
 
 pub static RULES: &[&Rule] = &[&WRITER, &LOCKED, &OWNER, &STORED_VERSION];
 
@@ -128,10 +129,27 @@ impl Snapshot {
         let root = Cursor::new(object);
         let mut findings = self.old_owners(root);
         findings.extend(Gvk::of(object).into_iter().flat_map(|gvk| self.old_writers(gvk, root)));
-        if super::schema::is_crd(object) {
+        findings.extend(self.unfit_for_next_storage(object).into_iter().flatten());
+        if schema::is_crd(object) {
             findings.extend(self.old_stored_versions(root));
         }
         findings
+    }
+
+    /// The next CRD may still serve the object's version while it stores another. The object can then still be
+    /// applied, so these only warn.
+    fn unfit_for_next_storage(&self, object: &Value) -> Option<Vec<Finding>> {
+        let (gvk, next) = Gvk::of(object).zip(self.next_crds.as_ref())?;
+        let crd = next.get(gvk.group, gvk.kind)?;
+        let storage = crd.preferred().filter(|storage| storage.name != gvk.version)?;
+        let reported = schema::validate(crd, crd.served(gvk.version)?, object, None, Shape::Whole);
+        let stored_as = Gvk { version: &storage.name, ..gvk };
+        let findings = upgrade::check(next, &self.policy.aliases, stored_as, object, Shape::Whole, &reported);
+        let explain = |finding: Finding| {
+            Finding { message: format!("once it is stored as {}, {}", storage.name, finding.message), ..finding }
+                .doubted()
+        };
+        Some(findings.into_iter().map(explain).collect())
     }
 
     fn old_writers(&self, gvk: Gvk<'_>, root: Cursor<'_>) -> Vec<Finding> {
@@ -141,7 +159,7 @@ impl Snapshot {
                 Standing::Current => return None,
                 Standing::Old => (&WRITER, "which is on its way out; migrate its manifests, then"),
                 Standing::Ending => {
-                    (&super::upgrade::NOT_SERVED, "which the next CRD does not serve; migrate its manifests, then")
+                    (&upgrade::NOT_SERVED, "which the next CRD does not serve; migrate its manifests, then")
                 }
                 Standing::Dropped => (&LOCKED, "which the CRD has dropped, so every server-side apply fails;"),
             };
@@ -184,7 +202,7 @@ impl Snapshot {
                 let message = format!(
                     "objects may be stored as {version}, so the next CRD, which lacks it, would be refused; {fix}"
                 );
-                return Some(super::upgrade::NOT_SERVED.finding(path, message));
+                return Some(upgrade::NOT_SERVED.finding(path, message));
             }
             let message =
                 format!("objects may still be stored as {version}, which blocks a CRD that removes it; {fix}");

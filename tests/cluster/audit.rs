@@ -70,7 +70,10 @@ fn audit_names_the_risks_and_fix_clears_the_way() {
         assert!(risks.iter().any(|found| found == risk), "{risk} is not in {risks:#?}");
     }
 
-    api.install(&[crds::widgets(&[OLD, NEW])]);
+    let both = crds::widgets(&[OLD, NEW]);
+    let both_flag = format!("--next-crds={}", plane.file("both.json", &both));
+    assert_eq!(findings(&audit(&plane, &[&both_flag]).ok()), ["lossy upgrade/field-pruned spec.legacy"]);
+    api.install(&[both]);
     let report = audit(&plane, &[]).ok();
     let expected = [
         "big deprecated/writer metadata.managedFields[0].apiVersion",
@@ -133,4 +136,26 @@ fn fix_unlocks_an_object_and_keeps_its_owners() {
         assert_eq!(ownership(&repaired), ["gitops v1: size", "scaler v1: weight"]);
         assert_eq!(apply(name).ok()["spec"], json!({"size": 3, "weight": 2}));
     }
+}
+
+#[test]
+#[ignore = "needs kube-apiserver: it alone keeps managedFields"]
+fn fix_waits_for_a_manifest_to_be_migrated_however_it_is_applied() {
+    let plane = ControlPlane::start();
+    plane.api.install(&[crds::widgets(&[OLD, NEW])]);
+    let write_both = |version, spec: Value| {
+        plane.kubectl_apply(widget(version, "client-side", spec.clone())).ok();
+        plane.api.apply(&widget(version, "server-side", spec)).ok();
+    };
+    let owners = |name| ownership(&plane.api.get(&widget("v1", name, Value::Null)).ok());
+    write_both("v1beta1", json!({"size": 1, "legacy": 1}));
+    let refusal = audit(&plane, &["--fix"]).exits(1).says("server-side alone: a manager owns spec.legacy");
+    refusal.says("client-side alone: a manager owns spec.legacy");
+    assert_eq!(writes(&plane), [""; 0]);
+
+    write_both("v1", json!({"size": 3}));
+    assert!(owners("client-side").contains(&"kubectl-client-side-apply v1beta1: legacy".to_owned()));
+    assert_eq!(findings(&audit(&plane, &["--fix"]).ok()), [""; 0]);
+    assert_eq!(owners("server-side"), ["gitops v1: size"]);
+    assert_eq!(owners("client-side"), ["kubectl-client-side-apply v1: size"]);
 }

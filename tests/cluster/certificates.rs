@@ -67,9 +67,21 @@ fn replicas_agree_on_a_certificate_that_outlives_an_upgrade() {
     eventually(|| bundles(plane), |bundles| *bundles == [&*authority; 2]);
     gate.await_calls();
 
+    // The chart's notes turn crdgate off this way, until the next upgrade.
+    Release::hooks().iter().for_each(|hook| _ = plane.api.delete(hook).ok());
+    Release::helm(plane, "upgrade", strict(json!({}))).ok();
+    eventually(|| bundles(plane), |bundles| *bundles == [&*authority; 2]);
+    gate.await_calls();
+
+    plane.api.merge(&secret, json!({"data": null})).ok();
+    let refilled = eventually(|| Release::self_managed_secret(plane), |secret| secret["data"].is_object());
+    assert_ne!(decode(&refilled["data"]["ca.crt"]), authority);
+    write_until_served(&gate, &refilled);
+
     let key = decode(&secret["data"]["tls.key"]);
     for replica in &gate.replicas {
         let log = replica.process.log();
+        assert!(!log.contains("cannot be used"), "an empty Secret is no fault:\n{log}");
         assert!(!log.contains(key.lines().nth(1).unwrap()) && !log.contains(text(&secret["data"]["tls.key"])));
     }
 }

@@ -143,6 +143,10 @@ impl<F: Fn(&Pair) -> Result<(), PkiError>> Keeper<F> {
         let due = self.renewal.as_ref().map(|renewal| renewal.due(&stored, OffsetDateTime::now_utc()));
         if let Some(renewed) = due.transpose().map_err(|error| error.to_string())?.flatten() {
             self.secret.patch(&secret, vec![add(&["data"], renewed.data())], "renewed the certificate").await;
+            // A new Secret is empty, which is no problem to report. The watch brings what replaced it.
+            if stored.server.load().is_err() {
+                return Ok(());
+            }
         }
         if self.wanted.as_ref().is_none_or(|(wanted, _)| *wanted != stored) {
             stored.server.load().map_err(|error| error.to_string())?;

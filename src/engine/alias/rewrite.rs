@@ -47,7 +47,7 @@ pub fn plan(aliases: &AliasMap, catalog: &Catalog, object: &Value) -> Rewrite {
         }
         operations.push(replace(&["apiVersion"], target.api_version().into()));
     }
-    match managed_fields(crd, object, is_old) {
+    match managed_fields(crd, object, Guard::AnyEntry, is_old) {
         Rewrite::Patch(entries) => operations.extend(entries),
         blocked @ Rewrite::Blocked { .. } => return blocked,
         Rewrite::Nothing => {}
@@ -55,12 +55,24 @@ pub fn plan(aliases: &AliasMap, catalog: &Catalog, object: &Value) -> Rewrite {
     if operations.is_empty() { Rewrite::Nothing } else { Rewrite::Patch(operations) }
 }
 
+/// Which entries block a rewrite by owning a field that the successor lacks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Guard {
+    AnyEntry,
+    /// For an object that is known not to hold such a field. Migrating a manifest replaces its `Apply` entry, but
+    /// an `Update` entry keeps its claim for ever, so that claim is dropped once the successor is in use. Any
+    /// earlier, the move would make the next update that sends the field erase `managedFields`.
+    LiveClaims,
+}
+
 /// Moves the entries whose `apiVersion` is old to the storage version.
-pub fn managed_fields(crd: &Crd, object: &Value, is_old: impl Fn(&str) -> bool) -> Rewrite {
+pub fn managed_fields(crd: &Crd, object: &Value, guard: Guard, is_old: impl Fn(&str) -> bool) -> Rewrite {
     let entries = Cursor::new(object).at(&["metadata", "managedFields"]).items();
     let moves = |entry: Cursor<'_>| entry.get("apiVersion").str().is_some_and(&is_old);
     let Some(storage) = crd.storage().filter(|_| entries.clone().any(moves)) else { return Rewrite::Nothing };
     let successor = format!("{}/{}", crd.group, storage.name);
+    let drops_updates =
+        guard == Guard::LiveClaims && entries.clone().any(|entry| entry.get("apiVersion").str() == Some(&successor));
 
     let mut rewritten: Vec<Value> = Vec::new();
     let mut positions = std::collections::HashMap::new();
@@ -69,7 +81,9 @@ pub fn managed_fields(crd: &Crd, object: &Value, is_old: impl Fn(&str) -> bool) 
         if moves(cursor) {
             if let Some(field) = undeclared(storage.node(), cursor.get("fieldsV1"), Trail::Root) {
                 // With the old version gone, the object is locked until its entries move, and the field is gone too.
-                if cursor.get("apiVersion").str().is_some_and(|old| crd.served(Gvk::new(old, "").version).is_some()) {
+                let is_served =
+                    cursor.get("apiVersion").str().is_some_and(|old| crd.served(Gvk::new(old, "").version).is_some());
+                if is_served && !(drops_updates && cursor.get("operation").str() == Some("Update")) {
                     return Rewrite::Blocked { successor, field };
                 }
                 entry.get_mut("fieldsV1").into_iter().for_each(|fields| drop_undeclared(storage.node(), fields));
