@@ -6,6 +6,8 @@ use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use super::objects::{named, plural};
 use super::{PATIENCE, eventually, items, text};
 
+const DISCOVERY: &str = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList";
+
 #[derive(Debug, Default)]
 pub struct Reply {
     /// 0 when there was no answer.
@@ -69,6 +71,7 @@ impl Api {
             .method(method)
             .uri(format!("{}{path}", self.url))
             .header("authorization", format!("Bearer {}", self.token))
+            .header("accept", if path == "/apis" { DISCOVERY } else { "application/json" })
             .header("content-type", format!("application/{media_type}"));
         match self.agent.run(request.body(body.map(Value::to_string).unwrap_or_default()).unwrap()) {
             Ok(mut response) => {
@@ -126,5 +129,14 @@ impl Api {
                 eventually(|| self.get(&collection), |reply| reply.code == expected);
             }
         }
+        eventually(|| crds.iter().find(|crd| !self.is_discovered(crd)), Option::is_none);
+    }
+
+    /// kubectl and helm know a kind only from discovery, which trails the CRD.
+    fn is_discovered(&self, crd: &Value) -> bool {
+        let (groups, spec) = (self.send("GET", "/apis", "json", None).body, &crd["spec"]);
+        let group = items(&groups["items"]).filter(|group| group["metadata"]["name"] == spec["group"]);
+        let resources = group.flat_map(|group| items(&group["versions"])).flat_map(|one| items(&one["resources"]));
+        resources.filter(|one| one["resource"] == spec["names"]["plural"]).count() == items(&spec["versions"]).count()
     }
 }
