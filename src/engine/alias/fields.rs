@@ -21,8 +21,8 @@ pub static RULE: Rule = Rule {
     effect: "It works today. Once a release removes it, the API server refuses the object or drops the setting.",
     fix: "Write the replacement that the message names. `crdgate migrate --write` does so where no choice is needed.",
     upstream: "Envoy Gateway 1.9",
-    failing: "apiVersion: gateway.envoyproxy.io/v1alpha1\nkind: ClientTrafficPolicy\nmetadata: {name: edge}\nspec:\n  targetRef: {group: gateway.networking.k8s.io, kind: Gateway, name: edge}",
-    passing: "apiVersion: gateway.envoyproxy.io/v1alpha1\nkind: ClientTrafficPolicy\nmetadata: {name: edge}\nspec:\n  targetRefs: [{group: gateway.networking.k8s.io, kind: Gateway, name: edge}]",
+    failing: "apiVersion: gateway.envoyproxy.io/v1alpha1\nkind: EnvoyProxy\nmetadata: {name: edge}\nspec:\n  telemetry:\n    tracing:\n      provider:\n        backendRef: {name: traces, port: 4317}",
+    passing: "apiVersion: gateway.envoyproxy.io/v1alpha1\nkind: EnvoyProxy\nmetadata: {name: edge}\nspec:\n  telemetry:\n    tracing:\n      provider:\n        backendRefs: [{name: traces, port: 4317}]",
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
