@@ -23,6 +23,19 @@ LOAD_SECONDS = 5
 ROUNDS = 5
 UNVERIFIED = ssl._create_unverified_context()
 
+WRK_SCRIPT = """local requests, sent = {}, 0
+function init()
+  for n = 1, COUNT do
+    local body = string.gsub([==[BODY]==], "NUMBER", n - 1)
+    requests[n] = wrk.format("POST", nil, {["Content-Type"] = "application/json"}, body)
+  end
+end
+function request()
+  sent = sent % COUNT + 1
+  return requests[sent]
+end
+"""
+
 ONE_RULE_POLICY = """package system
 main := {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": {"uid": input.request.uid, "allowed": count(deny) == 0}}
 deny contains "a backend needs a port" if {
@@ -78,10 +91,11 @@ class Server(contextlib.AbstractContextManager):
     def peak_mib(self):
         return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[1]) / 1024
 
-    def cpu_per_review(self, body, scratch):
-        """Microseconds, under wrk on 8 keep-alive connections."""
-        wait_for(lambda: self.review(body)["allowed"])
-        (scratch / "post.lua").write_text(f'wrk.method = "POST"\nwrk.headers["Content-Type"] = "application/json"\nwrk.body = [==[{body}]==]')
+    def cpu_per_review(self, scratch, count):
+        """Microseconds, under wrk on 8 keep-alive connections, which takes `count` different routes in turn."""
+        wait_for(lambda: self.review(workloads.review(workloads.route()))["allowed"])
+        body = workloads.review(workloads.route("NUMBER"))
+        (scratch / "post.lua").write_text(WRK_SCRIPT.replace("BODY", body).replace("COUNT", str(count)))
         before = self.cpu_seconds()
         load = ["wrk", "-t1", "-c8", f"-d{LOAD_SECONDS}s", "-s", scratch / "post.lua", f"https://127.0.0.1:{self.port}{self.path}"]
         report = subprocess.run(load, capture_output=True, text=True, check=True).stdout
@@ -104,11 +118,11 @@ class Crdgate(Server):
 def webhook(args, scratch):
     """/validate on a two-rule HTTPRoute, beside OPA with a one-rule policy."""
     (scratch / "policy.rego").write_text(ONE_RULE_POLICY)
-    port, (crt, key), body = free_port(), certificate(scratch), workloads.review(workloads.route())
+    port, (crt, key) = free_port(), certificate(scratch)
     opa = [args.opa, "run", "--server", "--skip-version-check", "--log-level=error", f"--addr=127.0.0.1:{port}",
            f"--tls-cert-file={crt}", f"--tls-private-key-file={key}", scratch / "policy.rego"]
     with Crdgate(args, scratch) as ours, Server(opa, port, "/") as theirs:
-        rounds = [[server.cpu_per_review(body, scratch) for server in (ours, theirs)] for _ in range(ROUNDS)]
+        rounds = [[server.cpu_per_review(scratch, args.routes) for server in (ours, theirs)] for _ in range(ROUNDS)]
         costs = [statistics.median(column) for column in zip(*rounds)]
         for name, server, cost in zip(("crdgate", "OPA"), (ours, theirs), costs):
             print(f"{name:8} {cost:6.1f} µs of CPU a review  peak {server.peak_mib():5.1f} MiB")
@@ -215,8 +229,6 @@ def scale(args, scratch):
 
             wait_for(has_synced)
             sync = server.cpu_seconds() / (2 * count) * 1e6
-            # Each review parses the neighbours that it reads, so the peak is taken after all have been read.
-            for number in range(count):
-                assert server.review(workloads.review(workloads.route(number))).keys() == {"uid", "allowed"}
-            cost = statistics.median(server.cpu_per_review(workloads.review(workloads.route(7)), scratch) for _ in range(3))
+            assert server.review(workloads.review(workloads.route(count - 1))).keys() == {"uid", "allowed"}
+            cost = statistics.median(server.cpu_per_review(scratch, count) for _ in range(3))
             print(f"{count:6} routes: sync {sync:.0f} µs of CPU an object, {cost:.0f} µs a review, peak {server.peak_mib():.0f} MiB")

@@ -14,7 +14,7 @@ def route(number=0):
             "hostnames": [f"web-{number}.example.com"],
             "rules": [
                 {
-                    "matches": [{"path": {"type": "PathPrefix", "value": "/api"}, "headers": [{"name": "x-tier", "value": "beta"}]}],
+                    "matches": [{"path": {"type": "PathPrefix", "value": f"/api/{number}"}, "headers": [{"name": "x-tier", "value": "beta"}]}],
                     "filters": [{"type": "RequestHeaderModifier", "requestHeaderModifier": {"set": [{"name": "x-env", "value": "beta"}]}}],
                     "backendRefs": backend,
                 },

@@ -42,7 +42,7 @@ pub fn documents(text: &str) -> Vec<Document<'_>> {
         let document = Document { text: text.get(offset..end)?, offset, start, syntax };
         let last_line = document.text.rsplit(['\n', '\r']).next().unwrap_or_default();
         let line_end = if document.text.contains('\n') { b'\n' } else { b'\r' };
-        let lines = document.text.bytes().filter(|byte| *byte == line_end).count();
+        let lines = memchr::memchr_iter(line_end, document.text.as_bytes()).count();
         (offset, start) = (end, document.in_file(Position { line: lines + 1, column: last_line.chars().count() + 1 }));
         Some(document)
     };
@@ -68,7 +68,7 @@ fn json_ends(text: &str) -> Option<Vec<usize>> {
 }
 
 fn yaml_ends(text: &str) -> Vec<usize> {
-    let separators = text.match_indices("---").map(|(at, _)| at);
+    let separators = memchr::memmem::find_iter(text.as_bytes(), "---");
     let starts_line = |at: &usize| text.get(..*at).is_some_and(|before| before.ends_with(['\n', '\r']));
     let is_separator =
         |at: &usize| text.as_bytes().get(at + 3).is_none_or(|next| next.is_ascii_whitespace() || *next == b'#');

@@ -45,7 +45,7 @@ impl Locations {
         let start = Location { position: document.start, start: document.offset, end: document.offset };
         let mut found = Self { steps: vec![Step::default()], start };
         paths.for_each(|path| found.want(path));
-        let only_root = found.steps.len() == 1;
+        let mut unseen = found.steps.len();
 
         // Each open collection, with its step if it is on a wanted path.
         let mut open: Vec<(Open, Option<usize>)> = Vec::new();
@@ -85,10 +85,11 @@ impl Locations {
             if let Some(step) = step.and_then(|step| found.steps.get_mut(step)) {
                 let bytes = shown.byte_range().unwrap_or_default();
                 let position = document.in_file(Position::of(&shown.start));
+                unseen -= usize::from(step.seen.is_none());
                 step.seen =
                     Some(Location { position, start: document.offset + bytes.start, end: document.offset + bytes.end });
             }
-            if only_root {
+            if unseen == 0 {
                 break;
             }
             open.extend(child.map(|child| (child, step)));

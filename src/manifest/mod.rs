@@ -1,6 +1,7 @@
 //! Reading manifests as kubectl does, and finding fields in them again.
 
 pub mod crds;
+mod descriptions;
 mod document;
 mod edit;
 pub mod locate;

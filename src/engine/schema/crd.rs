@@ -131,6 +131,7 @@ impl CrdVersion {
         let slot = if shape == Shape::Whole { &self.whole } else { &self.patch };
         let compile = || {
             let mut schema = self.schema();
+            self.node.get_or_init(|| Node::root(&schema));
             if let Some(Value::Object(properties)) =
                 schema.get_mut("properties").filter(|_| self.has_status_subresource)
             {

@@ -38,8 +38,9 @@ fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> V
     let child = |schema| lower(schema, shape, list.keys(), reader);
 
     let mut out = Map::new();
-    let mut copy = |names: &[&'static str]| {
-        out.extend(names.iter().filter_map(|name| Some(((*name).to_owned(), schema.get(name).value()?.clone()))));
+    let mut copy = |names: &[&str]| {
+        let present = schema.entries().filter(|(name, _)| names.contains(name));
+        out.extend(present.filter_map(|(name, value)| Some((name.to_owned(), value.value()?.clone()))));
     };
     copy(&BOUNDS);
     if shape == Shape::Whole {
@@ -50,7 +51,9 @@ fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> V
         copy(&["enum"]);
     }
     match reader {
-        Reader::Validator if FORMATS.iter().any(|(name, _)| schema.get("format").str() == Some(name)) => {
+        Reader::Validator
+            if schema.get("format").str().is_some_and(|format| FORMATS.iter().any(|(name, _)| *name == format)) =>
+        {
             copy(&["format"])
         }
         Reader::Validator => {}
@@ -90,7 +93,9 @@ fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> V
         }
     }
     // Before defaulting, a branch can match or fail for want of a default.
-    if reader == Reader::Validator || !schema.get("properties").entries().any(|(name, _)| defaulted(name)) {
+    let combines = schema.entries().any(|(keyword, _)| matches!(keyword, "allOf" | "anyOf" | "oneOf" | "not"));
+    if combines && (reader == Reader::Validator || !schema.get("properties").entries().any(|(name, _)| defaulted(name)))
+    {
         out.extend(combinators(schema, shape, reader));
     }
     Value::Object(out)

@@ -41,7 +41,7 @@ use super::path::{FieldPath, Trail};
 
 /// `old` is the stored object, on an update.
 pub fn validate(crd: &Crd, version: &CrdVersion, object: &Value, old: Option<&Value>, shape: Shape) -> Vec<Finding> {
-    let root = version.node();
+    let (keywords, root) = (version.keywords(shape), version.node());
     let mut findings = metadata::check(object, Trail::Root, naming(crd, old, shape));
     let (mut new, unknown) = normalize::normalize(root, object, shape);
     give_generated_name(&mut new);
@@ -68,7 +68,7 @@ pub fn validate(crd: &Crd, version: &CrdVersion, object: &Value, old: Option<&Va
         |finding: &Finding| shape == Shape::Patch && finding.rule == REQUIRED.id && root.merges_down_to(&finding.path);
     findings.extend(others.into_iter().filter(|finding| !may_be_stored(finding)));
     let mut blocks_cel = findings.iter().any(|finding| [REQUIRED.id, TYPE.id].contains(&finding.rule));
-    match version.keywords(shape) {
+    match keywords {
         Ok(keywords) => findings.extend(keywords.check(&new).into_iter().map(|violation| {
             // A gap in the API server's type check lets any list stand for a formatted string.
             let slips_through = root.at(&violation.subject).is_some_and(|node| node.has_format)

@@ -1,10 +1,11 @@
 //! A CRD's structural schema, in the form that the walks over an object need.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use serde_json::Value;
 
-use super::cel::CelRule;
+use super::cel::{CelRule, Memo};
 use super::formats::is_known_to_server;
 use crate::engine::cursor::Cursor;
 use crate::engine::path::{FieldPath, Segment};
@@ -58,6 +59,7 @@ pub struct Node {
     /// Has its own `apiVersion`, `kind` and `metadata`.
     pub is_resource: bool,
     pub rules: Vec<CelRule>,
+    pub memo: OnceLock<Memo>,
     /// This node or one below it has CEL rules.
     pub has_rules: bool,
 }
@@ -77,6 +79,7 @@ pub static UNDECLARED: Node = Node {
     keeps_unknown_fields: true,
     is_resource: false,
     rules: Vec::new(),
+    memo: OnceLock::new(),
     has_rules: false,
 };
 
@@ -121,6 +124,7 @@ impl Node {
             keeps_unknown_fields,
             properties,
             rules,
+            memo: OnceLock::new(),
         }
     }
 

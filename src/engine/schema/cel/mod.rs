@@ -1,6 +1,7 @@
 //! `x-kubernetes-validations`: our walk over the object, with the `cel` crate as the evaluator.
 
 mod functions;
+mod memo;
 mod program;
 mod run;
 mod view;
@@ -12,6 +13,7 @@ use cel::common::value::Val;
 use cel::{Context, ExecutionError};
 use serde_json::Value;
 
+pub use self::memo::Memo;
 use self::program::Program;
 use self::run::Run;
 use self::view::Place;
@@ -43,6 +45,10 @@ impl CelRule {
             optional_old_self: rule.get("optionalOldSelf").bool() == Some(true),
             program: OnceLock::new(),
         })
+    }
+
+    fn program(&self) -> Result<&Program, &String> {
+        self.program.get_or_init(|| Program::shared(&self.source)).as_deref()
     }
 
     fn message(&self, context: &Context<'_, '_>) -> String {
@@ -121,12 +127,31 @@ impl<'v> Walk<'v> {
     }
 
     fn run_rules(&mut self, place: Place<'v>, old: Option<&'v Value>, shape: Shape, trail: Trail<'_>) {
+        let Place { node, value, partial, run } = place;
+        let programs = || node.rules.iter().filter_map(|rule| rule.program().ok());
+        // What a transition rule or a rule on part of a patch says depends on more than the value.
+        let is_repeatable = !partial && !programs().any(|program| program.reads_old_self);
+        let memo =
+            || node.memo.get_or_init(|| Memo::new(programs().flat_map(|program| &program.names).map(AsRef::as_ref)));
+        let input = is_repeatable.then(|| memo().input(node, value));
+        if input.is_some_and(memo::Input::has_passed) {
+            return;
+        }
+        let failures = self.failures.len();
+        run.start_node();
+        self.evaluate_rules(place, old, shape, trail);
+        if let Some(input) = input.filter(|_| self.failures.len() == failures && !run.read_unnamed_fields()) {
+            input.note_passed();
+        }
+    }
+
+    fn evaluate_rules(&mut self, place: Place<'v>, old: Option<&'v Value>, shape: Shape, trail: Trail<'_>) {
         match place.checked_val() {
             Ok(value) => self.context.add_variable_as_val("self", value),
             Err(error) => return self.fail(CEL.finding(trail.to_path(), error.to_string()), None),
         }
         for rule in &place.node.rules {
-            let program = match rule.program.get_or_init(|| Program::shared(&rule.source)) {
+            let program = match rule.program() {
                 Ok(program) => program,
                 Err(cause) => {
                     self.skip(rule, cause, trail);

@@ -18,6 +18,8 @@ pub struct Program {
     pub uses_optionals: bool,
     /// `self.all(x, ...)` with no other use of `self`: more items cannot make it true.
     pub is_itemwise: bool,
+    /// Every text that could name a field.
+    pub names: Vec<Box<str>>,
 }
 
 type Compiled = Result<Arc<Program>, String>;
@@ -44,7 +46,13 @@ impl Program {
         unsupported.map_or(Ok(()), Err)?;
         let is_itemwise = uses.selves == 1 && is_all_of_self(&expression.expr);
         visit(&mut expression, &mut |expr| *expr = rewrite(take(expr), uses));
-        Ok(Self { expression, reads_old_self: uses.old_self, uses_optionals: uses.optionals, is_itemwise })
+        let mut names = Vec::new();
+        visit(&mut expression, &mut |expr| match expr {
+            Expr::Literal(LiteralValue::String(text)) => names.push(text.inner().into()),
+            Expr::Select(select) => names.push(select.field.as_str().into()),
+            _ => {}
+        });
+        Ok(Self { expression, reads_old_self: uses.old_self, uses_optionals: uses.optionals, is_itemwise, names })
     }
 
     pub fn evaluate<'e, 'v>(&'e self, context: &'e Context<'_, 'v>) -> Result<CowVal<'e, 'v>, ExecutionError> {

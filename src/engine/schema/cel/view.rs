@@ -11,6 +11,7 @@ use cel::common::types::{
 use cel::common::value::{CowVal, Val};
 use serde_json::Value;
 
+use super::memo::has_fixed_fields;
 use super::run::Run;
 use crate::engine::cursor::whole_number;
 use crate::engine::schema::formats::{decode_bytes, parse_date, parse_duration};
@@ -91,6 +92,9 @@ impl<'v> View<'v> {
     }
 
     fn note_reading_all(&self) {
+        if has_fixed_fields(self.place.node) {
+            self.place.run.note_unnamed_fields();
+        }
         if self.place.partial {
             self.place.run.note_part_of_a_collection();
         }
