@@ -30,6 +30,7 @@ static BUILT_IN: LazyLock<Snapshot> = LazyLock::new(|| Snapshot {
 
 /// Reads, checks and reports a file. Every excerpt must lie in it.
 pub fn manifest(text: &str) {
+    crate::engine::yaml::block::assert_agrees(text);
     let source = Source { path: "input.yaml".into(), text: text.to_owned(), marked: None };
     let review = |object: &manifest::Object| BUILT_IN.review(Request::new(&object.value));
     let entries: Vec<_> = Parsed::all(&source).iter().flat_map(|parsed| entries::of_document(parsed, review)).collect();

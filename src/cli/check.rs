@@ -87,16 +87,18 @@ pub fn run(args: Args) -> Result<Verdict> {
             .for_each(|rule| complain(format_args!("{rule} failed on an object and was skipped; this is a bug")));
         review
     };
-    let entries = files.par_iter().zip(&parsed).flat_map(|(file, documents)| match file {
-        Ok(_) => documents.par_iter().flat_map_iter(|document| super::entries::of_document(document, review)).collect(),
+    let entries = files.par_iter().zip(parsed).flat_map(|(file, documents)| match file {
+        Ok(_) => {
+            documents.into_par_iter().flat_map_iter(|document| super::entries::of_document(&document, review)).collect()
+        }
         Err(error) => vec![super::entries::of_unreadable(error)],
     });
     let verdict = args.output.report(&entries.collect::<Vec<Entry<'_>>>())?;
 
     let missing = files.iter().find_map(|file| file.as_ref().err().filter(|error| matches!(error.cause, Cause::Io(_))));
     let failure = missing.map(ReadError::to_string);
-    // Freeing a large input takes longer than the process has left to live.
-    std::mem::forget((snapshot, parsed));
+    // Freeing every compiled schema would only delay the exit.
+    std::mem::forget(snapshot);
     failure.map_or(Ok(verdict), |message| bail!(message))
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::{Document, ReadError, Source, descriptions, documents};
+use super::{Document, ReadError, Source, documents};
 use crate::engine::cursor::Cursor;
 use crate::engine::schema::{self, Crd, CrdError, CrdSet};
 use crate::engine::yaml::{self, SyntaxError};
@@ -29,7 +29,7 @@ pub enum LoadError {
 /// Of two CRDs for one kind, the first wins.
 pub fn load(paths: &[PathBuf], wanted: &(dyn Fn(&str) -> bool + Sync)) -> Result<CrdSet, LoadError> {
     let mut set = CrdSet::default();
-    each_definition(paths, Need::Validation(wanted), parse)?.into_iter().rev().for_each(|crd| set.insert(crd));
+    each_definition(paths, wanted, parse)?.into_iter().rev().for_each(|crd| set.insert(crd));
     Ok(set)
 }
 
@@ -42,34 +42,17 @@ pub fn parse(source: &Source, definition: Value) -> Result<Crd, LoadError> {
     })
 }
 
-/// What the CRDs are read for.
-#[derive(Clone, Copy)]
-pub enum Need<'a> {
-    Everything,
-    /// Only the kinds that this picks, and no descriptions.
-    Validation(&'a (dyn Fn(&str) -> bool + Sync)),
-}
-
 /// Documents that are not CRDs, such as the rest of an install bundle, are ignored.
 pub fn each_definition<T: Send>(
     paths: &[PathBuf],
-    need: Need<'_>,
+    wanted: &(dyn Fn(&str) -> bool + Sync),
     convert: impl Fn(&Source, Value) -> Result<T, LoadError> + Sync,
 ) -> Result<Vec<T>, LoadError> {
     let read_document = |source: &Source, document: &Document<'_>| -> Result<Vec<Option<T>>, LoadError> {
-        let mut quick = None;
-        if let Need::Validation(wanted) = need
-            && document.text.len() > LARGE_BYTES
-        {
-            if declared_kind(document.text).is_some_and(|kind| !wanted(&kind)) {
-                return Ok(vec![None]);
-            }
-            quick = Document { text: &descriptions::remove(document.text), ..*document }.objects().ok();
+        if document.text.len() > LARGE_BYTES && declared_kind(document.text).is_some_and(|kind| !wanted(&kind)) {
+            return Ok(vec![None]);
         }
-        // An error must name a line of the file as it is.
-        let objects = quick
-            .map_or_else(|| document.objects(), Ok)
-            .map_err(|cause| LoadError::Syntax { path: source.path.clone(), cause })?;
+        let objects = document.objects().map_err(|cause| LoadError::Syntax { path: source.path.clone(), cause })?;
         let definitions = objects.into_iter().map(|object| object.value).filter(schema::is_crd);
         definitions.map(|definition| convert(source, definition).map(Some)).collect()
     };

@@ -2,11 +2,9 @@
 
 use std::collections::HashMap;
 
-use granit_parser::{Event, Span};
-
 use super::Document;
 use crate::engine::path::{FieldPath, Segment};
-use crate::engine::yaml::{self, Position};
+use crate::engine::yaml::{self, Part, Position, Token};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Location {
@@ -17,14 +15,18 @@ pub struct Location {
     pub end: usize,
 }
 
-enum Open {
+enum Open<'a> {
     List {
         next: usize,
     },
     /// The key whose value comes next.
     Map {
-        key: Option<(String, Span)>,
+        key: Option<Token<'a>>,
     },
+}
+
+fn field(key: &Token<'_>) -> Segment {
+    Segment::Field(if let Part::Scalar { text, .. } = &key.part { text.to_string() } else { String::new() })
 }
 
 pub struct Locations {
@@ -48,46 +50,42 @@ impl Locations {
         let mut unseen = found.steps.len();
 
         // Each open collection, with its step if it is on a wanted path.
-        let mut open: Vec<(Open, Option<usize>)> = Vec::new();
-        for (event, span) in yaml::events(document.text).map_while(Result::ok) {
-            let child = match event {
-                Event::MappingStart { .. } => Some(Open::Map { key: None }),
-                Event::SequenceStart { .. } => Some(Open::List { next: 0 }),
-                Event::Scalar { .. } | Event::Alias { .. } => None,
-                Event::MappingEnd { .. } | Event::SequenceEnd { .. } => {
+        let mut open: Vec<(Open<'_>, Option<usize>)> = Vec::new();
+        for token in yaml::tokens(document.text).map_while(Result::ok) {
+            let child = match token.part {
+                Part::Map => Some(Open::Map { key: None }),
+                Part::List => Some(Open::List { next: 0 }),
+                Part::Scalar { .. } | Part::Alias(_) => None,
+                Part::End => {
                     open.pop();
                     continue;
                 }
-                Event::DocumentEnd { .. } => break,
-                _ => continue,
             };
-            let mut shown = span;
-            let step = match open.last_mut() {
-                None => Some(0),
+            let (step, shown) = match open.last_mut() {
+                None => (Some(0), token),
                 Some((Open::List { next }, parent)) => {
                     let index = Segment::Index(std::mem::replace(next, *next + 1));
-                    parent.and_then(|parent| found.below(parent, &index))
+                    (parent.and_then(|parent| found.below(parent, &index)), token)
                 }
                 Some((Open::Map { key }, parent)) => match key.take() {
-                    Some((name, key_span)) => {
-                        if child.is_some() || span.is_empty() || span.start.line() != span.end.line() {
-                            shown = key_span;
-                        }
-                        parent.and_then(|parent| found.below(parent, &Segment::Field(name)))
+                    Some(key) => {
+                        let step = parent.and_then(|parent| found.below(parent, &field(&key)));
+                        let is_short = |text: &str| !text.is_empty() && !text.contains(['\n', '\r']);
+                        let shows_value =
+                            child.is_none() && document.text.get(token.bytes.clone()).is_some_and(is_short);
+                        (step, if shows_value { token } else { key })
                     }
                     None if child.is_none() => {
-                        *key = Some((event.scalar().map_or("", |(text, _)| text).to_owned(), span));
+                        *key = Some(token);
                         continue;
                     }
                     None => break,
                 },
             };
             if let Some(step) = step.and_then(|step| found.steps.get_mut(step)) {
-                let bytes = shown.byte_range().unwrap_or_default();
-                let position = document.in_file(Position::of(&shown.start));
+                let (start, end) = (document.offset + shown.bytes.start, document.offset + shown.bytes.end);
                 unseen -= usize::from(step.seen.is_none());
-                step.seen =
-                    Some(Location { position, start: document.offset + bytes.start, end: document.offset + bytes.end });
+                step.seen = Some(Location { position: document.in_file(shown.position), start, end });
             }
             if unseen == 0 {
                 break;

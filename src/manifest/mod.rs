@@ -1,7 +1,6 @@
 //! Reading manifests as kubectl does, and finding fields in them again.
 
 pub mod crds;
-mod descriptions;
 mod document;
 mod edit;
 pub mod locate;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use crate::engine::finding::printable;
 use crate::engine::schema::export::{self, Exported};
 use crate::engine::schema::{Source, builtin};
-use crate::manifest::crds::{Need, each_definition, parse};
+use crate::manifest::crds::{each_definition, parse};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,7 +22,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     // A loaded CRD has lost its descriptions, which are what an editor shows.
-    let from_files = each_definition(&args.crds, Need::Everything, |source, definition| {
+    let from_files = each_definition(&args.crds, &|_| true, |source, definition| {
         parse(source, definition.clone()).map(|_| (definition, Source::File))
     })?;
     let mut seen = HashSet::new();

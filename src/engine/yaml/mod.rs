@@ -1,14 +1,17 @@
 //! One YAML document to JSON, with the result that kubectl gets.
 
+pub mod block;
 mod repair;
 pub mod scalar;
+mod token;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use granit_parser::{Event, Parser, ScalarStyle, ScanError, Span, StrInput};
+use granit_parser::ScanError;
 use serde_json::{Map, Value};
 
+pub use self::token::{Part, Token, tokens};
 use super::limits::{ALIAS_EXPANSION_BYTES, NESTING};
 
 /// Lines and columns count from 1.
@@ -39,17 +42,6 @@ impl From<ScanError> for SyntaxError {
     }
 }
 
-/// The events of `text`, under the options that match kubectl's parser.
-pub fn events(text: &str) -> Parser<'_, StrInput<'_>> {
-    let options = granit_parser::options! {
-        emit_comments: false,
-        block_scalar_eof_without_line_feed: true,
-        flow_nesting_limit: NESTING + 1,
-        block_nesting_limit: NESTING + 1,
-    };
-    Parser::new_from_str_with_options(text, options)
-}
-
 /// The first document of `text`, or null when there is none. A repeated key keeps its last value.
 pub fn parse(text: &str) -> Result<Value, SyntaxError> {
     let mut repairs_left = (REPARSED_BYTES / text.len().max(1)).clamp(2, REPAIRS);
@@ -72,21 +64,14 @@ const REPARSED_BYTES: usize = 2 << 20;
 /// The inner error is the parser's, which a repair may remove.
 fn build(text: &str) -> Result<Result<Value, ScanError>, SyntaxError> {
     let mut builder = Builder::default();
-    for event in events(text) {
-        let (event, span) = match event {
-            Ok(event) => event,
+    for token in tokens(text) {
+        let Token { part, anchor, position, .. } = match token {
+            Ok(token) => token,
             Err(error) => return Ok(Err(error)),
         };
-        if matches!(event, Event::DocumentEnd { .. }) {
-            break;
-        }
-        builder.take(event).map_err(|cause| error_at(span, cause))?;
+        builder.take(part, anchor).map_err(|cause| SyntaxError { cause, position })?;
     }
     Ok(Ok(builder.root))
-}
-
-fn error_at(span: Span, cause: String) -> SyntaxError {
-    SyntaxError { cause, position: Position::of(&span.start) }
 }
 
 /// What a copy of a value costs.
@@ -123,27 +108,27 @@ struct Builder {
 }
 
 impl Builder {
-    fn take(&mut self, event: Event<'_>) -> Result<(), String> {
-        match event {
-            Event::Scalar { value, style, anchor_id, tag, .. } => {
+    fn take(&mut self, part: Part<'_>, anchor: usize) -> Result<(), String> {
+        match part {
+            Part::Scalar { text, is_plain, tag } => {
                 if let Some(Open { collection: Collection::Map(_, key @ None), .. }) = self.open.last_mut()
-                    && value == "<<"
-                    && matches!(style, ScalarStyle::Plain { .. })
+                    && text == "<<"
+                    && is_plain
                 {
                     *key = Some(Key::Merge);
                     return Ok(());
                 }
-                let size = Size { bytes: BYTES_PER_VALUE + value.len(), depth: 0 };
-                self.finish(scalar::resolve(&value, style, tag.as_deref())?, size, anchor_id)
+                let size = Size { bytes: BYTES_PER_VALUE + text.len(), depth: 0 };
+                self.finish(scalar::resolve(&text, is_plain, tag.as_deref())?, size, anchor)
             }
-            Event::Alias { anchor_id, .. } => {
+            Part::Alias(anchor_id) => {
                 let (value, size) = self.anchors.get(&anchor_id).cloned().ok_or("an anchor contains itself")?;
                 self.charge(size)?;
                 self.finish(value, size, 0)
             }
-            Event::SequenceStart { anchor_id, .. } => self.start(Collection::List(Vec::new()), anchor_id),
-            Event::MappingStart { anchor_id, .. } => self.start(Collection::Map(Map::new(), None), anchor_id),
-            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
+            Part::List => self.start(Collection::List(Vec::new()), anchor),
+            Part::Map => self.start(Collection::Map(Map::new(), None), anchor),
+            Part::End => {
                 let Some(Open { collection, anchor, size }) = self.open.pop() else { return Ok(()) };
                 let value = match collection {
                     Collection::List(items) => Value::Array(items),
@@ -151,7 +136,6 @@ impl Builder {
                 };
                 self.finish(value, Size { depth: size.depth + 1, ..size }, anchor)
             }
-            _ => Ok(()),
         }
     }
 

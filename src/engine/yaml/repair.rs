@@ -2,7 +2,7 @@
 
 use granit_parser::{ErrorKind, ScanError};
 
-use super::events;
+use super::token::events;
 
 /// `text` without the cause of `error`. `None` if kubectl would refuse it too.
 pub fn repaired(text: &str, error: &ScanError) -> Option<String> {

@@ -1,12 +1,12 @@
 //! YAML 1.1 scalars, resolved as kubectl resolves them.
 
 use base64::Engine;
-use granit_parser::{ScalarStyle, Tag};
+use granit_parser::Tag;
 use serde_json::{Number, Value};
 
-pub fn resolve(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Result<Value, String> {
+pub fn resolve(text: &str, is_plain: bool, tag: Option<&Tag>) -> Result<Value, String> {
     let Some(tag) = tag else {
-        return if matches!(style, ScalarStyle::Plain { .. }) { plain(text) } else { Ok(text.into()) };
+        return if is_plain { plain(text) } else { Ok(text.into()) };
     };
     let (name, fits): (_, fn(&Value) -> bool) = match tag.suffix_in_namespace("tag:yaml.org,2002:").as_deref() {
         Some("null") => ("null", Value::is_null),
