@@ -17,7 +17,7 @@ use crate::engine::kind::{Gvk, Kind, Scope};
 use crate::engine::neighbours::{Coverage, DEFAULT_NAMESPACE, Detail, Neighbour, Neighbours};
 use crate::engine::review::{Request, Review, Snapshot};
 use crate::engine::variant;
-use crate::manifest::{self, Cause, Parsed, ReadError};
+use crate::manifest::{self, Cause, Parsed, ReadError, Source};
 use crate::report::Entry;
 
 #[derive(clap::Args)]
@@ -52,12 +52,8 @@ pub fn or_standard_input(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 
 pub fn run(args: Args) -> Result<Verdict> {
     let files = manifest::read_all(&or_standard_input(&args.paths)?);
-    let parsed: Vec<Vec<Parsed<'_>>> =
-        files.par_iter().map(|file| file.as_ref().map(Parsed::all).unwrap_or_default()).collect();
-    let objects = || parsed.iter().flatten().flat_map(Parsed::objects).map(|object| &object.value);
     let context = read_context(&args.context)?;
-
-    let kinds: HashSet<_> = objects().filter_map(Gvk::of).map(|gvk| gvk.kind).collect();
+    let Survey { kinds, neighbours } = Survey::of(files.iter().flatten());
     let mut snapshot = args.schemas.snapshot(&args.checks, &|kind| is_related(kind, &kinds))?;
     if args.complete {
         snapshot.neighbours = Neighbours::with_coverage(Coverage::Complete);
@@ -66,8 +62,8 @@ pub fn run(args: Args) -> Result<Verdict> {
         let refusals = with_cluster(async |cluster| Ok(cluster::read_neighbours(cluster, &mut snapshot).await?))?;
         refusals.iter().for_each(|refusal| complain(format_args!("{refusal}; rules that need them stay silent")));
     }
-    let whole = objects().filter(|_| !args.patch);
-    add_neighbours(&mut snapshot.neighbours, context.iter().chain(whole).collect());
+    let checked = neighbours.into_iter().filter(|_| !args.patch);
+    context.iter().filter_map(neighbour).chain(checked).for_each(|neighbour| snapshot.neighbours.add(neighbour));
 
     let stored: HashMap<_, _> =
         context.iter().filter_map(|object| Some((identity(&snapshot, object)?, object))).collect();
@@ -87,9 +83,9 @@ pub fn run(args: Args) -> Result<Verdict> {
             .for_each(|rule| complain(format_args!("{rule} failed on an object and was skipped; this is a bug")));
         review
     };
-    let entries = files.par_iter().zip(parsed).flat_map(|(file, documents)| match file {
-        Ok(_) => {
-            documents.into_par_iter().flat_map_iter(|document| super::entries::of_document(&document, review)).collect()
+    let entries = files.par_iter().flat_map(|file| match file {
+        Ok(source) => {
+            Parsed::each(source).flat_map_iter(|document| super::entries::of_document(&document, review)).collect()
         }
         Err(error) => vec![super::entries::of_unreadable(error)],
     });
@@ -103,7 +99,7 @@ pub fn run(args: Args) -> Result<Verdict> {
 }
 
 /// Whether a CRD of this kind judges any of `kinds`, in any variant.
-fn is_related(crd_kind: &str, kinds: &HashSet<&str>) -> bool {
+fn is_related(crd_kind: &str, kinds: &HashSet<String>) -> bool {
     kinds.iter().any(|kind| kind.strip_prefix(crd_kind).is_some_and(|suffix| matches!(suffix, "" | "Patch" | "List")))
 }
 
@@ -121,11 +117,28 @@ fn read_context(paths: &[PathBuf]) -> Result<Vec<Value>> {
     Ok(objects)
 }
 
-/// Later objects replace earlier ones with their identity.
-fn add_neighbours(neighbours: &mut Neighbours, objects: Vec<&Value>) {
-    let described: Vec<_> =
-        objects.par_iter().filter_map(|object| Neighbour::new(Kind::of(object)?, object, Detail::Whole)).collect();
-    described.into_iter().for_each(|neighbour| neighbours.add(neighbour));
+fn neighbour(object: &Value) -> Option<Neighbour> {
+    Neighbour::new(Kind::of(object)?, object, Detail::Whole)
+}
+
+/// What must be known of all objects before any is reviewed. They are parsed again for that, which is
+/// quicker than keeping them: their trees would be most of the memory.
+struct Survey {
+    kinds: HashSet<String>,
+    /// In input order, so that a later object replaces an earlier one with its identity.
+    neighbours: Vec<Neighbour>,
+}
+
+impl Survey {
+    fn of<'a>(sources: impl Iterator<Item = &'a Source>) -> Self {
+        let describe = |object: manifest::Object| {
+            (Gvk::of(&object.value).map(|gvk| gvk.kind.to_owned()), neighbour(&object.value))
+        };
+        let documents = sources.collect::<Vec<_>>().into_par_iter().flat_map(Parsed::each);
+        let (kinds, neighbours): (Vec<_>, Vec<_>) =
+            documents.flat_map_iter(|document| document.objects.into_iter().flatten().map(describe)).unzip();
+        Self { kinds: kinds.into_iter().flatten().collect(), neighbours: neighbours.into_iter().flatten().collect() }
+    }
 }
 
 /// Group, kind, namespace and name.

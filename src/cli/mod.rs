@@ -93,7 +93,9 @@ fn complain(message: impl std::fmt::Display) {
 
 /// Writes to standard output, with colour only on a terminal. A reader that stops early, such as `head`, is no error.
 fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let mut out = io::BufWriter::new(anstream::stdout().lock());
+    // Stripping colours cuts the text into small pieces, so there is a buffer below it too.
+    let stdout: Box<dyn Write> = Box::new(io::BufWriter::with_capacity(64 << 10, io::stdout().lock()));
+    let mut out = io::BufWriter::new(anstream::AutoStream::new(stdout, anstream::AutoStream::choice(&io::stdout())));
     write(&mut out).and_then(|()| out.flush()).or_else(|error| match error.kind() {
         io::ErrorKind::BrokenPipe => Ok(()),
         _ => Err(error),

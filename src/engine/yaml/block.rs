@@ -1,8 +1,8 @@
 //! The fast path: the outline of block-style YAML, as kubectl, Helm and controller-gen write it.
 //!
-//! The full parser was half the time of a check. This reads only indentation, simple keys and one-line
-//! scalars, and hands every other value to that parser. At anything else it gives up, so it never has to
-//! report an error. A property test holds it to the parser's tokens.
+//! Through the full parser alone, reading is half the time of a check. This reads only indentation, simple
+//! keys, one-line scalars and literal blocks, and hands every other value to that parser. At anything else
+//! it gives up, so it never has to report an error. A property test holds it to the parser's tokens.
 
 use super::Position;
 use super::token::{self, Part, Token};
@@ -167,9 +167,23 @@ impl<'a> Reader<'a> {
         }
         match value.simple_scalar().filter(|_| is_one_line) {
             Some(scalar) => self.push_scalar(scalar, value, value.rest.len()),
-            None => self.parse_value(owner, value)?,
+            None => self.literal(value).or_else(|| self.parse_value(owner, value))?,
         }
         self.skip_blank_lines();
+        Some(())
+    }
+
+    /// A `|` or `|-` text whose lines are evenly indented, as most of a CRD is.
+    fn literal(&mut self, header: Line<'a>) -> Option<()> {
+        let first =
+            Some(header.next(self.text)).filter(|first| matches!(header.rest, "|" | "|-") && !first.rest.is_empty())?;
+        let body = self.text.get(first.start..self.line.start).filter(|body| body.ends_with('\n'))?;
+        let (indent, mut text) = (body.get(..first.column)?, String::with_capacity(body.len()));
+        for line in body.split_inclusive('\n') {
+            text.push_str(if line == "\n" { line } else { line.strip_prefix(indent)? });
+        }
+        text.truncate(text.trim_end_matches('\n').len() + usize::from(header.rest == "|"));
+        self.push(Part::Scalar { text: text.into(), is_plain: false, tag: None }, first, body.len() - indent.len());
         Some(())
     }
 
