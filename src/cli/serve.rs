@@ -71,6 +71,9 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
+    // Huge pages make a short check a fifth quicker, but would add a third to a server's memory.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
     start_logging(args.log_level);
     let snapshot = Arc::new(ArcSwap::from_pointee(args.schemas.offline_snapshot(&args.checks, &|_| true)?));
     let webhook = Arc::new(Webhook::new(snapshot.clone())?);

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::net::IpAddr;
 use std::sync::{Arc, OnceLock};
 
-use immutable_chunkmap::map::MapS;
+use immutable_chunkmap::map::{Map, MapS};
 use serde_json::Value;
 
 use super::cursor::Cursor;
@@ -137,7 +137,8 @@ pub fn namespace_of(kind: Kind, root: Cursor<'_>) -> &str {
 }
 
 type Key = Arc<str>;
-type Members = MapS<Key, Arc<Neighbour>>;
+/// A chunk is allocated whole, and most tags have one member.
+type Members = Map<Key, Arc<Neighbour>, 4>;
 
 fn key(namespace: &str, name: &str) -> Key {
     format!("{namespace}/{name}").into()
@@ -176,7 +177,7 @@ type RangeKey = (u128, u128, Key);
 #[derive(Clone, Default)]
 pub struct KindIndex {
     pub coverage: Coverage,
-    members: Members,
+    members: MapS<Key, Arc<Neighbour>>,
     tagged: MapS<Key, Members>,
     ranges: BTreeMap<SizeClass, MapS<RangeKey, (AddressRange, Arc<Neighbour>)>>,
 }
