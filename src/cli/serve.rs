@@ -66,8 +66,7 @@ struct Tls {
 }
 
 fn duration(text: &str) -> Result<Duration, &'static str> {
-    let nanos = syntax::parse_duration(text).and_then(|nanos| u64::try_from(nanos).ok());
-    nanos.map(Duration::from_nanos).ok_or("use a duration such as 5s or 2160h")
+    syntax::parse_time_span(text).ok_or("use a duration such as 5s or 2160h")
 }
 
 pub fn run(args: Args) -> Result<Verdict> {

@@ -1,4 +1,8 @@
-//! The small grammars that Kubernetes uses everywhere: names, labels, durations and quantities.
+//! The small grammars that Kubernetes uses everywhere: names, labels, prefixes, durations and quantities.
+
+use std::time::Duration;
+
+use ipnet::IpNet;
 
 fn is_word(text: &str, edge: fn(&u8) -> bool, inner: &[u8]) -> bool {
     let bytes = text.as_bytes();
@@ -27,6 +31,15 @@ pub fn is_label_value(text: &str) -> bool {
 pub fn is_qualified_name(text: &str) -> bool {
     let (prefix, name) = text.split_once('/').map_or((None, text), |(prefix, name)| (Some(prefix), name));
     prefix.is_none_or(is_dns_subdomain) && !name.is_empty() && is_label_value(name)
+}
+
+/// A prefix, with its host bits kept. `IpNet`'s own parser would let zero-padded numbers through.
+pub fn parse_prefix(text: &str) -> Option<IpNet> {
+    let (address, length) = text.split_once('/')?;
+    if length != "0" && length.starts_with(['0', '+']) {
+        return None;
+    }
+    IpNet::new(address.parse().ok()?, length.parse().ok()?).ok()
 }
 
 fn split_number(text: &str) -> (&str, &str) {
@@ -62,6 +75,11 @@ pub fn parse_duration(text: &str) -> Option<i64> {
             return Some(if text.starts_with('-') { -total } else { total });
         }
     }
+}
+
+/// A duration that is not negative.
+pub fn parse_time_span(text: &str) -> Option<Duration> {
+    u64::try_from(parse_duration(text)?).ok().map(Duration::from_nanos)
 }
 
 /// The value of a quantity such as `500m` or `1.5Gi`.

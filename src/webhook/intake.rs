@@ -63,9 +63,8 @@ impl Rejection {
 /// A little under the caller's `?timeout=`, so that our answer arrives before it gives up.
 pub fn time_allowed(query: Option<&str>) -> Duration {
     let timeout = query.and_then(|query| query.split('&').find_map(|pair| pair.strip_prefix("timeout=")));
-    let nanos =
-        timeout.and_then(syntax::parse_duration).and_then(|nanos| u64::try_from(nanos).ok()).filter(|nanos| *nanos > 0);
-    nanos.map_or(DEFAULT_TIMEOUT, Duration::from_nanos).min(LONGEST_TIMEOUT) * 9 / 10
+    let timeout = timeout.and_then(syntax::parse_time_span).filter(|timeout| !timeout.is_zero());
+    timeout.unwrap_or(DEFAULT_TIMEOUT).min(LONGEST_TIMEOUT) * 9 / 10
 }
 
 pub struct Intake {

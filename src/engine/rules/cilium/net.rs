@@ -6,6 +6,7 @@ use ipnet::IpNet;
 
 use crate::engine::cursor::Cursor;
 use crate::engine::neighbours::AddressRange;
+pub use crate::engine::syntax::parse_prefix as prefix;
 
 /// An address, which in IPv6 may have a zone. `::ffff:` forms stay IPv6, as they do in Go.
 pub fn address(text: &str) -> Option<IpAddr> {
@@ -14,15 +15,6 @@ pub fn address(text: &str) -> Option<IpAddr> {
         Some((_, "")) => None,
         Some((address, _zone)) => address.parse::<Ipv6Addr>().ok().map(IpAddr::from),
     }
-}
-
-/// A prefix, with its host bits kept. `IpNet`'s own parser would let zero-padded numbers through.
-pub fn prefix(text: &str) -> Option<IpNet> {
-    let (address, length) = text.split_once('/')?;
-    if length != "0" && length.starts_with(['0', '+']) {
-        return None;
-    }
-    IpNet::new(address.parse().ok()?, length.parse().ok()?).ok()
 }
 
 /// The items of a list that are valid prefixes.

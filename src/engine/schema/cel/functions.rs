@@ -175,8 +175,7 @@ fn is_ip(text: &str) -> bool {
 }
 
 fn is_cidr(text: &str) -> bool {
-    let is_strict = |(address, length): (&str, &str)| is_ip(address) && (length == "0" || !length.starts_with('0'));
-    text.split_once('/').is_some_and(is_strict) && text.parse::<ipnet::IpNet>().is_ok()
+    syntax::parse_prefix(text).is_some_and(|prefix| prefix.addr().to_canonical() == prefix.addr())
 }
 
 fn named_format<'b, 'v>(name: &'static str) -> Outcome<'b, 'v> {
