@@ -5,6 +5,7 @@ FROM ${BUILD_IMAGE} AS build
 WORKDIR /src
 COPY Cargo.toml Cargo.lock ./
 COPY src src
+COPY examples/rules examples/rules
 # /out gets the binary, the few libraries that it links, and the root certificates for `crds pull`.
 RUN cargo build --release --locked \
     && install -D --strip target/release/crdgate /out/usr/local/bin/crdgate \

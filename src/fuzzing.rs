@@ -8,11 +8,11 @@ use arc_swap::ArcSwap;
 use serde_json::{Value, json};
 
 use crate::cli::entries;
-use crate::engine::Shape;
 use crate::engine::alias::migrate::Migration;
-use crate::engine::kind::Kind;
+use crate::engine::enforcement::Enforcement;
+use crate::engine::model::Shape;
+use crate::engine::model::kind::Kind;
 use crate::engine::neighbours::{Coverage, Detail, Neighbour, Neighbours};
-use crate::engine::policy::Policy;
 use crate::engine::review::{Request, Snapshot};
 use crate::engine::rules::{format_string, go_regexp};
 use crate::engine::schema::Pattern;
@@ -25,17 +25,31 @@ static BUILT_IN: LazyLock<Snapshot> = LazyLock::new(|| Snapshot {
     catalog: Arc::default(),
     next_crds: None,
     neighbours: Neighbours::default(),
-    policy: Arc::new(Policy::new(Settings::default(), &[])),
+    enforcement: Arc::new(Enforcement::new(Settings::default(), &[])),
 });
 
 /// Reads, checks and reports a file. Every excerpt must lie in it.
 pub fn manifest(text: &str) {
     crate::engine::yaml::block::assert_agrees(text);
-    let source = Source { path: "input.yaml".into(), text: text.to_owned(), marked: None };
+    let source = Source {
+        path: "input.yaml".into(),
+        text: text.to_owned(),
+        marked: None,
+    };
     let review = |object: &manifest::Object| BUILT_IN.review(Request::new(&object.value));
-    let entries: Vec<_> = Parsed::all(&source).iter().flat_map(|parsed| entries::of_document(parsed, review)).collect();
-    for excerpt in entries.iter().flat_map(|entry| &entry.findings).filter_map(|located| located.excerpt.clone()) {
-        assert!(text.get(excerpt.clone()).is_some(), "{excerpt:?} is not a part of the text");
+    let entries: Vec<_> = Parsed::all(&source)
+        .iter()
+        .flat_map(|parsed| entries::of_document(parsed, review))
+        .collect();
+    for excerpt in entries
+        .iter()
+        .flat_map(|entry| &entry.findings)
+        .filter_map(|located| located.excerpt.clone())
+    {
+        assert!(
+            text.get(excerpt.clone()).is_some(),
+            "{excerpt:?} is not a part of the text"
+        );
     }
     assert!(report::write(Format::Text, &entries, &mut Vec::new()).is_ok());
 }
@@ -45,11 +59,18 @@ pub fn go_regexp(text: &str) {
     assert!(go_regexp::check(&regex::escape(text)).is_ok());
     if let Ok(pattern) = go_regexp::check(text) {
         let groups = go_regexp::check(&format!("x|{text}")).map(|longer| longer.capture_groups);
-        assert!(groups == Ok(pattern.capture_groups) || text.matches('(').count() > 300, "{groups:?}");
+        assert!(
+            groups == Ok(pattern.capture_groups) || text.matches('(').count() > 300,
+            "{groups:?}"
+        );
     }
     _ = Pattern::shared(text).regex();
     if !text.contains(r"\E") {
-        assert!(Pattern::shared(&format!(r"^\Q{text}\E$")).regex().is_some_and(|regex| regex.is_match(text)));
+        assert!(
+            Pattern::shared(&format!(r"^\Q{text}\E$"))
+                .regex()
+                .is_some_and(|regex| regex.is_match(text))
+        );
     }
 }
 
@@ -58,14 +79,27 @@ pub fn format_string(text: &str) {
     for name in format_string::parse(text).unwrap_or_default() {
         assert!(text.contains(&format!("%{name}")), "{name}");
     }
-    assert_eq!(format_string::parse(&text.replace('%', "%%")), Ok(Vec::new()));
+    assert_eq!(
+        format_string::parse(&text.replace('%', "%%")),
+        Ok(Vec::new())
+    );
 }
 
 /// A migration breaks no document, and leaves nothing for a second one.
 pub fn migrate(text: &str) {
-    let readable = |text| manifest::documents(text).iter().map(|document| document.parse().is_ok()).collect::<Vec<_>>();
-    let (aliases, catalog) = (&BUILT_IN.policy.aliases, &*BUILT_IN.catalog);
-    let migration = Migration { aliases, catalog, shape: Shape::Whole, held_back: Default::default() };
+    let readable = |text| {
+        manifest::documents(text)
+            .iter()
+            .map(|document| document.parse().is_ok())
+            .collect::<Vec<_>>()
+    };
+    let (aliases, catalog) = (&BUILT_IN.enforcement.aliases, &*BUILT_IN.catalog);
+    let migration = Migration {
+        aliases,
+        catalog,
+        shape: Shape::Whole,
+        held_back: Default::default(),
+    };
     let once = manifest::migrate::migrate(text, &migration).text;
     if once != text {
         assert_eq!(readable(&once), readable(text));
@@ -79,29 +113,57 @@ pub fn review(body: &[u8]) {
     admit(BUILT_IN.clone(), body);
 
     let text = String::from_utf8_lossy(body);
-    let objects: Vec<_> = manifest::documents(&text).iter().filter_map(|document| document.parse().ok()).collect();
-    let Some((object, others)) = objects.split_first().filter(|(first, _)| first.get("request").is_none()) else {
+    let objects: Vec<_> = manifest::documents(&text)
+        .iter()
+        .filter_map(|document| document.parse().ok())
+        .collect();
+    let Some((object, others)) = objects
+        .split_first()
+        .filter(|(first, _)| first.get("request").is_none())
+    else {
         return;
     };
     let mut neighbours = Neighbours::with_coverage(Coverage::Complete);
-    let described = others.iter().filter_map(|other| Neighbour::new(Kind::of(other)?, other, Detail::Whole));
+    let described = others
+        .iter()
+        .filter_map(|other| Neighbour::new(Kind::of(other)?, other, Detail::Whole));
     described.for_each(|neighbour| neighbours.add(neighbour));
-    let is_stored =
-        |other: &&Value| ["/kind", "/metadata/name"].iter().all(|at| other.pointer(at) == object.pointer(at));
+    let is_stored = |other: &&Value| {
+        ["/kind", "/metadata/name"]
+            .iter()
+            .all(|at| other.pointer(at) == object.pointer(at))
+    };
     let old = others.iter().find(is_stored);
     let operation = if old.is_some() { "UPDATE" } else { "CREATE" };
     let request = json!({"uid": "1", "operation": operation, "object": object, "oldObject": old});
-    let review = json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request});
-    admit(Snapshot { neighbours, ..BUILT_IN.clone() }, review.to_string().as_bytes());
+    let review =
+        json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request});
+    admit(
+        Snapshot {
+            neighbours,
+            ..BUILT_IN.clone()
+        },
+        review.to_string().as_bytes(),
+    );
 }
 
 fn admit(snapshot: Snapshot, body: &[u8]) {
-    static CURRENT: LazyLock<Arc<ArcSwap<Snapshot>>> = LazyLock::new(|| ArcSwap::from_pointee(BUILT_IN.clone()).into());
-    static WEBHOOK: LazyLock<Option<Webhook>> = LazyLock::new(|| Webhook::new(CURRENT.clone()).ok());
+    static CURRENT: LazyLock<Arc<ArcSwap<Snapshot>>> =
+        LazyLock::new(|| ArcSwap::from_pointee(BUILT_IN.clone()).into());
+    static WEBHOOK: LazyLock<Option<Webhook>> =
+        LazyLock::new(|| Webhook::new(CURRENT.clone()).ok());
     CURRENT.store(Arc::new(snapshot));
     assert!(WEBHOOK.is_some());
-    for answer in Route::ALL.into_iter().filter_map(|route| WEBHOOK.as_ref()?.admit(route, body).ok()) {
+    for answer in Route::ALL
+        .into_iter()
+        .filter_map(|route| WEBHOOK.as_ref()?.admit(route, body).ok())
+    {
         let answer: Value = serde_json::from_slice(&answer.body).unwrap_or_default();
-        assert!(answer.pointer("/response/allowed").is_some_and(Value::is_boolean), "{answer}");
+        assert!(
+            answer
+                .pointer("/response/allowed")
+                .is_some_and(Value::is_boolean),
+            "{answer}"
+        );
     }
 }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use rcgen::{
-    BasicConstraints, CertificateParams, DnType, ExtendedKeyUsagePurpose, IsCa, Issuer, KeyPair, KeyUsagePurpose,
+    BasicConstraints, CertificateParams, DnType, ExtendedKeyUsagePurpose, IsCa, Issuer, KeyPair,
+    KeyUsagePurpose,
 };
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
@@ -26,7 +27,10 @@ pub enum PkiError {
     Issue(#[from] rcgen::Error),
 }
 
-#[expect(deprecated, reason = "ring has no post-quantum key exchange, but builds with only a C compiler")]
+#[expect(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, but builds with only a C compiler"
+)]
 pub fn provider() -> rustls::crypto::CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
@@ -40,29 +44,49 @@ pub struct Pair {
 
 impl Pair {
     pub fn load(&self) -> Result<CertifiedKey, PkiError> {
-        let chain: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(self.certificate.as_bytes()).collect();
-        let chain = chain.ok().filter(|chain| !chain.is_empty()).ok_or(PkiError::Certificate)?;
+        let chain: Result<Vec<_>, _> =
+            CertificateDer::pem_slice_iter(self.certificate.as_bytes()).collect();
+        let chain = chain
+            .ok()
+            .filter(|chain| !chain.is_empty())
+            .ok_or(PkiError::Certificate)?;
         let key = PrivateKeyDer::from_pem_slice(self.key.as_bytes()).map_err(|_| PkiError::Key)?;
         Ok(CertifiedKey::from_der(chain, key, &provider())?)
     }
 
     pub fn new_authority(now: OffsetDateTime, lifetime: Duration) -> Result<Self, PkiError> {
         // The time in the name keeps two authorities in one bundle apart.
-        let mut params = parameters(&format!("crdgate-ca-{}", now.unix_timestamp()), &[], now, now + lifetime)?;
+        let mut params = parameters(
+            &format!("crdgate-ca-{}", now.unix_timestamp()),
+            &[],
+            now,
+            now + lifetime,
+        )?;
         params.is_ca = IsCa::Ca(BasicConstraints::Constrained(0));
         params.key_usages = vec![KeyUsagePurpose::KeyCertSign];
         let key = KeyPair::generate()?;
-        Ok(Self { certificate: params.self_signed(&key)?.pem(), key: key.serialize_pem() })
+        Ok(Self {
+            certificate: params.self_signed(&key)?.pem(),
+            key: key.serialize_pem(),
+        })
     }
 
     /// A server certificate for `names`, signed by this authority.
-    pub fn issue(&self, names: &[String], now: OffsetDateTime, lifetime: Duration) -> Result<Self, PkiError> {
+    pub fn issue(
+        &self,
+        names: &[String],
+        now: OffsetDateTime,
+        lifetime: Duration,
+    ) -> Result<Self, PkiError> {
         let mut params = parameters("crdgate", names, now, now + lifetime)?;
         params.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
         params.use_authority_key_identifier_extension = true;
         let issuer = Issuer::from_ca_cert_pem(&self.certificate, KeyPair::from_pem(&self.key)?)?;
         let key = KeyPair::generate()?;
-        Ok(Self { certificate: params.signed_by(&key, &issuer)?.pem(), key: key.serialize_pem() })
+        Ok(Self {
+            certificate: params.signed_by(&key, &issuer)?.pem(),
+            key: key.serialize_pem(),
+        })
     }
 }
 
@@ -81,23 +105,35 @@ fn parameters(
 /// Reads the first certificate of a PEM text.
 fn inspect<T>(pem: &str, read: impl FnOnce(&X509Certificate<'_>) -> T) -> Option<T> {
     let der = CertificateDer::from_pem_slice(pem.as_bytes()).ok()?;
-    x509_parser::parse_x509_certificate(&der).ok().map(|(_, certificate)| read(&certificate))
+    x509_parser::parse_x509_certificate(&der)
+        .ok()
+        .map(|(_, certificate)| read(&certificate))
 }
 
 pub fn expiry(pem: &str) -> Option<OffsetDateTime> {
-    inspect(pem, |certificate| certificate.validity().not_after.to_datetime())
+    inspect(pem, |certificate| {
+        certificate.validity().not_after.to_datetime()
+    })
 }
 
 pub fn is_signed_by(pem: &str, authority: &str) -> bool {
-    let verify =
-        |issuer: &X509Certificate<'_>| inspect(pem, |own| own.verify_signature(Some(issuer.public_key())).is_ok());
+    let verify = |issuer: &X509Certificate<'_>| {
+        inspect(pem, |own| {
+            own.verify_signature(Some(issuer.public_key())).is_ok()
+        })
+    };
     inspect(authority, verify).flatten() == Some(true)
 }
 
 pub fn is_for_host(pem: &str, host: &str) -> bool {
     let has_name = |certificate: &X509Certificate<'_>| {
         let names = certificate.subject_alternative_name().ok().flatten();
-        names.is_some_and(|names| names.value.general_names.contains(&GeneralName::DNSName(host)))
+        names.is_some_and(|names| {
+            names
+                .value
+                .general_names
+                .contains(&GeneralName::DNSName(host))
+        })
     };
     inspect(pem, has_name) == Some(true)
 }
@@ -105,7 +141,11 @@ pub fn is_for_host(pem: &str, host: &str) -> bool {
 /// Each certificate of a bundle, as PEM in one spelling.
 pub fn split(bundle: &str) -> Vec<String> {
     const END: &str = "-----END CERTIFICATE-----";
-    let blocks =
-        bundle.split_inclusive(END).filter_map(|block| block.get(block.find("-----BEGIN CERTIFICATE-----")?..));
-    blocks.filter(|block| expiry(block).is_some()).map(|block| format!("{}\n", block.replace('\r', ""))).collect()
+    let blocks = bundle
+        .split_inclusive(END)
+        .filter_map(|block| block.get(block.find("-----BEGIN CERTIFICATE-----")?..));
+    blocks
+        .filter(|block| expiry(block).is_some())
+        .map(|block| format!("{}\n", block.replace('\r', "")))
+        .collect()
 }

@@ -34,8 +34,9 @@ pub fn run(args: Args) -> Result<Verdict> {
     let mut snapshot = args.schemas.offline_snapshot(&args.checks, &|_| true)?;
     let mut shortfall = Shortfall::default();
     // Hidden unless standard error is a terminal.
-    let progress =
-        ProgressBar::no_length().with_style(ProgressStyle::with_template("{spinner} {prefix} {pos} objects: {msg}")?);
+    let progress = ProgressBar::no_length().with_style(ProgressStyle::with_template(
+        "{spinner} {prefix} {pos} objects: {msg}",
+    )?);
     let entries = with_cluster(async |cluster| {
         cluster::read_crds(cluster, &mut snapshot).await?;
         if args.fix {
@@ -45,15 +46,24 @@ pub fn run(args: Args) -> Result<Verdict> {
         progress.reset();
         progress.set_prefix("checked");
         let refusals = cluster::read_neighbours(cluster, &mut snapshot).await?;
-        refusals.iter().for_each(|refusal| progress.suspend(|| complain(refusal)));
+        refusals
+            .iter()
+            .for_each(|refusal| progress.suspend(|| complain(refusal)));
         Ok(review(cluster, &snapshot, &progress, &mut shortfall).await)
     });
     progress.finish_and_clear();
     let verdict = args.output.report(&entries?)?;
     if shortfall.failures > 0 {
-        bail!("the audit is not complete: {} requests failed", shortfall.failures);
+        bail!(
+            "the audit is not complete: {} requests failed",
+            shortfall.failures
+        );
     }
-    Ok(if shortfall.left_alone > 0 { Verdict::Faulty } else { verdict })
+    Ok(if shortfall.left_alone > 0 {
+        Verdict::Faulty
+    } else {
+        verdict
+    })
 }
 
 fn label(object: &Value) -> String {
@@ -65,11 +75,18 @@ fn advance(progress: &ProgressBar, object: &Value) {
     progress.inc(1);
 }
 
-async fn fix(cluster: &Cluster, snapshot: &Snapshot, progress: &ProgressBar, shortfall: &mut Shortfall) {
+async fn fix(
+    cluster: &Cluster,
+    snapshot: &Snapshot,
+    progress: &ProgressBar,
+    shortfall: &mut Shortfall,
+) {
     let say = |line: String| progress.suspend(|| complain(line));
     let take = |event: repair::Event<'_>| match event {
         repair::Event::Written(object) => advance(progress, object),
-        repair::Event::Trimmed { crd, version } => say(format!("{crd} is now stored as {version} only")),
+        repair::Event::Trimmed { crd, version } => {
+            say(format!("{crd} is now stored as {version} only"))
+        }
         repair::Event::LeftAlone(object, reason) => {
             shortfall.left_alone += 1;
             say(format!("left {} alone: {reason}", label(object)));
@@ -93,13 +110,21 @@ async fn review(
     let take = |event: audit::Event<'_>| match event {
         audit::Event::Reviewed(object, review) => {
             advance(progress, object);
-            let versions = object.pointer("/status/storedVersions").filter(|_| crate::engine::schema::is_crd(object));
-            let stored_versions = versions.and_then(|versions| serde_json::from_value(versions.clone()).ok());
-            entries.push(Entry { stored_versions, ..Entry::new(object, review) });
+            let versions = object
+                .pointer("/status/storedVersions")
+                .filter(|_| crate::engine::schema::is_crd(object));
+            let stored_versions =
+                versions.and_then(|versions| serde_json::from_value(versions.clone()).ok());
+            entries.push(Entry {
+                stored_versions,
+                ..Entry::new(object, review)
+            });
         }
-        audit::Event::Skipped(error) => {
-            progress.suspend(|| complain(format_args!("{error}; their owner references were not checked")))
-        }
+        audit::Event::Skipped(error) => progress.suspend(|| {
+            complain(format_args!(
+                "{error}; their owner references were not checked"
+            ))
+        }),
         audit::Event::Failed(error) => {
             shortfall.failures += 1;
             progress.suspend(|| complain(error));

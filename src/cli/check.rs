@@ -11,9 +11,9 @@ use serde_json::Value;
 use super::setup::{Checks, Output, Schemas, with_cluster};
 use super::{Verdict, complain};
 use crate::cluster;
-use crate::engine::Shape;
-use crate::engine::cursor::Cursor;
-use crate::engine::kind::{Gvk, Kind, Scope};
+use crate::engine::model::Shape;
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::kind::{Gvk, Kind, Scope};
 use crate::engine::neighbours::{Coverage, DEFAULT_NAMESPACE, Detail, Neighbour, Neighbours};
 use crate::engine::review::{Request, Review, Snapshot};
 use crate::engine::variant;
@@ -47,51 +47,77 @@ pub fn or_standard_input(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     if paths.is_empty() && std::io::stdin().is_terminal() {
         bail!("name a file or folder, or - for standard input");
     }
-    Ok(if paths.is_empty() { vec!["-".into()] } else { paths.to_vec() })
+    Ok(if paths.is_empty() {
+        vec!["-".into()]
+    } else {
+        paths.to_vec()
+    })
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
     let files = manifest::read_all(&or_standard_input(&args.paths)?);
     let context = read_context(&args.context)?;
     let Survey { kinds, neighbours } = Survey::of(files.iter().flatten());
-    let mut snapshot = args.schemas.snapshot(&args.checks, &|kind| is_related(kind, &kinds))?;
+    let mut snapshot = args
+        .schemas
+        .snapshot(&args.checks, &|kind| is_related(kind, &kinds))?;
     if args.complete {
         snapshot.neighbours = Neighbours::with_coverage(Coverage::Complete);
     }
     if args.schemas.cluster {
-        let refusals = with_cluster(async |cluster| Ok(cluster::read_neighbours(cluster, &mut snapshot).await?))?;
-        refusals.iter().for_each(|refusal| complain(format_args!("{refusal}; rules that need them stay silent")));
+        let refusals = with_cluster(async |cluster| {
+            Ok(cluster::read_neighbours(cluster, &mut snapshot).await?)
+        })?;
+        refusals.iter().for_each(|refusal| {
+            complain(format_args!("{refusal}; rules that need them stay silent"))
+        });
     }
     let checked = neighbours.into_iter().filter(|_| !args.patch);
-    context.iter().filter_map(neighbour).chain(checked).for_each(|neighbour| snapshot.neighbours.add(neighbour));
+    context
+        .iter()
+        .filter_map(neighbour)
+        .chain(checked)
+        .for_each(|neighbour| snapshot.neighbours.add(neighbour));
 
-    let stored: HashMap<_, _> =
-        context.iter().filter_map(|object| Some((identity(&snapshot, object)?, object))).collect();
+    let stored: HashMap<_, _> = context
+        .iter()
+        .filter_map(|object| Some((identity(&snapshot, object)?, object)))
+        .collect();
     let review = |object: &manifest::Object| -> Review {
-        let old =
-            identity(&snapshot, &object.value).filter(|_| !stored.is_empty()).and_then(|key| stored.get(&key).copied());
-        let shape = if args.patch { Shape::Patch } else { Shape::Whole };
+        let old = identity(&snapshot, &object.value)
+            .filter(|_| !stored.is_empty())
+            .and_then(|key| stored.get(&key).copied());
+        let shape = if args.patch {
+            Shape::Patch
+        } else {
+            Shape::Whole
+        };
         let review = snapshot.review(Request {
             old,
             shape,
             listed_as: object.listed_as.as_deref(),
             ..Request::new(&object.value)
         });
-        review
-            .crashed
-            .iter()
-            .for_each(|rule| complain(format_args!("{rule} failed on an object and was skipped; this is a bug")));
+        review.crashed.iter().for_each(|rule| {
+            complain(format_args!(
+                "{rule} failed on an object and was skipped; this is a bug"
+            ))
+        });
         review
     };
     let entries = files.par_iter().flat_map(|file| match file {
-        Ok(source) => {
-            Parsed::each(source).flat_map_iter(|document| super::entries::of_document(&document, review)).collect()
-        }
+        Ok(source) => Parsed::each(source)
+            .flat_map_iter(|document| super::entries::of_document(&document, review))
+            .collect(),
         Err(error) => vec![super::entries::of_unreadable(error)],
     });
     let verdict = args.output.report(&entries.collect::<Vec<Entry<'_>>>())?;
 
-    let missing = files.iter().find_map(|file| file.as_ref().err().filter(|error| matches!(error.cause, Cause::Io(_))));
+    let missing = files.iter().find_map(|file| {
+        file.as_ref()
+            .err()
+            .filter(|error| matches!(error.cause, Cause::Io(_)))
+    });
     let failure = missing.map(ReadError::to_string);
     // Freeing every compiled schema would only delay the exit.
     std::mem::forget(snapshot);
@@ -100,7 +126,10 @@ pub fn run(args: Args) -> Result<Verdict> {
 
 /// Whether a CRD of this kind judges any of `kinds`, in any variant.
 fn is_related(crd_kind: &str, kinds: &HashSet<String>) -> bool {
-    kinds.iter().any(|kind| kind.strip_prefix(crd_kind).is_some_and(|suffix| matches!(suffix, "" | "Patch" | "List")))
+    kinds.iter().any(|kind| {
+        kind.strip_prefix(crd_kind)
+            .is_some_and(|suffix| matches!(suffix, "" | "Patch" | "List"))
+    })
 }
 
 fn read_context(paths: &[PathBuf]) -> Result<Vec<Value>> {
@@ -132,12 +161,22 @@ struct Survey {
 impl Survey {
     fn of<'a>(sources: impl Iterator<Item = &'a Source>) -> Self {
         let describe = |object: manifest::Object| {
-            (Gvk::of(&object.value).map(|gvk| gvk.kind.to_owned()), neighbour(&object.value))
+            (
+                Gvk::of(&object.value).map(|gvk| gvk.kind.to_owned()),
+                neighbour(&object.value),
+            )
         };
-        let documents = sources.collect::<Vec<_>>().into_par_iter().flat_map(Parsed::each);
-        let (kinds, neighbours): (Vec<_>, Vec<_>) =
-            documents.flat_map_iter(|document| document.objects.into_iter().flatten().map(describe)).unzip();
-        Self { kinds: kinds.into_iter().flatten().collect(), neighbours: neighbours.into_iter().flatten().collect() }
+        let documents = sources
+            .collect::<Vec<_>>()
+            .into_par_iter()
+            .flat_map(Parsed::each);
+        let (kinds, neighbours): (Vec<_>, Vec<_>) = documents
+            .flat_map_iter(|document| document.objects.into_iter().flatten().map(describe))
+            .unzip();
+        Self {
+            kinds: kinds.into_iter().flatten().collect(),
+            neighbours: neighbours.into_iter().flatten().collect(),
+        }
     }
 }
 
@@ -146,7 +185,12 @@ fn identity<'a>(snapshot: &Snapshot, object: &'a Value) -> Option<[&'a str; 4]> 
     let (gvk, _) = variant::resolve(&snapshot.catalog, Gvk::of(object)?);
     let metadata = Cursor::new(object).get("metadata");
     let by_rules = || Kind::find(gvk.group, gvk.kind).map(Kind::scope);
-    let namespace = match snapshot.catalog.loaded(gvk.group, gvk.kind).map(|crd| crd.scope).or_else(by_rules) {
+    let namespace = match snapshot
+        .catalog
+        .loaded(gvk.group, gvk.kind)
+        .map(|crd| crd.scope)
+        .or_else(by_rules)
+    {
         Some(Scope::Cluster) => "",
         _ => metadata.get("namespace").str().unwrap_or(DEFAULT_NAMESPACE),
     };

@@ -5,7 +5,18 @@ use std::io::{self, Write};
 use anyhow::Result;
 
 use super::Verdict;
-use crate::engine::rules::{self, Rule, Run, Selector};
+use crate::engine::examples::{self, Example};
+use crate::engine::model::rule::Rule;
+use crate::engine::selector::Selector;
+use crate::engine::table;
+
+const PAGE_HEAD: &str = "\
+# Rules
+
+<!-- Made by `crdgate explain --markdown`. Edit the rule, not this page. -->
+
+`crdgate explain RULE` also prints a failing and a passing example with their neighbours. The severities here are the
+defaults, which [the configuration](configuration.md) can change. [Not checked](not-checked.md) lists what is left out.";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,66 +29,101 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
-    let selected: Vec<_> =
-        rules::all().filter(|rule| args.rule.is_none_or(|selector| selector.covers(rule.id))).collect();
+    let is_selected = |rule: &&Rule| args.rule.is_none_or(|selector| selector.covers(rule.id));
+    let selected: Vec<_> = table::rules().filter(is_selected).collect();
     super::print(|out| match selected.as_slice() {
         _ if args.markdown => write_page(&selected, out),
         [rule] => write_rule(rule, out),
-        _ => selected
-            .iter()
-            .try_for_each(|rule| writeln!(out, "{:<42} {:<8} {}", rule.id, rule.severity.as_str(), rule.summary)),
+        _ => write_list(&selected, out),
     })?;
     Ok(Verdict::Clean)
 }
 
 fn kinds(rule: &Rule) -> String {
-    match rule.run {
-        Run::On(kinds, _) => kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(", "),
-        Run::ByEngine | Run::OnStored => "any".to_owned(),
+    let Some(check) = table::checks().find(|check| check.rule.id == rule.id) else {
+        return "any".to_owned();
+    };
+    let names: Vec<_> = check.kinds.iter().map(|kind| kind.name()).collect();
+    names.join(", ")
+}
+
+fn write_list(rules: &[&Rule], out: &mut dyn Write) -> io::Result<()> {
+    for rule in rules {
+        writeln!(
+            out,
+            "{:<42} {:<8} {}",
+            rule.id,
+            rule.severity.as_str(),
+            rule.summary
+        )?;
     }
+    Ok(())
 }
 
 fn write_rule(rule: &Rule, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{} ({})\n\n{}\n", rule.id, rule.severity.as_str(), rule.summary)?;
-    writeln!(
-        out,
-        "Effect:   {}\nFix:      {}\nKinds:    {}\nUpstream: {}",
-        rule.effect,
-        rule.fix,
-        kinds(rule),
-        rule.upstream
-    )?;
-    for (title, example) in [("Fails", rule.failing), ("Passes", rule.passing)] {
-        let example = example.trim().trim_end_matches("\n---");
-        let surroundings = if example.contains("\n---\n") { " (the first object, beside the others)" } else { "" };
-        writeln!(out, "\n{title}{surroundings}:\n")?;
-        example.lines().try_for_each(|line| writeln!(out, "    {line}"))?;
+    writeln!(out, "{} ({})\n", rule.id, rule.severity.as_str())?;
+    writeln!(out, "{}\n", rule.summary)?;
+    writeln!(out, "Effect:   {}", rule.effect)?;
+    writeln!(out, "Fix:      {}", rule.fix)?;
+    writeln!(out, "Kinds:    {}", kinds(rule))?;
+    writeln!(out, "Upstream: {}", rule.upstream)?;
+    let examples = examples::of(rule);
+    if let Some(failing) = examples.iter().find(|example| example.expected.is_some()) {
+        write_example("Fails", failing, out)?;
+    }
+    if let Some(passing) = examples.iter().find(|example| example.expected.is_none()) {
+        write_example("Passes", passing, out)?;
+    }
+    Ok(())
+}
+
+fn write_example(heading: &str, example: &Example, out: &mut dyn Write) -> io::Result<()> {
+    let others = example.surroundings();
+    let surroundings = if others.is_empty() {
+        ""
+    } else {
+        " (the first object, beside the others)"
+    };
+    writeln!(out, "\n{heading}{surroundings}:\n\n    # {}", example.title)?;
+    let documents = [vec![example.object], others].concat();
+    for line in documents.join("\n---\n").lines() {
+        writeln!(out, "    {line}")?;
+    }
+    if !example.configuration.is_empty() {
+        writeln!(
+            out,
+            "\n    # With the configuration: {}",
+            example.configuration.replace('\n', "; ")
+        )?;
     }
     Ok(())
 }
 
 fn write_page(rules: &[&Rule], out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "# Rules\n\n<!-- Made by `crdgate explain --markdown`. Edit the rule, not this page. -->\n")?;
-    writeln!(
-        out,
-        "`crdgate explain RULE` also prints a failing and a passing example. The severities here are the defaults,"
-    )?;
-    writeln!(
-        out,
-        "which [the configuration](configuration.md) can change. [Not checked](not-checked.md) lists what is left out."
-    )?;
-    for family in rules.chunk_by(|a, b| a.family() == b.family()) {
-        family.first().map_or(Ok(()), |first| writeln!(out, "\n## {}", first.family()))?;
-        for rule in family {
-            writeln!(out, "\n### {}\n\n**{}.** {}\n", rule.id, rule.severity.as_str(), rule.summary)?;
+    writeln!(out, "{PAGE_HEAD}")?;
+    let mut family = "";
+    for rule in rules {
+        if rule.family() != family {
+            family = rule.family();
+            writeln!(out, "\n## {family}")?;
+        }
+        writeln!(out, "\n### {}\n", rule.id)?;
+        writeln!(out, "**{}.** {}\n", rule.severity.as_str(), rule.summary)?;
+        writeln!(out, "- Effect: {}", rule.effect)?;
+        writeln!(out, "- Fix: {}", rule.fix)?;
+        writeln!(out, "- Kinds: {}", kinds(rule))?;
+        writeln!(out, "- Upstream: {}", rule.upstream)?;
+        if let Some(failing) = examples::of(rule)
+            .iter()
+            .find(|example| example.expected.is_some())
+        {
+            let file = examples::path_of(rule);
             writeln!(
                 out,
-                "- Effect: {}\n- Fix: {}\n- Kinds: {}\n- Upstream: {}",
-                rule.effect,
-                rule.fix,
-                kinds(rule),
-                rule.upstream
+                "- [Example](../examples/rules/{file}): {}\n",
+                failing.title
             )?;
+            writeln!(out, "```yaml\n{}\n```", failing.object)?;
         }
     }
     Ok(())

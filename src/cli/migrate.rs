@@ -12,9 +12,9 @@ use super::check::or_standard_input;
 use super::entries::may_hold_secrets;
 use super::setup::{Checks, Schemas};
 use super::{Verdict, complain};
-use crate::engine::Shape;
 use crate::engine::alias::migrate::{Migration, Weight};
-use crate::engine::finding::printable;
+use crate::engine::model::Shape;
+use crate::engine::model::finding::printable;
 use crate::manifest::migrate::{Migrated, migrate};
 use crate::manifest::{self, Cause, Parsed, Source, Syntax};
 
@@ -54,24 +54,47 @@ pub fn run(args: Args) -> Result<Verdict> {
         }
     }
     let snapshot = args.schemas.snapshot(&Checks::default(), &|_| true)?;
-    let shape = if args.patch { Shape::Patch } else { Shape::Whole };
+    let shape = if args.patch {
+        Shape::Patch
+    } else {
+        Shape::Whole
+    };
     let migrate_all = |held_back| -> Vec<Migrated> {
-        let migration = Migration { aliases: &snapshot.policy.aliases, catalog: &snapshot.catalog, shape, held_back };
-        sources.par_iter().map(|source| migrate(&source.text, &migration)).collect()
+        let migration = Migration {
+            aliases: &snapshot.enforcement.aliases,
+            catalog: &snapshot.catalog,
+            shape,
+            held_back,
+        };
+        sources
+            .par_iter()
+            .map(|source| migrate(&source.text, &migration))
+            .collect()
     };
     let mut results = migrate_all(Default::default());
     if results.iter().any(|result| !result.held_back.is_empty()) {
-        results = migrate_all(results.into_iter().flat_map(|result| result.held_back).collect());
+        results = migrate_all(
+            results
+                .into_iter()
+                .flat_map(|result| result.held_back)
+                .collect(),
+        );
     }
 
     for (source, result) in sources.iter().zip(&results) {
         for note in &result.notes {
             let (path, at) = (source.path.display(), note.position);
-            complain(format_args!("{path}:{}:{}: {}", at.line, at.column, note.message));
+            complain(format_args!(
+                "{path}:{}:{}: {}",
+                at.line, at.column, note.message
+            ));
         }
         deliver(&args, source, &result.text)?;
         if args.check && result.text != source.text
-            || result.notes.iter().any(|note| note.weight == Weight::NeedsPerson)
+            || result
+                .notes
+                .iter()
+                .any(|note| note.weight == Weight::NeedsPerson)
         {
             verdict = Verdict::Faulty;
         }
@@ -104,13 +127,29 @@ fn deliver(args: &Args, source: &Source, text: &str) -> Result<()> {
 
 /// A diff ends up in CI logs, so it shows no line that may be part of a Secret.
 fn diff(source: &Source, name: &str, text: &str) -> String {
-    let secrets: Vec<_> =
-        Parsed::all(source).into_iter().filter(may_hold_secrets).map(|parsed| parsed.document).collect();
-    if secrets.iter().any(|document| document.syntax == Syntax::Json || !text.contains(document.text)) {
-        return format!("would migrate {name}; its diff is not shown, since it could show a Secret\n");
+    let secrets: Vec<_> = Parsed::all(source)
+        .into_iter()
+        .filter(may_hold_secrets)
+        .map(|parsed| parsed.document)
+        .collect();
+    if secrets
+        .iter()
+        .any(|document| document.syntax == Syntax::Json || !text.contains(document.text))
+    {
+        return format!(
+            "would migrate {name}; its diff is not shown, since it could show a Secret\n"
+        );
     }
-    let lines = TextDiff::configure().timeout(DIFF_TIME).diff_lines(source.text.as_str(), text);
-    let unified =
-        lines.unified_diff().context_radius(if secrets.is_empty() { 3 } else { 0 }).header(name, name).to_string();
-    unified.replace(|c: char| c.is_control() && !"\t\r\n".contains(c), "\u{fffd}")
+    let lines = TextDiff::configure()
+        .timeout(DIFF_TIME)
+        .diff_lines(source.text.as_str(), text);
+    let unified = lines
+        .unified_diff()
+        .context_radius(if secrets.is_empty() { 3 } else { 0 })
+        .header(name, name)
+        .to_string();
+    unified.replace(
+        |c: char| c.is_control() && !"\t\r\n".contains(c),
+        "\u{fffd}",
+    )
 }

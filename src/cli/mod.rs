@@ -17,8 +17,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::engine::finding::printable;
-use crate::engine::limits::STACK_BYTES;
+use crate::engine::model::finding::printable;
+use crate::engine::model::limits::STACK_BYTES;
 
 /// Refuses Gateway API, Envoy Gateway and Cilium configuration that would not work.
 #[derive(Parser)]
@@ -60,24 +60,30 @@ enum Verdict {
 pub fn main() -> ExitCode {
     let command = Command::parse();
     _ = crate::pki::provider().install_default();
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-        rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).use_current_thread().build_global()?;
-        match command {
-            Command::Serve(args) => serve::run(args),
-            Command::Audit(args) => audit::run(args),
-            Command::SelfTest => self_test::run(),
-            Command::Check(args) => check::run(args),
-            Command::Explain(args) => explain::run(args),
-            Command::Migrate(args) => migrate::run(args),
-            Command::Aliases(args) => aliases::run(args),
-            Command::Crds(command) => crds::run(command),
-            Command::Completions(args) => completions::run(args),
-        }
-    });
-    match thread
-        .map_err(anyhow::Error::from)
-        .and_then(|thread| thread.join().map_err(|_| anyhow::anyhow!("internal error"))?)
-    {
+    let thread = std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(move || {
+            rayon::ThreadPoolBuilder::new()
+                .stack_size(STACK_BYTES)
+                .use_current_thread()
+                .build_global()?;
+            match command {
+                Command::Serve(args) => serve::run(args),
+                Command::Audit(args) => audit::run(args),
+                Command::SelfTest => self_test::run(),
+                Command::Check(args) => check::run(args),
+                Command::Explain(args) => explain::run(args),
+                Command::Migrate(args) => migrate::run(args),
+                Command::Aliases(args) => aliases::run(args),
+                Command::Crds(command) => crds::run(command),
+                Command::Completions(args) => completions::run(args),
+            }
+        });
+    match thread.map_err(anyhow::Error::from).and_then(|thread| {
+        thread
+            .join()
+            .map_err(|_| anyhow::anyhow!("internal error"))?
+    }) {
         Ok(Verdict::Clean) => ExitCode::SUCCESS,
         Ok(Verdict::Faulty) => ExitCode::from(1),
         Err(error) => {
@@ -94,10 +100,16 @@ fn complain(message: impl std::fmt::Display) {
 /// Writes to standard output, with colour only on a terminal. A reader that stops early, such as `head`, is no error.
 fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     // Stripping colours cuts the text into small pieces, so there is a buffer below it too.
-    let stdout: Box<dyn Write> = Box::new(io::BufWriter::with_capacity(64 << 10, io::stdout().lock()));
-    let mut out = io::BufWriter::new(anstream::AutoStream::new(stdout, anstream::AutoStream::choice(&io::stdout())));
-    write(&mut out).and_then(|()| out.flush()).or_else(|error| match error.kind() {
-        io::ErrorKind::BrokenPipe => Ok(()),
-        _ => Err(error),
-    })
+    let stdout: Box<dyn Write> =
+        Box::new(io::BufWriter::with_capacity(64 << 10, io::stdout().lock()));
+    let mut out = io::BufWriter::new(anstream::AutoStream::new(
+        stdout,
+        anstream::AutoStream::choice(&io::stdout()),
+    ));
+    write(&mut out)
+        .and_then(|()| out.flush())
+        .or_else(|error| match error.kind() {
+            io::ErrorKind::BrokenPipe => Ok(()),
+            _ => Err(error),
+        })
 }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Verdict;
 use super::setup::with_cluster;
 use crate::cluster::probe::{PROBES, Reaction};
-use crate::engine::finding::printable;
+use crate::engine::model::finding::printable;
 
 pub fn run() -> Result<Verdict> {
     let mut reactions = Vec::new();
@@ -17,16 +17,26 @@ pub fn run() -> Result<Verdict> {
     })?;
     reactions.retain(|(_, reaction)| !matches!(reaction, Reaction::NotInstalled));
     // One answer proves the path. Another probe's rule may be off, or its kind not matched.
-    let reached = reactions.iter().any(|(_, reaction)| matches!(reaction, Reaction::Refused | Reaction::Warned));
+    let reached = reactions
+        .iter()
+        .any(|(_, reaction)| matches!(reaction, Reaction::Refused | Reaction::Warned));
     super::print(|out| {
         for (probe, reaction) in &reactions {
             let result = match reaction {
                 Reaction::Refused => "was refused".to_owned(),
                 Reaction::Warned => "got a warning".to_owned(),
-                Reaction::Admitted | Reaction::NotInstalled => "was admitted without a word".to_owned(),
-                Reaction::Failed(cause) => format!("failed for another reason: {}", printable(cause)),
+                Reaction::Admitted | Reaction::NotInstalled => {
+                    "was admitted without a word".to_owned()
+                }
+                Reaction::Failed(cause) => {
+                    format!("failed for another reason: {}", printable(cause))
+                }
             };
-            writeln!(out, "the {} that breaks {} {result}", probe.kind, probe.rule)?;
+            writeln!(
+                out,
+                "the {} that breaks {} {result}",
+                probe.kind, probe.rule
+            )?;
         }
         writeln!(
             out,
@@ -39,5 +49,9 @@ pub fn run() -> Result<Verdict> {
             }
         )
     })?;
-    Ok(if reached || reactions.is_empty() { Verdict::Clean } else { Verdict::Faulty })
+    Ok(if reached || reactions.is_empty() {
+        Verdict::Clean
+    } else {
+        Verdict::Faulty
+    })
 }

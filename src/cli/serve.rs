@@ -12,8 +12,8 @@ use super::Verdict;
 use super::setup::{Checks, Schemas};
 use crate::cluster::certificate::{self, Plan, Renewal};
 use crate::cluster::{self, Cluster};
-use crate::engine::limits::STACK_BYTES;
-use crate::engine::syntax;
+use crate::engine::model::grammars;
+use crate::engine::model::limits::STACK_BYTES;
 use crate::pki::Pair;
 use crate::webhook::{self, CertificateFiles, Certificates, Listeners, Webhook};
 
@@ -49,7 +49,12 @@ struct Tls {
     #[arg(long, value_name = "FILE", requires = "tls_cert")]
     tls_key: Option<PathBuf>,
     /// Serve the certificate in this Secret, and follow its changes
-    #[arg(long, value_name = "[NAMESPACE/]NAME", requires = "cluster", conflicts_with = "tls_cert")]
+    #[arg(
+        long,
+        value_name = "[NAMESPACE/]NAME",
+        requires = "cluster",
+        conflicts_with = "tls_cert"
+    )]
     tls_secret: Option<String>,
     /// Fill and renew that Secret, with a certificate for this DNS name
     #[arg(long, value_name = "HOST", requires = "tls_secret")]
@@ -66,7 +71,7 @@ struct Tls {
 }
 
 fn duration(text: &str) -> Result<Duration, &'static str> {
-    syntax::parse_time_span(text).ok_or("use a duration such as 5s or 2160h")
+    grammars::parse_time_span(text).ok_or("use a duration such as 5s or 2160h")
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
@@ -74,13 +79,23 @@ pub fn run(args: Args) -> Result<Verdict> {
     #[cfg(target_os = "linux")]
     let _ = rustix::thread::disable_transparent_huge_pages(true);
     start_logging(args.log_level);
-    let snapshot = Arc::new(ArcSwap::from_pointee(args.schemas.offline_snapshot(&args.checks, &|_| true)?));
+    let snapshot = Arc::new(ArcSwap::from_pointee(
+        args.schemas.offline_snapshot(&args.checks, &|_| true)?,
+    ));
     let webhook = Arc::new(Webhook::new(snapshot.clone())?);
-    let runtime = tokio::runtime::Builder::new_multi_thread().thread_stack_size(STACK_BYTES).enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .thread_stack_size(STACK_BYTES)
+        .enable_all()
+        .build()?;
     let served = runtime.block_on(async {
         let listeners = Listeners::bind(args.listen, args.ops_listen)?;
-        let cluster = if args.schemas.cluster { Some(Cluster::connect().await?) } else { None };
-        args.tls.start(cluster.clone(), webhook.certificates.clone())?;
+        let cluster = if args.schemas.cluster {
+            Some(Cluster::connect().await?)
+        } else {
+            None
+        };
+        args.tls
+            .start(cluster.clone(), webhook.certificates.clone())?;
         if let Some(cluster) = cluster {
             cluster::follow(cluster, snapshot);
         }
@@ -95,12 +110,21 @@ pub fn run(args: Args) -> Result<Verdict> {
 /// output can hold objects.
 fn start_logging(level: tracing::Level) {
     use tracing_subscriber::prelude::*;
-    let targets =
-        tracing_subscriber::filter::Targets::new().with_target("crdgate", level).with_default(tracing::Level::ERROR);
-    let lines =
-        tracing_subscriber::fmt::layer().json().flatten_event(true).with_target(false).with_writer(std::io::stderr);
-    tracing_subscriber::registry().with(lines.log_internal_errors(false)).with(targets).init();
-    std::panic::set_hook(Box::new(|panic| tracing::error!(at = panic.location().map(ToString::to_string), "panic")));
+    let targets = tracing_subscriber::filter::Targets::new()
+        .with_target("crdgate", level)
+        .with_default(tracing::Level::ERROR);
+    let lines = tracing_subscriber::fmt::layer()
+        .json()
+        .flatten_event(true)
+        .with_target(false)
+        .with_writer(std::io::stderr);
+    tracing_subscriber::registry()
+        .with(lines.log_internal_errors(false))
+        .with(targets)
+        .init();
+    std::panic::set_hook(Box::new(|panic| {
+        tracing::error!(at = panic.location().map(ToString::to_string), "panic")
+    }));
 }
 
 impl Tls {
@@ -108,33 +132,50 @@ impl Tls {
         if let Some((certificate, key)) = self.tls_cert.zip(self.tls_key) {
             let files = CertificateFiles { certificate, key };
             let pair = files.read()?;
-            certificates.install(&pair).with_context(|| format!("cannot serve {}", files.certificate.display()))?;
+            certificates
+                .install(&pair)
+                .with_context(|| format!("cannot serve {}", files.certificate.display()))?;
             tokio::spawn(files.follow(pair, certificates));
         } else if let Some((secret, cluster)) = self.tls_secret.zip(cluster) {
             // The last third has to outlast the wait for a new authority to be trusted.
-            ensure!(self.tls_lifetime >= Duration::from_secs(30), "--tls-lifetime must be at least 30s");
+            ensure!(
+                self.tls_lifetime >= Duration::from_secs(30),
+                "--tls-lifetime must be at least 30s"
+            );
             ensure!(
                 self.tls_ca_lifetime / 2 >= self.tls_lifetime,
                 "--tls-ca-lifetime must be at least twice --tls-lifetime"
             );
-            let (namespace, name) = secret.split_once('/').unwrap_or((cluster.own_namespace(), &secret));
-            let renewal =
-                |host| Renewal { host, lifetime: self.tls_lifetime, authority_lifetime: self.tls_ca_lifetime };
+            let (namespace, name) = secret
+                .split_once('/')
+                .unwrap_or((cluster.own_namespace(), &secret));
+            let renewal = |host| Renewal {
+                host,
+                lifetime: self.tls_lifetime,
+                authority_lifetime: self.tls_ca_lifetime,
+            };
             let plan = Plan {
                 namespace: namespace.to_owned(),
                 secret: name.to_owned(),
                 renewal: self.tls_issue_for.map(renewal),
                 configuration: self.tls_inject_ca,
             };
-            tokio::spawn(certificate::keep(cluster, plan, move |pair| certificates.install(pair)));
+            tokio::spawn(certificate::keep(cluster, plan, move |pair| {
+                certificates.install(pair)
+            }));
         } else {
-            let (now, hosts) = (time::OffsetDateTime::now_utc(), ["localhost", "127.0.0.1", "::1"].map(String::from));
+            let (now, hosts) = (
+                time::OffsetDateTime::now_utc(),
+                ["localhost", "127.0.0.1", "::1"].map(String::from),
+            );
             certificates.install(&Pair::new_authority(now, self.tls_ca_lifetime)?.issue(
                 &hosts,
                 now,
                 self.tls_ca_lifetime,
             )?)?;
-            tracing::warn!("no certificate was given, so this one is temporary and nothing trusts it");
+            tracing::warn!(
+                "no certificate was given, so this one is temporary and nothing trusts it"
+            );
         }
         Ok(())
     }

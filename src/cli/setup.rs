@@ -7,11 +7,11 @@ use anyhow::{Context, Result};
 
 use super::Verdict;
 use crate::cluster::{self, Cluster};
+use crate::engine::enforcement::Enforcement;
 use crate::engine::neighbours::Neighbours;
-use crate::engine::policy::Policy;
 use crate::engine::review::Snapshot;
-use crate::engine::rules::Selector;
 use crate::engine::schema::Catalog;
+use crate::engine::selector::Selector;
 use crate::engine::settings::Settings;
 use crate::engine::yaml;
 use crate::manifest::{self, Source};
@@ -52,14 +52,20 @@ pub struct Output {
 
 impl Schemas {
     pub fn settings(&self) -> Result<Settings> {
-        let Some(path) = &self.config else { return Ok(Settings::default()) };
+        let Some(path) = &self.config else {
+            return Ok(Settings::default());
+        };
         let text = Source::read(path)?.text;
         let parse = || anyhow::Ok(Settings::from_value(yaml::parse(&text)?)?);
         parse().with_context(|| format!("the configuration {} is not valid", path.display()))
     }
 
     /// The schemas and configuration, with no neighbours. CRDs of kinds that are not `wanted` may be left out.
-    pub fn snapshot(&self, checks: &Checks, wanted: &(dyn Fn(&str) -> bool + Sync)) -> Result<Snapshot> {
+    pub fn snapshot(
+        &self,
+        checks: &Checks,
+        wanted: &(dyn Fn(&str) -> bool + Sync),
+    ) -> Result<Snapshot> {
         let mut snapshot = self.offline_snapshot(checks, wanted)?;
         if self.cluster {
             with_cluster(async |cluster| Ok(cluster::read_crds(cluster, &mut snapshot).await?))?;
@@ -68,11 +74,19 @@ impl Schemas {
     }
 
     /// What files and flags give, before any cluster is read.
-    pub fn offline_snapshot(&self, checks: &Checks, wanted: &(dyn Fn(&str) -> bool + Sync)) -> Result<Snapshot> {
-        let next_crds = (!checks.next_crds.is_empty()).then(|| manifest::crds::load(&checks.next_crds, &|_| true));
+    pub fn offline_snapshot(
+        &self,
+        checks: &Checks,
+        wanted: &(dyn Fn(&str) -> bool + Sync),
+    ) -> Result<Snapshot> {
+        let next_crds = (!checks.next_crds.is_empty())
+            .then(|| manifest::crds::load(&checks.next_crds, &|_| true));
         Ok(Snapshot {
-            policy: Arc::new(Policy::new(self.settings()?, &checks.only)),
-            catalog: Arc::new(Catalog { files: manifest::crds::load(&self.crds, wanted)?, ..Catalog::default() }),
+            enforcement: Arc::new(Enforcement::new(self.settings()?, &checks.only)),
+            catalog: Arc::new(Catalog {
+                files: manifest::crds::load(&self.crds, wanted)?,
+                ..Catalog::default()
+            }),
             next_crds: next_crds.transpose()?.map(Arc::new),
             neighbours: Neighbours::default(),
         })
@@ -81,14 +95,22 @@ impl Schemas {
 
 /// Runs a command's work against the cluster, on this thread.
 pub fn with_cluster<T>(work: impl AsyncFnOnce(&Cluster) -> Result<T>) -> Result<T> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
     runtime.block_on(async { work(&Cluster::connect().await?).await })
 }
 
 impl Output {
     pub fn report(&self, entries: &[Entry<'_>]) -> Result<Verdict> {
         super::print(|out| report::write(self.output, entries, out))?;
-        let Summary { errors, warnings, .. } = Summary::of(entries);
-        Ok(if errors > 0 || self.fail_on_warnings && warnings > 0 { Verdict::Faulty } else { Verdict::Clean })
+        let Summary {
+            errors, warnings, ..
+        } = Summary::of(entries);
+        Ok(if errors > 0 || self.fail_on_warnings && warnings > 0 {
+            Verdict::Faulty
+        } else {
+            Verdict::Clean
+        })
     }
 }

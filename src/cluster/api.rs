@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::backoff::Backoff;
 use super::raw::Raw;
-use crate::engine::kind::Gvk;
+use crate::engine::model::kind::Gvk;
 use crate::engine::neighbours::Detail;
 use crate::engine::schema::{Crd, CrdVersion};
 
@@ -24,7 +24,12 @@ pub enum ClusterError {
     #[error("cannot find a cluster in the kubeconfig or in-cluster credentials: {0}")]
     Connect(Box<kube::Error>),
     #[error("cannot {action} {resource}: {cause}")]
-    Request { action: &'static str, resource: String, code: Option<u16>, cause: String },
+    Request {
+        action: &'static str,
+        resource: String,
+        code: Option<u16>,
+        cause: String,
+    },
 }
 
 impl ClusterError {
@@ -38,7 +43,10 @@ pub struct Cluster(kube::Client);
 
 impl Cluster {
     pub async fn connect() -> Result<Self, ClusterError> {
-        kube::Client::try_default().await.map(Self).map_err(|error| ClusterError::Connect(Box::new(error)))
+        kube::Client::try_default()
+            .await
+            .map(Self)
+            .map_err(|error| ClusterError::Connect(Box::new(error)))
     }
 
     pub fn own_namespace(&self) -> &str {
@@ -46,8 +54,10 @@ impl Cluster {
     }
 
     pub fn collection(&self, gvk: Gvk<'_>, plural: &str) -> Collection {
-        let resource =
-            ApiResource::from_gvk_with_plural(&GroupVersionKind::gvk(gvk.group, gvk.version, gvk.kind), plural);
+        let resource = ApiResource::from_gvk_with_plural(
+            &GroupVersionKind::gvk(gvk.group, gvk.version, gvk.kind),
+            plural,
+        );
         Collection {
             client: self.0.clone(),
             resource,
@@ -59,13 +69,23 @@ impl Cluster {
     }
 
     pub fn objects_of(&self, crd: &Crd, version: &CrdVersion) -> Collection {
-        self.collection(Gvk { group: &crd.group, version: &version.name, kind: &crd.kind }, &crd.plural)
+        self.collection(
+            Gvk {
+                group: &crd.group,
+                version: &version.name,
+                kind: &crd.kind,
+            },
+            &crd.plural,
+        )
     }
 
     /// In small pages, since one CRD can be a megabyte.
     pub fn crds(&self) -> Collection {
         let gvk = Gvk::new("apiextensions.k8s.io/v1", "CustomResourceDefinition");
-        Collection { page_size: 10, ..self.collection(gvk, "customresourcedefinitions") }
+        Collection {
+            page_size: 10,
+            ..self.collection(gvk, "customresourcedefinitions")
+        }
     }
 }
 
@@ -82,12 +102,18 @@ pub struct Collection {
 
 impl Collection {
     pub fn in_namespace(&self, namespace: Option<&str>) -> Self {
-        Self { namespace: namespace.map(str::to_owned), ..self.clone() }
+        Self {
+            namespace: namespace.map(str::to_owned),
+            ..self.clone()
+        }
     }
 
     /// Lists and watches only this name, which RBAC can grant by itself.
     pub fn named(self, name: &str) -> Self {
-        Self { name: Some(name.to_owned()), ..self }
+        Self {
+            name: Some(name.to_owned()),
+            ..self
+        }
     }
 
     pub fn with_detail(self, detail: Detail) -> Self {
@@ -102,7 +128,9 @@ impl Collection {
         self.api_of()
     }
 
-    fn api_of<K: kube::Resource<DynamicType = ApiResource, Scope = DynamicResourceScope>>(&self) -> Api<K> {
+    fn api_of<K: kube::Resource<DynamicType = ApiResource, Scope = DynamicResourceScope>>(
+        &self,
+    ) -> Api<K> {
         match &self.namespace {
             Some(namespace) => Api::namespaced_with(self.client.clone(), namespace, &self.resource),
             None => Api::all_with(self.client.clone(), &self.resource),
@@ -120,15 +148,29 @@ impl Collection {
             Ok(Err(error)) => (None, error.to_string()),
             Err(_) => (None, format!("no answer in {REQUEST_TIMEOUT:?}")),
         };
-        Err(ClusterError::Request { action, resource: self.resource.plural.clone(), code, cause })
+        Err(ClusterError::Request {
+            action,
+            resource: self.resource.plural.clone(),
+            code,
+            cause,
+        })
     }
 
     async fn page(&self, params: &ListParams) -> kube::Result<(ListMeta, Vec<Raw>)> {
         let page = match self.detail {
-            Detail::Whole => self.api().list(params).await.map(|list| (list.metadata, list.items)),
+            Detail::Whole => self
+                .api()
+                .list(params)
+                .await
+                .map(|list| (list.metadata, list.items)),
             Detail::MetadataOnly => {
                 let list = self.api().list_metadata(params).await;
-                list.map(|list| (list.metadata, list.items.into_iter().map(Raw::of_metadata).collect()))
+                list.map(|list| {
+                    (
+                        list.metadata,
+                        list.items.into_iter().map(Raw::of_metadata).collect(),
+                    )
+                })
             }
         };
         // A token expires in five minutes, which a repair can outlast. The refusal holds one for the rest of the list.
@@ -137,9 +179,14 @@ impl Collection {
             _ => None,
         };
         let is_new = |rest: &ListMeta| {
-            rest.continue_.as_ref().is_some_and(|token| !token.is_empty()) && rest.continue_ != params.continue_token
+            rest.continue_
+                .as_ref()
+                .is_some_and(|token| !token.is_empty())
+                && rest.continue_ != params.continue_token
         };
-        resumption.filter(is_new).map_or(page, |rest| Ok((rest, Vec::new())))
+        resumption
+            .filter(is_new)
+            .map_or(page, |rest| Ok((rest, Vec::new())))
     }
 
     pub async fn each_page(&self, mut take: impl AsyncFnMut(Vec<Raw>)) -> Result<(), ClusterError> {
@@ -161,14 +208,31 @@ impl Collection {
     /// The status code and everything that the API server says, warnings included, to a dry-run create.
     pub async fn try_creating(&self, object: &Value) -> Result<(u16, String), ClusterError> {
         let send = async {
-            let params = kube::api::PostParams { dry_run: true, field_manager: Some(FIELD_MANAGER.into()) };
-            let request =
-                kube::core::Request::new(self.api().resource_url()).create(&params, object.to_string().into());
-            let (head, body) =
-                self.client.send(request.map_err(kube::Error::BuildRequest)?.map(Into::into)).await?.into_parts();
-            let status: Value = serde_json::from_slice(&body.collect_bytes().await?).unwrap_or_default();
-            let warnings = head.headers.get_all("warning").iter().filter_map(|warning| warning.to_str().ok());
-            Ok((head.status.as_u16(), warnings.chain(status["message"].as_str()).collect::<Vec<_>>().join("; ")))
+            let params = kube::api::PostParams {
+                dry_run: true,
+                field_manager: Some(FIELD_MANAGER.into()),
+            };
+            let request = kube::core::Request::new(self.api().resource_url())
+                .create(&params, object.to_string().into());
+            let (head, body) = self
+                .client
+                .send(request.map_err(kube::Error::BuildRequest)?.map(Into::into))
+                .await?
+                .into_parts();
+            let status: Value =
+                serde_json::from_slice(&body.collect_bytes().await?).unwrap_or_default();
+            let warnings = head
+                .headers
+                .get_all("warning")
+                .iter()
+                .filter_map(|warning| warning.to_str().ok());
+            Ok((
+                head.status.as_u16(),
+                warnings
+                    .chain(status["message"].as_str())
+                    .collect::<Vec<_>>()
+                    .join("; "),
+            ))
         };
         self.request("create", send).await
     }
@@ -185,20 +249,38 @@ impl Collection {
             &["metadata", "resourceVersion"],
             metadata["resourceVersion"].clone(),
         );
-        let patch = Patch::<()>::Json(json_patch::Patch([precondition].into_iter().chain(operations).collect()));
-        let (api, name) =
-            (self.in_namespace(metadata["namespace"].as_str()).api(), metadata["name"].as_str().unwrap_or_default());
-        let params = PatchParams { field_manager: Some(FIELD_MANAGER.into()), ..PatchParams::default() };
+        let patch = Patch::<()>::Json(json_patch::Patch(
+            [precondition].into_iter().chain(operations).collect(),
+        ));
+        let (api, name) = (
+            self.in_namespace(metadata["namespace"].as_str()).api(),
+            metadata["name"].as_str().unwrap_or_default(),
+        );
+        let params = PatchParams {
+            field_manager: Some(FIELD_MANAGER.into()),
+            ..PatchParams::default()
+        };
         match part {
-            Part::Object => self.request("patch", api.patch(name, &params, &patch)).await.map(drop),
-            Part::Status => self.request("patch", api.patch_status(name, &params, &patch)).await.map(drop),
+            Part::Object => self
+                .request("patch", api.patch(name, &params, &patch))
+                .await
+                .map(drop),
+            Part::Status => self
+                .request("patch", api.patch_status(name, &params, &patch))
+                .await
+                .map(drop),
         }
     }
 
     /// Runs for ever. After any error it lists again, so that `Listed` always marks the return to a true picture.
     pub async fn watch(self, mut take: impl FnMut(Change)) {
-        let mut config = watcher::Config::default().page_size(self.page_size).timeout(WATCH_SECONDS);
-        config.field_selector = self.name.as_ref().map(|name| format!("metadata.name={name}"));
+        let mut config = watcher::Config::default()
+            .page_size(self.page_size)
+            .timeout(WATCH_SECONDS);
+        config.field_selector = self
+            .name
+            .as_ref()
+            .map(|name| format!("metadata.name={name}"));
         let mut backoff = Backoff::default();
         loop {
             let mut changes = match self.detail {
@@ -207,7 +289,9 @@ impl Collection {
                     .boxed(),
                 Detail::MetadataOnly => {
                     let events = watcher::watcher(self.api_of(), config.clone());
-                    events.map(|event| event.map(|event| Change::of(event, Raw::of_metadata))).boxed()
+                    events
+                        .map(|event| event.map(|event| Change::of(event, Raw::of_metadata)))
+                        .boxed()
                 }
             };
             let opened = tokio::time::Instant::now();
@@ -269,17 +353,29 @@ mod tests {
     async fn a_list_goes_on_after_its_token_expires() {
         let server = tower::service_fn(async |request: Request<Body>| {
             let page = |name, token| json!({"metadata": {"continue": token}, "items": [{"metadata": {"name": name}}]});
-            let (code, body) =
-                match request.uri().query().unwrap().split('&').find_map(|pair| pair.strip_prefix("continue=")) {
-                    None => (200, page("first", "expired")),
-                    Some("expired") => (410, json!({"kind": "Status", "code": 410, "metadata": {"continue": "fresh"}})),
-                    Some(_) => (200, page("second", "")),
-                };
-            Response::builder().status(code).body(Body::from(body.to_string().into_bytes()))
+            let (code, body) = match request
+                .uri()
+                .query()
+                .unwrap()
+                .split('&')
+                .find_map(|pair| pair.strip_prefix("continue="))
+            {
+                None => (200, page("first", "expired")),
+                Some("expired") => (
+                    410,
+                    json!({"kind": "Status", "code": 410, "metadata": {"continue": "fresh"}}),
+                ),
+                Some(_) => (200, page("second", "")),
+            };
+            Response::builder()
+                .status(code)
+                .body(Body::from(body.to_string().into_bytes()))
         });
         let mut names = Vec::new();
         let crds = Cluster(kube::Client::new(server, "default")).crds();
-        crds.each_page(async |page| names.extend(page.iter().map(|raw| raw.name().to_owned()))).await.unwrap();
+        crds.each_page(async |page| names.extend(page.iter().map(|raw| raw.name().to_owned())))
+            .await
+            .unwrap();
         assert_eq!(names, ["first", "second"]);
     }
 }

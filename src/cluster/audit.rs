@@ -6,9 +6,9 @@ use serde_json::Value;
 use super::api::{Cluster, ClusterError, Collection};
 use super::mirror::is_guarded;
 use super::raw::Raw;
-use crate::engine::kind::Gvk;
+use crate::engine::enforcement::Origin;
+use crate::engine::model::kind::Gvk;
 use crate::engine::neighbours::Detail;
-use crate::engine::policy::Origin;
 use crate::engine::review::{Request, Review, Snapshot};
 
 /// What controllers create on behalf of a Gateway, and so where else owner references are looked for.
@@ -30,15 +30,29 @@ pub enum Event<'a> {
 
 pub async fn audit(cluster: &Cluster, snapshot: &Snapshot, mut take: impl FnMut(Event<'_>)) {
     for crd in snapshot.catalog.cluster.iter().flat_map(|crds| crds.iter()) {
-        let Some(version) = crd.preferred() else { continue };
-        let review = |object: &Value| snapshot.review(Request { origin: Origin::Stored, ..Request::new(object) });
+        let Some(version) = crd.preferred() else {
+            continue;
+        };
+        let review = |object: &Value| {
+            snapshot.review(Request {
+                origin: Origin::Stored,
+                ..Request::new(object)
+            })
+        };
         if let Err(error) = each(&cluster.objects_of(crd, version), None, review, &mut take).await {
             take(Event::Failed(error));
         }
     }
     let take_crds = async |page: Vec<Raw>| {
-        for crd in page.iter().filter(|raw| is_guarded(raw, &snapshot.policy.settings)).filter_map(Raw::parse) {
-            let crd = typed(crd, Gvk::new("apiextensions.k8s.io/v1", "CustomResourceDefinition"));
+        for crd in page
+            .iter()
+            .filter(|raw| is_guarded(raw, &snapshot.enforcement.settings))
+            .filter_map(Raw::parse)
+        {
+            let crd = typed(
+                crd,
+                Gvk::new("apiextensions.k8s.io/v1", "CustomResourceDefinition"),
+            );
             take(Event::Reviewed(&crd, snapshot.review_stored_versions(&crd)));
         }
     };
@@ -47,14 +61,21 @@ pub async fn audit(cluster: &Cluster, snapshot: &Snapshot, mut take: impl FnMut(
     }
     for (api_version, kind, plural) in OWNED {
         let gvk = Gvk::new(api_version, kind);
-        let source = cluster.collection(gvk, plural).with_detail(Detail::MetadataOnly);
+        let source = cluster
+            .collection(gvk, plural)
+            .with_detail(Detail::MetadataOnly);
         let mut take_faulty = |event: Event<'_>| {
             if matches!(&event, Event::Reviewed(_, review) if !review.findings.is_empty()) {
                 take(event);
             }
         };
-        if let Err(error) =
-            each(&source, Some(gvk), |object| snapshot.review_stored_versions(object), &mut take_faulty).await
+        if let Err(error) = each(
+            &source,
+            Some(gvk),
+            |object| snapshot.review_stored_versions(object),
+            &mut take_faulty,
+        )
+        .await
         {
             take(Event::Skipped(error));
         }
@@ -64,7 +85,10 @@ pub async fn audit(cluster: &Cluster, snapshot: &Snapshot, mut take: impl FnMut(
 /// Items in a list of a native kind do not state their type.
 fn typed(mut object: Value, gvk: Gvk<'_>) -> Value {
     if let Value::Object(fields) = &mut object {
-        fields.extend([("apiVersion".into(), gvk.api_version().into()), ("kind".into(), gvk.kind.into())]);
+        fields.extend([
+            ("apiVersion".into(), gvk.api_version().into()),
+            ("kind".into(), gvk.kind.into()),
+        ]);
     }
     object
 }
@@ -76,8 +100,14 @@ async fn each(
     take: &mut impl FnMut(Event<'_>),
 ) -> Result<(), ClusterError> {
     let take_page = async |page: Vec<Raw>| {
-        let objects = page.par_iter().filter_map(Raw::parse).map(|object| native.into_iter().fold(object, typed));
-        for (review, object) in objects.map(|object| (review(&object), object)).collect::<Vec<_>>() {
+        let objects = page
+            .par_iter()
+            .filter_map(Raw::parse)
+            .map(|object| native.into_iter().fold(object, typed));
+        for (review, object) in objects
+            .map(|object| (review(&object), object))
+            .collect::<Vec<_>>()
+        {
             take(Event::Reviewed(&object, review));
         }
     };

@@ -20,9 +20,21 @@ pub struct Backoff {
 impl Backoff {
     /// The wait after a watch that failed once it had `lasted` so long.
     pub fn after(&mut self, lasted: Duration, is_forbidden: bool) -> Duration {
-        self.wait = if lasted > HEALTHY { FIRST } else { (self.wait * 2).clamp(FIRST, LONGEST) };
-        self.refusals = if is_forbidden { self.refusals.saturating_add(1) } else { 0 };
-        if self.refusals > PASSING_REFUSALS { WHILE_FORBIDDEN } else { self.wait }
+        self.wait = if lasted > HEALTHY {
+            FIRST
+        } else {
+            (self.wait * 2).clamp(FIRST, LONGEST)
+        };
+        self.refusals = if is_forbidden {
+            self.refusals.saturating_add(1)
+        } else {
+            0
+        };
+        if self.refusals > PASSING_REFUSALS {
+            WHILE_FORBIDDEN
+        } else {
+            self.wait
+        }
     }
 }
 
@@ -33,7 +45,11 @@ mod tests {
     #[test]
     fn only_a_lasting_refusal_slows_the_retries() {
         let mut backoff = Backoff::default();
-        let mut fail = |times, is_forbidden| (0..times).map(|_| backoff.after(Duration::ZERO, is_forbidden)).max();
+        let mut fail = |times, is_forbidden| {
+            (0..times)
+                .map(|_| backoff.after(Duration::ZERO, is_forbidden))
+                .max()
+        };
         assert_eq!(fail(20, false), Some(LONGEST), "an outage");
         assert_eq!(fail(3, true), Some(LONGEST), "the API server is starting");
         assert_eq!(fail(20, true), Some(WHILE_FORBIDDEN));

@@ -9,7 +9,7 @@ use tokio::task::JoinHandle;
 
 use super::api::{Change, Cluster, ClusterError, Collection};
 use super::raw::Raw;
-use crate::engine::kind::{Gvk, Kind};
+use crate::engine::model::kind::{Gvk, Kind};
 use crate::engine::neighbours::{Coverage, Detail, KindIndex, Neighbour};
 use crate::engine::review::Snapshot;
 use crate::engine::rules;
@@ -18,32 +18,49 @@ use crate::engine::settings::Settings;
 
 /// A CRD is named `plural.group`, so those of other groups are never parsed.
 pub(super) fn is_guarded(raw: &Raw, settings: &Settings) -> bool {
-    raw.name().split_once('.').is_some_and(|(_, group)| settings.groups.iter().any(|guarded| guarded == group))
+    raw.name()
+        .split_once('.')
+        .is_some_and(|(_, group)| settings.groups.iter().any(|guarded| guarded == group))
 }
 
 fn crd_of(raw: &Raw, settings: &Settings) -> Option<Crd> {
-    let crd = Crd::new(is_guarded(raw, settings).then(|| raw.parse())??, Source::Cluster);
-    crd.inspect_err(|error| tracing::warn!(name = raw.name(), %error, "skipping a CRD")).ok()
+    let crd = Crd::new(
+        is_guarded(raw, settings).then(|| raw.parse())??,
+        Source::Cluster,
+    );
+    crd.inspect_err(|error| tracing::warn!(name = raw.name(), %error, "skipping a CRD"))
+        .ok()
 }
 
 /// Where to read a kind of neighbour. `None` leaves the kind unknown, so its rules stay silent.
 fn source_of(cluster: &Cluster, snapshot: &Snapshot, kind: Kind) -> Option<Collection> {
     let core = || cluster.collection(Gvk::new("v1", kind.name()), kind.plural());
-    let watch = &snapshot.policy.settings.watch;
+    let watch = &snapshot.enforcement.settings.watch;
     match kind {
         _ if !rules::reads_neighbours_of(kind) => None,
-        Kind::Secret => watch.secrets.then(|| core().with_detail(Detail::MetadataOnly)),
-        Kind::ConfigMap => watch.config_maps.then(|| core().with_detail(Detail::MetadataOnly)),
+        Kind::Secret => watch
+            .secrets
+            .then(|| core().with_detail(Detail::MetadataOnly)),
+        Kind::ConfigMap => watch
+            .config_maps
+            .then(|| core().with_detail(Detail::MetadataOnly)),
         Kind::Namespace | Kind::Service => Some(core()),
         _ => {
-            let crd = snapshot.catalog.cluster.as_ref()?.get(kind.group(), kind.name())?;
+            let crd = snapshot
+                .catalog
+                .cluster
+                .as_ref()?
+                .get(kind.group(), kind.name())?;
             Some(cluster.objects_of(crd, crd.preferred()?))
         }
     }
 }
 
 fn add(index: &mut KindIndex, kind: Kind, raw: &Raw, detail: Detail) {
-    match raw.parse().and_then(|object| Neighbour::new(kind, &object, detail)) {
+    match raw
+        .parse()
+        .and_then(|object| Neighbour::new(kind, &object, detail))
+    {
         Some(neighbour) => index.insert(neighbour),
         None => index.remove(raw.namespace().unwrap_or_default(), raw.name()),
     }
@@ -52,7 +69,9 @@ fn add(index: &mut KindIndex, kind: Kind, raw: &Raw, detail: Detail) {
 pub async fn read_crds(cluster: &Cluster, snapshot: &mut Snapshot) -> Result<(), ClusterError> {
     let mut crds = CrdSet::default();
     let take = async |page: Vec<Raw>| {
-        page.iter().filter_map(|raw| crd_of(raw, &snapshot.policy.settings)).for_each(|crd| crds.insert(crd))
+        page.iter()
+            .filter_map(|raw| crd_of(raw, &snapshot.enforcement.settings))
+            .for_each(|crd| crds.insert(crd))
     };
     cluster.crds().each_page(take).await?;
     set_crds(snapshot, crds);
@@ -65,17 +84,32 @@ fn set_crds(snapshot: &mut Snapshot, crds: CrdSet) {
 }
 
 /// Returns the refusals of kinds that we may not list, which stay unknown.
-pub async fn read_neighbours(cluster: &Cluster, snapshot: &mut Snapshot) -> Result<Vec<ClusterError>, ClusterError> {
-    let sources: Vec<_> =
-        Kind::ALL.iter().filter_map(|kind| Some((*kind, source_of(cluster, snapshot, *kind)?))).collect();
+pub async fn read_neighbours(
+    cluster: &Cluster,
+    snapshot: &mut Snapshot,
+) -> Result<Vec<ClusterError>, ClusterError> {
+    let sources: Vec<_> = Kind::ALL
+        .iter()
+        .filter_map(|kind| Some((*kind, source_of(cluster, snapshot, *kind)?)))
+        .collect();
     let read = async |(kind, source): (Kind, Collection)| {
         let mut index = KindIndex::default();
-        source.each_page(async |page| page.iter().for_each(|raw| add(&mut index, kind, raw, source.detail))).await?;
+        source
+            .each_page(async |page| {
+                page.iter()
+                    .for_each(|raw| add(&mut index, kind, raw, source.detail))
+            })
+            .await?;
         index.coverage = Coverage::Complete;
         Ok::<_, ClusterError>((kind, index))
     };
     let mut refusals = Vec::new();
-    for result in futures::stream::iter(sources).map(read).buffered(4).collect::<Vec<_>>().await {
+    for result in futures::stream::iter(sources)
+        .map(read)
+        .buffered(4)
+        .collect::<Vec<_>>()
+        .await
+    {
         match result {
             Ok((kind, index)) => *snapshot.neighbours.of_kind(kind) = index,
             Err(error) if error.has_status(&[403, 404]) => refusals.push(error),
@@ -109,8 +143,12 @@ fn go_stale(coverage: &mut Coverage) {
 
 /// Starts the watches. While the API server is away, the last snapshot stays in place.
 pub fn follow(cluster: Cluster, snapshot: Arc<ArcSwap<Snapshot>>) {
-    let publisher = Publisher { snapshot, turn: Arc::default() };
-    publisher.publish(|snapshot| Arc::make_mut(&mut snapshot.catalog).cluster = Some(CrdSet::default()));
+    let publisher = Publisher {
+        snapshot,
+        turn: Arc::default(),
+    };
+    publisher
+        .publish(|snapshot| Arc::make_mut(&mut snapshot.catalog).cluster = Some(CrdSet::default()));
     let (changed, mut changes) = tokio::sync::watch::channel(());
     tokio::spawn(follow_crds(cluster.crds(), publisher.clone(), changed));
     tokio::spawn(async move {
@@ -121,16 +159,28 @@ pub fn follow(cluster: Cluster, snapshot: Arc<ArcSwap<Snapshot>>) {
     });
 }
 
-async fn follow_crds(source: Collection, publisher: Publisher, changed: tokio::sync::watch::Sender<()>) {
-    let policy = publisher.snapshot.load().policy.clone();
+async fn follow_crds(
+    source: Collection,
+    publisher: Publisher,
+    changed: tokio::sync::watch::Sender<()>,
+) {
+    let policy = publisher.snapshot.load().enforcement.clone();
     let mut listed = CrdSet::default();
     let edit = |edit: &mut dyn FnMut(&mut CrdSet)| {
-        publisher.publish(|snapshot| edit(Arc::make_mut(&mut snapshot.catalog).cluster.get_or_insert_default()));
+        publisher.publish(|snapshot| {
+            edit(
+                Arc::make_mut(&mut snapshot.catalog)
+                    .cluster
+                    .get_or_insert_default(),
+            )
+        });
         changed.send_replace(());
     };
     let take = |change| match change {
         Change::Listing => listed = CrdSet::default(),
-        Change::ListedOne(raw) => crd_of(&raw, &policy.settings).into_iter().for_each(|crd| listed.insert(crd)),
+        Change::ListedOne(raw) => crd_of(&raw, &policy.settings)
+            .into_iter()
+            .for_each(|crd| listed.insert(crd)),
         Change::Listed => {
             tracing::info!(crds = listed.iter().count(), "listed the cluster's CRDs");
             publisher.publish(|snapshot| set_crds(snapshot, std::mem::take(&mut listed)));
@@ -145,9 +195,9 @@ async fn follow_crds(source: Collection, publisher: Publisher, changed: tokio::s
             });
         }
         Change::Deleted(raw) => edit(&mut |crds| crds.remove_named(raw.name())),
-        Change::Lost => {
-            publisher.publish(|snapshot| go_stale(&mut Arc::make_mut(&mut snapshot.catalog).cluster_coverage))
-        }
+        Change::Lost => publisher.publish(|snapshot| {
+            go_stale(&mut Arc::make_mut(&mut snapshot.catalog).cluster_coverage)
+        }),
     };
     source.watch(take).await;
 }
@@ -161,7 +211,9 @@ async fn adjust_watches(
     let snapshot = publisher.snapshot.load_full();
     for &kind in Kind::ALL {
         let source = source_of(cluster, &snapshot, kind);
-        if source.as_ref().map(Collection::version) == running.get(&kind).map(|(version, _)| version.as_str()) {
+        if source.as_ref().map(Collection::version)
+            == running.get(&kind).map(|(version, _)| version.as_str())
+        {
             continue;
         }
         if let Some((_, watch)) = running.remove(&kind) {
@@ -172,7 +224,10 @@ async fn adjust_watches(
         if let Some(source) = source {
             running.insert(
                 kind,
-                (source.version().to_owned(), tokio::spawn(follow_kind(kind, source, publisher.clone()))),
+                (
+                    source.version().to_owned(),
+                    tokio::spawn(follow_kind(kind, source, publisher.clone())),
+                ),
             );
         }
     }
@@ -180,8 +235,9 @@ async fn adjust_watches(
 
 async fn follow_kind(kind: Kind, source: Collection, publisher: Publisher) {
     let (detail, mut listed) = (source.detail, KindIndex::default());
-    let edit =
-        |edit: &mut dyn FnMut(&mut KindIndex)| publisher.publish(|snapshot| edit(snapshot.neighbours.of_kind(kind)));
+    let edit = |edit: &mut dyn FnMut(&mut KindIndex)| {
+        publisher.publish(|snapshot| edit(snapshot.neighbours.of_kind(kind)))
+    };
     let take = |change| match change {
         Change::Listing => listed = KindIndex::default(),
         Change::ListedOne(raw) => add(&mut listed, kind, &raw, detail),
@@ -190,7 +246,9 @@ async fn follow_kind(kind: Kind, source: Collection, publisher: Publisher) {
             edit(&mut |index| *index = std::mem::take(&mut listed));
         }
         Change::Written(raw) => edit(&mut |index| add(index, kind, &raw, detail)),
-        Change::Deleted(raw) => edit(&mut |index| index.remove(raw.namespace().unwrap_or_default(), raw.name())),
+        Change::Deleted(raw) => {
+            edit(&mut |index| index.remove(raw.namespace().unwrap_or_default(), raw.name()))
+        }
         Change::Lost => edit(&mut |index| go_stale(&mut index.coverage)),
     };
     source.watch(take).await;

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::api::{Cluster, ClusterError};
-use crate::engine::kind::{Gvk, Kind, Scope};
+use crate::engine::model::kind::{Gvk, Kind, Scope};
 use crate::engine::yaml;
 
 pub struct Probe {
@@ -38,7 +38,12 @@ pub const PROBES: [Probe; 5] = [
         rule: "envoy/bootstrap-unparsable",
         spec: "bootstrap: {type: Merge, value: 'admin: ['}",
     },
-    Probe { kind: Kind::Upstream, versions: &["v1alpha1"], rule: "lb/upstream-fqdn", spec: "fqdn: not a name" },
+    Probe {
+        kind: Kind::Upstream,
+        versions: &["v1alpha1"],
+        rule: "lb/upstream-fqdn",
+        spec: "fqdn: not a name",
+    },
 ];
 
 pub enum Reaction {
@@ -55,15 +60,22 @@ impl Probe {
     pub async fn send(&self, cluster: &Cluster) -> Result<Reaction, ClusterError> {
         let namespace = (self.kind.scope() == Scope::Namespaced).then(|| cluster.own_namespace());
         for version in self.versions {
-            let gvk = Gvk { group: self.kind.group(), version, kind: self.kind.name() };
+            let gvk = Gvk {
+                group: self.kind.group(),
+                version,
+                kind: self.kind.name(),
+            };
             let object = json!({
                 "apiVersion": gvk.api_version(),
                 "kind": gvk.kind,
                 "metadata": {"generateName": "crdgate-self-test-"},
                 "spec": yaml::parse(self.spec).unwrap_or_default(),
             });
-            let (code, said) =
-                cluster.collection(gvk, self.kind.plural()).in_namespace(namespace).try_creating(&object).await?;
+            let (code, said) = cluster
+                .collection(gvk, self.kind.plural())
+                .in_namespace(namespace)
+                .try_creating(&object)
+                .await?;
             return Ok(match (code, said.contains(self.rule)) {
                 (404, _) => continue,
                 (200..300, true) => Reaction::Warned,
@@ -83,9 +95,18 @@ mod tests {
 
     #[test]
     fn each_probe_trips_its_rule() {
-        for Probe { kind, rule, spec, .. } in PROBES {
+        for Probe {
+            kind, rule, spec, ..
+        } in PROBES
+        {
             let object = json!({"apiVersion": format!("{}/v1", kind.group()), "kind": kind.name(), "spec": yaml::parse(spec).unwrap()});
-            assert!(Scene::new(&object.to_string()).findings().iter().any(|finding| finding.rule == rule), "{rule}");
+            assert!(
+                Scene::new(&object.to_string())
+                    .findings()
+                    .iter()
+                    .any(|finding| finding.rule == rule),
+                "{rule}"
+            );
         }
     }
 }

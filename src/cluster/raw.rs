@@ -25,14 +25,24 @@ impl Raw {
     }
 
     pub fn parse(&self) -> Option<Value> {
-        let parsed = crate::engine::json::parse(self.json.get().as_bytes());
-        parsed.inspect_err(|error| tracing::warn!(name = self.name(), %error, "skipping an object")).ok()
+        let parsed = crate::engine::model::json::parse(self.json.get().as_bytes());
+        parsed
+            .inspect_err(|error| tracing::warn!(name = self.name(), %error, "skipping an object"))
+            .ok()
     }
 
     /// Annotations are left behind, since one of them can hold a copy of a Secret's values.
     pub fn of_metadata(partial: PartialObjectMeta<Raw>) -> Self {
-        let metadata = ObjectMeta { annotations: None, managed_fields: None, ..partial.metadata };
-        Self { json: serde_json::value::to_raw_value(&json!({"metadata": metadata})).unwrap_or_default(), metadata }
+        let metadata = ObjectMeta {
+            annotations: None,
+            managed_fields: None,
+            ..partial.metadata
+        };
+        Self {
+            json: serde_json::value::to_raw_value(&json!({"metadata": metadata}))
+                .unwrap_or_default(),
+            metadata,
+        }
     }
 }
 
@@ -50,9 +60,22 @@ impl<'de> Deserialize<'de> for Raw {
             metadata: Identity,
         }
         let json = Box::<RawValue>::deserialize(deserializer)?;
-        let Identity { name, namespace, resource_version } =
-            serde_json::from_str::<Head>(json.get()).unwrap_or_default().metadata;
-        Ok(Self { metadata: ObjectMeta { name, namespace, resource_version, ..ObjectMeta::default() }, json })
+        let Identity {
+            name,
+            namespace,
+            resource_version,
+        } = serde_json::from_str::<Head>(json.get())
+            .unwrap_or_default()
+            .metadata;
+        Ok(Self {
+            metadata: ObjectMeta {
+                name,
+                namespace,
+                resource_version,
+                ..ObjectMeta::default()
+            },
+            json,
+        })
     }
 }
 

@@ -9,12 +9,12 @@ use serde_json::{Value, json};
 use super::api::{Cluster, ClusterError, Collection, Part};
 use super::raw::Raw;
 use crate::engine::alias::rewrite::{self, Guard, Rewrite};
-use crate::engine::cursor::Cursor;
-use crate::engine::kind::Gvk;
-use crate::engine::path::FieldPath;
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::kind::Gvk;
+use crate::engine::model::path::FieldPath;
+use crate::engine::old_versions::Standing;
 use crate::engine::review::Snapshot;
 use crate::engine::schema::{Crd, CrdVersion, unknown_fields};
-use crate::engine::stored::Standing;
 
 /// Tries for an object that someone else keeps writing.
 const ATTEMPTS: usize = 5;
@@ -45,10 +45,19 @@ async fn repair_kind(
     take: &mut impl FnMut(Event<'_>),
 ) -> Result<(), ClusterError> {
     // Read afresh: its resourceVersion proves, at the trim, that the storage version never changed meanwhile.
-    let Some(definition) = cluster.crds().get(name).await?.parse() else { return Ok(()) };
-    let Ok(crd) = Crd::new(definition.clone(), crate::engine::schema::Source::Cluster) else { return Ok(()) };
-    let Some((storage, readable)) = crd.storage().zip(crd.preferred()) else { return Ok(()) };
-    let stored = Cursor::new(&definition).at(&["status", "storedVersions"]).items().filter_map(Cursor::str);
+    let Some(definition) = cluster.crds().get(name).await?.parse() else {
+        return Ok(());
+    };
+    let Ok(crd) = Crd::new(definition.clone(), crate::engine::schema::Source::Cluster) else {
+        return Ok(());
+    };
+    let Some((storage, readable)) = crd.storage().zip(crd.preferred()) else {
+        return Ok(());
+    };
+    let stored = Cursor::new(&definition)
+        .at(&["status", "storedVersions"])
+        .items()
+        .filter_map(Cursor::str);
     let old_stored: Vec<_> = stored.filter(|version| *version != storage.name).collect();
 
     let mut would_lose = HashMap::new();
@@ -89,8 +98,14 @@ async fn repair_kind(
 
     if repairer.stores_again && all_stored_again {
         let trim = rewrite::replace(&["status", "storedVersions"], json!([storage.name]));
-        cluster.crds().patch(&definition, Part::Status, vec![trim]).await?;
-        take(Event::Trimmed { crd: name, version: &storage.name });
+        cluster
+            .crds()
+            .patch(&definition, Part::Status, vec![trim])
+            .await?;
+        take(Event::Trimmed {
+            crd: name,
+            version: &storage.name,
+        });
     }
     Ok(())
 }
@@ -102,9 +117,16 @@ async fn find_losses(
     by_uid: &mut HashMap<Value, FieldPath>,
 ) -> Result<(), ClusterError> {
     let loss = |object: Value| {
-        Some((object["metadata"]["uid"].clone(), unknown_fields(storage.node(), &object).into_iter().next()?.path))
+        Some((
+            object["metadata"]["uid"].clone(),
+            unknown_fields(storage.node(), &object)
+                .into_iter()
+                .next()?
+                .path,
+        ))
     };
-    old.each_page(async |page| by_uid.extend(page.iter().filter_map(Raw::parse).filter_map(loss))).await
+    old.each_page(async |page| by_uid.extend(page.iter().filter_map(Raw::parse).filter_map(loss)))
+        .await
 }
 
 enum Done {
@@ -123,12 +145,19 @@ impl Repairer<'_> {
     async fn repair(&self, mut object: Value) -> Result<Done, String> {
         let is_old = |api_version: &str| {
             let gvk = Gvk::new(api_version, &self.crd.kind);
-            self.crd.storage().is_some_and(|storage| storage.name != gvk.version)
+            self.crd
+                .storage()
+                .is_some_and(|storage| storage.name != gvk.version)
                 && self.snapshot.standing(gvk) != Standing::Current
         };
         for _ in 0..ATTEMPTS {
             // Any write stores the object at the storage version, so one patch does both jobs.
-            let operations = match rewrite::managed_fields(self.crd, &object, Guard::LiveClaims, is_old) {
+            let operations = match rewrite::managed_fields(
+                self.crd,
+                &object,
+                Guard::LiveClaims,
+                is_old,
+            ) {
                 Rewrite::Patch(operations) => operations,
                 Rewrite::Nothing if self.stores_again => Vec::new(),
                 Rewrite::Nothing => return Ok(Done::Unchanged),

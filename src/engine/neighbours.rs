@@ -10,43 +10,13 @@ use std::sync::{Arc, OnceLock};
 use immutable_chunkmap::map::{Map, MapS};
 use serde_json::Value;
 
-use super::cursor::Cursor;
-use super::kind::{Kind, Scope};
-use super::rules;
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::kind::{Kind, Scope};
+pub use crate::engine::model::lookup::{Coverage, Lookup};
+use crate::engine::rules;
 
 /// Where kubectl puts an object that names no namespace, unless told otherwise.
 pub const DEFAULT_NAMESPACE: &str = "default";
-
-pub enum Lookup<T> {
-    Found(T),
-    Absent,
-    Unknown,
-}
-
-impl<T> Lookup<T> {
-    pub fn found(self) -> Option<T> {
-        match self {
-            Self::Found(found) => Some(found),
-            Self::Absent | Self::Unknown => None,
-        }
-    }
-
-    pub fn is_absent(&self) -> bool {
-        matches!(self, Self::Absent)
-    }
-}
-
-/// How much of a kind the index holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Coverage {
-    /// Some objects or none: what is not here is unknown.
-    #[default]
-    Partial,
-    /// Every object: what is not here is absent.
-    Complete,
-    /// Every object until the watch was cut: what is not here is unknown, and what is here may be gone.
-    Stale,
-}
 
 /// How much of an object its source gave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,7 +67,11 @@ impl Neighbour {
         let metadata = root.get("metadata");
         let name = metadata.get("name").str()?;
         let namespace = namespace_of(kind, root);
-        let Description { fields, tags, ranges } = rules::describe(kind, namespace, root)?;
+        let Description {
+            fields,
+            tags,
+            ranges,
+        } = rules::describe(kind, namespace, root)?;
         Some(Self {
             kind,
             namespace: namespace.into(),
@@ -114,7 +88,9 @@ impl Neighbour {
 
     /// The [`Description::fields`] of the object.
     pub fn fields(&self) -> Cursor<'_> {
-        Cursor::new(self.fields.get_or_init(|| super::json::parse(self.text.as_bytes()).unwrap_or_default()))
+        Cursor::new(self.fields.get_or_init(|| {
+            crate::engine::model::json::parse(self.text.as_bytes()).unwrap_or_default()
+        }))
     }
 
     pub fn is_metadata_only(&self) -> bool {
@@ -130,9 +106,11 @@ impl Neighbour {
 pub fn namespace_of(kind: Kind, root: Cursor<'_>) -> &str {
     match kind.scope() {
         Scope::Cluster => "",
-        Scope::Namespaced => {
-            root.at(&["metadata", "namespace"]).str().filter(|name| !name.is_empty()).unwrap_or(DEFAULT_NAMESPACE)
-        }
+        Scope::Namespaced => root
+            .at(&["metadata", "namespace"])
+            .str()
+            .filter(|name| !name.is_empty())
+            .unwrap_or(DEFAULT_NAMESPACE),
     }
 }
 
@@ -155,7 +133,10 @@ struct SizeClass {
 impl SizeClass {
     fn of(range: &AddressRange) -> Self {
         let length = number(range.last).saturating_sub(number(range.first));
-        Self { ipv6: range.first.is_ipv6(), bits: u128::BITS - length.leading_zeros() }
+        Self {
+            ipv6: range.first.is_ipv6(),
+            bits: u128::BITS - length.leading_zeros(),
+        }
     }
 
     fn longest(self) -> u128 {
@@ -187,20 +168,29 @@ impl KindIndex {
         self.remove(&neighbour.namespace, &neighbour.name);
         let (key, neighbour) = (neighbour.key(), Arc::new(neighbour));
         for tag in &neighbour.tags {
-            self.tagged.get_or_default_cow(tag.as_str().into()).insert_cow(key.clone(), neighbour.clone());
+            self.tagged
+                .get_or_default_cow(tag.as_str().into())
+                .insert_cow(key.clone(), neighbour.clone());
         }
         for range in &neighbour.ranges {
             let class = self.ranges.entry(SizeClass::of(range)).or_default();
-            class.insert_cow((number(range.first), number(range.last), key.clone()), (*range, neighbour.clone()));
+            class.insert_cow(
+                (number(range.first), number(range.last), key.clone()),
+                (*range, neighbour.clone()),
+            );
         }
         self.members.insert_cow(key, neighbour);
     }
 
     pub fn remove(&mut self, namespace: &str, name: &str) {
         let key = key(namespace, name);
-        let Some(neighbour) = self.members.remove_cow(&key) else { return };
+        let Some(neighbour) = self.members.remove_cow(&key) else {
+            return;
+        };
         for tag in &neighbour.tags {
-            let Some(members) = self.tagged.get_mut_cow(tag.as_str()) else { continue };
+            let Some(members) = self.tagged.get_mut_cow(tag.as_str()) else {
+                continue;
+            };
             members.remove_cow(&key);
             if members.len() == 0 {
                 self.tagged.remove_cow(&Key::from(tag.as_str()));
@@ -226,7 +216,20 @@ pub struct Neighbours {
 impl Neighbours {
     /// An empty index in which every kind has this coverage.
     pub fn with_coverage(coverage: Coverage) -> Self {
-        Self { kinds: Kind::ALL.iter().map(|kind| (*kind, KindIndex { coverage, ..KindIndex::default() })).collect() }
+        Self {
+            kinds: Kind::ALL
+                .iter()
+                .map(|kind| {
+                    (
+                        *kind,
+                        KindIndex {
+                            coverage,
+                            ..KindIndex::default()
+                        },
+                    )
+                })
+                .collect(),
+        }
     }
 
     pub fn kinds(&self) -> impl Iterator<Item = (Kind, &KindIndex)> {
@@ -239,14 +242,20 @@ impl Neighbours {
 
     /// Adds an object from a file, in place of any with its identity. The new version keeps the old one's age.
     pub fn add(&mut self, mut neighbour: Neighbour) {
-        if let Some(stored) = self.get(neighbour.kind, &neighbour.namespace, &neighbour.name).found() {
+        if let Some(stored) = self
+            .get(neighbour.kind, &neighbour.namespace, &neighbour.name)
+            .found()
+        {
             neighbour.created = neighbour.created.or_else(|| stored.created.clone());
         }
         self.of_kind(neighbour.kind).insert(neighbour);
     }
 
     pub fn coverage(&self, kind: Kind) -> Coverage {
-        self.kinds.get(&kind).map(|index| index.coverage).unwrap_or_default()
+        self.kinds
+            .get(&kind)
+            .map(|index| index.coverage)
+            .unwrap_or_default()
     }
 
     pub fn has_any(&self, kind: Kind) -> bool {
@@ -255,9 +264,18 @@ impl Neighbours {
 
     /// `namespace` is ignored for a cluster-scoped kind.
     pub fn get(&self, kind: Kind, namespace: &str, name: &str) -> Lookup<&Neighbour> {
-        let Some(index) = self.kinds.get(&kind) else { return Lookup::Unknown };
-        let namespace = if kind.scope() == Scope::Cluster { "" } else { namespace };
-        match (index.members.get([namespace, "/", name].concat().as_str()), index.coverage) {
+        let Some(index) = self.kinds.get(&kind) else {
+            return Lookup::Unknown;
+        };
+        let namespace = if kind.scope() == Scope::Cluster {
+            ""
+        } else {
+            namespace
+        };
+        match (
+            index.members.get([namespace, "/", name].concat().as_str()),
+            index.coverage,
+        ) {
             (Some(neighbour), _) => Lookup::Found(neighbour),
             (None, Coverage::Complete) => Lookup::Absent,
             (None, Coverage::Partial | Coverage::Stale) => Lookup::Unknown,
@@ -266,22 +284,42 @@ impl Neighbours {
 
     /// The objects described with this tag, by namespace and name. There may be more unless the kind's
     /// coverage is complete.
-    pub fn tagged<'a>(&'a self, kind: Kind, tag: &str) -> impl Iterator<Item = &'a Neighbour> + use<'a> {
-        let members = self.kinds.get(&kind).and_then(|index| index.tagged.get(tag));
-        members.into_iter().flatten().map(|(_, neighbour)| &**neighbour)
+    pub fn tagged<'a>(
+        &'a self,
+        kind: Kind,
+        tag: &str,
+    ) -> impl Iterator<Item = &'a Neighbour> + use<'a> {
+        let members = self
+            .kinds
+            .get(&kind)
+            .and_then(|index| index.tagged.get(tag));
+        members
+            .into_iter()
+            .flatten()
+            .map(|(_, neighbour)| &**neighbour)
     }
 
     /// Each stored range that shares an address with `range`, and its owner.
-    pub fn overlapping(&self, kind: Kind, range: AddressRange) -> impl Iterator<Item = (AddressRange, &Neighbour)> {
+    pub fn overlapping(
+        &self,
+        kind: Kind,
+        range: AddressRange,
+    ) -> impl Iterator<Item = (AddressRange, &Neighbour)> {
         let (first, last) = (number(range.first), number(range.last));
-        let classes = self.kinds.get(&kind).into_iter().flat_map(|index| &index.ranges);
-        classes.filter(move |(class, _)| class.ipv6 == range.first.is_ipv6()).flat_map(move |(class, stored)| {
-            stored
-                .range((first.saturating_sub(class.longest()), 0, Key::default())..)
-                .take_while(move |((start, _, _), _)| *start <= last)
-                .filter(move |((_, end, _), _)| *end >= first)
-                .map(|(_, (range, neighbour))| (*range, &**neighbour))
-        })
+        let classes = self
+            .kinds
+            .get(&kind)
+            .into_iter()
+            .flat_map(|index| &index.ranges);
+        classes
+            .filter(move |(class, _)| class.ipv6 == range.first.is_ipv6())
+            .flat_map(move |(class, stored)| {
+                stored
+                    .range((first.saturating_sub(class.longest()), 0, Key::default())..)
+                    .take_while(move |((start, _, _), _)| *start <= last)
+                    .filter(move |((_, end, _), _)| *end >= first)
+                    .map(|(_, (range, neighbour))| (*range, &**neighbour))
+            })
     }
 }
 
@@ -310,8 +348,17 @@ mod tests {
 
     #[test]
     fn only_complete_coverage_says_absent() {
-        for (coverage, absent) in [(Coverage::Partial, false), (Coverage::Stale, false), (Coverage::Complete, true)] {
-            assert_eq!(Neighbours::with_coverage(coverage).get(POOL, "", "a").is_absent(), absent);
+        for (coverage, absent) in [
+            (Coverage::Partial, false),
+            (Coverage::Stale, false),
+            (Coverage::Complete, true),
+        ] {
+            assert_eq!(
+                Neighbours::with_coverage(coverage)
+                    .get(POOL, "", "a")
+                    .is_absent(),
+                absent
+            );
         }
     }
 
@@ -321,7 +368,13 @@ mod tests {
         index.add(pool("a", vec![]));
         let published = index.clone();
         index.of_kind(POOL).remove("", "a");
-        assert_eq!((published.tagged(POOL, "tag").count(), index.tagged(POOL, "tag").count()), (1, 0));
+        assert_eq!(
+            (
+                published.tagged(POOL, "tag").count(),
+                index.tagged(POOL, "tag").count()
+            ),
+            (1, 0)
+        );
     }
 
     #[test]
@@ -330,16 +383,24 @@ mod tests {
         let mut range = || {
             let (first, bits) = (random.u32(..5000), random.u32(..11));
             let last = first + random.u32(..1 << bits);
-            AddressRange { first: Ipv4Addr::from(first).into(), last: Ipv4Addr::from(last).into() }
+            AddressRange {
+                first: Ipv4Addr::from(first).into(),
+                last: Ipv4Addr::from(last).into(),
+            }
         };
         let (mut index, mut stored) = (Neighbours::default(), BTreeMap::new());
         for step in 0..400 {
             let (name, new, query) = ((step % 90).to_string(), range(), range());
             index.add(pool(&name, vec![new]));
             stored.insert(name, new);
-            let mut found: Vec<_> = index.overlapping(POOL, query).map(|(_, pool)| &*pool.name).collect();
+            let mut found: Vec<_> = index
+                .overlapping(POOL, query)
+                .map(|(_, pool)| &*pool.name)
+                .collect();
             found.sort_unstable();
-            let scanned = stored.iter().filter(|(_, range)| range.first <= query.last && query.first <= range.last);
+            let scanned = stored
+                .iter()
+                .filter(|(_, range)| range.first <= query.last && query.first <= range.last);
             assert_eq!(found, scanned.map(|(name, _)| name).collect::<Vec<_>>());
         }
     }

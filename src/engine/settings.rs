@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::alias;
-use super::kind::FAMILY_GROUPS;
-use super::release::Versions;
-use super::rules::Selector;
+use crate::engine::alias;
+use crate::engine::model::kind::FAMILY_GROUPS;
+use crate::engine::model::release::Versions;
+use crate::engine::selector::Selector;
 
 /// Raised only with a migration from every earlier format.
 const FORMAT_VERSION: u32 = 1;
@@ -109,8 +109,14 @@ impl Settings {
         if settings.version != FORMAT_VERSION {
             return Err(SettingsError::Version(settings.version));
         }
-        let is_empty = |one: &Exemption| one.namespaces.is_empty() && one.users.is_empty() && one.rules.is_empty();
-        settings.exemptions.iter().position(is_empty).map_or(Ok(settings), |at| Err(SettingsError::EmptyExemption(at)))
+        let is_empty = |one: &Exemption| {
+            one.namespaces.is_empty() && one.users.is_empty() && one.rules.is_empty()
+        };
+        settings
+            .exemptions
+            .iter()
+            .position(is_empty)
+            .map_or(Ok(settings), |at| Err(SettingsError::EmptyExemption(at)))
     }
 }
 
@@ -127,21 +133,38 @@ mod tests {
     fn mistakes_are_named() {
         let cases = [
             ("warnonly: true", "unknown field `warnonly`"),
-            ("rules: {schema/requierd: off}", "did you mean \"schema/required\"?"),
-            ("rules: {schema: warn}", "rules.schema: \"warn\" is not a level"),
-            ("versions: {cilium: 1.20}", "versions.cilium: write the version in quotes"),
+            (
+                "rules: {schema/requierd: off}",
+                "did you mean \"schema/required\"?",
+            ),
+            (
+                "rules: {schema: warn}",
+                "rules.schema: \"warn\" is not a level",
+            ),
+            (
+                "versions: {cilium: 1.20}",
+                "versions.cilium: write the version in quotes",
+            ),
             ("exemptions: [{}]", "would exempt everything"),
             ("version: 2", "format version 1, not 2"),
         ];
         for (text, expected) in cases {
-            assert!(load(text).unwrap_err().contains(expected), "{text}: {:?}", load(text));
+            assert!(
+                load(text).unwrap_err().contains(expected),
+                "{text}: {:?}",
+                load(text)
+            );
         }
     }
 
     #[test]
     fn empty_keys_and_a_bare_off_are_read_as_meant() {
         assert_eq!(
-            load("exemptions:\nrules: {schema: off}").unwrap().rules.into_values().collect::<Vec<_>>(),
+            load("exemptions:\nrules: {schema: off}")
+                .unwrap()
+                .rules
+                .into_values()
+                .collect::<Vec<_>>(),
             [Level::Off]
         );
         assert!(load("# nothing").is_ok());

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::finding::Finding;
-use super::neighbours::Neighbours;
-use super::policy::Policy;
-use super::review::Snapshot;
-use super::schema::{Catalog, Crd, CrdSet, Source};
-use super::settings::Settings;
-use super::yaml;
+use crate::engine::enforcement::Enforcement;
+use crate::engine::model::finding::Finding;
+use crate::engine::neighbours::Neighbours;
+use crate::engine::review::Snapshot;
+use crate::engine::schema::{Catalog, Crd, CrdSet, Source};
+use crate::engine::settings::Settings;
+use crate::engine::yaml;
 
 pub fn parse(text: &str) -> Value {
     yaml::parse(text).unwrap()
@@ -18,20 +18,31 @@ pub fn parse(text: &str) -> Value {
 
 pub fn crd_set(definitions: impl IntoIterator<Item = Value>) -> CrdSet {
     let mut set = CrdSet::default();
-    definitions.into_iter().for_each(|definition| set.insert(Crd::new(definition, Source::File).unwrap()));
+    definitions
+        .into_iter()
+        .for_each(|definition| set.insert(Crd::new(definition, Source::File).unwrap()));
     set
 }
 
 pub fn snapshot(configuration: &str, files: CrdSet) -> Snapshot {
     Snapshot {
-        catalog: Arc::new(Catalog { files, ..Catalog::default() }),
+        catalog: Arc::new(Catalog {
+            files,
+            ..Catalog::default()
+        }),
         next_crds: None,
         neighbours: Neighbours::default(),
-        policy: Arc::new(Policy::new(Settings::from_value(parse(configuration)).unwrap(), &[])),
+        enforcement: Arc::new(Enforcement::new(
+            Settings::from_value(parse(configuration)).unwrap(),
+            &[],
+        )),
     }
 }
 
 /// Each finding as `severity rule path`.
 pub fn lines(findings: &[Finding]) -> Vec<String> {
-    findings.iter().map(|f| format!("{} {} {}", f.severity.as_str(), f.rule, f.path)).collect()
+    findings
+        .iter()
+        .map(|f| format!("{} {} {}", f.severity.as_str(), f.rule, f.path))
+        .collect()
 }

@@ -4,59 +4,44 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::Shape;
-use super::alias::AliasMap;
-use super::finding::{Finding, Severity};
-use super::kind::Gvk;
-use super::path::{FieldPath, Segment};
-use super::rules::{Rule, Run};
-use super::schema::table::{UNKNOWN_FIELD, widget};
-use super::schema::{self, CrdSet};
+use crate::engine::alias::AliasMap;
+use crate::engine::model::Shape;
+use crate::engine::model::finding::{Finding, Severity};
+use crate::engine::model::kind::Gvk;
+use crate::engine::model::path::{FieldPath, Segment};
+use crate::engine::model::rule::Rule;
+use crate::engine::schema::table::UNKNOWN_FIELD;
+use crate::engine::schema::{self, CrdSet};
 
 pub static RULES: &[&Rule] = &[&NOT_SERVED, &PRUNED, &REFUSED];
 
 const UPSTREAM: &str = "the CRDs given to `--next-crds`, as in the second document of the examples";
-const PASSING: &str =
-    widget!("metadata: {name: a}\nspec: {size: 1}", "v1", "{type: object, properties: {size: {type: integer}}}");
 
 pub static NOT_SERVED: Rule = Rule {
     id: "upgrade/not-served",
     severity: Severity::Error,
-    run: Run::ByEngine,
     summary: "The coming CRDs no longer serve this version or kind.",
     effect: "After the upgrade the manifest cannot be applied. The webhook only warns.",
     fix: "Run `crdgate migrate` on the manifest, and `crdgate audit --fix` on the cluster, before the upgrade.",
     upstream: UPSTREAM,
-    failing: widget!("metadata: {name: a}", "v2", "{type: object}"),
-    passing: PASSING,
 };
 
 static PRUNED: Rule = Rule {
     id: "upgrade/field-pruned",
     severity: Severity::Error,
-    run: Run::ByEngine,
     summary: "The coming CRD does not declare this field.",
     effect: "After the upgrade the field vanishes from the stored object, and strict applies fail. The webhook only warns.",
     fix: "Move the setting to its successor, which `crdgate migrate` does where there is one, or remove it.",
     upstream: UPSTREAM,
-    failing: widget!("metadata: {name: a}\nspec: {size: 1}", "v1", "{type: object}"),
-    passing: PASSING,
 };
 
 static REFUSED: Rule = Rule {
     id: "upgrade/refused",
     severity: Severity::Error,
-    run: Run::ByEngine,
     summary: "The coming CRD would refuse this object.",
     effect: "A stored object stays, but cannot be created again, and edits near the fault fail. The webhook only warns.",
     fix: "Change the object so that both CRDs accept it, before the upgrade.",
     upstream: UPSTREAM,
-    failing: widget!(
-        "metadata: {name: a}\nspec: {size: 1}",
-        "v1",
-        "{type: object, properties: {size: {type: integer, minimum: 2}}}"
-    ),
-    passing: PASSING,
 };
 
 /// `today` are the object's findings under the current schema, which are not repeated.
@@ -70,7 +55,10 @@ pub fn check(
 ) -> Vec<Finding> {
     let Some(crd) = next.get(gvk.group, gvk.kind) else {
         // A kind that is only left out of `next` may not be changing at all, so the alias map decides.
-        let ends = aliases.chain(gvk).last().filter(|alias| alias.successor().is_none_or(|to| to.kind != gvk.kind));
+        let ends = aliases
+            .chain(gvk)
+            .last()
+            .filter(|alias| alias.successor().is_none_or(|to| to.kind != gvk.kind));
         let ends = ends.filter(|_| next.iter().any(|crd| crd.group == gvk.group));
         let message = |note: &str| format!("the next CRDs have no {}: {note}", gvk.kind);
         return ends
@@ -84,11 +72,19 @@ pub fn check(
         findings.push(NOT_SERVED.finding(FieldPath::of(&["apiVersion"]), message));
     }
     // With no conversion webhook, a stored object reads back as the new version with its fields as they are.
-    let Some(version) = crd.served(gvk.version).or(crd.preferred()) else { return findings };
-    let known: HashSet<_> = today.iter().filter(|f| f.is_error()).map(|f| (f.rule, &f.path)).collect();
-    let is_status = |path: &FieldPath| matches!(path.0.first(), Some(Segment::Field(name)) if name == "status");
+    let Some(version) = crd.served(gvk.version).or(crd.preferred()) else {
+        return findings;
+    };
+    let known: HashSet<_> = today
+        .iter()
+        .filter(|f| f.is_error())
+        .map(|f| (f.rule, &f.path))
+        .collect();
+    let is_status =
+        |path: &FieldPath| matches!(path.0.first(), Some(Segment::Field(name)) if name == "status");
     let faults = schema::validate(crd, version, object, None, shape).into_iter();
-    let faults = faults.filter(|f| f.is_error() && !known.contains(&(f.rule, &f.path)) && !is_status(&f.path));
+    let faults = faults
+        .filter(|f| f.is_error() && !known.contains(&(f.rule, &f.path)) && !is_status(&f.path));
     findings.extend(faults.map(|Finding { rule, path, message, .. }| match rule == UNKNOWN_FIELD.id {
         true => {
             PRUNED.finding(path, "the next CRD does not have this field, so its value would be lost; move or remove it")

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::kind::{FAMILY_GROUPS, Gvk};
-use super::limits::LIST_NESTING;
-use super::schema::Catalog;
+use crate::engine::model::kind::{FAMILY_GROUPS, Gvk};
+use crate::engine::model::limits::LIST_NESTING;
+use crate::engine::schema::Catalog;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Variant {
@@ -15,7 +15,8 @@ pub enum Variant {
 
 /// Takes the suffix off the kind, unless a kind of that full name exists or the rest is unknown.
 pub fn resolve<'a>(catalog: &Catalog, gvk: Gvk<'a>) -> (Gvk<'a>, Variant) {
-    let is_known = |kind: &str| FAMILY_GROUPS.contains(&gvk.group) || catalog.get(gvk.group, kind).is_some();
+    let is_known =
+        |kind: &str| FAMILY_GROUPS.contains(&gvk.group) || catalog.get(gvk.group, kind).is_some();
     for (suffix, variant) in [("List", Variant::List), ("Patch", Variant::Patch)] {
         if let Some(kind) = gvk.kind.strip_suffix(suffix)
             && catalog.get(gvk.group, gvk.kind).is_none()
@@ -45,7 +46,8 @@ pub fn take_items(object: &mut Value) -> Option<List> {
     let item_kind = Some(kind).filter(|kind| !kind.is_empty());
     if let Some(kind) = &item_kind {
         for item in items.iter_mut().filter_map(Value::as_object_mut) {
-            item.entry("apiVersion").or_insert_with(|| api_version.clone().into());
+            item.entry("apiVersion")
+                .or_insert_with(|| api_version.clone().into());
             item.entry("kind").or_insert_with(|| kind.clone().into());
         }
     }
@@ -54,9 +56,17 @@ pub fn take_items(object: &mut Value) -> Option<List> {
 
 fn nests_deeper_than(levels: usize, object: &Value) -> bool {
     // An item of a typed list may leave its kind out.
-    let may_be_list = object.get("kind").and_then(Value::as_str).is_none_or(|kind| kind.ends_with("List"));
-    let items = object.get("items").and_then(Value::as_array).filter(|_| may_be_list);
-    items.is_some_and(|items| levels == 0 || items.iter().any(|item| nests_deeper_than(levels - 1, item)))
+    let may_be_list = object
+        .get("kind")
+        .and_then(Value::as_str)
+        .is_none_or(|kind| kind.ends_with("List"));
+    let items = object
+        .get("items")
+        .and_then(Value::as_array)
+        .filter(|_| may_be_list);
+    items.is_some_and(|items| {
+        levels == 0 || items.iter().any(|item| nests_deeper_than(levels - 1, item))
+    })
 }
 
 #[cfg(test)]
@@ -68,9 +78,15 @@ mod tests {
     #[test]
     fn lists_nest_up_to_the_limit() {
         let nested = |levels| {
-            (0..levels).fold(json!({}), |item, _| json!({"apiVersion": "v1", "kind": "List", "items": [item]}))
+            (0..levels).fold(
+                json!({}),
+                |item, _| json!({"apiVersion": "v1", "kind": "List", "items": [item]}),
+            )
         };
-        assert_eq!(take_items(&mut nested(LIST_NESTING)).unwrap().items, [nested(LIST_NESTING - 1)]);
+        assert_eq!(
+            take_items(&mut nested(LIST_NESTING)).unwrap().items,
+            [nested(LIST_NESTING - 1)]
+        );
         assert!(take_items(&mut nested(LIST_NESTING + 1)).is_none());
     }
 }

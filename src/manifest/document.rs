@@ -3,10 +3,11 @@
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use crate::engine::cursor::whole_number;
-use crate::engine::path::FieldPath;
+use crate::engine::model::cursor::whole_number;
+use crate::engine::model::json;
+use crate::engine::model::path::FieldPath;
+use crate::engine::variant;
 use crate::engine::yaml::{self, Position, SyntaxError};
-use crate::engine::{json, variant};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
@@ -36,14 +37,36 @@ pub struct Object {
 
 /// Splits a stream of JSON objects, or else YAML at its `---` lines.
 pub fn documents(text: &str) -> Vec<Document<'_>> {
-    let (ends, syntax) = json_ends(text).map_or_else(|| (yaml_ends(text), Syntax::Yaml), |ends| (ends, Syntax::Json));
+    let (ends, syntax) = json_ends(text).map_or_else(
+        || (yaml_ends(text), Syntax::Yaml),
+        |ends| (ends, Syntax::Json),
+    );
     let (mut offset, mut start) = (0, Position::START);
     let document = |end| {
-        let document = Document { text: text.get(offset..end)?, offset, start, syntax };
-        let last_line = document.text.rsplit(['\n', '\r']).next().unwrap_or_default();
-        let line_end = if document.text.contains('\n') { b'\n' } else { b'\r' };
+        let document = Document {
+            text: text.get(offset..end)?,
+            offset,
+            start,
+            syntax,
+        };
+        let last_line = document
+            .text
+            .rsplit(['\n', '\r'])
+            .next()
+            .unwrap_or_default();
+        let line_end = if document.text.contains('\n') {
+            b'\n'
+        } else {
+            b'\r'
+        };
         let lines = memchr::memchr_iter(line_end, document.text.as_bytes()).count();
-        (offset, start) = (end, document.in_file(Position { line: lines + 1, column: last_line.chars().count() + 1 }));
+        (offset, start) = (
+            end,
+            document.in_file(Position {
+                line: lines + 1,
+                column: last_line.chars().count() + 1,
+            }),
+        );
         Some(document)
     };
     ends.into_iter().filter_map(document).collect()
@@ -69,22 +92,43 @@ fn json_ends(text: &str) -> Option<Vec<usize>> {
 
 fn yaml_ends(text: &str) -> Vec<usize> {
     let separators = memchr::memmem::find_iter(text.as_bytes(), "---");
-    let starts_line = |at: &usize| text.get(..*at).is_some_and(|before| before.ends_with(['\n', '\r']));
-    let is_separator =
-        |at: &usize| text.as_bytes().get(at + 3).is_none_or(|next| next.is_ascii_whitespace() || *next == b'#');
+    let starts_line = |at: &usize| {
+        text.get(..*at)
+            .is_some_and(|before| before.ends_with(['\n', '\r']))
+    };
+    let is_separator = |at: &usize| {
+        text.as_bytes()
+            .get(at + 3)
+            .is_none_or(|next| next.is_ascii_whitespace() || *next == b'#')
+    };
     // Files joined with `---` keep their byte order marks, and the parser takes one only at the very start.
     let mark_below = |at: usize| {
-        let below = text.get(at..)?.trim_start_matches(|c| c != '\n' && c != '\r').trim_start_matches(['\r', '\n']);
-        below.starts_with('\u{feff}').then(|| text.len() - below.len())
+        let below = text
+            .get(at..)?
+            .trim_start_matches(|c| c != '\n' && c != '\r')
+            .trim_start_matches(['\r', '\n']);
+        below
+            .starts_with('\u{feff}')
+            .then(|| text.len() - below.len())
     };
-    let ends = separators.filter(starts_line).filter(is_separator).flat_map(|at| [Some(at), mark_below(at)]);
+    let ends = separators
+        .filter(starts_line)
+        .filter(is_separator)
+        .flat_map(|at| [Some(at), mark_below(at)]);
     ends.flatten().chain([text.len()]).collect()
 }
 
 impl Document<'_> {
     pub fn in_file(&self, within: Position) -> Position {
-        let column = if within.line == 1 { self.start.column + within.column - 1 } else { within.column };
-        Position { line: self.start.line + within.line - 1, column }
+        let column = if within.line == 1 {
+            self.start.column + within.column - 1
+        } else {
+            within.column
+        };
+        Position {
+            line: self.start.line + within.line - 1,
+            column,
+        }
     }
 
     /// Null for a document with nothing in it.
@@ -103,18 +147,30 @@ impl Document<'_> {
         } else if line.trim_start_matches(' ').starts_with('\t') {
             format!("{cause}; YAML is indented with spaces, not tabs")
         } else if self.text.contains(":\u{a0}") || line.starts_with('\u{a0}') {
-            format!("{cause}; the document has no-break spaces (U+00A0), which YAML does not take for spaces")
+            format!(
+                "{cause}; the document has no-break spaces (U+00A0), which YAML does not take for spaces"
+            )
         } else {
             cause
         };
-        SyntaxError { cause, position: self.in_file(position) }
+        SyntaxError {
+            cause,
+            position: self.in_file(position),
+        }
     }
 
     pub fn objects(&self) -> Result<Vec<Object>, SyntaxError> {
         let mut objects = Vec::new();
         match self.parse()? {
             Value::Null => {}
-            value => flatten(Object { value, path: FieldPath::default(), listed_as: None }, &mut objects),
+            value => flatten(
+                Object {
+                    value,
+                    path: FieldPath::default(),
+                    listed_as: None,
+                },
+                &mut objects,
+            ),
         }
         Ok(objects)
     }
@@ -130,8 +186,19 @@ fn is_template(text: &str) -> bool {
 
 fn parse_json(text: &str) -> Result<Value, SyntaxError> {
     let mut value = json::parse(text.as_bytes()).map_err(|error| {
-        let cause = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
-        SyntaxError { cause, position: Position { line: error.line().max(1), column: error.column().max(1) } }
+        let cause = error
+            .to_string()
+            .split(" at line ")
+            .next()
+            .unwrap_or_default()
+            .to_owned();
+        SyntaxError {
+            cause,
+            position: Position {
+                line: error.line().max(1),
+                column: error.column().max(1),
+            },
+        }
     })?;
     drop_decimal_points(&mut value);
     Ok(value)
@@ -148,10 +215,19 @@ fn drop_decimal_points(value: &mut Value) {
 }
 
 fn flatten(mut object: Object, objects: &mut Vec<Object>) {
-    let Some(list) = variant::take_items(&mut object.value) else { return objects.push(object) };
+    let Some(list) = variant::take_items(&mut object.value) else {
+        return objects.push(object);
+    };
     for (index, value) in list.items.into_iter().enumerate() {
         let path = object.path.clone().field("items").index(index);
-        flatten(Object { value, path, listed_as: list.item_kind.clone() }, objects);
+        flatten(
+            Object {
+                value,
+                path,
+                listed_as: list.item_kind.clone(),
+            },
+            objects,
+        );
     }
 }
 
@@ -162,7 +238,9 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Vec<Result<Value, usize>> {
-        let parsed = documents(text).into_iter().map(|document| document.parse().map_err(|error| error.position.line));
+        let parsed = documents(text)
+            .into_iter()
+            .map(|document| document.parse().map_err(|error| error.position.line));
         parsed.filter(|value| *value != Ok(Value::Null)).collect()
     }
 
@@ -172,34 +250,62 @@ mod tests {
             read("a: 1\n--- # next\nb: [\n---\r\n---\nc: '---'\n"),
             [Ok(json!({"a": 1})), Err(3), Ok(json!({"c": "---"}))]
         );
-        assert_eq!(read("{\"a\": 1.0}{}\n{\"b\": }"), [Ok(json!({"a": 1})), Ok(json!({})), Err(2)]);
+        assert_eq!(
+            read("{\"a\": 1.0}{}\n{\"b\": }"),
+            [Ok(json!({"a": 1})), Ok(json!({})), Err(2)]
+        );
     }
 
     #[test]
     fn a_carriage_return_alone_ends_a_line() {
-        assert_eq!(read("a: 1\r---\rb: 2\r---\rc: ]"), [Ok(json!({"a": 1})), Ok(json!({"b": 2})), Err(5)]);
+        assert_eq!(
+            read("a: 1\r---\rb: 2\r---\rc: ]"),
+            [Ok(json!({"a": 1})), Ok(json!({"b": 2})), Err(5)]
+        );
     }
 
     #[test]
     fn joined_files_may_keep_their_byte_order_marks() {
         let text = "a: 1\r\n---\r\n\u{feff}b: 2\n--- # c\n\u{feff}c: ]";
-        assert_eq!(read(text), [Ok(json!({"a": 1})), Ok(json!({"b": 2})), Err(5)]);
+        assert_eq!(
+            read(text),
+            [Ok(json!({"a": 1})), Ok(json!({"b": 2})), Err(5)]
+        );
     }
 
     #[test]
     fn a_no_break_space_is_named() {
-        assert!(documents("a:\u{a0}1\nb: 2")[0].parse().unwrap_err().cause.contains("U+00A0"));
+        assert!(
+            documents("a:\u{a0}1\nb: 2")[0]
+                .parse()
+                .unwrap_err()
+                .cause
+                .contains("U+00A0")
+        );
     }
 
     #[test]
     fn yaml_may_start_with_a_brace() {
-        assert_eq!(read("{\"a\": 1}\n---\n{b: 2}"), [Ok(json!({"a": 1})), Ok(json!({"b": 2}))]);
+        assert_eq!(
+            read("{\"a\": 1}\n---\n{b: 2}"),
+            [Ok(json!({"a": 1})), Ok(json!({"b": 2}))]
+        );
     }
 
     #[test]
     fn a_helm_template_is_named_as_one() {
-        for text in ["{{- if .Values.on }}\na: 1\n{{- end }}", "name: {{ .Release.Name }}"] {
-            assert!(documents(text)[0].parse().unwrap_err().cause.contains("Helm template"), "{text}");
+        for text in [
+            "{{- if .Values.on }}\na: 1\n{{- end }}",
+            "name: {{ .Release.Name }}",
+        ] {
+            assert!(
+                documents(text)[0]
+                    .parse()
+                    .unwrap_err()
+                    .cause
+                    .contains("Helm template"),
+                "{text}"
+            );
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Document;
-use crate::engine::path::{FieldPath, Segment};
+use crate::engine::model::path::{FieldPath, Segment};
 use crate::engine::yaml::{self, Part, Position, Token};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +26,11 @@ enum Open<'a> {
 }
 
 fn field(key: &Token<'_>) -> Segment {
-    Segment::Field(if let Part::Scalar { text, .. } = &key.part { text.to_string() } else { String::new() })
+    Segment::Field(if let Part::Scalar { text, .. } = &key.part {
+        text.to_string()
+    } else {
+        String::new()
+    })
 }
 
 pub struct Locations {
@@ -44,8 +48,15 @@ struct Step {
 
 impl Locations {
     pub fn find<'p>(document: &Document<'_>, paths: impl Iterator<Item = &'p FieldPath>) -> Self {
-        let start = Location { position: document.start, start: document.offset, end: document.offset };
-        let mut found = Self { steps: vec![Step::default()], start };
+        let start = Location {
+            position: document.start,
+            start: document.offset,
+            end: document.offset,
+        };
+        let mut found = Self {
+            steps: vec![Step::default()],
+            start,
+        };
         paths.for_each(|path| found.want(path));
         let mut unseen = found.steps.len();
 
@@ -70,9 +81,10 @@ impl Locations {
                 Some((Open::Map { key }, parent)) => match key.take() {
                     Some(key) => {
                         let step = parent.and_then(|parent| found.below(parent, &field(&key)));
-                        let is_short = |text: &str| !text.is_empty() && !text.contains(['\n', '\r']);
-                        let shows_value =
-                            child.is_none() && document.text.get(token.bytes.clone()).is_some_and(is_short);
+                        let is_short =
+                            |text: &str| !text.is_empty() && !text.contains(['\n', '\r']);
+                        let shows_value = child.is_none()
+                            && document.text.get(token.bytes.clone()).is_some_and(is_short);
                         (step, if shows_value { token } else { key })
                     }
                     None if child.is_none() => {
@@ -83,9 +95,16 @@ impl Locations {
                 },
             };
             if let Some(step) = step.and_then(|step| found.steps.get_mut(step)) {
-                let (start, end) = (document.offset + shown.bytes.start, document.offset + shown.bytes.end);
+                let (start, end) = (
+                    document.offset + shown.bytes.start,
+                    document.offset + shown.bytes.end,
+                );
                 unseen -= usize::from(step.seen.is_none());
-                step.seen = Some(Location { position: document.in_file(shown.position), start, end });
+                step.seen = Some(Location {
+                    position: document.in_file(shown.position),
+                    start,
+                    end,
+                });
             }
             if unseen == 0 {
                 break;
@@ -118,7 +137,11 @@ impl Locations {
             *step = self.below(*step, segment)?;
             Some(*step)
         });
-        [0].into_iter().chain(below_root).filter_map(|step| self.steps.get(step)?.seen).last().unwrap_or(self.start)
+        [0].into_iter()
+            .chain(below_root)
+            .filter_map(|step| self.steps.get(step)?.seen)
+            .last()
+            .unwrap_or(self.start)
     }
 }
 
@@ -128,12 +151,22 @@ mod tests {
 
     #[test]
     fn many_deep_paths_share_their_steps() {
-        let text = format!("{}\n{}{}", "[".repeat(200), "7,\n".repeat(50), "]".repeat(200));
+        let text = format!(
+            "{}\n{}{}",
+            "[".repeat(200),
+            "7,\n".repeat(50),
+            "]".repeat(200)
+        );
         let deep = (1..200).fold(FieldPath::default(), |path, _| path.index(0));
         let paths: Vec<_> = (0..50).map(|index| deep.clone().index(index)).collect();
         let found = Locations::find(&super::super::documents(&text)[0], paths.iter());
         assert_eq!(found.steps.len(), 200 + 50);
-        assert!(paths.iter().map(|path| found.of(path).position.line).eq(2..52));
+        assert!(
+            paths
+                .iter()
+                .map(|path| found.of(path).position.line)
+                .eq(2..52)
+        );
     }
 
     #[test]
@@ -147,8 +180,21 @@ mod tests {
             block(1).field("cidr"),
         ];
         let found = Locations::find(&super::super::documents(text)[1], paths.iter());
-        let shown =
-            paths.map(|path| found.of(&path)).map(|at| (at.position.line, at.position.column, &text[at.start..at.end]));
-        assert_eq!(shown, [(8, 13, "banana"), (6, 14, "é"), (5, 3, "blocks"), (7, 7, "")]);
+        let shown = paths.map(|path| found.of(&path)).map(|at| {
+            (
+                at.position.line,
+                at.position.column,
+                &text[at.start..at.end],
+            )
+        });
+        assert_eq!(
+            shown,
+            [
+                (8, 13, "banana"),
+                (6, 14, "é"),
+                (5, 3, "blocks"),
+                (7, 7, "")
+            ]
+        );
     }
 }

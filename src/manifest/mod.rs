@@ -24,11 +24,13 @@ pub struct Parsed<'a> {
 
 impl<'a> Parsed<'a> {
     pub fn each(source: &'a Source) -> impl ParallelIterator<Item = Self> {
-        documents(&source.text).into_par_iter().map(move |document| Self {
-            source,
-            document,
-            objects: document.objects(),
-        })
+        documents(&source.text)
+            .into_par_iter()
+            .map(move |document| Self {
+                source,
+                document,
+                objects: document.objects(),
+            })
     }
 
     pub fn all(source: &'a Source) -> Vec<Self> {

@@ -38,11 +38,18 @@ impl Source {
         let source = read_bytes(path).and_then(|bytes| match encoding_rs::UTF_8.decode(&bytes) {
             (text, _, false) => {
                 let marked = encoding_rs::Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
-                Ok(Self { path: path.to_owned(), text: text.into_owned(), marked })
+                Ok(Self {
+                    path: path.to_owned(),
+                    text: text.into_owned(),
+                    marked,
+                })
             }
             (_, _, true) => Err(Cause::Encoding),
         });
-        source.map_err(|cause| ReadError { path: path.to_owned(), cause })
+        source.map_err(|cause| ReadError {
+            path: path.to_owned(),
+            cause,
+        })
     }
 }
 
@@ -59,12 +66,20 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>, Cause> {
         bytes.reserve(usize::try_from(length).unwrap_or_default());
         file.take(FILE_BYTES + 1).read_to_end(&mut bytes)?;
     }
-    if bytes.len() as u64 > FILE_BYTES { Err(Cause::TooLarge) } else { Ok(bytes) }
+    if bytes.len() as u64 > FILE_BYTES {
+        Err(Cause::TooLarge)
+    } else {
+        Ok(bytes)
+    }
 }
 
 /// The named files, and the YAML and JSON files below the named folders, in name order.
 pub fn read_all(paths: &[PathBuf]) -> Vec<Result<Source, ReadError>> {
-    paths.iter().flat_map(|path| files(path)).map(|file| Source::read(&file?)).collect()
+    paths
+        .iter()
+        .flat_map(|path| files(path))
+        .map(|file| Source::read(&file?))
+        .collect()
 }
 
 pub(super) fn files(path: &Path) -> Vec<Result<PathBuf, ReadError>> {
@@ -72,18 +87,29 @@ pub(super) fn files(path: &Path) -> Vec<Result<PathBuf, ReadError>> {
         return vec![Ok(path.to_owned())];
     }
     // Hidden entries are `.git`, editors' files, and the second copy of each file in a mounted ConfigMap.
-    let is_visible =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-    let is_manifest = |path: &Path| {
-        path.extension().is_some_and(|end| ["yaml", "yml", "json"].iter().any(|known| end.eq_ignore_ascii_case(known)))
+    let is_visible = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
-    let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visible);
+    let is_manifest = |path: &Path| {
+        path.extension().is_some_and(|end| {
+            ["yaml", "yml", "json"]
+                .iter()
+                .any(|known| end.eq_ignore_ascii_case(known))
+        })
+    };
+    let entries = WalkDir::new(path)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_visible);
     let wanted = entries.filter_map(|entry| match entry {
-        Ok(entry) => (entry.file_type().is_file() && is_manifest(entry.path())).then(|| Ok(entry.into_path())),
+        Ok(entry) => (entry.file_type().is_file() && is_manifest(entry.path()))
+            .then(|| Ok(entry.into_path())),
         Err(error) if error.loop_ancestor().is_some() => None,
-        Err(error) => {
-            Some(Err(ReadError { path: error.path().unwrap_or(path).to_owned(), cause: Cause::Io(error.into()) }))
-        }
+        Err(error) => Some(Err(ReadError {
+            path: error.path().unwrap_or(path).to_owned(),
+            cause: Cause::Io(error.into()),
+        })),
     });
     wanted.collect()
 }

@@ -11,7 +11,9 @@ use super::Source;
 impl Source {
     /// `text` in the encoding that this file was read in, with its byte order mark.
     pub fn encode(&self, text: &str) -> Vec<u8> {
-        let Some(encoding) = self.marked else { return text.into() };
+        let Some(encoding) = self.marked else {
+            return text.into();
+        };
         let marked = format!("\u{feff}{text}");
         // encoding_rs only reads UTF-16.
         if encoding == UTF_16LE {
@@ -51,5 +53,7 @@ pub fn atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
         file.as_file().set_permissions(metadata.permissions())?;
     }
     file.as_file().sync_all()?;
-    file.persist(&path).map(drop).map_err(|failure| failure.error)
+    file.persist(&path)
+        .map(drop)
+        .map_err(|failure| failure.error)
 }

@@ -3,21 +3,39 @@
 use std::io::{self, Write};
 
 use super::{Entry, Located, Summary};
-use crate::engine::finding::printable;
+use crate::engine::model::finding::printable;
 
 pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
     for entry in entries {
-        for Located { finding, position, .. } in &entry.findings {
+        for Located {
+            finding, position, ..
+        } in &entry.findings
+        {
             write!(out, "::{} ", finding.severity.as_str())?;
             if let Some(path) = entry.path_on_disk() {
                 write!(out, "file={},", property(&path.to_string_lossy()))?;
-                position.map_or(Ok(()), |at| write!(out, "line={},col={},", at.line, at.column))?;
+                position.map_or(Ok(()), |at| {
+                    write!(out, "line={},col={},", at.line, at.column)
+                })?;
             }
-            writeln!(out, "title={}::{}", property(finding.rule), data(&entry.sentence(finding)))?;
+            writeln!(
+                out,
+                "title={}::{}",
+                property(finding.rule),
+                data(&entry.sentence(finding))
+            )?;
         }
     }
-    let Summary { objects, errors, warnings, .. } = Summary::of(entries);
-    writeln!(out, "objects: {objects}, errors: {errors}, warnings: {warnings}")
+    let Summary {
+        objects,
+        errors,
+        warnings,
+        ..
+    } = Summary::of(entries);
+    writeln!(
+        out,
+        "objects: {objects}, errors: {errors}, warnings: {warnings}"
+    )
 }
 
 /// A line break would let a manifest start a command of its own.

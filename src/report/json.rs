@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Entry, Identity, Located, Summary};
-use crate::engine::finding::Severity;
-use crate::engine::path::FieldPath;
+use crate::engine::model::finding::Severity;
+use crate::engine::model::path::FieldPath;
 use crate::engine::schema::Source;
 
 #[derive(Serialize)]
@@ -50,11 +50,21 @@ pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
         omitted_findings: entry.omitted,
         stored_versions: entry.stored_versions.as_deref(),
     });
-    serde_json::to_writer(&mut *out, &Output { objects: objects.collect(), summary: Summary::of(entries) })?;
+    serde_json::to_writer(
+        &mut *out,
+        &Output {
+            objects: objects.collect(),
+            summary: Summary::of(entries),
+        },
+    )?;
     writeln!(out)
 }
 
-fn finding(Located { finding, position, .. }: &Located) -> Finding<'_> {
+fn finding(
+    Located {
+        finding, position, ..
+    }: &Located,
+) -> Finding<'_> {
     Finding {
         rule: finding.rule,
         severity: finding.severity,

@@ -12,8 +12,8 @@ use std::ops::Range;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::engine::cursor::Cursor;
-use crate::engine::finding::{Finding, printable};
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::finding::{Finding, printable};
 use crate::engine::review::Review;
 use crate::engine::schema;
 use crate::engine::yaml::Position;
@@ -77,7 +77,8 @@ pub struct Summary {
 
 impl Identity {
     pub fn of(object: &Value) -> Self {
-        let text = |fields: &[&'static str]| Cursor::new(object).at(fields).str().map(str::to_owned);
+        let text =
+            |fields: &[&'static str]| Cursor::new(object).at(fields).str().map(str::to_owned);
         Self {
             api_version: text(&["apiVersion"]),
             kind: text(&["kind"]),
@@ -88,9 +89,18 @@ impl Identity {
 
     /// `HTTPRoute shop/web`, safe to print. `None` for what is not an object.
     pub fn label(&self) -> Option<String> {
-        let namespace = self.namespace.as_ref().map(|namespace| format!("{namespace}/")).unwrap_or_default();
+        let namespace = self
+            .namespace
+            .as_ref()
+            .map(|namespace| format!("{namespace}/"))
+            .unwrap_or_default();
         Some(printable(
-            format!("{} {namespace}{}", self.kind.as_ref()?, self.name.as_deref().unwrap_or_default()).trim_end(),
+            format!(
+                "{} {namespace}{}",
+                self.kind.as_ref()?,
+                self.name.as_deref().unwrap_or_default()
+            )
+            .trim_end(),
         ))
     }
 }
@@ -98,7 +108,11 @@ impl Identity {
 impl Entry<'_> {
     /// An entry with no place in a file.
     pub fn new(object: &Value, review: Review) -> Self {
-        let findings = review.findings.into_iter().map(|finding| Located { finding, position: None, excerpt: None });
+        let findings = review.findings.into_iter().map(|finding| Located {
+            finding,
+            position: None,
+            excerpt: None,
+        });
         Self {
             identity: Identity::of(object),
             schema: review.schema,
@@ -118,8 +132,13 @@ impl Entry<'_> {
     /// A finding as one line that names its object and field, for formats with no place for them.
     fn sentence(&self, finding: &Finding) -> String {
         let path = Some(printable(&finding.path.to_string())).filter(|path| !path.is_empty());
-        let parts: Vec<_> =
-            self.identity.label().into_iter().chain(path).chain([printable(&finding.message)]).collect();
+        let parts: Vec<_> = self
+            .identity
+            .label()
+            .into_iter()
+            .chain(path)
+            .chain([printable(&finding.message)])
+            .collect();
         parts.join(": ")
     }
 }
@@ -127,9 +146,16 @@ impl Entry<'_> {
 impl Summary {
     pub fn of(entries: &[Entry<'_>]) -> Self {
         let findings = || entries.iter().flat_map(|entry| &entry.findings);
-        let errors = findings().filter(|located| located.finding.is_error()).count();
+        let errors = findings()
+            .filter(|located| located.finding.is_error())
+            .count();
         let skipped = entries.iter().filter(|entry| entry.skipped).count();
-        Self { objects: entries.len(), errors, warnings: findings().count() - errors, skipped }
+        Self {
+            objects: entries.len(),
+            errors,
+            warnings: findings().count() - errors,
+            skipped,
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use anstyle::{AnsiColor, Style};
 
 use super::{Entry, Located, Summary};
-use crate::engine::finding::{printable, shortened};
+use crate::engine::model::finding::{printable, shortened};
 use crate::engine::schema::Source;
 
 const BOLD: Style = Style::new().bold();
@@ -29,12 +29,25 @@ pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
             )?;
         }
     }
-    for (name, versions) in
-        entries.iter().filter_map(|entry| entry.identity.name.as_ref().zip(entry.stored_versions.as_ref()))
-    {
-        writeln!(out, "{}", printable(&format!("{name}: storedVersions [{}]", versions.join(", "))))?;
+    for (name, versions) in entries.iter().filter_map(|entry| {
+        entry
+            .identity
+            .name
+            .as_ref()
+            .zip(entry.stored_versions.as_ref())
+    }) {
+        writeln!(
+            out,
+            "{}",
+            printable(&format!("{name}: storedVersions [{}]", versions.join(", ")))
+        )?;
     }
-    let Summary { objects, errors, warnings, skipped } = Summary::of(entries);
+    let Summary {
+        objects,
+        errors,
+        warnings,
+        skipped,
+    } = Summary::of(entries);
     write!(
         out,
         "{BOLD}{}: {}, {}{BOLD:#}",
@@ -46,7 +59,10 @@ pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
         write!(out, ", {skipped} skipped (unknown kind)")?;
     }
     writeln!(out)?;
-    let built_in = entries.iter().filter(|entry| entry.schema == Some(Source::BuiltIn)).count();
+    let built_in = entries
+        .iter()
+        .filter(|entry| entry.schema == Some(Source::BuiltIn))
+        .count();
     if built_in > 0 {
         writeln!(
             out,
@@ -63,7 +79,13 @@ fn count(number: usize, noun: &str) -> String {
 
 fn write_finding(entry: &Entry<'_>, located: &Located, out: &mut dyn Write) -> io::Result<()> {
     let finding = &located.finding;
-    let colour = if finding.is_error() { AnsiColor::Red } else { AnsiColor::Yellow }.on_default().bold();
+    let colour = if finding.is_error() {
+        AnsiColor::Red
+    } else {
+        AnsiColor::Yellow
+    }
+    .on_default()
+    .bold();
     writeln!(
         out,
         "{colour}{}[{}]{colour:#}{BOLD}: {}{BOLD:#}",
@@ -72,19 +94,32 @@ fn write_finding(entry: &Entry<'_>, located: &Located, out: &mut dyn Write) -> i
         finding.message
     )?;
 
-    let number = located.position.map(|position| position.line.to_string()).unwrap_or_default();
+    let number = located
+        .position
+        .map(|position| position.line.to_string())
+        .unwrap_or_default();
     let margin = " ".repeat(number.len());
     let file = entry.file.map(|file| {
-        let position = located.position.map(|at| format!(":{}:{}", at.line, at.column)).unwrap_or_default();
+        let position = located
+            .position
+            .map(|at| format!(":{}:{}", at.line, at.column))
+            .unwrap_or_default();
         format!("{}{position}", printable(&file.path.to_string_lossy()))
     });
     let place: Vec<_> = file.into_iter().chain(entry.identity.label()).collect();
     writeln!(out, "{margin}{MARGIN}-->{MARGIN:#} {}", place.join(", "))?;
 
     let path = printable(&shortened(&finding.path.to_string(), 300));
-    match entry.file.zip(located.excerpt.clone()).and_then(|(file, bytes)| excerpt(file.text, bytes)) {
+    match entry
+        .file
+        .zip(located.excerpt.clone())
+        .and_then(|(file, bytes)| excerpt(file.text, bytes))
+    {
         Some([before, marked, after]) => {
-            let (indent, marks) = (" ".repeat(before.chars().count()), "^".repeat(marked.chars().count().max(1)));
+            let (indent, marks) = (
+                " ".repeat(before.chars().count()),
+                "^".repeat(marked.chars().count().max(1)),
+            );
             writeln!(out, "{MARGIN}{number} |{MARGIN:#} {before}{marked}{after}")?;
             writeln!(
                 out,
@@ -101,9 +136,21 @@ fn write_finding(entry: &Entry<'_>, located: &Located, out: &mut dyn Write) -> i
 /// The line around `bytes`, as the text before them, in them and after them.
 fn excerpt(text: &str, bytes: Range<usize>) -> Option<[String; 3]> {
     let end = text.floor_char_boundary(bytes.end.min(bytes.start + 2 * CONTEXT_BYTES));
-    let before = text.get(text.floor_char_boundary(bytes.start.saturating_sub(CONTEXT_BYTES))..bytes.start)?;
-    let marked = text.get(bytes.start..end)?.lines().next().unwrap_or_default();
+    let before =
+        text.get(text.floor_char_boundary(bytes.start.saturating_sub(CONTEXT_BYTES))..bytes.start)?;
+    let marked = text
+        .get(bytes.start..end)?
+        .lines()
+        .next()
+        .unwrap_or_default();
     let end = bytes.start + marked.len();
     let after = text.get(end..text.floor_char_boundary(end + CONTEXT_BYTES))?;
-    Some([before.rsplit('\n').next()?, marked, after.split(['\r', '\n']).next()?].map(printable))
+    Some(
+        [
+            before.rsplit('\n').next()?,
+            marked,
+            after.split(['\r', '\n']).next()?,
+        ]
+        .map(printable),
+    )
 }

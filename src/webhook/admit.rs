@@ -6,11 +6,12 @@ use super::metrics::Outcome;
 use super::wire::{Operation, Request, Response};
 use crate::engine::alias::deprecation;
 use crate::engine::alias::rewrite::{self, Rewrite};
-use crate::engine::finding::shortened;
-use crate::engine::kind::Kind;
-use crate::engine::policy::Origin;
+use crate::engine::enforcement::Origin;
+use crate::engine::model::Shape;
+use crate::engine::model::finding::shortened;
+use crate::engine::model::kind::Kind;
 use crate::engine::review::{self, Snapshot};
-use crate::engine::{Shape, variant};
+use crate::engine::variant;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Route {
@@ -42,7 +43,8 @@ pub struct Answer {
 
 impl Webhook {
     pub fn admit(&self, route: Route, body: &[u8]) -> Result<Answer, Rejection> {
-        let mut request = Request::parse(body).map_err(|cause| Rejection::NotAReview(shortened(&cause, 300)))?;
+        let mut request =
+            Request::parse(body).map_err(|cause| Rejection::NotAReview(shortened(&cause, 300)))?;
         if route != Route::Mutate {
             request.complete_object();
         }
@@ -54,14 +56,26 @@ impl Webhook {
             Route::ValidatePatch => self.validate(&snapshot, &request, Shape::Patch),
             Route::Mutate => self.mutate(&snapshot, &request, kind),
         };
-        Ok(Answer { body: response.to_bytes(), kind: kind.to_owned(), outcome })
+        Ok(Answer {
+            body: response.to_bytes(),
+            kind: kind.to_owned(),
+            outcome,
+        })
     }
 
-    fn validate<'a>(&self, snapshot: &Snapshot, request: &'a Request<'_>, shape: Shape) -> (Response<'a>, Outcome) {
+    fn validate<'a>(
+        &self,
+        snapshot: &Snapshot,
+        request: &'a Request<'_>,
+        shape: Shape,
+    ) -> (Response<'a>, Outcome) {
         let review = snapshot.review(review::Request {
-            old: Some(&request.old_object).filter(|old| old.is_object() && request.operation == Operation::Update),
+            old: Some(&request.old_object)
+                .filter(|old| old.is_object() && request.operation == Operation::Update),
             shape,
-            origin: Origin::Admission { user: request.user() },
+            origin: Origin::Admission {
+                user: request.user(),
+            },
             sent_as: request.sent_as(),
             ..review::Request::new(&request.object)
         });
@@ -73,15 +87,32 @@ impl Webhook {
             None => Outcome::Allowed,
         };
         if !review.findings.is_empty() {
-            let rules: std::collections::BTreeSet<_> = review.findings.iter().map(|finding| finding.rule).collect();
-            log(request, outcome, &rules.into_iter().collect::<Vec<_>>().join(","));
+            let rules: std::collections::BTreeSet<_> =
+                review.findings.iter().map(|finding| finding.rule).collect();
+            log(
+                request,
+                outcome,
+                &rules.into_iter().collect::<Vec<_>>().join(","),
+            );
         }
-        review.crashed.iter().for_each(|rule| tracing::error!(rule, "a rule failed and was skipped"));
+        review
+            .crashed
+            .iter()
+            .for_each(|rule| tracing::error!(rule, "a rule failed and was skipped"));
         (Response::of_review(request, &review), outcome)
     }
 
-    fn mutate<'a>(&self, snapshot: &Snapshot, request: &'a Request<'_>, kind: &str) -> (Response<'a>, Outcome) {
-        match rewrite::plan(&snapshot.policy.aliases, &snapshot.catalog, &request.object) {
+    fn mutate<'a>(
+        &self,
+        snapshot: &Snapshot,
+        request: &'a Request<'_>,
+        kind: &str,
+    ) -> (Response<'a>, Outcome) {
+        match rewrite::plan(
+            &snapshot.enforcement.aliases,
+            &snapshot.catalog,
+            &request.object,
+        ) {
             Rewrite::Nothing => (Response::allow(request), Outcome::Allowed),
             Rewrite::Patch(operations) => {
                 self.metrics.count_rewrite(kind);
@@ -101,7 +132,8 @@ impl Webhook {
 
 fn known_kind<'a>(snapshot: &Snapshot, request: &'a Request<'_>) -> Option<&'a str> {
     let (gvk, _) = variant::resolve(&snapshot.catalog, request.gvk()?);
-    let is_known = Kind::find(gvk.group, gvk.kind).is_some() || snapshot.catalog.get(gvk.group, gvk.kind).is_some();
+    let is_known = Kind::find(gvk.group, gvk.kind).is_some()
+        || snapshot.catalog.get(gvk.group, gvk.kind).is_some();
     is_known.then_some(gvk.kind)
 }
 

@@ -9,7 +9,8 @@ use axum::http::StatusCode;
 use http_body_util::BodyExt;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::engine::{json, syntax};
+use crate::engine::model::grammars;
+use crate::engine::model::json;
 
 /// An update carries two objects of up to 3 MiB, and Go's escaping can make each byte six.
 pub const BODY_BYTES: usize = 40 << 20;
@@ -54,7 +55,9 @@ impl Rejection {
         match self {
             Self::NotAReview(_) => StatusCode::BAD_REQUEST,
             Self::TooLarge | Self::TooManyValues => StatusCode::PAYLOAD_TOO_LARGE,
-            Self::TooManyReviews | Self::TooManyBytes | Self::Deadline(_) => StatusCode::SERVICE_UNAVAILABLE,
+            Self::TooManyReviews | Self::TooManyBytes | Self::Deadline(_) => {
+                StatusCode::SERVICE_UNAVAILABLE
+            }
             Self::Crashed => StatusCode::INTERNAL_SERVER_ERROR,
         }
     }
@@ -62,8 +65,14 @@ impl Rejection {
 
 /// A little under the caller's `?timeout=`, so that our answer arrives before it gives up.
 pub fn time_allowed(query: Option<&str>) -> Duration {
-    let timeout = query.and_then(|query| query.split('&').find_map(|pair| pair.strip_prefix("timeout=")));
-    let timeout = timeout.and_then(syntax::parse_time_span).filter(|timeout| !timeout.is_zero());
+    let timeout = query.and_then(|query| {
+        query
+            .split('&')
+            .find_map(|pair| pair.strip_prefix("timeout="))
+    });
+    let timeout = timeout
+        .and_then(grammars::parse_time_span)
+        .filter(|timeout| !timeout.is_zero());
     timeout.unwrap_or(DEFAULT_TIMEOUT).min(LONGEST_TIMEOUT) * 9 / 10
 }
 
@@ -76,9 +85,14 @@ pub struct Intake {
 
 impl Default for Intake {
     fn default() -> Self {
-        let [bytes, queue, medium, large] =
-            [BUFFERED_BYTES, QUEUED_REVIEWS, MEDIUM_AT_ONCE, 1].map(|n| Arc::new(Semaphore::new(n)));
-        Self { bytes, queue, medium, large }
+        let [bytes, queue, medium, large] = [BUFFERED_BYTES, QUEUED_REVIEWS, MEDIUM_AT_ONCE, 1]
+            .map(|n| Arc::new(Semaphore::new(n)));
+        Self {
+            bytes,
+            queue,
+            medium,
+            large,
+        }
     }
 }
 
@@ -91,10 +105,19 @@ impl Intake {
     ) -> Result<T, Rejection> {
         let (bytes, buffered) = self.read(body).await?;
         if bytes.len() <= SMALL_BYTES {
-            return catch_unwind(AssertUnwindSafe(|| review(&bytes))).map_err(|_| Rejection::Crashed)?;
+            return catch_unwind(AssertUnwindSafe(|| review(&bytes)))
+                .map_err(|_| Rejection::Crashed)?;
         }
-        let queued = self.queue.clone().try_acquire_owned().map_err(|_| Rejection::TooManyReviews)?;
-        let lane = if bytes.len() > LARGE_BYTES { &self.large } else { &self.medium };
+        let queued = self
+            .queue
+            .clone()
+            .try_acquire_owned()
+            .map_err(|_| Rejection::TooManyReviews)?;
+        let lane = if bytes.len() > LARGE_BYTES {
+            &self.large
+        } else {
+            &self.medium
+        };
         let running = lane.clone().acquire_owned().await;
         // The permits move into the task, which runs on after a missed deadline.
         let task = tokio::task::spawn_blocking(move || {
@@ -108,14 +131,20 @@ impl Intake {
     }
 
     /// Bytes count against the shared limit as they arrive, so a promise of a large body reserves nothing.
-    async fn read(&self, mut body: Body) -> Result<(Vec<u8>, Vec<OwnedSemaphorePermit>), Rejection> {
+    async fn read(
+        &self,
+        mut body: Body,
+    ) -> Result<(Vec<u8>, Vec<OwnedSemaphorePermit>), Rejection> {
         if body.size_hint().lower() > BODY_BYTES as u64 {
             return Err(Rejection::TooLarge);
         }
         let (mut bytes, mut buffered) = (Vec::new(), Vec::new());
         while let Some(frame) = body.frame().await {
-            let frame = frame.map_err(|error| Rejection::NotAReview(format!("it was cut short: {error}")))?;
-            let Some(chunk) = frame.data_ref() else { continue };
+            let frame = frame
+                .map_err(|error| Rejection::NotAReview(format!("it was cut short: {error}")))?;
+            let Some(chunk) = frame.data_ref() else {
+                continue;
+            };
             if bytes.len() + chunk.len() > BODY_BYTES {
                 return Err(Rejection::TooLarge);
             }

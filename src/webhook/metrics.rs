@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use prometheus::core::Collector;
-use prometheus::{HistogramOpts, HistogramVec, IntCounterVec, IntGauge, IntGaugeVec, Opts, Registry, TextEncoder};
+use prometheus::{
+    HistogramOpts, HistogramVec, IntCounterVec, IntGauge, IntGaugeVec, Opts, Registry, TextEncoder,
+};
 
 use super::admit::Route;
 use super::intake::Rejection;
@@ -23,7 +25,11 @@ pub enum Outcome {
 
 impl Outcome {
     pub fn of(rejection: &Rejection) -> Self {
-        if rejection.status().is_client_error() { Self::BadRequest } else { Self::Unavailable }
+        if rejection.status().is_client_error() {
+            Self::BadRequest
+        } else {
+            Self::Unavailable
+        }
     }
 
     pub fn label(self) -> &'static str {
@@ -52,25 +58,53 @@ pub struct Metrics {
     neighbours: IntGaugeVec,
 }
 
-fn register<T: Collector + Clone + 'static>(registry: &Registry, metric: T) -> prometheus::Result<T> {
+fn register<T: Collector + Clone + 'static>(
+    registry: &Registry,
+    metric: T,
+) -> prometheus::Result<T> {
     registry.register(Box::new(metric.clone())).map(|()| metric)
 }
 
 impl Metrics {
     pub fn new() -> prometheus::Result<Self> {
         let registry = Registry::new();
-        let counter =
-            |name: &str, help: &str, labels| register(&registry, IntCounterVec::new(Opts::new(name, help), labels)?);
-        let gauges = |name: &str, help: &str| register(&registry, IntGaugeVec::new(Opts::new(name, help), &["kind"])?);
+        let counter = |name: &str, help: &str, labels| {
+            register(
+                &registry,
+                IntCounterVec::new(Opts::new(name, help), labels)?,
+            )
+        };
+        let gauges = |name: &str, help: &str| {
+            register(
+                &registry,
+                IntGaugeVec::new(Opts::new(name, help), &["kind"])?,
+            )
+        };
         let gauge = |name: &str, help: &str| register(&registry, IntGauge::new(name, help)?);
-        let latency =
-            HistogramOpts::new("crdgate_request_duration_seconds", "Time from a request's headers to its answer.")
-                .buckets(vec![0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1.0, 3.0, 10.0]);
+        let latency = HistogramOpts::new(
+            "crdgate_request_duration_seconds",
+            "Time from a request's headers to its answer.",
+        )
+        .buckets(vec![
+            0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1.0, 3.0, 10.0,
+        ]);
         Ok(Self {
-            requests: counter("crdgate_requests_total", "Admission requests.", &["route", "kind", "result"])?,
+            requests: counter(
+                "crdgate_requests_total",
+                "Admission requests.",
+                &["route", "kind", "result"],
+            )?,
             latency: register(&registry, HistogramVec::new(latency, &["route"])?)?,
-            findings: counter("crdgate_findings_total", "Findings reported.", &["rule", "severity"])?,
-            rewrites: counter("crdgate_rewrites_total", "Objects moved off an old version.", &["kind"])?,
+            findings: counter(
+                "crdgate_findings_total",
+                "Findings reported.",
+                &["rule", "severity"],
+            )?,
+            rewrites: counter(
+                "crdgate_rewrites_total",
+                "Objects moved off an old version.",
+                &["kind"],
+            )?,
             rule_failures: counter(
                 "crdgate_rule_failures_total",
                 "Rules that failed on an object and were skipped.",
@@ -80,23 +114,41 @@ impl Metrics {
                 "crdgate_certificate_expiry_timestamp_seconds",
                 "When the served certificate expires.",
             )?,
-            crds: gauge("crdgate_crds", "CRDs loaded from the cluster and from files.")?,
-            watches: gauges("crdgate_watch_connected", "1 while a kind is watched, 0 while its last list is served.")?,
-            neighbours: gauges("crdgate_neighbours", "Objects cached for cross-object rules.")?,
+            crds: gauge(
+                "crdgate_crds",
+                "CRDs loaded from the cluster and from files.",
+            )?,
+            watches: gauges(
+                "crdgate_watch_connected",
+                "1 while a kind is watched, 0 while its last list is served.",
+            )?,
+            neighbours: gauges(
+                "crdgate_neighbours",
+                "Objects cached for cross-object rules.",
+            )?,
             registry,
         })
     }
 
     pub fn count_request(&self, route: Route, kind: &str, outcome: Outcome, elapsed: Duration) {
-        self.requests.with_label_values(&[route.path(), kind, outcome.label()]).inc();
-        self.latency.with_label_values(&[route.path()]).observe(elapsed.as_secs_f64());
+        self.requests
+            .with_label_values(&[route.path(), kind, outcome.label()])
+            .inc();
+        self.latency
+            .with_label_values(&[route.path()])
+            .observe(elapsed.as_secs_f64());
     }
 
     pub fn count_review(&self, review: &Review) {
         for finding in &review.findings {
-            self.findings.with_label_values(&[finding.rule, finding.severity.as_str()]).inc();
+            self.findings
+                .with_label_values(&[finding.rule, finding.severity.as_str()])
+                .inc();
         }
-        review.crashed.iter().for_each(|rule| self.rule_failures.with_label_values(&[rule]).inc());
+        review
+            .crashed
+            .iter()
+            .for_each(|rule| self.rule_failures.with_label_values(&[rule]).inc());
     }
 
     pub fn count_rewrite(&self, kind: &str) {
@@ -105,21 +157,34 @@ impl Metrics {
 
     pub fn render(&self, snapshot: &Snapshot, certificate_expiry: Option<i64>) -> String {
         let number = |count: usize| i64::try_from(count).unwrap_or(i64::MAX);
-        self.certificate_expiry.set(certificate_expiry.unwrap_or_default());
+        self.certificate_expiry
+            .set(certificate_expiry.unwrap_or_default());
         self.crds.set(number(snapshot.catalog.all_loaded().count()));
         self.watches.reset();
         self.neighbours.reset();
-        let crds = ("CustomResourceDefinition", snapshot.catalog.cluster_coverage);
-        for (kind, coverage) in
-            snapshot.neighbours.kinds().map(|(kind, index)| (kind.name(), index.coverage)).chain([crds])
+        let crds = (
+            "CustomResourceDefinition",
+            snapshot.catalog.cluster_coverage,
+        );
+        for (kind, coverage) in snapshot
+            .neighbours
+            .kinds()
+            .map(|(kind, index)| (kind.name(), index.coverage))
+            .chain([crds])
         {
             if coverage != Coverage::Partial {
-                self.watches.with_label_values(&[kind]).set((coverage == Coverage::Complete).into());
+                self.watches
+                    .with_label_values(&[kind])
+                    .set((coverage == Coverage::Complete).into());
             }
         }
         for (kind, index) in snapshot.neighbours.kinds() {
-            self.neighbours.with_label_values(&[kind.name()]).set(number(index.len()));
+            self.neighbours
+                .with_label_values(&[kind.name()])
+                .set(number(index.len()));
         }
-        TextEncoder::new().encode_to_string(&self.registry.gather()).unwrap_or_default()
+        TextEncoder::new()
+            .encode_to_string(&self.registry.gather())
+            .unwrap_or_default()
     }
 }

@@ -50,12 +50,15 @@ impl Webhook {
     /// An API server that goes away later does not make us unready: the last snapshot still serves.
     fn reason_not_ready(&self) -> Option<&'static str> {
         let snapshot = self.snapshot.load();
-        let awaits_crds = snapshot.catalog.cluster.is_some() && snapshot.catalog.cluster_coverage == Coverage::Partial;
+        let awaits_crds = snapshot.catalog.cluster.is_some()
+            && snapshot.catalog.cluster_coverage == Coverage::Partial;
         let reasons = [
             (self.is_stopping(), "stopping"),
             (self.certificates.expiry().is_none(), "no certificate yet"),
             (awaits_crds, "the cluster's CRDs are not listed yet"),
         ];
-        reasons.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
+        reasons
+            .into_iter()
+            .find_map(|(holds, reason)| holds.then_some(reason))
     }
 }

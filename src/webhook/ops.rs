@@ -11,8 +11,12 @@ use axum::routing::get;
 use super::Webhook;
 
 pub fn router(webhook: &Arc<Webhook>) -> Router {
-    let routes = Router::new().route("/healthz", get(async || "ok\n")).route("/readyz", get(ready));
-    routes.route("/metrics", get(metrics)).with_state(webhook.clone())
+    let routes = Router::new()
+        .route("/healthz", get(async || "ok\n"))
+        .route("/readyz", get(ready));
+    routes
+        .route("/metrics", get(metrics))
+        .with_state(webhook.clone())
 }
 
 async fn ready(State(webhook): State<Arc<Webhook>>) -> impl IntoResponse {
@@ -23,6 +27,8 @@ async fn ready(State(webhook): State<Arc<Webhook>>) -> impl IntoResponse {
 }
 
 async fn metrics(State(webhook): State<Arc<Webhook>>) -> impl IntoResponse {
-    let text = webhook.metrics.render(&webhook.snapshot.load(), webhook.certificates.expiry());
+    let text = webhook
+        .metrics
+        .render(&webhook.snapshot.load(), webhook.certificates.expiry());
     ([(header::CONTENT_TYPE, prometheus::TEXT_FORMAT)], text)
 }

@@ -18,38 +18,67 @@ use super::metrics::Outcome;
 pub fn router(webhook: &Arc<Webhook>) -> Router {
     let add = |router: Router, route: Route| {
         let webhook = webhook.clone();
-        router.route(route.path(), post(move |request| handle(webhook, route, request)))
+        router.route(
+            route.path(),
+            post(move |request| handle(webhook, route, request)),
+        )
     };
-    Route::ALL.into_iter().fold(Router::new(), add).with_state(())
+    Route::ALL
+        .into_iter()
+        .fold(Router::new(), add)
+        .with_state(())
 }
 
 async fn handle(webhook: Arc<Webhook>, route: Route, request: Request) -> Response {
     let (start, allowed) = (Instant::now(), time_allowed(request.uri().query()));
     let reviewer = webhook.clone();
-    let review = webhook.intake.run(request.into_body(), move |body| reviewer.admit(route, body));
+    let review = webhook
+        .intake
+        .run(request.into_body(), move |body| reviewer.admit(route, body));
     let answer = tokio::time::timeout_at(start + allowed, review).await;
     let elapsed = start.elapsed();
     // A small review does not yield, so it can finish late without the timer noticing.
-    let answer = answer.ok().filter(|_| elapsed <= allowed).unwrap_or(Err(Rejection::Deadline(allowed)));
+    let answer = answer
+        .ok()
+        .filter(|_| elapsed <= allowed)
+        .unwrap_or(Err(Rejection::Deadline(allowed)));
 
     let (status, body) = match answer {
         Ok(answer) => {
-            webhook.metrics.count_request(route, &answer.kind, answer.outcome, elapsed);
+            webhook
+                .metrics
+                .count_request(route, &answer.kind, answer.outcome, elapsed);
             (StatusCode::OK, answer.body)
         }
         Err(rejection) => {
             let (status, message) = (rejection.status(), rejection.to_string());
-            webhook.metrics.count_request(route, OTHER_KIND, Outcome::of(&rejection), elapsed);
-            tracing::warn!(route = route.path(), status = status.as_u16(), cause = message, "no verdict");
+            webhook
+                .metrics
+                .count_request(route, OTHER_KIND, Outcome::of(&rejection), elapsed);
+            tracing::warn!(
+                route = route.path(),
+                status = status.as_u16(),
+                cause = message,
+                "no verdict"
+            );
             let body = json!({"apiVersion": "v1", "kind": "Status", "status": "Failure", "code": status.as_u16(), "message": message});
             (status, body.to_string().into_bytes())
         }
     };
-    let mut response =
-        (status, [(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))], body).into_response();
+    let mut response = (
+        status,
+        [(
+            header::CONTENT_TYPE,
+            HeaderValue::from_static("application/json"),
+        )],
+        body,
+    )
+        .into_response();
     if webhook.is_stopping() {
         // The API server would otherwise keep this connection until we close it under a request.
-        response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+        response
+            .headers_mut()
+            .insert(header::CONNECTION, HeaderValue::from_static("close"));
     }
     response
 }

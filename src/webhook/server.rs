@@ -39,41 +39,79 @@ impl Listeners {
                 // The default backlog of 128 is too short for the burst of a GitOps sync.
                 socket.listen(2_048)?.into_std()
             };
-            listen().map_err(|error| io::Error::new(error.kind(), format!("cannot listen on {address}: {error}")))
+            listen().map_err(|error| {
+                io::Error::new(error.kind(), format!("cannot listen on {address}: {error}"))
+            })
         };
-        Ok(Self { admission: bind(admission)?, ops: bind(ops)? })
+        Ok(Self {
+            admission: bind(admission)?,
+            ops: bind(ops)?,
+        })
     }
 }
 
-fn server(listener: TcpListener, opening: Duration, idle: Duration) -> io::Result<Server<SocketAddr>> {
-    let mut server = axum_server::from_tcp(listener)?.http1_only().first_request_timeout(opening);
-    server.http_builder().http1().timer(TokioTimer::new()).header_read_timeout(idle);
+fn server(
+    listener: TcpListener,
+    opening: Duration,
+    idle: Duration,
+) -> io::Result<Server<SocketAddr>> {
+    let mut server = axum_server::from_tcp(listener)?
+        .http1_only()
+        .first_request_timeout(opening);
+    server
+        .http_builder()
+        .http1()
+        .timer(TokioTimer::new())
+        .header_read_timeout(idle);
     Ok(server)
 }
 
 /// Serves until SIGTERM or SIGINT. Endpoints are removed some time after SIGTERM, so we turn unready and
 /// keep serving for `shutdown_delay` before we drain.
-pub async fn serve(webhook: Arc<Webhook>, listeners: Listeners, shutdown_delay: Duration) -> io::Result<()> {
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+pub async fn serve(
+    webhook: Arc<Webhook>,
+    listeners: Listeners,
+    shutdown_delay: Duration,
+) -> io::Result<()> {
+    let (mut terminate, mut interrupt) = (
+        signal(SignalKind::terminate())?,
+        signal(SignalKind::interrupt())?,
+    );
     tracing::info!(admission = %listeners.admission.local_addr()?, ops = %listeners.ops.local_addr()?, "listening");
 
     // On a thread of their own, probes are answered however busy the reviews are.
-    let (probes, ops_router) =
-        (tokio::runtime::Builder::new_current_thread().enable_all().build()?, ops::router(&webhook));
-    std::thread::Builder::new().name("ops".into()).spawn(move || {
-        if let Err(error) = probes.block_on(async {
-            server(listeners.ops, OPENING_TIMEOUT, IDLE_TIMEOUT)?.serve(ops_router.into_make_service()).await
-        }) {
-            tracing::error!(%error, "the ops listener failed");
-        }
-    })?;
+    let (probes, ops_router) = (
+        tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?,
+        ops::router(&webhook),
+    );
+    std::thread::Builder::new()
+        .name("ops".into())
+        .spawn(move || {
+            if let Err(error) = probes.block_on(async {
+                server(listeners.ops, OPENING_TIMEOUT, IDLE_TIMEOUT)?
+                    .serve(ops_router.into_make_service())
+                    .await
+            }) {
+                tracing::error!(%error, "the ops listener failed");
+            }
+        })?;
 
-    let tls =
-        RustlsConfig::from_config(Arc::new(webhook.certificates.clone().server_config().map_err(io::Error::other)?));
-    let acceptor = RustlsAcceptor::new(tls).handshake_timeout(OPENING_TIMEOUT).acceptor(NoDelayAcceptor::new());
+    let tls = RustlsConfig::from_config(Arc::new(
+        webhook
+            .certificates
+            .clone()
+            .server_config()
+            .map_err(io::Error::other)?,
+    ));
+    let acceptor = RustlsAcceptor::new(tls)
+        .handshake_timeout(OPENING_TIMEOUT)
+        .acceptor(NoDelayAcceptor::new());
     let handle = Handle::new();
-    let admission =
-        server(listeners.admission, OPENING_TIMEOUT, IDLE_TIMEOUT)?.acceptor(acceptor).handle(handle.clone());
+    let admission = server(listeners.admission, OPENING_TIMEOUT, IDLE_TIMEOUT)?
+        .acceptor(acceptor)
+        .handle(handle.clone());
     let service = routes::router(&webhook).into_make_service();
     tokio::spawn(async move {
         let delay = tokio::select! {
@@ -96,16 +134,34 @@ mod tests {
 
     #[tokio::test(flavor = "multi_thread")]
     async fn silent_half_sent_and_idle_connections_are_closed() {
-        let (any_port, short) = (SocketAddr::from(([127, 0, 0, 1], 0)), Duration::from_millis(200));
+        let (any_port, short) = (
+            SocketAddr::from(([127, 0, 0, 1], 0)),
+            Duration::from_millis(200),
+        );
         let listener = Listeners::bind(any_port, any_port).unwrap().ops;
         let address = listener.local_addr().unwrap();
-        tokio::spawn(server(listener, short, short).unwrap().serve(axum::Router::new().into_make_service()));
-        for sent in ["", "GET / HTTP/1.1\r\nHost:", "GET / HTTP/1.1\r\nHost: a\r\n\r\n"] {
+        tokio::spawn(
+            server(listener, short, short)
+                .unwrap()
+                .serve(axum::Router::new().into_make_service()),
+        );
+        for sent in [
+            "",
+            "GET / HTTP/1.1\r\nHost:",
+            "GET / HTTP/1.1\r\nHost: a\r\n\r\n",
+        ] {
             let mut connection = std::net::TcpStream::connect(address).unwrap();
-            connection.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+            connection
+                .set_read_timeout(Some(Duration::from_secs(60)))
+                .unwrap();
             connection.write_all(sent.as_bytes()).unwrap();
-            let ending = connection.read_to_end(&mut Vec::new()).map_err(|error| error.kind());
-            assert!(matches!(ending, Ok(_) | Err(io::ErrorKind::ConnectionReset)), "{sent:?}: {ending:?}");
+            let ending = connection
+                .read_to_end(&mut Vec::new())
+                .map_err(|error| error.kind());
+            assert!(
+                matches!(ending, Ok(_) | Err(io::ErrorKind::ConnectionReset)),
+                "{sent:?}: {ending:?}"
+            );
         }
     }
 }

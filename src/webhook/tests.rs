@@ -21,20 +21,37 @@ const REFUSE: &str = include_str!("../../examples/reviews/refuse.json");
 const REWRITE: &str = include_str!("../../examples/reviews/rewrite.json");
 
 fn webhook() -> Arc<Webhook> {
-    Arc::new(Webhook::new(Arc::new(ArcSwap::from_pointee(snapshot("", CrdSet::default())))).unwrap())
+    Arc::new(
+        Webhook::new(Arc::new(ArcSwap::from_pointee(snapshot(
+            "",
+            CrdSet::default(),
+        ))))
+        .unwrap(),
+    )
 }
 
 async fn send(router: Router, request: Request<Body>) -> (u16, String) {
     let (head, body) = router.oneshot(request).await.unwrap().into_parts();
-    (head.status.as_u16(), String::from_utf8(body.collect().await.unwrap().to_bytes().into()).unwrap())
+    (
+        head.status.as_u16(),
+        String::from_utf8(body.collect().await.unwrap().to_bytes().into()).unwrap(),
+    )
 }
 
 async fn post(webhook: &Arc<Webhook>, path: &str, body: impl Into<Body>) -> (u16, String) {
-    send(routes::router(webhook), Request::post(path).body(body.into()).unwrap()).await
+    send(
+        routes::router(webhook),
+        Request::post(path).body(body.into()).unwrap(),
+    )
+    .await
 }
 
 async fn get(webhook: &Arc<Webhook>, path: &str) -> (u16, String) {
-    send(ops::router(webhook), Request::get(path).body(Body::empty()).unwrap()).await
+    send(
+        ops::router(webhook),
+        Request::get(path).body(Body::empty()).unwrap(),
+    )
+    .await
 }
 
 fn edited(review: &str, edit: impl FnOnce(&mut Value)) -> String {
@@ -57,17 +74,35 @@ async fn response(path: &str, review: String) -> Value {
 
 #[tokio::test]
 async fn a_refusal_gives_every_cause_with_its_rule() {
-    let review = edited(REFUSE, |request| request["object"]["spec"]["disabled"] = json!("yes"));
+    let review = edited(REFUSE, |request| {
+        request["object"]["spec"]["disabled"] = json!("yes")
+    });
     let response = response("/validate", review).await;
-    assert_eq!((&response["allowed"], &response["status"]["code"]), (&json!(false), &json!(422)));
+    assert_eq!(
+        (&response["allowed"], &response["status"]["code"]),
+        (&json!(false), &json!(422))
+    );
     let causes = response["status"]["details"]["causes"].as_array().unwrap();
     let causes: Vec<_> = causes
         .iter()
-        .map(|cause| (cause["field"].as_str().unwrap(), cause["message"].as_str().unwrap().split(' ').next().unwrap()))
+        .map(|cause| {
+            (
+                cause["field"].as_str().unwrap(),
+                cause["message"]
+                    .as_str()
+                    .unwrap()
+                    .split(' ')
+                    .next()
+                    .unwrap(),
+            )
+        })
         .collect();
     assert_eq!(
         causes,
-        [("spec.disabled", "[schema/type]"), ("spec.blocks[0].stop", "[cilium/lb-pool-invalid-address]")]
+        [
+            ("spec.disabled", "[schema/type]"),
+            ("spec.blocks[0].stop", "[cilium/lb-pool-invalid-address]")
+        ]
     );
 }
 
@@ -79,26 +114,34 @@ async fn deletes_subresources_and_unknown_kinds_are_allowed() {
         |request| request["object"]["apiVersion"] = json!("example.com/v1"),
     ];
     for edit in edits {
-        assert_eq!(response("/validate", edited(REFUSE, edit)).await["allowed"], true);
+        assert_eq!(
+            response("/validate", edited(REFUSE, edit)).await["allowed"],
+            true
+        );
     }
 }
 
 #[tokio::test]
 async fn deprecation_is_judged_by_the_version_that_was_sent() {
-    let converted = edited(ALLOW, |request| request["requestKind"]["version"] = json!("v2alpha1"));
+    let converted = edited(ALLOW, |request| {
+        request["requestKind"]["version"] = json!("v2alpha1")
+    });
     let warning = response("/validate", converted).await["warnings"][0].take();
-    assert!(
-        warning
-            .as_str()
-            .is_some_and(|line| line.starts_with("deprecated/version") && line.contains("use cilium.io/v2 "))
+    assert!(warning.as_str().is_some_and(
+        |line| line.starts_with("deprecated/version") && line.contains("use cilium.io/v2 ")
+    ));
+    assert_eq!(
+        response("/validate", ALLOW.into()).await["warnings"],
+        Value::Null
     );
-    assert_eq!(response("/validate", ALLOW.into()).await["warnings"], Value::Null);
 }
 
 #[tokio::test]
 async fn a_rewrite_applies_and_a_second_pass_changes_nothing() {
     let patch = response("/mutate", REWRITE.into()).await["patch"].take();
-    let patch = base64::engine::general_purpose::STANDARD.decode(patch.as_str().unwrap()).unwrap();
+    let patch = base64::engine::general_purpose::STANDARD
+        .decode(patch.as_str().unwrap())
+        .unwrap();
     let patch: json_patch::Patch = serde_json::from_slice(&patch).unwrap();
     let rewritten = edited(REWRITE, |request| {
         json_patch::patch(&mut request["object"], &patch).unwrap();
@@ -109,27 +152,52 @@ async fn a_rewrite_applies_and_a_second_pass_changes_nothing() {
 
 #[tokio::test]
 async fn warnings_are_single_lines_that_fit_the_api_servers_limit() {
-    let blocks: Vec<_> = (0..200).map(|n| json!({"cidr": format!("10.{n}.0.1/24")})).collect();
-    let review = edited(ALLOW, |request| request["object"]["spec"]["blocks"] = blocks.into());
-    let warnings: Vec<String> = serde_json::from_value(response("/validate", review).await["warnings"].take()).unwrap();
+    let blocks: Vec<_> = (0..200)
+        .map(|n| json!({"cidr": format!("10.{n}.0.1/24")}))
+        .collect();
+    let review = edited(ALLOW, |request| {
+        request["object"]["spec"]["blocks"] = blocks.into()
+    });
+    let warnings: Vec<String> =
+        serde_json::from_value(response("/validate", review).await["warnings"].take()).unwrap();
     assert!(warnings.concat().len() < 4_096 && !warnings.concat().contains('\n'));
-    assert!(warnings.last().unwrap().contains(&format!("{} more", 200 - (warnings.len() - 1))));
+    assert!(
+        warnings
+            .last()
+            .unwrap()
+            .contains(&format!("{} more", 200 - (warnings.len() - 1)))
+    );
 }
 
 #[tokio::test]
 async fn what_is_not_a_review_gets_a_400_that_names_the_cause() {
     let cases = [
         ("{".to_owned(), "EOF while parsing"),
-        ("{\"apiVersion\": \"v1\", \"kind\": \"Pod\"}".to_owned(), "expected admission.k8s.io/v1 AdmissionReview"),
-        (ALLOW.replace("\"request\":", "\"response\":"), "missing field `request`"),
+        (
+            "{\"apiVersion\": \"v1\", \"kind\": \"Pod\"}".to_owned(),
+            "expected admission.k8s.io/v1 AdmissionReview",
+        ),
+        (
+            ALLOW.replace("\"request\":", "\"response\":"),
+            "missing field `request`",
+        ),
         (ALLOW.replace("\"uid\":", "\"id\":"), "missing field `uid`"),
-        (edited(ALLOW, |request| request["userInfo"] = json!("hunter2")), "request.userInfo has the wrong type"),
-        (edited(ALLOW, |request| request["object"] = Value::Null), "request.object is not an object"),
+        (
+            edited(ALLOW, |request| request["userInfo"] = json!("hunter2")),
+            "request.userInfo has the wrong type",
+        ),
+        (
+            edited(ALLOW, |request| request["object"] = Value::Null),
+            "request.object is not an object",
+        ),
         ("[".repeat(1_001), "limit of 1000 levels"),
     ];
     for (body, cause) in cases {
         let (status, answer) = post(&webhook(), "/validate", body).await;
-        assert!(status == 400 && answer.contains(cause) && !answer.contains("hunter2"), "{status} {answer}");
+        assert!(
+            status == 400 && answer.contains(cause) && !answer.contains("hunter2"),
+            "{status} {answer}"
+        );
     }
 }
 
@@ -141,8 +209,14 @@ async fn bodies_past_a_limit_get_a_413_that_names_it() {
     );
     let bodies = [
         (Body::from(padded(BODY_BYTES)), "limit of 40 MiB"),
-        (Body::from_stream(futures::stream::iter(chunks)), "limit of 40 MiB"),
-        (Body::from("0,".repeat(VALUES + 1)), "limit of 4200000 values"),
+        (
+            Body::from_stream(futures::stream::iter(chunks)),
+            "limit of 40 MiB",
+        ),
+        (
+            Body::from("0,".repeat(VALUES + 1)),
+            "limit of 4200000 values",
+        ),
     ];
     for (body, limit) in bodies {
         let (status, answer) = post(&webhook(), "/validate", body).await;
@@ -157,7 +231,10 @@ async fn a_large_review_in_progress_holds_up_only_other_large_ones() {
     assert_eq!(post(&webhook, "/validate", ALLOW).await.0, 200);
     assert_eq!(post(&webhook, "/validate", padded(100 << 10)).await.0, 200);
     let (status, answer) = post(&webhook, "/validate?timeout=50ms", padded(1 << 20)).await;
-    assert!(status == 503 && answer.contains("deadline of 45ms"), "{answer}");
+    assert!(
+        status == 503 && answer.contains("deadline of 45ms"),
+        "{answer}"
+    );
     drop(running);
     assert_eq!(post(&webhook, "/validate", padded(1 << 20)).await.0, 200);
 }
@@ -165,16 +242,36 @@ async fn a_large_review_in_progress_holds_up_only_other_large_ones() {
 #[tokio::test]
 async fn overload_is_a_503_and_never_a_denial() {
     let webhook = webhook();
-    let _full = webhook.intake.queue.acquire_many(QUEUED_REVIEWS as u32).await.unwrap();
+    let _full = webhook
+        .intake
+        .queue
+        .acquire_many(QUEUED_REVIEWS as u32)
+        .await
+        .unwrap();
     let (status, answer) = post(&webhook, "/validate", padded(100 << 10)).await;
-    assert!(status == 503 && answer.contains("limit of 1024 concurrent reviews") && !answer.contains("allowed"));
+    assert!(
+        status == 503
+            && answer.contains("limit of 1024 concurrent reviews")
+            && !answer.contains("allowed")
+    );
 
-    let _held = webhook.intake.bytes.acquire_many(webhook.intake.bytes.available_permits() as u32).await.unwrap();
+    let _held = webhook
+        .intake
+        .bytes
+        .acquire_many(webhook.intake.bytes.available_permits() as u32)
+        .await
+        .unwrap();
     let (status, answer) = post(&webhook, "/validate", padded(1 << 20)).await;
-    assert!(status == 503 && answer.contains("large bodies at once"), "{answer}");
+    assert!(
+        status == 503 && answer.contains("large bodies at once"),
+        "{answer}"
+    );
 
     let stalled = Body::from_stream(futures::stream::pending::<Result<Bytes, std::io::Error>>());
-    assert_eq!(post(&webhook, "/validate?timeout=10ms", stalled).await.0, 503);
+    assert_eq!(
+        post(&webhook, "/validate?timeout=10ms", stalled).await.0,
+        503
+    );
 }
 
 #[tokio::test]
@@ -182,7 +279,12 @@ async fn metrics_count_by_bounded_labels() {
     let webhook = webhook();
     post(&webhook, "/validate", REFUSE).await;
     post(&webhook, "/mutate", REWRITE).await;
-    post(&webhook, "/validate", ALLOW.replace("CiliumLoadBalancerIPPool", "Invented")).await;
+    post(
+        &webhook,
+        "/validate",
+        ALLOW.replace("CiliumLoadBalancerIPPool", "Invented"),
+    )
+    .await;
     let (_, metrics) = get(&webhook, "/metrics").await;
     for line in [
         r#"crdgate_requests_total{kind="CiliumLoadBalancerIPPool",result="denied",route="/validate"} 1"#,
@@ -199,5 +301,8 @@ async fn metrics_count_by_bounded_labels() {
 #[tokio::test]
 async fn a_webhook_with_no_certificate_is_alive_but_not_ready() {
     assert_eq!(get(&webhook(), "/healthz").await.0, 200);
-    assert_eq!(get(&webhook(), "/readyz").await, (503, "no certificate yet\n".to_owned()));
+    assert_eq!(
+        get(&webhook(), "/readyz").await,
+        (503, "no certificate yet\n".to_owned())
+    );
 }

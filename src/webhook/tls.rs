@@ -26,7 +26,9 @@ impl Certificates {
     /// A pair that cannot be used leaves the old one in place.
     pub fn install(&self, pair: &Pair) -> Result<(), PkiError> {
         let key = Arc::new(pair.load()?);
-        let expiry = pki::expiry(&pair.certificate).ok_or(PkiError::Certificate)?.unix_timestamp();
+        let expiry = pki::expiry(&pair.certificate)
+            .ok_or(PkiError::Certificate)?
+            .unix_timestamp();
         self.0.store(Some(Arc::new(Served { key, expiry })));
         tracing::info!(expiry, "serving a new certificate");
         Ok(())
@@ -39,7 +41,10 @@ impl Certificates {
 
     pub(super) fn server_config(self: Arc<Self>) -> Result<ServerConfig, rustls::Error> {
         let builder = ServerConfig::builder_with_provider(Arc::new(pki::provider()));
-        let mut config = builder.with_safe_default_protocol_versions()?.with_no_client_auth().with_cert_resolver(self);
+        let mut config = builder
+            .with_safe_default_protocol_versions()?
+            .with_no_client_auth()
+            .with_cert_resolver(self);
         config.alpn_protocols = vec![b"http/1.1".to_vec()];
         Ok(config)
     }
@@ -66,9 +71,15 @@ pub struct UnreadableFile {
 impl CertificateFiles {
     pub fn read(&self) -> Result<Pair, UnreadableFile> {
         let read = |path: &PathBuf| {
-            std::fs::read_to_string(path).map_err(|cause| UnreadableFile { path: path.clone(), cause })
+            std::fs::read_to_string(path).map_err(|cause| UnreadableFile {
+                path: path.clone(),
+                cause,
+            })
         };
-        Ok(Pair { certificate: read(&self.certificate)?, key: read(&self.key)? })
+        Ok(Pair {
+            certificate: read(&self.certificate)?,
+            key: read(&self.key)?,
+        })
     }
 
     /// Polls, since a mounted Secret changes by a swap of symbolic links that file watchers miss.

@@ -7,9 +7,9 @@ use json_patch::PatchOperation;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::engine::cursor::Cursor;
-use crate::engine::finding::{Finding, printable, shortened};
-use crate::engine::kind::Gvk;
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::finding::{Finding, printable, shortened};
+use crate::engine::model::kind::Gvk;
 use crate::engine::review::Review;
 
 const API_VERSION: &str = "admission.k8s.io/v1";
@@ -71,7 +71,11 @@ struct TypeName<'a> {
 
 impl TypeName<'_> {
     fn gvk(&self) -> Gvk<'_> {
-        Gvk { group: &self.group, version: &self.version, kind: &self.kind }
+        Gvk {
+            group: &self.group,
+            version: &self.version,
+            kind: &self.kind,
+        }
     }
 }
 
@@ -83,9 +87,13 @@ struct UserInfo {
 impl<'a> Request<'a> {
     /// The error names what makes the body something other than a review.
     pub fn parse(body: &'a [u8]) -> Result<Self, String> {
-        let envelope: Envelope<'_> = crate::engine::json::parse(body).map_err(|error| cause(body, &error))?;
+        let envelope: Envelope<'_> =
+            crate::engine::model::json::parse(body).map_err(|error| cause(body, &error))?;
         if envelope.api_version != API_VERSION || envelope.kind != KIND {
-            return Err(format!("expected {API_VERSION} {KIND}, found {:?} {:?}", envelope.api_version, envelope.kind));
+            return Err(format!(
+                "expected {API_VERSION} {KIND}, found {:?} {:?}",
+                envelope.api_version, envelope.kind
+            ));
         }
         let request = envelope.request.ok_or("missing field `request`")?;
         if request.uid.is_empty() {
@@ -105,12 +113,22 @@ impl<'a> Request<'a> {
 
     /// Gives the object the type and namespace that only the request states.
     pub fn complete_object(&mut self) {
-        let Value::Object(fields) = &mut self.object else { return };
-        if let Some(gvk) = self.kind.as_ref().map(TypeName::gvk).filter(|_| !fields.contains_key("kind")) {
+        let Value::Object(fields) = &mut self.object else {
+            return;
+        };
+        if let Some(gvk) = self
+            .kind
+            .as_ref()
+            .map(TypeName::gvk)
+            .filter(|_| !fields.contains_key("kind"))
+        {
             fields.insert("kind".into(), gvk.kind.into());
-            fields.entry("apiVersion").or_insert_with(|| gvk.api_version().into());
+            fields
+                .entry("apiVersion")
+                .or_insert_with(|| gvk.api_version().into());
         }
-        if let (Some(Value::Object(metadata)), Some(namespace)) = (fields.get_mut("metadata"), &self.namespace)
+        if let (Some(Value::Object(metadata)), Some(namespace)) =
+            (fields.get_mut("metadata"), &self.namespace)
             && !metadata.contains_key("namespace")
         {
             metadata.insert("namespace".into(), namespace.as_str().into());
@@ -126,11 +144,17 @@ impl<'a> Request<'a> {
     }
 
     pub fn user(&self) -> &str {
-        self.user_info.as_ref().and_then(|user| user.username.as_deref()).unwrap_or_default()
+        self.user_info
+            .as_ref()
+            .and_then(|user| user.username.as_deref())
+            .unwrap_or_default()
     }
 
     pub fn metadata(&self, field: &'static str) -> &str {
-        Cursor::new(&self.object).at(&["metadata", field]).str().unwrap_or_default()
+        Cursor::new(&self.object)
+            .at(&["metadata", field])
+            .str()
+            .unwrap_or_default()
     }
 }
 
@@ -139,8 +163,14 @@ fn cause(body: &[u8], error: &serde_json::Error) -> String {
     if !error.to_string().starts_with("invalid type") {
         return error.to_string();
     }
-    let again = serde_path_to_error::deserialize::<_, Envelope<'_>>(&mut serde_json::Deserializer::from_slice(body));
-    match again.err().map(|error| error.path().to_string()).filter(|path| path != ".") {
+    let again = serde_path_to_error::deserialize::<_, Envelope<'_>>(
+        &mut serde_json::Deserializer::from_slice(body),
+    );
+    match again
+        .err()
+        .map(|error| error.path().to_string())
+        .filter(|path| path != ".")
+    {
         Some(path) => format!("{path} has the wrong type"),
         None => "it is not a JSON object".to_owned(),
     }
@@ -163,20 +193,34 @@ pub struct Response<'a> {
 
 impl<'a> Response<'a> {
     pub fn allow(request: &'a Request<'_>) -> Self {
-        Self { uid: &request.uid, allowed: true, ..Self::default() }
+        Self {
+            uid: &request.uid,
+            allowed: true,
+            ..Self::default()
+        }
     }
 
     pub fn warn(request: &'a Request<'_>, warning: &str) -> Self {
-        Self { warnings: vec![printable(&shortened(warning, WARNING_CHARS))], ..Self::allow(request) }
+        Self {
+            warnings: vec![printable(&shortened(warning, WARNING_CHARS))],
+            ..Self::allow(request)
+        }
     }
 
     pub fn patch(request: &'a Request<'_>, operations: &[PatchOperation]) -> Self {
         let patch = base64::engine::general_purpose::STANDARD.encode(json!(operations).to_string());
-        Self { patch_type: Some("JSONPatch"), patch: Some(patch), ..Self::allow(request) }
+        Self {
+            patch_type: Some("JSONPatch"),
+            patch: Some(patch),
+            ..Self::allow(request)
+        }
     }
 
     pub fn of_review(request: &'a Request<'_>, review: &Review) -> Self {
-        let (errors, warnings): (Vec<_>, Vec<_>) = review.findings.iter().partition(|finding| finding.is_error());
+        let (errors, warnings): (Vec<_>, Vec<_>) = review
+            .findings
+            .iter()
+            .partition(|finding| finding.is_error());
         let status = (!errors.is_empty()).then(|| refusal(request, &errors));
         Self {
             allowed: status.is_none(),
@@ -194,7 +238,12 @@ impl<'a> Response<'a> {
             kind: &'static str,
             response: &'r Response<'a>,
         }
-        serde_json::to_vec(&Envelope { api_version: API_VERSION, kind: KIND, response: self }).unwrap_or_default()
+        serde_json::to_vec(&Envelope {
+            api_version: API_VERSION,
+            kind: KIND,
+            response: self,
+        })
+        .unwrap_or_default()
     }
 }
 
@@ -212,7 +261,9 @@ fn line(finding: &Finding) -> String {
 /// kubectl prints only the causes of such a status, and other clients only its message, so each says it all.
 fn refusal(request: &Request<'_>, errors: &[&Finding]) -> Value {
     let cause = |finding: &&Finding| {
-        let field = Some(field(finding)).filter(|field| !field.is_empty()).unwrap_or_else(|| "<root>".into());
+        let field = Some(field(finding))
+            .filter(|field| !field.is_empty())
+            .unwrap_or_else(|| "<root>".into());
         json!({"reason": "FieldValueInvalid", "field": field, "message": format!("[{}] {}", finding.rule, finding.message)})
     };
     let shown = |text| printable(&shortened(text, 253));
@@ -236,7 +287,11 @@ fn warning_lines(warnings: &[&Finding], omitted: usize) -> Vec<String> {
         used += line.chars().count();
         used <= WARNING_CHARS
     };
-    let mut lines: Vec<_> = warnings.iter().map(|finding| line(finding)).take_while(fits).collect();
+    let mut lines: Vec<_> = warnings
+        .iter()
+        .map(|finding| line(finding))
+        .take_while(fits)
+        .collect();
     let more = warnings.len() - lines.len() + omitted;
     if more > 0 {
         lines.push(format!(

@@ -7,17 +7,24 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use crate::support::objects::{REVERSED, named, pool, reversed_pool};
-use crate::support::{ControlPlane, Gate, PATIENCE, Release, crds, eventually, read_answer, review_request};
+use crate::support::{
+    ControlPlane, Gate, PATIENCE, Release, crds, eventually, read_answer, review_request,
+};
 
 #[test]
 #[ignore = "needs kube-apiserver: it evaluates the hooks' matchConditions"]
 fn cilium_break_glass_and_finalizers_get_through() {
     let plane = ControlPlane::start();
-    plane.api.install(&[crds::pools(), crds::open(crds::CILIUM, "v2", "CiliumEndpoint")]);
+    plane.api.install(&[
+        crds::pools(),
+        crds::open(crds::CILIUM, "v2", "CiliumEndpoint"),
+    ]);
     let mut held = reversed_pool("held");
     held["metadata"]["finalizers"] = json!(["example.com/hold"]);
     plane.api.apply(&held).ok();
-    let Gate { plane, replicas, .. } = &mut Gate::start_on(plane, json!({"webhook": {"failurePolicy": "Fail"}}), 1);
+    let Gate {
+        plane, replicas, ..
+    } = &mut Gate::start_on(plane, json!({"webhook": {"failurePolicy": "Fail"}}), 1);
     let api = &plane.api;
 
     api.delete(&held).ok();
@@ -29,18 +36,34 @@ fn cilium_break_glass_and_finalizers_get_through() {
     replicas.clear();
     let create_as = |user: &str, name: &str| {
         let user = format!("--as=system:serviceaccount:{user}");
-        plane.kubectl(&["create", "--filename=-", &user, "--as-group=system:masters"], pool(name, 1, 9))
+        plane.kubectl(
+            &["create", "--filename=-", &user, "--as-group=system:masters"],
+            pool(name, 1, 9),
+        )
     };
-    create_as("default:cilium", "impostor").exits(1).says("failed calling webhook");
+    create_as("default:cilium", "impostor")
+        .exits(1)
+        .says("failed calling webhook");
     create_as("kube-system:cilium", "agent").ok();
     create_as("kube-system:cilium-operator", "operator").ok();
-    api.apply(&named("cilium.io/v2", "CiliumEndpoint", "default/pod")).ok();
+    api.apply(&named("cilium.io/v2", "CiliumEndpoint", "default/pod"))
+        .ok();
 
     let mut urgent = pool("urgent", 1, 9);
     assert!(api.apply(&urgent).refuses("failed calling webhook"));
     urgent["metadata"]["labels"] = json!({"crdgate.dev/break-glass": "true"});
     api.apply(&urgent).ok();
-    plane.kubectl(&["label", "ciliumloadbalancerippool", "agent", "crdgate.dev/break-glass=true"], "").ok();
+    plane
+        .kubectl(
+            &[
+                "label",
+                "ciliumloadbalancerippool",
+                "agent",
+                "crdgate.dev/break-glass=true",
+            ],
+            "",
+        )
+        .ok();
     api.delete(&pool("operator", 1, 9)).ok();
 }
 
@@ -48,13 +71,19 @@ fn cilium_break_glass_and_finalizers_get_through() {
 #[ignore = "needs kube-apiserver: its connections are drained"]
 fn sigterm_fails_no_request() {
     let values = json!({"webhook": {"failurePolicy": "Fail"}});
-    let Gate { plane, replicas, release } = &mut Gate::start(values);
+    let Gate {
+        plane,
+        replicas,
+        release,
+    } = &mut Gate::start(values);
     // The successor starts second, so the connections that the API server holds lead to the one that stops.
     let (leaving, successor) = (&mut replicas[0], release.start(plane, 1));
     eventually(|| successor[0].endpoint.is_ready(), |ready| *ready);
 
     // "100 Continue" shows that this request is in flight. Its body is held back until the drain has begun.
-    let mut slow = leaving.connect(&Release::self_managed_secret(plane)).unwrap();
+    let mut slow = leaving
+        .connect(&Release::self_managed_secret(plane))
+        .unwrap();
     let (head, body) = review_request(&reversed_pool("slow"));
     write!(slow, "{head}expect: 100-continue\r\n\r\n").unwrap();
     let mut interim = [0; "HTTP/1.1 100 Continue\r\n\r\n".len()];

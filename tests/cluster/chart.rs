@@ -10,29 +10,56 @@ use crate::support::{ControlPlane, Gate, NAME, Release, crds, eventually, items,
 fn helm_test_tells_the_truth_and_uninstall_leaves_nothing() {
     let plane = ControlPlane::start();
     // The test's pod is a real one, so this checks it against restricted Pod Security too.
-    plane.kubectl(&["apply", "--filename=deploy/namespace.yaml"], "").ok();
+    plane
+        .kubectl(&["apply", "--filename=deploy/namespace.yaml"], "")
+        .ok();
     let release = Release::install(&plane, json!({}));
     Release::test(&plane).ok().says("skipped");
 
     plane.api.install(&[crds::pools()]);
     Release::test(&plane).exits(1).says("FAILED");
 
-    let gate = Gate { replicas: release.start(&plane, 1), release, plane };
+    let gate = Gate {
+        replicas: release.start(&plane, 1),
+        release,
+        plane,
+    };
     let plane = &gate.plane;
     gate.await_calls();
-    Release::test(plane).ok().says(&format!("{REVERSED} was refused"));
-    assert_eq!(plane.in_etcd(crds::CILIUM, "ciliumloadbalancerippools"), [Value::Null; 0]);
+    Release::test(plane)
+        .ok()
+        .says(&format!("{REVERSED} was refused"));
+    assert_eq!(
+        plane.in_etcd(crds::CILIUM, "ciliumloadbalancerippools"),
+        [Value::Null; 0]
+    );
 
-    run(plane.tool("helm").args(["uninstall", NAME, "--namespace", NAME]), "").ok();
+    run(
+        plane
+            .tool("helm")
+            .args(["uninstall", NAME, "--namespace", NAME]),
+        "",
+    )
+    .ok();
     let kinds = "validatingwebhookconfigurations,mutatingwebhookconfigurations,clusterroles,clusterrolebindings,\
                  secrets,serviceaccounts";
-    let left = plane.kubectl(&["get", kinds, "--namespace", NAME, "--output=name"], "").ok().stdout;
+    let left = plane
+        .kubectl(&["get", kinds, "--namespace", NAME, "--output=name"], "")
+        .ok()
+        .stdout;
     assert!(!left.contains(NAME), "{left}");
-    eventually(|| plane.api.dry_run(&reversed_pool("unchecked")), |reply| reply.is_silent());
+    eventually(
+        || plane.api.dry_run(&reversed_pool("unchecked")),
+        |reply| reply.is_silent(),
+    );
 }
 
 fn try_pod(plane: &ControlPlane) -> crate::support::Reply {
-    let template = plane.api.get(&Release::object("apps/v1", "Deployment")).ok()["spec"]["template"].take();
+    let template = plane
+        .api
+        .get(&Release::object("apps/v1", "Deployment"))
+        .ok()["spec"]["template"]
+        .take();
     let mut pod = Release::object("v1", "Pod");
     pod["spec"] = template["spec"].clone();
     plane.api.dry_run(&pod)
@@ -42,17 +69,33 @@ fn try_pod(plane: &ControlPlane) -> crate::support::Reply {
 #[ignore = "needs kube-apiserver: it enforces Pod Security"]
 fn deploy_is_the_rendered_chart_and_passes_restricted_pod_security() {
     let plane = ControlPlane::start();
-    let rendered = run(&mut plane.tool(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/render-deploy")), "").ok();
+    let rendered = run(
+        &mut plane.tool(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/scripts/render-deploy"
+        )),
+        "",
+    )
+    .ok();
     assert!(
         rendered.stdout == include_str!("../../deploy/crdgate.yaml"),
         "run scripts/render-deploy > deploy/crdgate.yaml"
     );
-    assert_eq!(plane.kubectl(&["apply", "--kustomize=deploy"], "").ok().stderr, "");
+    assert_eq!(
+        plane
+            .kubectl(&["apply", "--kustomize=deploy"], "")
+            .ok()
+            .stderr,
+        ""
+    );
     let reply = eventually(|| try_pod(&plane), |reply| !reply.refuses("not found"));
     assert!(reply.is_silent(), "{reply:?}");
 
     let on_host = json!({"spec": {"template": {"spec": {"hostNetwork": true}}}});
-    plane.api.merge(&Release::object("apps/v1", "Deployment"), on_host).ok();
+    plane
+        .api
+        .merge(&Release::object("apps/v1", "Deployment"), on_host)
+        .ok();
     assert!(try_pod(&plane).refuses("violates PodSecurity \"restricted"));
 }
 
@@ -61,8 +104,12 @@ fn deploy_is_the_rendered_chart_and_passes_restricted_pod_security() {
 fn every_option_reaches_the_cluster_and_bad_values_do_not() {
     let plane = ControlPlane::start();
     let monitoring = "monitoring.coreos.com";
-    plane.api.install(&["ServiceMonitor", "PrometheusRule"].map(|kind| crds::open(monitoring, "v1", kind)));
-    plane.api.install(&[crds::open("cert-manager.io", "v1", "Certificate")]);
+    plane.api.install(
+        &["ServiceMonitor", "PrometheusRule"].map(|kind| crds::open(monitoring, "v1", kind)),
+    );
+    plane
+        .api
+        .install(&[crds::open("cert-manager.io", "v1", "Certificate")]);
     let values = json!({
         "monitoring": {"serviceMonitor": true, "alerts": true, "dashboard": true, "labels": {"release": "metrics"}},
         "hostNetwork": {"enabled": true},
@@ -84,35 +131,69 @@ fn every_option_reaches_the_cluster_and_bad_values_do_not() {
         assert_eq!(pod[field], values[field]);
     }
     assert_eq!(pod["imagePullSecrets"], values["image"]["pullSecrets"]);
-    assert_eq!((&pod["hostNetwork"], &container["ports"][0]["containerPort"]), (&json!(true), &json!(10350)));
+    assert_eq!(
+        (&pod["hostNetwork"], &container["ports"][0]["containerPort"]),
+        (&json!(true), &json!(10350))
+    );
     let args: Vec<_> = items(&container["args"]).map(text).collect();
-    assert!(args.contains(&"--listen=0.0.0.0:10350") && args.contains(&"--next-crds=/next"), "{args:?}");
+    assert!(
+        args.contains(&"--listen=0.0.0.0:10350") && args.contains(&"--next-crds=/next"),
+        "{args:?}"
+    );
     assert_eq!(template["metadata"]["labels"]["team"], "net");
     assert_eq!(container["volumeMounts"][1], values["extraVolumeMounts"][0]);
 
     let [validating, mutating] = Release::hooks();
-    assert_eq!(get(validating)["webhooks"][0]["namespaceSelector"], values["webhook"]["namespaceSelector"]);
+    assert_eq!(
+        get(validating)["webhooks"][0]["namespaceSelector"],
+        values["webhook"]["namespaceSelector"]
+    );
     assert_eq!(plane.api.get(&mutating).code, 404);
     let certificate = get(Release::object("cert-manager.io/v1", "Certificate"));
     assert_eq!(certificate["spec"]["issuerRef"], values["tls"]["issuerRef"]);
-    let dashboard = get(named("v1", "ConfigMap", &format!("{NAME}/{NAME}-dashboard")));
-    assert!(serde_json::from_str::<Value>(text(&dashboard["data"]["crdgate.json"])).unwrap()["panels"].is_array());
-    let [monitor, alerts] =
-        ["ServiceMonitor", "PrometheusRule"].map(|kind| get(Release::object(&format!("{monitoring}/v1"), kind)));
+    let dashboard = get(named(
+        "v1",
+        "ConfigMap",
+        &format!("{NAME}/{NAME}-dashboard"),
+    ));
+    assert!(
+        serde_json::from_str::<Value>(text(&dashboard["data"]["crdgate.json"])).unwrap()["panels"]
+            .is_array()
+    );
+    let [monitor, alerts] = ["ServiceMonitor", "PrometheusRule"]
+        .map(|kind| get(Release::object(&format!("{monitoring}/v1"), kind)));
     for object in [monitor, alerts, dashboard] {
         assert_eq!(object["metadata"]["labels"]["release"], "metrics");
     }
 
     let mistakes = [
         (json!({"replica": 3}), "replica"),
-        (json!({"webhook": {"failurePolicy": "Never"}}), "failurePolicy"),
-        (json!({"webhook": {"extraResources": {"cilium.io": ["ciliumnodes"]}}}), "extraResources"),
-        (json!({"webhook": {"extraResources": {"cilium.io": ["*"]}}}), "extraResources"),
+        (
+            json!({"webhook": {"failurePolicy": "Never"}}),
+            "failurePolicy",
+        ),
+        (
+            json!({"webhook": {"extraResources": {"cilium.io": ["ciliumnodes"]}}}),
+            "extraResources",
+        ),
+        (
+            json!({"webhook": {"extraResources": {"cilium.io": ["*"]}}}),
+            "extraResources",
+        ),
         (json!({"config": {"rules": {"schema": "warn"}}}), "rules"),
         (json!({"tls": {"lifetime": "90d"}}), "lifetime"),
     ];
     for (values, key) in mistakes {
-        Release::helm(&plane, "template", values).exits(1).says("specifications of the schema").says(key);
+        Release::helm(&plane, "template", values)
+            .exits(1)
+            .says("specifications of the schema")
+            .says(key);
     }
-    Release::helm(&plane, "template", json!({"tls": {"mode": "existingSecret"}})).exits(1).says("tls.secretName");
+    Release::helm(
+        &plane,
+        "template",
+        json!({"tls": {"mode": "existingSecret"}}),
+    )
+    .exits(1)
+    .says("tls.secretName");
 }

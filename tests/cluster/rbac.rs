@@ -27,7 +27,10 @@ const KINDS: [(&str, &str); 6] = [
         "BackendLBPolicy BackendTLSPolicy GatewayClass Gateway GRPCRoute HTTPRoute ListenerSet ReferenceGrant \
          TCPRoute TLSRoute UDPRoute",
     ),
-    ("gateway.networking.x-k8s.io", "XBackend XBackendTrafficPolicy XListenerSet XMesh"),
+    (
+        "gateway.networking.x-k8s.io",
+        "XBackend XBackendTrafficPolicy XListenerSet XMesh",
+    ),
     ("lb.kilic.dev", "LoadBalancer Upstream"),
     ("multicluster.x-k8s.io", "ServiceImport"),
 ];
@@ -35,7 +38,9 @@ const KINDS: [(&str, &str); 6] = [
 /// The `resource.group` names in RBAC or webhook rules.
 fn resources(rules: &Value) -> BTreeSet<String> {
     let of_rule = |rule: &Value| -> Vec<_> {
-        items(&rule["resources"]).map(|name| format!("{}.{}", text(name), text(&rule["apiGroups"][0]))).collect()
+        items(&rule["resources"])
+            .map(|name| format!("{}.{}", text(name), text(&rule["apiGroups"][0])))
+            .collect()
     };
     items(rules).flat_map(of_rule).collect()
 }
@@ -50,11 +55,22 @@ fn cluster_wide_requests(plane: &ControlPlane) -> impl Iterator<Item = Logged> {
 
 #[track_caller]
 fn assert_grants_are_what_is_watched(plane: &ControlPlane) -> BTreeSet<String> {
-    let granted = resources(&plane.api.get(&named("rbac.authorization.k8s.io/v1", "ClusterRole", NAME)).ok()["rules"]);
+    let granted = resources(
+        &plane
+            .api
+            .get(&named("rbac.authorization.k8s.io/v1", "ClusterRole", NAME))
+            .ok()["rules"],
+    );
     let requested = |counts: fn(&Logged) -> bool| -> BTreeSet<_> {
-        cluster_wide_requests(plane).filter(counts).map(|one| format!("{}.{}", one.resource, one.group)).collect()
+        cluster_wide_requests(plane)
+            .filter(counts)
+            .map(|one| format!("{}.{}", one.resource, one.group))
+            .collect()
     };
-    eventually(|| &granted - &requested(|one| one.verb == "watch" && one.succeeded), BTreeSet::is_empty);
+    eventually(
+        || &granted - &requested(|one| one.verb == "watch" && one.succeeded),
+        BTreeSet::is_empty,
+    );
     assert_eq!(&requested(|_| true) - &granted, BTreeSet::new());
     granted
 }
@@ -63,11 +79,26 @@ fn assert_grants_are_what_is_watched(plane: &ControlPlane) -> BTreeSet<String> {
 #[ignore = "needs kube-apiserver: its audit log shows what was read"]
 fn every_watch_is_granted_and_every_grant_is_watched() {
     let plane = ControlPlane::start();
-    let of_group = |(group, kinds): (_, &'static str)| kinds.split(' ').map(move |kind| crds::open(group, "v1", kind));
-    let all: Vec<_> = KINDS.into_iter().flat_map(of_group).chain([crds::pools()]).collect();
+    let of_group = |(group, kinds): (_, &'static str)| {
+        kinds
+            .split(' ')
+            .map(move |kind| crds::open(group, "v1", kind))
+    };
+    let all: Vec<_> = KINDS
+        .into_iter()
+        .flat_map(of_group)
+        .chain([crds::pools()])
+        .collect();
     plane.api.install(&all);
-    let Gate { plane, replicas, release } = &mut Gate::start_on(plane, json!({}), 1);
-    let installed: BTreeSet<_> = all.iter().map(|crd| text(&crd["metadata"]["name"]).to_owned()).collect();
+    let Gate {
+        plane,
+        replicas,
+        release,
+    } = &mut Gate::start_on(plane, json!({}), 1);
+    let installed: BTreeSet<_> = all
+        .iter()
+        .map(|crd| text(&crd["metadata"]["name"]).to_owned())
+        .collect();
     let matched = resources(&plane.api.get(&Release::hooks()[0]).ok()["webhooks"][0]["rules"]);
     assert_eq!(&matched - &installed, BTreeSet::new(), "add these to KINDS");
     let by_default = assert_grants_are_what_is_watched(plane);
@@ -76,10 +107,14 @@ fn every_watch_is_granted_and_every_grant_is_watched() {
     secret["stringData"] = json!({"note": "no certificate"});
     plane.api.apply(&secret).ok();
     let gateway = |secret: &str| {
-        let listener =
-            json!({"name": "web", "port": 443, "protocol": "HTTPS", "tls": {"certificateRefs": [{"name": secret}]}});
+        let listener = json!({"name": "web", "port": 443, "protocol": "HTTPS", "tls": {"certificateRefs": [{"name": secret}]}});
         let spec = json!({"gatewayClassName": "none", "listeners": [listener]});
-        plane.api.dry_run(&object(&format!("{GATEWAY}/v1"), "Gateway", "default/edge", spec))
+        plane.api.dry_run(&object(
+            &format!("{GATEWAY}/v1"),
+            "Gateway",
+            "default/edge",
+            spec,
+        ))
     };
     let missing = "gateway/referent-missing";
     assert!(gateway("absent").is_ok() && !gateway("absent").warns(missing));
@@ -89,11 +124,26 @@ fn every_watch_is_granted_and_every_grant_is_watched() {
     Release::helm(plane, "upgrade", json!({"config": config})).ok();
     *replicas = release.start(plane, 1);
     let added = &assert_grants_are_what_is_watched(plane) - &by_default;
-    assert_eq!(Vec::from_iter(added), ["configmaps.", "secrets.", "serviceimports.multicluster.x-k8s.io"]);
+    assert_eq!(
+        Vec::from_iter(added),
+        [
+            "configmaps.",
+            "secrets.",
+            "serviceimports.multicluster.x-k8s.io"
+        ]
+    );
     eventually(|| gateway("absent"), |reply| reply.warns(missing));
     assert!(gateway("present").is_ok() && !gateway("present").warns(missing));
 
     let lists = cluster_wide_requests(plane).filter(|one| one.succeeded && !one.response.is_null());
-    let shapes: BTreeSet<_> = lists.map(|list| format!("{} {}", list.resource, text(&list.response["kind"]))).collect();
-    assert_eq!(Vec::from_iter(shapes), ["configmaps PartialObjectMetadataList", "secrets PartialObjectMetadataList"]);
+    let shapes: BTreeSet<_> = lists
+        .map(|list| format!("{} {}", list.resource, text(&list.response["kind"])))
+        .collect();
+    assert_eq!(
+        Vec::from_iter(shapes),
+        [
+            "configmaps PartialObjectMetadataList",
+            "secrets PartialObjectMetadataList"
+        ]
+    );
 }

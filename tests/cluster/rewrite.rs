@@ -9,7 +9,11 @@ const OLD: (&str, &[&str]) = ("v1beta1", &["size", "weight", "legacy"]);
 const NEW: (&str, &[&str]) = ("v1", &["size", "weight", "modern"]);
 
 fn guard_widgets(plane: ControlPlane) -> Gate {
-    Gate::start_on(plane, json!({"webhook": {"extraResources": {"example.com": ["widgets"]}}}), 1)
+    Gate::start_on(
+        plane,
+        json!({"webhook": {"extraResources": {"example.com": ["widgets"]}}}),
+        1,
+    )
 }
 
 #[test]
@@ -17,21 +21,31 @@ fn guard_widgets(plane: ControlPlane) -> Gate {
 fn only_a_rewritten_object_can_be_applied_after_its_version_is_dropped() {
     let plane = ControlPlane::start();
     plane.api.install(&[crds::widgets(&[OLD, NEW])]);
-    let unguarded = plane.api.apply(&widget("v1beta1", "unguarded", json!({"size": 1}))).ok();
+    let unguarded = plane
+        .api
+        .apply(&widget("v1beta1", "unguarded", json!({"size": 1})))
+        .ok();
     assert_eq!(ownership(&unguarded), ["gitops v1beta1: size"]);
 
     let gate = guard_widgets(plane);
     let api = &gate.plane.api;
     let written = api.apply(&widget("v1beta1", "guarded", json!({"size": 1})));
     assert!(written.warns("use example.com/v1"), "{written:?}");
-    api.apply_with("fieldManager=scaler", &widget("v1beta1", "guarded", json!({"weight": 2}))).ok();
+    api.apply_with(
+        "fieldManager=scaler",
+        &widget("v1beta1", "guarded", json!({"weight": 2})),
+    )
+    .ok();
 
     api.install(&[crds::widgets(&[NEW])]);
     let locked = || api.dry_run(&widget("v1", "unguarded", json!({"size": 3})));
     eventually(locked, |reply| reply.refuses("invalid group/version"));
     let applied = api.apply(&widget("v1", "guarded", json!({"size": 3}))).ok();
     assert_eq!(applied["spec"], json!({"size": 3, "weight": 2}));
-    assert_eq!(ownership(&applied), ["gitops v1: size", "scaler v1: weight"]);
+    assert_eq!(
+        ownership(&applied),
+        ["gitops v1: size", "scaler v1: weight"]
+    );
     let theft = api.apply(&widget("v1", "guarded", json!({"size": 3, "weight": 4})));
     assert!(theft.refuses("conflict with \"scaler\""), "{theft:?}");
 }
@@ -49,16 +63,32 @@ fn old_clients_keep_working_and_keep_their_fields() {
         api.apply(&widget("v1beta1", "applied", spec))
     };
     let blocked = apply_twice(json!({"size": 1, "legacy": 1}));
-    assert!(blocked.warns("spec.legacy: example.com/v1 has no such field"), "{blocked:?}");
+    assert!(
+        blocked.warns("spec.legacy: example.com/v1 has no such field"),
+        "{blocked:?}"
+    );
     assert_eq!(ownership(&blocked.body), ["gitops v1beta1: legacy size"]);
-    assert_eq!(ownership(&apply_twice(json!({"size": 2, "weight": 1})).ok()), ["gitops v1: size weight"]);
+    assert_eq!(
+        ownership(&apply_twice(json!({"size": 2, "weight": 1})).ok()),
+        ["gitops v1: size weight"]
+    );
     let applied = apply_twice(json!({"size": 3})).ok();
-    assert_eq!((ownership(&applied), &applied["spec"]), (vec!["gitops v1: size".to_owned()], &json!({"size": 3})));
+    assert_eq!(
+        (ownership(&applied), &applied["spec"]),
+        (vec!["gitops v1: size".to_owned()], &json!({"size": 3}))
+    );
 
     // The limit that the upgrade guide states: once any entry is at the new version, the API server refuses
     // to add a field that only the old one has, before it calls a hook.
-    let regressed = api.apply(&widget("v1beta1", "applied", json!({"size": 3, "legacy": 1})));
-    assert!(regressed.refuses(".spec.legacy: field not declared in schema"), "{regressed:?}");
+    let regressed = api.apply(&widget(
+        "v1beta1",
+        "applied",
+        json!({"size": 3, "legacy": 1}),
+    ));
+    assert!(
+        regressed.refuses(".spec.legacy: field not declared in schema"),
+        "{regressed:?}"
+    );
 
     // One manager's updates through two versions become one entry.
     let [old, new] = ["v1beta1", "v1"].map(|version| widget(version, "edited", json!({})));
@@ -66,5 +96,8 @@ fn old_clients_keep_working_and_keep_their_fields() {
     api.merge(&new, json!({"spec": {"size": 1}})).ok();
     api.merge(&old, json!({"spec": {"weight": 2}})).ok();
     let edited = api.merge(&new, json!({"spec": {"modern": 3}})).ok();
-    assert_eq!(ownership(&edited), ["editor v1: modern size weight", "gitops v1: "]);
+    assert_eq!(
+        ownership(&edited),
+        ["editor v1: modern size weight", "gitops v1: "]
+    );
 }

@@ -11,23 +11,38 @@ const POOL: &str = "CiliumLoadBalancerIPPool";
 #[ignore = "needs kube-apiserver: CRDs are watched"]
 fn a_crd_takes_effect_when_installed_upgraded_and_deleted() {
     let values = json!({"webhook": {"extraResources": {"example.com": ["widgets"]}}});
-    let Gate { plane, replicas, .. } = &Gate::start(values);
+    let Gate {
+        plane, replicas, ..
+    } = &Gate::start(values);
     let (api, replica) = (&plane.api, &replicas[0]);
     assert_eq!(replica.metric("crdgate_crds"), Some(1));
 
-    api.install(&[crds::open("unguarded.example.org", "v1", "Gadget"), crds::widgets(&[("v1", &["size"])])]);
+    api.install(&[
+        crds::open("unguarded.example.org", "v1", "Gadget"),
+        crds::widgets(&[("v1", &["size"])]),
+    ]);
     replica.await_metric("crdgate_crds", 2);
     let mistyped = widget("v1", "a", json!({"szie": 1}));
     let lenient = plane.kubectl(&["apply", "--validate=ignore", "--filename=-"], &mistyped);
-    lenient.ok().says("Warning: schema/pruned-field").says("spec.szie");
+    lenient
+        .ok()
+        .says("Warning: schema/pruned-field")
+        .says("spec.szie");
 
     let secret = Release::self_managed_secret(plane);
-    let warnings =
-        || replica.review(&secret, &widget("v1", "b", json!({"size": "big", "weight": 1})))["warnings"].to_string();
+    let warnings = || {
+        replica.review(
+            &secret,
+            &widget("v1", "b", json!({"size": "big", "weight": 1})),
+        )["warnings"]
+            .to_string()
+    };
     assert!(warnings().contains("spec.weight"), "{}", warnings());
     let upgraded = crds::widgets(&[("v1", &["size", "weight"])]);
     api.install(std::slice::from_ref(&upgraded));
-    eventually(warnings, |said| said.contains("spec.size") && !said.contains("spec.weight"));
+    eventually(warnings, |said| {
+        said.contains("spec.size") && !said.contains("spec.weight")
+    });
     api.delete(&upgraded).ok();
     eventually(warnings, |said| !said.contains("spec.size"));
     assert_eq!(replica.metric("crdgate_crds"), Some(1));
@@ -37,17 +52,25 @@ fn a_crd_takes_effect_when_installed_upgraded_and_deleted() {
     replica.await_neighbours(POOL, 1);
     api.delete(&crds::pools()).ok();
     replica.await_metric("crdgate_crds", 0);
-    eventually(|| replica.metric(&format!("crdgate_watch_connected{{kind=\"{POOL}\"}}")), Option::is_none);
+    eventually(
+        || replica.metric(&format!("crdgate_watch_connected{{kind=\"{POOL}\"}}")),
+        Option::is_none,
+    );
     api.install(&[crds::pools()]);
     replica.await_neighbours(POOL, 0);
     api.apply(&pool("after", 1, 9)).ok();
-    eventually(|| api.dry_run(&pool("overlapping", 5, 6)), |reply| reply.refuses("after"));
+    eventually(
+        || api.dry_run(&pool("overlapping", 5, 6)),
+        |reply| reply.refuses("after"),
+    );
 }
 
 #[test]
 #[ignore = "needs kube-apiserver: it is killed and restarted"]
 fn the_last_snapshot_serves_until_the_api_server_is_back() {
-    let Gate { plane, replicas, .. } = &mut Gate::start(json!({}));
+    let Gate {
+        plane, replicas, ..
+    } = &mut Gate::start(json!({}));
     let (replica, secret) = (&replicas[0], Release::self_managed_secret(plane));
     plane.api.apply(&pool("before", 1, 9)).ok();
     replica.await_neighbours(POOL, 1);
@@ -60,12 +83,23 @@ fn the_last_snapshot_serves_until_the_api_server_is_back() {
     assert_eq!(replica.metric("crdgate_crds"), Some(1));
     // The stored pool may have been deleted meanwhile, so an overlap with it only warns.
     let answer = replica.review(&secret, &pool("overlapping", 5, 6));
-    assert!(answer["allowed"] == true && answer["warnings"].to_string().contains("before"), "{answer}");
+    assert!(
+        answer["allowed"] == true && answer["warnings"].to_string().contains("before"),
+        "{answer}"
+    );
 
     plane.start_server();
-    plane.api.install(&[crds::open(crds::CILIUM, "v2", "CiliumNetworkPolicy")]);
-    eventually(|| plane.api.apply(&pool("after", 20, 29)), |reply| reply.is_ok());
+    plane
+        .api
+        .install(&[crds::open(crds::CILIUM, "v2", "CiliumNetworkPolicy")]);
+    eventually(
+        || plane.api.apply(&pool("after", 20, 29)),
+        |reply| reply.is_ok(),
+    );
     replica.await_metric("crdgate_crds", 2);
     replica.await_neighbours(POOL, 2);
-    eventually(|| plane.api.dry_run(&pool("overlapping", 25, 26)), |reply| reply.refuses("after"));
+    eventually(
+        || plane.api.dry_run(&pool("overlapping", 25, 26)),
+        |reply| reply.refuses("after"),
+    );
 }

@@ -14,8 +14,19 @@ fn the_exit_status_tells_findings_from_failure() {
 
 #[test]
 fn an_annotation_silences_a_rule_for_its_object() {
-    let ignoring = OLD_GROUP.replace("name: office", "name: lab, annotations: {crdgate.dev/ignore: deprecated}");
-    let run = crdgate(&["check", "--output", "json", "-"], &format!("{OLD_GROUP}---\n{ignoring}"));
-    assert_eq!(run.json()["objects"][0]["findings"][0]["rule"], "deprecated/version", "{}", run.stderr);
+    let ignoring = OLD_GROUP.replace(
+        "name: office",
+        "name: lab, annotations: {crdgate.dev/ignore: deprecated}",
+    );
+    let run = crdgate(
+        &["check", "--output", "json", "-"],
+        &format!("{OLD_GROUP}---\n{ignoring}"),
+    );
+    assert_eq!(
+        run.json()["objects"][0]["findings"][0]["rule"],
+        "deprecated/version",
+        "{}",
+        run.stderr
+    );
     assert_eq!(run.json()["summary"]["warnings"], 1);
 }

@@ -2,8 +2,7 @@ use std::fs;
 
 use crate::support::{crd, crdgate, crdgate_in, folder};
 
-const OLD: &str =
-    "# é\napiVersion: cilium.io/v2alpha1\nkind: CiliumCIDRGroup\nmetadata: {name: a}\nspec: {externalCIDRs: []}\n";
+const OLD: &str = "# é\napiVersion: cilium.io/v2alpha1\nkind: CiliumCIDRGroup\nmetadata: {name: a}\nspec: {externalCIDRs: []}\n";
 
 fn new() -> String {
     OLD.replace("v2alpha1", "v2")
@@ -11,9 +10,19 @@ fn new() -> String {
 
 #[test]
 fn standard_input_goes_to_standard_output_past_a_broken_document() {
-    let run = crdgate(&["migrate"], &format!("name: {{{{ .Release.Name }}}}\n---\n{OLD}"));
-    assert_eq!((run.status, run.stdout), (1, format!("name: {{{{ .Release.Name }}}}\n---\n{}", new())));
-    assert!(run.stderr.starts_with("crdgate: -:1:") && run.stderr.contains("Helm template"), "{}", run.stderr);
+    let run = crdgate(
+        &["migrate"],
+        &format!("name: {{{{ .Release.Name }}}}\n---\n{OLD}"),
+    );
+    assert_eq!(
+        (run.status, run.stdout),
+        (1, format!("name: {{{{ .Release.Name }}}}\n---\n{}", new()))
+    );
+    assert!(
+        run.stderr.starts_with("crdgate: -:1:") && run.stderr.contains("Helm template"),
+        "{}",
+        run.stderr
+    );
 }
 
 #[test]
@@ -23,13 +32,29 @@ fn only_write_changes_a_file() {
     let content = || fs::read_to_string(files.path().join("a.yaml")).unwrap();
 
     let diff = run(&["migrate", "a.yaml"]);
-    assert!(diff.stdout.contains("\n-apiVersion: cilium.io/v2alpha1\n+apiVersion: cilium.io/v2\n kind"), "{diff:?}");
-    assert_eq!((diff.status, run(&["migrate", "--check", "."]).status), (0, 1));
-    assert_eq!(run(&["migrate", "--write", "a.yaml", "missing.yaml"]).status, 2);
+    assert!(
+        diff.stdout
+            .contains("\n-apiVersion: cilium.io/v2alpha1\n+apiVersion: cilium.io/v2\n kind"),
+        "{diff:?}"
+    );
+    assert_eq!(
+        (diff.status, run(&["migrate", "--check", "."]).status),
+        (0, 1)
+    );
+    assert_eq!(
+        run(&["migrate", "--write", "a.yaml", "missing.yaml"]).status,
+        2
+    );
     assert_eq!(content(), OLD);
 
-    assert_eq!(run(&["migrate", "--write", "a.yaml"]).stdout, "migrated a.yaml\n");
-    assert_eq!((content(), run(&["migrate", "--check", "."]).status), (new(), 0));
+    assert_eq!(
+        run(&["migrate", "--write", "a.yaml"]).stdout,
+        "migrated a.yaml\n"
+    );
+    assert_eq!(
+        (content(), run(&["migrate", "--check", "."]).status),
+        (new(), 0)
+    );
 }
 
 #[cfg(unix)]
@@ -38,13 +63,22 @@ fn a_write_keeps_the_mode_and_the_link() {
     use std::os::unix::fs::{PermissionsExt, symlink};
 
     let files = folder(&[("real/a.yaml", OLD)]);
-    let (real, link) = (files.path().join("real/a.yaml"), files.path().join("link.yaml"));
+    let (real, link) = (
+        files.path().join("real/a.yaml"),
+        files.path().join("link.yaml"),
+    );
     fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
     symlink("real/a.yaml", &link).unwrap();
-    assert_eq!(crdgate_in(files.path(), &["migrate", "--write", "link.yaml"], "").status, 0);
+    assert_eq!(
+        crdgate_in(files.path(), &["migrate", "--write", "link.yaml"], "").status,
+        0
+    );
     assert!(link.is_symlink());
     assert_eq!(fs::read_to_string(&real).unwrap(), new());
-    assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(
+        fs::metadata(&real).unwrap().permissions().mode() & 0o777,
+        0o640
+    );
     assert_eq!(fs::read_dir(files.path().join("real")).unwrap().count(), 1);
 }
 
@@ -60,7 +94,10 @@ fn a_write_keeps_the_encoding() {
         let path = files.path().join("a.yaml");
         fs::write(&path, encode(&format!("\u{feff}{OLD}"))).unwrap();
         crdgate_in(files.path(), &["migrate", "--write", "a.yaml"], "");
-        assert_eq!(fs::read(path).unwrap(), encode(&format!("\u{feff}{}", new())));
+        assert_eq!(
+            fs::read(path).unwrap(),
+            encode(&format!("\u{feff}{}", new()))
+        );
     }
 }
 
@@ -72,7 +109,10 @@ fn a_diff_shows_no_secret() {
     let within = format!("apiVersion: v1\nkind: List\nitems: [{secret}, {group}]\n");
     let files = folder(&[("beside.yaml", &beside), ("within.yaml", &within)]);
     let diff = crdgate_in(files.path(), &["migrate", "."], "").stdout;
-    assert!(diff.contains("+{apiVersion: cilium.io/v2,") && diff.contains("within.yaml"), "{diff}");
+    assert!(
+        diff.contains("+{apiVersion: cilium.io/v2,") && diff.contains("within.yaml"),
+        "{diff}"
+    );
     assert!(!diff.contains("hunter2"), "{diff}");
 }
 
@@ -91,13 +131,28 @@ fn a_reference_waits_for_its_target_in_another_file() {
 fn crds_and_the_configuration_extend_the_map() {
     let config = "version: 1\naliases:\n- {kinds: [Gadget], from: example.com/v0, to: example.com/v1alpha1, toKind: Widget,\n   \
                   moves: [{in: spec, field: bigness, do: {rename: size}}]}";
-    let files = folder(&[("crd.yaml", &crd("example.com", "Widget")), ("config.yaml", config)]);
+    let files = folder(&[
+        ("crd.yaml", &crd("example.com", "Widget")),
+        ("config.yaml", config),
+    ]);
     let object = |head: &str, field: &str| {
         format!("apiVersion: example.com/{head}\nmetadata: {{name: a}}\nspec: {{{field}: 1}}\n")
     };
-    for old in [object("v1alpha1\nkind: Widget", "size"), object("v0\nkind: Gadget", "bigness")] {
-        let run = crdgate_in(files.path(), &["migrate", "--crds", "crd.yaml", "--config", "config.yaml"], &old);
-        assert_eq!(run.stdout, object("v1\nkind: Widget", "size"), "{}", run.stderr);
+    for old in [
+        object("v1alpha1\nkind: Widget", "size"),
+        object("v0\nkind: Gadget", "bigness"),
+    ] {
+        let run = crdgate_in(
+            files.path(),
+            &["migrate", "--crds", "crd.yaml", "--config", "config.yaml"],
+            &old,
+        );
+        assert_eq!(
+            run.stdout,
+            object("v1\nkind: Widget", "size"),
+            "{}",
+            run.stderr
+        );
     }
 }
 
@@ -110,6 +165,12 @@ fn check_warns_of_the_fields_that_migrate_moves() {
     };
     let before = findings(policy);
     assert_eq!(before[0]["rule"], "deprecated/field");
-    assert_eq!(before[0]["path"], "spec.jwt.providers[0].remoteJWKS.backendRef");
-    assert_eq!(findings(&crdgate(&["migrate"], policy).stdout), serde_json::json!([]));
+    assert_eq!(
+        before[0]["path"],
+        "spec.jwt.providers[0].remoteJWKS.backendRef"
+    );
+    assert_eq!(
+        findings(&crdgate(&["migrate"], policy).stdout),
+        serde_json::json!([])
+    );
 }

@@ -23,16 +23,28 @@ fn sarif_describes_each_rule_and_place() {
     let run = report("sarif").json()["runs"][0].take();
     let results = run["results"].as_array().unwrap();
     let rules = run["tool"]["driver"]["rules"].as_array().unwrap();
-    assert!(results.iter().all(|result| rules.iter().any(|rule| rule["id"] == result["ruleId"])));
+    assert!(
+        results
+            .iter()
+            .all(|result| rules.iter().any(|rule| rule["id"] == result["ruleId"]))
+    );
 
-    let old = results.iter().find(|result| result["ruleId"] == "deprecated/version").unwrap();
+    let old = results
+        .iter()
+        .find(|result| result["ruleId"] == "deprecated/version")
+        .unwrap();
     let place = &old["locations"][0]["physicalLocation"];
     assert_eq!(old["level"], "warning");
     assert_eq!(place["artifactLocation"]["uri"], "a%2C%20b%23%25.yaml");
-    assert_eq!(place["region"], serde_json::json!({"startLine": 1, "startColumn": 13}));
+    assert_eq!(
+        place["region"],
+        serde_json::json!({"startLine": 1, "startColumn": 13})
+    );
 
     let piped = crdgate(&["check", "--output", "sarif"], HOSTILE).json();
-    let location = piped["runs"][0]["results"][0]["locations"][0].as_object().unwrap();
+    let location = piped["runs"][0]["results"][0]["locations"][0]
+        .as_object()
+        .unwrap();
     assert_eq!(location.keys().collect::<Vec<_>>(), ["logicalLocations"]);
 }
 
@@ -40,26 +52,56 @@ fn sarif_describes_each_rule_and_place() {
 fn junit_keeps_text_as_text() {
     let xml = report("junit").stdout;
     let mut reader = quick_xml::Reader::from_str(&xml);
-    let events = std::iter::from_fn(|| Some(reader.read_event().unwrap()).filter(|event| *event != Event::Eof));
-    assert_eq!(events.filter(|event| matches!(event, Event::Start(_))).count(), 6, "{xml}");
-    assert!(xml.contains(r#"tests="2" failures="1" errors="0" skipped="1""#) && !xml.contains('\0'), "{xml}");
+    let events = std::iter::from_fn(|| {
+        Some(reader.read_event().unwrap()).filter(|event| *event != Event::Eof)
+    });
+    assert_eq!(
+        events
+            .filter(|event| matches!(event, Event::Start(_)))
+            .count(),
+        6,
+        "{xml}"
+    );
+    assert!(
+        xml.contains(r#"tests="2" failures="1" errors="0" skipped="1""#) && !xml.contains('\0'),
+        "{xml}"
+    );
 }
 
 #[test]
 fn a_manifest_cannot_write_its_own_annotation() {
     let output = report("github").stdout;
-    let commands: Vec<_> = output.lines().filter(|line| line.starts_with("::")).collect();
+    let commands: Vec<_> = output
+        .lines()
+        .filter(|line| line.starts_with("::"))
+        .collect();
     assert!(
-        commands.iter().all(|line| line.contains(" file=a%2C b#%25.yaml,line=") && line.contains("100%25")),
+        commands
+            .iter()
+            .all(|line| line.contains(" file=a%2C b#%25.yaml,line=") && line.contains("100%25")),
         "{output}"
     );
-    assert!(commands.iter().any(|line| line.contains("line=1,col=13,title=deprecated/version::")), "{output}");
-    assert!(crdgate(&["check", "--output", "github"], HOSTILE).stdout.starts_with("::error title="));
+    assert!(
+        commands
+            .iter()
+            .any(|line| line.contains("line=1,col=13,title=deprecated/version::")),
+        "{output}"
+    );
+    assert!(
+        crdgate(&["check", "--output", "github"], HOSTILE)
+            .stdout
+            .starts_with("::error title=")
+    );
 }
 
 #[test]
 fn completions_know_the_flags() {
     for shell in ["bash", "zsh", "fish"] {
-        assert!(crdgate(&["completions", shell], "").stdout.contains("fail-on-warnings"), "{shell}");
+        assert!(
+            crdgate(&["completions", shell], "")
+                .stdout
+                .contains("fail-on-warnings"),
+            "{shell}"
+        );
     }
 }

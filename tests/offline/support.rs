@@ -20,7 +20,9 @@ impl Run {
 /// The binary, with no environment: no kubeconfig, proxy or colour setting reaches it.
 pub fn command() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_crdgate"));
-    command.env_clear().envs(std::env::var_os("LLVM_PROFILE_FILE").map(|path| ("LLVM_PROFILE_FILE", path)));
+    command
+        .env_clear()
+        .envs(std::env::var_os("LLVM_PROFILE_FILE").map(|path| ("LLVM_PROFILE_FILE", path)));
     command
 }
 
@@ -30,7 +32,12 @@ pub fn crdgate(args: &[&str], stdin: &str) -> Run {
 
 pub fn crdgate_in(folder: &Path, args: &[&str], stdin: &str) -> Run {
     let mut command = command();
-    command.current_dir(folder).args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .current_dir(folder)
+        .args(args)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let mut pipe = child.stdin.take().unwrap();
     let output = std::thread::scope(|scope| {
@@ -39,7 +46,11 @@ pub fn crdgate_in(folder: &Path, args: &[&str], stdin: &str) -> Run {
         child.wait_with_output().unwrap()
     });
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    Run {
+        status: output.status.code().unwrap(),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
 }
 
 /// A temporary folder that holds these files, by name and content.

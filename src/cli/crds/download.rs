@@ -29,22 +29,34 @@ impl Site {
             .timeout_connect(Some(CONNECT_TIME))
             .timeout_global(Some(timeout))
             .user_agent(concat!("crdgate/", env!("CARGO_PKG_VERSION")));
-        Self { agent: config.build().into(), base: base.trim_end_matches('/').to_owned() }
+        Self {
+            agent: config.build().into(),
+            base: base.trim_end_matches('/').to_owned(),
+        }
     }
 
     pub fn text(&self, path: &str) -> Result<String> {
         let response = self.agent.get(format!("{}/{path}", self.base)).call();
-        let text = match response
-            .and_then(|response| response.into_body().into_with_config().limit(FILE_BYTES).read_to_vec())
-        {
+        let text = match response.and_then(|response| {
+            response
+                .into_body()
+                .into_with_config()
+                .limit(FILE_BYTES)
+                .read_to_vec()
+        }) {
             Ok(bytes) => String::from_utf8(bytes).map_err(|_| anyhow!("it is not UTF-8")),
-            Err(ureq::Error::StatusCode(404)) => Err(anyhow!("it was not found; check the name of the release")),
-            Err(ureq::Error::BodyExceedsLimit(_)) => {
-                Err(anyhow!("it is larger than the limit of {} MiB", FILE_BYTES >> 20))
+            Err(ureq::Error::StatusCode(404)) => {
+                Err(anyhow!("it was not found; check the name of the release"))
             }
-            Err(ureq::Error::BadUri(_) | ureq::Error::RequireHttpsOnly(_) | ureq::Error::Http(_)) => {
-                Err(anyhow!("the address is not a URL, or it redirects from HTTPS to HTTP"))
-            }
+            Err(ureq::Error::BodyExceedsLimit(_)) => Err(anyhow!(
+                "it is larger than the limit of {} MiB",
+                FILE_BYTES >> 20
+            )),
+            Err(
+                ureq::Error::BadUri(_) | ureq::Error::RequireHttpsOnly(_) | ureq::Error::Http(_),
+            ) => Err(anyhow!(
+                "the address is not a URL, or it redirects from HTTPS to HTTP"
+            )),
             Err(error) => Err(error.into()),
         };
         text.with_context(|| format!("cannot download {path}"))

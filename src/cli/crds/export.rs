@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::engine::finding::printable;
+use crate::engine::model::finding::printable;
 use crate::engine::schema::export::{self, Exported};
 use crate::engine::schema::{Source, builtin};
 use crate::manifest::crds::{each_definition, parse};
@@ -27,21 +27,38 @@ pub fn run(args: Args) -> Result<()> {
     })?;
     let mut seen = HashSet::new();
     let mut files = Vec::new();
-    for (definition, source) in from_files.into_iter().chain(builtin::definitions().map(|one| (one, Source::BuiltIn))) {
-        if !seen.insert(["/spec/group", "/spec/names/kind"].map(|pointer| definition.pointer(pointer).cloned())) {
+    for (definition, source) in from_files
+        .into_iter()
+        .chain(builtin::definitions().map(|one| (one, Source::BuiltIn)))
+    {
+        if !seen.insert(
+            ["/spec/group", "/spec/names/kind"].map(|pointer| definition.pointer(pointer).cloned()),
+        ) {
             continue;
         }
-        for Exported { group, version, kind, schema } in export::schemas(&definition, source) {
+        for Exported {
+            group,
+            version,
+            kind,
+            schema,
+        } in export::schemas(&definition, source)
+        {
             let is_name = |name: &str| {
                 !name.is_empty()
                     && !name.starts_with('.')
-                    && name.chars().all(|c| c.is_ascii_alphanumeric() || ".-".contains(c))
+                    && name
+                        .chars()
+                        .all(|c| c.is_ascii_alphanumeric() || ".-".contains(c))
             };
             ensure!(
                 [group, version, &kind].into_iter().all(is_name),
                 "{group}/{version} {kind} is not a valid name for a type"
             );
-            files.push((args.into.join(group), format!("{}_{version}.json", kind.to_lowercase()), schema));
+            files.push((
+                args.into.join(group),
+                format!("{}_{version}.json", kind.to_lowercase()),
+                schema,
+            ));
         }
     }
     for (folder, name, schema) in &files {
@@ -51,5 +68,7 @@ pub fn run(args: Args) -> Result<()> {
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
     let folder = printable(&args.into.to_string_lossy());
-    Ok(crate::cli::print(|out| writeln!(out, "wrote {} schemas to {folder}", files.len()))?)
+    Ok(crate::cli::print(|out| {
+        writeln!(out, "wrote {} schemas to {folder}", files.len())
+    })?)
 }

@@ -8,8 +8,10 @@ use clap::ValueEnum;
 use indicatif::ProgressIterator;
 
 use super::download::Site;
-use crate::engine::finding::printable;
-use crate::engine::kind::{CILIUM_GROUP, ENVOY_GROUP, GATEWAY_EXPERIMENTAL_GROUP, GATEWAY_GROUP};
+use crate::engine::model::finding::printable;
+use crate::engine::model::kind::{
+    CILIUM_GROUP, ENVOY_GROUP, GATEWAY_EXPERIMENTAL_GROUP, GATEWAY_GROUP,
+};
 use crate::engine::schema::{self, Crd};
 use crate::manifest::{self, Syntax};
 
@@ -50,14 +52,19 @@ enum Channel {
 }
 
 fn name(value: impl ValueEnum) -> String {
-    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    value
+        .to_possible_value()
+        .map(|value| value.get_name().to_owned())
+        .unwrap_or_default()
 }
 
 /// The release goes into a URL and a comment, so it may hold nothing that means something there.
 fn tag(release: &str) -> Result<String> {
     let number = release.strip_prefix('v').unwrap_or(release);
     let is_version = number.starts_with(|c: char| c.is_ascii_digit())
-        && number.chars().all(|c| c.is_ascii_alphanumeric() || ".-".contains(c));
+        && number
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || ".-".contains(c));
     ensure!(is_version, "name a release, such as v1.6.1");
     Ok(format!("v{number}"))
 }
@@ -81,32 +88,52 @@ impl Project {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let Args { project, release, .. } = &args;
-    ensure!(args.channel.is_none() || *project == Project::GatewayApi, "only gateway-api has channels");
-    let site = Site::new(args.mirror.as_deref().unwrap_or(project.site()), Duration::from_secs(args.timeout.into()));
+    let Args {
+        project, release, ..
+    } = &args;
+    ensure!(
+        args.channel.is_none() || *project == Project::GatewayApi,
+        "only gateway-api has channels"
+    );
+    let site = Site::new(
+        args.mirror.as_deref().unwrap_or(project.site()),
+        Duration::from_secs(args.timeout.into()),
+    );
     let mut title = format!("{} {release}", name(*project));
     let paths = match project {
         Project::GatewayApi => {
             let channel = name(args.channel.unwrap_or(Channel::Standard));
             title = format!("{title}, {channel} channel");
-            vec![format!("kubernetes-sigs/gateway-api/releases/download/{release}/{channel}-install.yaml")]
+            vec![format!(
+                "kubernetes-sigs/gateway-api/releases/download/{release}/{channel}-install.yaml"
+            )]
         }
-        Project::EnvoyGateway => vec![format!("envoyproxy/gateway/releases/download/{release}/install.yaml")],
+        Project::EnvoyGateway => vec![format!(
+            "envoyproxy/gateway/releases/download/{release}/install.yaml"
+        )],
         Project::Cilium => cilium_paths(&site, release)?,
     };
     let mut definitions = Vec::new();
     for path in paths.iter().progress() {
-        definitions.extend(definitions_in(&site.text(path)?, *project).with_context(|| format!("cannot use {path}"))?);
+        definitions.extend(
+            definitions_in(&site.text(path)?, *project)
+                .with_context(|| format!("cannot use {path}"))?,
+        );
     }
 
     // One file, so that one rename replaces the release and leaves no CRD of the last one behind.
     let file = args.into.join(format!("{}.yaml", name(*project)));
-    let content = format!("# The CRDs of {title}, from `crdgate crds pull`.\n{}", definitions.concat());
+    let content = format!(
+        "# The CRDs of {title}, from `crdgate crds pull`.\n{}",
+        definitions.concat()
+    );
     std::fs::create_dir_all(&args.into)
         .and_then(|()| manifest::write::atomically(&file, content.as_bytes()))
         .with_context(|| format!("cannot write {}", file.display()))?;
     let file = printable(&file.to_string_lossy());
-    Ok(crate::cli::print(|out| writeln!(out, "wrote {} CRDs of {title} to {file}", definitions.len()))?)
+    Ok(crate::cli::print(|out| {
+        writeln!(out, "wrote {} CRDs of {title} to {file}", definitions.len())
+    })?)
 }
 
 /// Cilium publishes no bundle, and its files differ by release. The source file that embeds them lists them.
@@ -114,8 +141,12 @@ fn cilium_paths(site: &Site, release: &str) -> Result<Vec<String>> {
     let folder = format!("cilium/cilium/{release}/pkg/k8s/apis/cilium.io/client");
     let source = site.text(&format!("{folder}/register.go"))?;
     let embedded = regex::Regex::new(r"(?m)^\s*//go:embed (crds/[a-z0-9]+/[a-z0-9]+\.yaml)\s*$")?;
-    let files = embedded.captures_iter(&source).filter_map(|found| found.get(1));
-    let paths: Vec<_> = files.map(|file| format!("{folder}/{}", file.as_str())).collect();
+    let files = embedded
+        .captures_iter(&source)
+        .filter_map(|found| found.get(1));
+    let paths: Vec<_> = files
+        .map(|file| format!("{folder}/{}", file.as_str()))
+        .collect();
     ensure!(
         (1..=MOST_FILES).contains(&paths.len()),
         "cannot tell from {folder}/register.go which CRDs this release has"
@@ -130,8 +161,14 @@ fn definitions_in(text: &str, project: Project) -> Result<Vec<String>> {
         let value = document.parse()?;
         if schema::is_crd(&value) && project.owns(&Crd::new(value, schema::Source::File)?.group) {
             let has_marker = document.syntax == Syntax::Yaml && document.text.starts_with("---");
-            let (start, end) =
-                (if has_marker { "" } else { "---\n" }, if document.text.ends_with('\n') { "" } else { "\n" });
+            let (start, end) = (
+                if has_marker { "" } else { "---\n" },
+                if document.text.ends_with('\n') {
+                    ""
+                } else {
+                    "\n"
+                },
+            );
             definitions.push([start, document.text, end].concat());
         }
     }

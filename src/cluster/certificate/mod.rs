@@ -17,7 +17,7 @@ use tokio::time::Instant;
 pub use self::renewal::Renewal;
 use self::renewal::{Stored, decode};
 use super::api::{Change, Cluster, Collection, Part};
-use crate::engine::kind::Gvk;
+use crate::engine::model::kind::Gvk;
 use crate::pki::{self, Pair, PkiError};
 
 /// How long a new authority is in `caBundle` before we serve what it signed, for every API server to see it.
@@ -103,16 +103,30 @@ struct Keeper<F> {
 /// Runs for ever, and calls `install` with each pair to serve.
 pub async fn keep(cluster: Cluster, plan: Plan, install: impl Fn(&Pair) -> Result<(), PkiError>) {
     let (wake, mut woken) = watch::channel(());
-    let secrets = cluster.collection(Gvk::new("v1", "Secret"), "secrets").in_namespace(Some(&plan.namespace));
+    let secrets = cluster
+        .collection(Gvk::new("v1", "Secret"), "secrets")
+        .in_namespace(Some(&plan.namespace));
     let watch_configurations = |name: &String| {
-        ["ValidatingWebhookConfiguration", "MutatingWebhookConfiguration"].map(|kind| {
+        [
+            "ValidatingWebhookConfiguration",
+            "MutatingWebhookConfiguration",
+        ]
+        .map(|kind| {
             let plural = format!("{}s", kind.to_lowercase());
-            Watched::start(cluster.collection(Gvk::new("admissionregistration.k8s.io/v1", kind), &plural), name, &wake)
+            Watched::start(
+                cluster.collection(Gvk::new("admissionregistration.k8s.io/v1", kind), &plural),
+                name,
+                &wake,
+            )
         })
     };
     let mut keeper = Keeper {
         secret: Watched::start(secrets, &plan.secret, &wake),
-        configurations: plan.configuration.iter().flat_map(watch_configurations).collect(),
+        configurations: plan
+            .configuration
+            .iter()
+            .flat_map(watch_configurations)
+            .collect(),
         renewal: plan.renewal,
         install,
         wanted: None,
@@ -124,7 +138,11 @@ pub async fn keep(cluster: Cluster, plan: Plan, install: impl Fn(&Pair) -> Resul
         _ = tokio::time::timeout(TICK, woken.changed()).await;
         let problem = keeper.read_secret().await.err();
         if let Some(problem) = problem.as_ref().filter(|_| problem != keeper.last_problem) {
-            tracing::warn!(secret = plan.secret, problem, "the certificate Secret cannot be used");
+            tracing::warn!(
+                secret = plan.secret,
+                problem,
+                "the certificate Secret cannot be used"
+            );
         }
         keeper.last_problem = problem;
         keeper.publish_authorities().await;
@@ -140,17 +158,36 @@ impl<F: Fn(&Pair) -> Result<(), PkiError>> Keeper<F> {
             Seen::Present(secret) => secret,
         };
         let stored = Stored::of(&secret);
-        let due = self.renewal.as_ref().map(|renewal| renewal.due(&stored, OffsetDateTime::now_utc()));
-        if let Some(renewed) = due.transpose().map_err(|error| error.to_string())?.flatten() {
-            self.secret.patch(&secret, vec![add(&["data"], renewed.data())], "renewed the certificate").await;
+        let due = self
+            .renewal
+            .as_ref()
+            .map(|renewal| renewal.due(&stored, OffsetDateTime::now_utc()));
+        if let Some(renewed) = due
+            .transpose()
+            .map_err(|error| error.to_string())?
+            .flatten()
+        {
+            self.secret
+                .patch(
+                    &secret,
+                    vec![add(&["data"], renewed.data())],
+                    "renewed the certificate",
+                )
+                .await;
             // A new Secret is empty, which is no problem to report. The watch brings what replaced it.
             if stored.server.load().is_err() {
                 return Ok(());
             }
         }
-        if self.wanted.as_ref().is_none_or(|(wanted, _)| *wanted != stored) {
+        if self
+            .wanted
+            .as_ref()
+            .is_none_or(|(wanted, _)| *wanted != stored)
+        {
             stored.server.load().map_err(|error| error.to_string())?;
-            if !self.configurations.is_empty() && pki::split(&stored.authority.certificate).is_empty() {
+            if !self.configurations.is_empty()
+                && pki::split(&stored.authority.certificate).is_empty()
+            {
                 return Err("it has no ca.crt to put in caBundle".into());
             }
             (self.wanted, self.trusted_since) = (Some((stored, Instant::now())), None);
@@ -159,9 +196,16 @@ impl<F: Fn(&Pair) -> Result<(), PkiError>> Keeper<F> {
     }
 
     async fn publish_authorities(&mut self) {
-        let Some((wanted, since)) = &self.wanted else { return };
+        let Some((wanted, since)) = &self.wanted else {
+            return;
+        };
         let mut needed = pki::split(&wanted.authority.certificate);
-        needed.extend(self.served.iter().flat_map(|served| pki::split(&served.authority.certificate)).take(1));
+        needed.extend(
+            self.served
+                .iter()
+                .flat_map(|served| pki::split(&served.authority.certificate))
+                .take(1),
+        );
         let may_remove = since.elapsed() > GRACE;
 
         let mut trusted = true;
@@ -173,29 +217,46 @@ impl<F: Fn(&Pair) -> Result<(), PkiError>> Keeper<F> {
                     continue;
                 }
             };
-            let hooks = object["webhooks"].as_array().into_iter().flatten().enumerate();
+            let hooks = object["webhooks"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .enumerate();
             let repairs = hooks.filter_map(|(index, hook)| {
                 let present = pki::split(&decode(&hook["clientConfig"]["caBundle"]));
                 trusted &= needed.iter().all(|authority| present.contains(authority));
-                let bundle =
-                    base64::engine::general_purpose::STANDARD.encode(repaired(&present, &needed, may_remove)?.concat());
-                Some(add(&["webhooks", &index.to_string(), "clientConfig", "caBundle"], bundle.into()))
+                let bundle = base64::engine::general_purpose::STANDARD
+                    .encode(repaired(&present, &needed, may_remove)?.concat());
+                Some(add(
+                    &["webhooks", &index.to_string(), "clientConfig", "caBundle"],
+                    bundle.into(),
+                ))
             });
             let repairs: Vec<_> = repairs.collect();
             if !repairs.is_empty() {
-                configuration.patch(&object, repairs, "updated caBundle").await;
+                configuration
+                    .patch(&object, repairs, "updated caBundle")
+                    .await;
             }
         }
         self.trusted_since = trusted.then(|| self.trusted_since.unwrap_or_else(Instant::now));
     }
 
     fn switch(&mut self) {
-        let Some((wanted, _)) = self.wanted.as_ref().filter(|(wanted, _)| Some(wanted) != self.served.as_ref()) else {
+        let Some((wanted, _)) = self
+            .wanted
+            .as_ref()
+            .filter(|(wanted, _)| Some(wanted) != self.served.as_ref())
+        else {
             return;
         };
-        let keeps_authority = self.served.as_ref().is_none_or(|served| served.authority == wanted.authority);
-        let may_switch =
-            |since: Instant| keeps_authority || self.configurations.is_empty() || since.elapsed() >= SETTLE;
+        let keeps_authority = self
+            .served
+            .as_ref()
+            .is_none_or(|served| served.authority == wanted.authority);
+        let may_switch = |since: Instant| {
+            keeps_authority || self.configurations.is_empty() || since.elapsed() >= SETTLE
+        };
         if self.trusted_since.is_some_and(may_switch) {
             match (self.install)(&wanted.server) {
                 Ok(()) => self.served = Some(wanted.clone()),
@@ -208,8 +269,15 @@ impl<F: Fn(&Pair) -> Result<(), PkiError>> Keeper<F> {
 /// The bundle to write, unless `present` will do.
 fn repaired(present: &[String], needed: &[String], may_remove: bool) -> Option<Vec<String>> {
     let now = OffsetDateTime::now_utc();
-    let stays = |pem: &&String| needed.contains(pem) || !may_remove && pki::expiry(pem).is_some_and(|end| end > now);
-    let mut bundle: Vec<_> = present.iter().filter(stays).chain(needed).cloned().collect();
+    let stays = |pem: &&String| {
+        needed.contains(pem) || !may_remove && pki::expiry(pem).is_some_and(|end| end > now)
+    };
+    let mut bundle: Vec<_> = present
+        .iter()
+        .filter(stays)
+        .chain(needed)
+        .cloned()
+        .collect();
     bundle.sort_unstable();
     bundle.dedup();
     let is_complete = needed.iter().all(|authority| present.contains(authority));
@@ -222,7 +290,11 @@ mod tests {
 
     #[test]
     fn an_authority_leaves_the_bundle_only_after_the_grace_period() {
-        let authority = || Pair::new_authority(OffsetDateTime::now_utc(), GRACE).unwrap().certificate;
+        let authority = || {
+            Pair::new_authority(OffsetDateTime::now_utc(), GRACE)
+                .unwrap()
+                .certificate
+        };
         let (old, new) = ([authority()], [authority()]);
         let both = repaired(&old, &new, false).unwrap();
         assert!(both.contains(&old[0]) && both.contains(&new[0]));

@@ -19,7 +19,9 @@ pub struct Stored {
 
 pub fn decode(field: &Value) -> String {
     let bytes = field.as_str().and_then(|text| STANDARD.decode(text).ok());
-    bytes.and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or_default()
+    bytes
+        .and_then(|bytes| String::from_utf8(bytes).ok())
+        .unwrap_or_default()
 }
 
 impl Stored {
@@ -28,7 +30,10 @@ impl Stored {
             certificate: decode(&secret["data"][certificate]),
             key: decode(&secret["data"][key]),
         };
-        Self { server: pair("tls.crt", "tls.key"), authority: pair("ca.crt", "ca.key") }
+        Self {
+            server: pair("tls.crt", "tls.key"),
+            authority: pair("ca.crt", "ca.key"),
+        }
     }
 
     pub fn data(&self) -> Value {
@@ -52,7 +57,8 @@ impl Renewal {
     /// New content, if anything is missing, broken or in the last third of its life.
     pub fn due(&self, stored: &Stored, now: OffsetDateTime) -> Result<Option<Stored>, PkiError> {
         let is_fresh = |pair: &Pair, lifetime: Duration| {
-            pair.load().is_ok() && pki::expiry(&pair.certificate).is_some_and(|expiry| expiry > now + lifetime / 3)
+            pair.load().is_ok()
+                && pki::expiry(&pair.certificate).is_some_and(|expiry| expiry > now + lifetime / 3)
         };
         let mut authority = stored.authority.clone();
         if !is_fresh(&authority, self.authority_lifetime) {
@@ -70,7 +76,10 @@ impl Renewal {
         {
             return Ok(None);
         }
-        Ok(Some(Stored { server: authority.issue(std::slice::from_ref(&self.host), now, self.lifetime)?, authority }))
+        Ok(Some(Stored {
+            server: authority.issue(std::slice::from_ref(&self.host), now, self.lifetime)?,
+            authority,
+        }))
     }
 }
 
@@ -81,23 +90,39 @@ mod tests {
     const DAY: Duration = Duration::from_secs(86_400);
 
     fn renewal(host: &str) -> Renewal {
-        Renewal { host: host.into(), lifetime: 90 * DAY, authority_lifetime: 900 * DAY }
+        Renewal {
+            host: host.into(),
+            lifetime: 90 * DAY,
+            authority_lifetime: 900 * DAY,
+        }
     }
 
     #[test]
     fn every_certificate_stays_valid_and_trusted_until_its_successor_is_in_place() {
-        let (renewal, mut now) = (renewal("gate.ns.svc"), OffsetDateTime::UNIX_EPOCH + 20_000 * DAY);
+        let (renewal, mut now) = (
+            renewal("gate.ns.svc"),
+            OffsetDateTime::UNIX_EPOCH + 20_000 * DAY,
+        );
         let mut stored = renewal.due(&Stored::default(), now).unwrap().unwrap();
         let (mut renewals, mut rotations) = (0, 0);
         for _ in 0..130 {
             now += 10 * DAY;
             assert!(pki::expiry(&stored.server.certificate).unwrap() > now);
-            let Some(next) = renewal.due(&stored, now).unwrap() else { continue };
+            let Some(next) = renewal.due(&stored, now).unwrap() else {
+                continue;
+            };
             let bundle = pki::split(&next.authority.certificate);
             for served in [&stored, &next] {
-                assert!(bundle.iter().any(|authority| pki::is_signed_by(&served.server.certificate, authority)));
+                assert!(
+                    bundle
+                        .iter()
+                        .any(|authority| pki::is_signed_by(&served.server.certificate, authority))
+                );
             }
-            (renewals, rotations) = (renewals + 1, rotations + usize::from(next.authority != stored.authority));
+            (renewals, rotations) = (
+                renewals + 1,
+                rotations + usize::from(next.authority != stored.authority),
+            );
             stored = Stored::of(&json!({"data": next.data()}));
         }
         assert_eq!((renewals, rotations), (21, 2));
@@ -106,8 +131,14 @@ mod tests {
     #[test]
     fn a_renamed_service_gets_a_new_certificate_from_the_same_authority() {
         let now = OffsetDateTime::UNIX_EPOCH + 20_000 * DAY;
-        let stored = renewal("old.ns.svc").due(&Stored::default(), now).unwrap().unwrap();
+        let stored = renewal("old.ns.svc")
+            .due(&Stored::default(), now)
+            .unwrap()
+            .unwrap();
         let renamed = renewal("new.ns.svc").due(&stored, now).unwrap().unwrap();
-        assert!(renamed.authority == stored.authority && pki::is_for_host(&renamed.server.certificate, "new.ns.svc"));
+        assert!(
+            renamed.authority == stored.authority
+                && pki::is_for_host(&renamed.server.certificate, "new.ns.svc")
+        );
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::engine::path::{FieldPath, Segment};
+use crate::engine::model::path::{FieldPath, Segment};
 
 /// A change to one field of one map. It names the object as the edits before it left it.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,10 +25,14 @@ pub enum Change {
 impl Edit {
     /// `None` if the object has no such place.
     pub fn apply(&self, object: &mut Value) -> Option<()> {
-        let parent = self.parent.0.iter().try_fold(object, |value, segment| match segment {
-            Segment::Field(name) => value.get_mut(name),
-            Segment::Index(index) => value.get_mut(index),
-        });
+        let parent = self
+            .parent
+            .0
+            .iter()
+            .try_fold(object, |value, segment| match segment {
+                Segment::Field(name) => value.get_mut(name),
+                Segment::Index(index) => value.get_mut(index),
+            });
         let fields = parent?.as_object_mut()?;
         let (name, value) = match (&self.change, fields.remove(&self.field)) {
             (Change::Set(value), _) => (&self.field, value.clone()),

@@ -6,23 +6,20 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::moves::Move;
-use crate::engine::finding::{Finding, Severity};
-use crate::engine::kind::{ENVOY_GROUP, Gvk};
-use crate::engine::path::{FieldPath, Segment};
-use crate::engine::rules::{Rule, Run};
+use crate::engine::model::finding::{Finding, Severity};
+use crate::engine::model::kind::{ENVOY_GROUP, Gvk};
+use crate::engine::model::path::{FieldPath, Segment};
+use crate::engine::model::rule::Rule;
 use crate::engine::schema::{Catalog, Node};
 use crate::engine::yaml;
 
 pub static RULE: Rule = Rule {
     id: "deprecated/field",
     severity: Severity::Warning,
-    run: Run::ByEngine,
     summary: "Envoy Gateway has deprecated this field.",
     effect: "It works today. Once a release removes it, the API server refuses the object or drops the setting.",
     fix: "Write the replacement that the message names. `crdgate migrate --write` does so where no choice is needed.",
     upstream: "Envoy Gateway 1.9",
-    failing: "apiVersion: gateway.envoyproxy.io/v1alpha1\nkind: EnvoyProxy\nmetadata: {name: edge}\nspec:\n  telemetry:\n    tracing:\n      provider:\n        backendRef: {name: traces, port: 4317}",
-    passing: "apiVersion: gateway.envoyproxy.io/v1alpha1\nkind: EnvoyProxy\nmetadata: {name: edge}\nspec:\n  telemetry:\n    tracing:\n      provider:\n        backendRefs: [{name: traces, port: 4317}]",
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -42,17 +39,28 @@ struct Entry {
 }
 
 static TABLE: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-    yaml::parse(include_str!("fields.yaml")).ok().and_then(|table| Vec::deserialize(table).ok()).unwrap_or_default()
+    yaml::parse(include_str!("fields.yaml"))
+        .ok()
+        .and_then(|table| Vec::deserialize(table).ok())
+        .unwrap_or_default()
 });
 
 pub(super) fn of(gvk: Gvk<'_>) -> impl Iterator<Item = (Status, &'static Move)> {
-    let is_for = move |entry: &&Entry| entry.group == gvk.group && entry.kinds.iter().any(|kind| kind == gvk.kind);
-    TABLE.iter().filter(is_for).flat_map(|entry| entry.moves.iter().map(|one| (entry.status, one)))
+    let is_for = move |entry: &&Entry| {
+        entry.group == gvk.group && entry.kinds.iter().any(|kind| kind == gvk.kind)
+    };
+    TABLE
+        .iter()
+        .filter(is_for)
+        .flat_map(|entry| entry.moves.iter().map(|one| (entry.status, one)))
 }
 
 /// Whether the loaded CRD keeps a field at `path`. `None` with no CRD.
 pub(super) fn is_declared(catalog: &Catalog, gvk: Gvk<'_>, path: &FieldPath) -> Option<bool> {
-    let root = catalog.loaded(gvk.group, gvk.kind)?.served(gvk.version)?.node();
+    let root = catalog
+        .loaded(gvk.group, gvk.kind)?
+        .served(gvk.version)?
+        .node();
     let mut node: &Node = root;
     for segment in &path.0 {
         node = match segment {
@@ -67,8 +75,16 @@ pub(super) fn is_declared(catalog: &Catalog, gvk: Gvk<'_>, path: &FieldPath) -> 
 }
 
 /// Whether the loaded CRD is from before the field that would replace the one in `parent`.
-pub(super) fn is_too_early(catalog: &Catalog, gvk: Gvk<'_>, change: &Move, parent: &FieldPath) -> bool {
-    change.action.successor().is_some_and(|name| is_declared(catalog, gvk, &parent.clone().field(name)) == Some(false))
+pub(super) fn is_too_early(
+    catalog: &Catalog,
+    gvk: Gvk<'_>,
+    change: &Move,
+    parent: &FieldPath,
+) -> bool {
+    change
+        .action
+        .successor()
+        .is_some_and(|name| is_declared(catalog, gvk, &parent.clone().field(name)) == Some(false))
 }
 
 pub fn check(catalog: &Catalog, gvk: Gvk<'_>, object: &Value) -> Vec<Finding> {
@@ -78,7 +94,11 @@ pub fn check(catalog: &Catalog, gvk: Gvk<'_>, object: &Value) -> Vec<Finding> {
     }
     let mut findings = Vec::new();
     for (_, change) in of(gvk).filter(|(status, _)| *status == Status::Deprecated) {
-        for parent in change.parents(object).into_iter().filter(|at| !is_too_early(catalog, gvk, change, at)) {
+        for parent in change
+            .parents(object)
+            .into_iter()
+            .filter(|at| !is_too_early(catalog, gvk, change, at))
+        {
             let message = format!("{} is deprecated; {}", change.field, change.action.advice());
             findings.push(RULE.finding(parent.field(&change.field), message));
         }

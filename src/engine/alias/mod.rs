@@ -11,9 +11,9 @@ pub mod rewrite;
 use serde::Deserialize;
 
 use self::moves::Move;
-use super::kind::Gvk;
-use super::schema::{Catalog, Crd};
-use super::yaml;
+use crate::engine::model::kind::Gvk;
+use crate::engine::schema::{Catalog, Crd};
+use crate::engine::yaml;
 
 /// An entry as `map.yaml` and the configuration write it.
 #[derive(Clone, Debug, Deserialize)]
@@ -59,48 +59,74 @@ const LONGEST_CHAIN: usize = 8;
 impl AliasMap {
     /// `extra` entries win over the built-in ones.
     pub fn new(extra: &[Entry]) -> Self {
-        let built_in = yaml::parse(include_str!("map.yaml")).ok().and_then(|map| Vec::<Entry>::deserialize(map).ok());
-        let aliases = extra.iter().chain(built_in.iter().flatten()).flat_map(|entry| {
-            entry.kinds.iter().map(|kind| Alias {
-                from: entry.from.clone(),
-                kind: kind.clone(),
-                to: entry.to.clone(),
-                to_kind: entry.to_kind.as_ref().unwrap_or(kind).clone(),
-                note: entry.note.clone().unwrap_or_else(|| "deprecated".to_owned()),
-                moves: entry.moves.clone(),
-            })
-        });
+        let built_in = yaml::parse(include_str!("map.yaml"))
+            .ok()
+            .and_then(|map| Vec::<Entry>::deserialize(map).ok());
+        let aliases = extra
+            .iter()
+            .chain(built_in.iter().flatten())
+            .flat_map(|entry| {
+                entry.kinds.iter().map(|kind| Alias {
+                    from: entry.from.clone(),
+                    kind: kind.clone(),
+                    to: entry.to.clone(),
+                    to_kind: entry.to_kind.as_ref().unwrap_or(kind).clone(),
+                    note: entry
+                        .note
+                        .clone()
+                        .unwrap_or_else(|| "deprecated".to_owned()),
+                    moves: entry.moves.clone(),
+                })
+            });
         Self(aliases.collect())
     }
 
     pub fn get(&self, gvk: Gvk<'_>) -> Option<&Alias> {
-        self.0.iter().find(|alias| alias.kind == gvk.kind && alias.old() == gvk)
+        self.0
+            .iter()
+            .find(|alias| alias.kind == gvk.kind && alias.old() == gvk)
     }
 
     /// Without the entries that a configured one hides.
     pub fn iter(&self) -> impl Iterator<Item = &Alias> {
-        self.0.iter().filter(|alias| self.get(alias.old()).is_some_and(|first| std::ptr::eq(first, *alias)))
+        self.0.iter().filter(|alias| {
+            self.get(alias.old())
+                .is_some_and(|first| std::ptr::eq(first, *alias))
+        })
     }
 
     /// The entry for `gvk`, then its successor's, and so on.
     pub fn chain(&self, gvk: Gvk<'_>) -> impl Iterator<Item = &Alias> + use<'_> {
-        std::iter::successors(self.get(gvk), |alias| self.get(alias.successor()?)).take(LONGEST_CHAIN)
+        std::iter::successors(self.get(gvk), |alias| self.get(alias.successor()?))
+            .take(LONGEST_CHAIN)
     }
 
     /// Every later type, nearest first. Where the map is silent, a CRD's deprecated version leads to its
     /// storage version.
     pub fn successors<'a>(&'a self, catalog: &'a Catalog, gvk: Gvk<'_>) -> Vec<Gvk<'a>> {
         let mut later: Vec<_> = self.chain(gvk).filter_map(Alias::successor).collect();
-        let last = Some(later.last().copied().unwrap_or(gvk)).filter(|last| self.get(*last).is_none());
-        later.extend(last.and_then(|last| declared_successor(catalog.loaded(last.group, last.kind)?, last.version)));
+        let last =
+            Some(later.last().copied().unwrap_or(gvk)).filter(|last| self.get(*last).is_none());
+        later.extend(last.and_then(|last| {
+            declared_successor(catalog.loaded(last.group, last.kind)?, last.version)
+        }));
         later
     }
 }
 
 fn declared_successor<'a>(crd: &'a Crd, version: &str) -> Option<Gvk<'a>> {
-    let is_old = crd.versions.iter().any(|old| old.name == version && (old.deprecated || !old.served));
-    let storage = crd.storage().filter(|storage| is_old && storage.served && !storage.deprecated)?;
-    Some(Gvk { group: &crd.group, version: &storage.name, kind: &crd.kind })
+    let is_old = crd
+        .versions
+        .iter()
+        .any(|old| old.name == version && (old.deprecated || !old.served));
+    let storage = crd
+        .storage()
+        .filter(|storage| is_old && storage.served && !storage.deprecated)?;
+    Some(Gvk {
+        group: &crd.group,
+        version: &storage.name,
+        kind: &crd.kind,
+    })
 }
 
 #[cfg(test)]
@@ -110,16 +136,28 @@ mod tests {
     #[test]
     fn chains_lead_to_the_newest_type() {
         let (map, catalog) = (AliasMap::new(&[]), Catalog::default());
-        let versions =
-            |old, kind| map.successors(&catalog, Gvk::new(old, kind)).iter().map(|to| to.version).collect::<Vec<_>>();
-        assert_eq!(versions("gateway.networking.k8s.io/v1alpha2", "TLSRoute"), ["v1alpha3", "v1"]);
-        assert_eq!(versions("gateway.networking.k8s.io/v1beta1", "ReferenceGrant"), [""; 0]);
+        let versions = |old, kind| {
+            map.successors(&catalog, Gvk::new(old, kind))
+                .iter()
+                .map(|to| to.version)
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(
+            versions("gateway.networking.k8s.io/v1alpha2", "TLSRoute"),
+            ["v1alpha3", "v1"]
+        );
+        assert_eq!(
+            versions("gateway.networking.k8s.io/v1beta1", "ReferenceGrant"),
+            [""; 0]
+        );
         assert_eq!(versions("cilium.io/v2alpha1", "CiliumPodIPPool"), [""; 0]);
     }
 
     #[test]
     fn a_configured_cycle_ends() {
-        let entries = yaml::parse("[{kinds: [A], from: x/v1, to: x/v2}, {kinds: [A], from: x/v2, to: x/v1}]").unwrap();
+        let entries =
+            yaml::parse("[{kinds: [A], from: x/v1, to: x/v2}, {kinds: [A], from: x/v2, to: x/v1}]")
+                .unwrap();
         let map = AliasMap::new(&Vec::deserialize(entries).unwrap());
         assert_eq!(map.chain(Gvk::new("x/v1", "A")).count(), LONGEST_CHAIN);
     }

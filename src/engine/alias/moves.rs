@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::engine::cursor::Cursor;
-use crate::engine::path::{FieldPath, Trail};
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::path::{FieldPath, Trail};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -68,13 +68,21 @@ impl Move {
         found
     }
 
-    fn visit<'a>(&'a self, here: Cursor<'a>, pattern: &'a str, trail: Trail<'_>, found: &mut Vec<FieldPath>) {
+    fn visit<'a>(
+        &'a self,
+        here: Cursor<'a>,
+        pattern: &'a str,
+        trail: Trail<'_>,
+        found: &mut Vec<FieldPath>,
+    ) {
         if !here.exists() {
             return;
         }
         if pattern.is_empty() {
             let field = here.get(&self.field);
-            if field.exists() && !(field.is_empty_list() && matches!(self.action, Action::Manual(_))) {
+            if field.exists()
+                && !(field.is_empty_list() && matches!(self.action, Action::Manual(_)))
+            {
                 found.push(trail.to_path());
             }
             return;
@@ -86,7 +94,12 @@ impl Move {
                 continue;
             };
             for (index, item) in here.get(list).items().enumerate() {
-                self.visit(item, rest, Trail::Index(&Trail::Field(&trail, list), index), found);
+                self.visit(
+                    item,
+                    rest,
+                    Trail::Index(&Trail::Field(&trail, list), index),
+                    found,
+                );
             }
         }
     }
@@ -108,13 +121,20 @@ impl Action {
     pub fn advice(&self) -> String {
         let detail = match self {
             Self::Manual(advice) => return advice.clone(),
-            Self::Convert(Conversion::RateLimitType) => return "write only global, local or both".to_owned(),
+            Self::Convert(Conversion::RateLimitType) => {
+                return "write only global, local or both".to_owned();
+            }
             Self::Convert(Conversion::ServiceAddress) => return "use fqdn, ip or unix".to_owned(),
-            Self::Convert(Conversion::Compressor) => ", where each entry also needs its gzip, brotli or zstd field",
+            Self::Convert(Conversion::Compressor) => {
+                ", where each entry also needs its gzip, brotli or zstd field"
+            }
             Self::Convert(Conversion::HashHeaders) => ", with type Headers",
             Self::Convert(Conversion::TracingTags) => ", whose values are Envoy format strings",
             _ => "",
         };
-        self.successor().map_or_else(|| "remove it".to_owned(), |name| format!("use {name}{detail}"))
+        self.successor().map_or_else(
+            || "remove it".to_owned(),
+            |name| format!("use {name}{detail}"),
+        )
     }
 }

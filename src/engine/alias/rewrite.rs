@@ -8,9 +8,9 @@ use json_patch::{PatchOperation, ReplaceOperation};
 use serde_json::Value;
 
 use super::AliasMap;
-use crate::engine::cursor::Cursor;
-use crate::engine::kind::Gvk;
-use crate::engine::path::{FieldPath, Trail};
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::kind::Gvk;
+use crate::engine::model::path::{FieldPath, Trail};
 use crate::engine::schema::{Catalog, Crd, Node, unknown_fields};
 
 #[derive(Debug, PartialEq)]
@@ -26,24 +26,36 @@ pub enum Rewrite {
 
 /// Rewrites only towards the storage version, so an object never moves backwards or ahead of its cluster.
 pub fn plan(aliases: &AliasMap, catalog: &Catalog, object: &Value) -> Rewrite {
-    let Some(gvk) = Gvk::of(object) else { return Rewrite::Nothing };
+    let Some(gvk) = Gvk::of(object) else {
+        return Rewrite::Nothing;
+    };
     let crd = match &catalog.cluster {
         Some(cluster) => cluster.get(gvk.group, gvk.kind),
         None => catalog.get(gvk.group, gvk.kind),
     };
-    let Some((crd, storage)) = crd.and_then(|crd| Some((crd, crd.storage().filter(|storage| storage.served)?))) else {
+    let Some((crd, storage)) =
+        crd.and_then(|crd| Some((crd, crd.storage().filter(|storage| storage.served)?)))
+    else {
         return Rewrite::Nothing;
     };
-    let target = Gvk { version: &storage.name, ..gvk };
+    let target = Gvk {
+        version: &storage.name,
+        ..gvk
+    };
     let is_old = |api_version: &str| {
         let old = Gvk::new(api_version, gvk.kind);
-        old.group == gvk.group && old != target && aliases.successors(catalog, old).contains(&target)
+        old.group == gvk.group
+            && old != target
+            && aliases.successors(catalog, old).contains(&target)
     };
 
     let mut operations = Vec::new();
     if is_old(&gvk.api_version()) {
         if let Some(field) = unknown_fields(storage.node(), object).into_iter().next() {
-            return Rewrite::Blocked { successor: target.api_version(), field: field.path };
+            return Rewrite::Blocked {
+                successor: target.api_version(),
+                field: field.path,
+            };
         }
         operations.push(replace(&["apiVersion"], target.api_version().into()));
     }
@@ -52,7 +64,11 @@ pub fn plan(aliases: &AliasMap, catalog: &Catalog, object: &Value) -> Rewrite {
         blocked @ Rewrite::Blocked { .. } => return blocked,
         Rewrite::Nothing => {}
     }
-    if operations.is_empty() { Rewrite::Nothing } else { Rewrite::Patch(operations) }
+    if operations.is_empty() {
+        Rewrite::Nothing
+    } else {
+        Rewrite::Patch(operations)
+    }
 }
 
 /// Which entries block a rewrite by owning a field that the successor lacks.
@@ -66,13 +82,24 @@ pub enum Guard {
 }
 
 /// Moves the entries whose `apiVersion` is old to the storage version.
-pub fn managed_fields(crd: &Crd, object: &Value, guard: Guard, is_old: impl Fn(&str) -> bool) -> Rewrite {
-    let entries = Cursor::new(object).at(&["metadata", "managedFields"]).items();
+pub fn managed_fields(
+    crd: &Crd,
+    object: &Value,
+    guard: Guard,
+    is_old: impl Fn(&str) -> bool,
+) -> Rewrite {
+    let entries = Cursor::new(object)
+        .at(&["metadata", "managedFields"])
+        .items();
     let moves = |entry: Cursor<'_>| entry.get("apiVersion").str().is_some_and(&is_old);
-    let Some(storage) = crd.storage().filter(|_| entries.clone().any(moves)) else { return Rewrite::Nothing };
+    let Some(storage) = crd.storage().filter(|_| entries.clone().any(moves)) else {
+        return Rewrite::Nothing;
+    };
     let successor = format!("{}/{}", crd.group, storage.name);
-    let drops_updates =
-        guard == Guard::LiveClaims && entries.clone().any(|entry| entry.get("apiVersion").str() == Some(&successor));
+    let drops_updates = guard == Guard::LiveClaims
+        && entries
+            .clone()
+            .any(|entry| entry.get("apiVersion").str() == Some(&successor));
 
     let mut rewritten: Vec<Value> = Vec::new();
     let mut positions = std::collections::HashMap::new();
@@ -81,27 +108,40 @@ pub fn managed_fields(crd: &Crd, object: &Value, guard: Guard, is_old: impl Fn(&
         if moves(cursor) {
             if let Some(field) = undeclared(storage.node(), cursor.get("fieldsV1"), Trail::Root) {
                 // With the old version gone, the object is locked until its entries move, and the field is gone too.
-                let is_served =
-                    cursor.get("apiVersion").str().is_some_and(|old| crd.served(Gvk::new(old, "").version).is_some());
-                if is_served && !(drops_updates && cursor.get("operation").str() == Some("Update")) {
+                let is_served = cursor
+                    .get("apiVersion")
+                    .str()
+                    .is_some_and(|old| crd.served(Gvk::new(old, "").version).is_some());
+                if is_served && !(drops_updates && cursor.get("operation").str() == Some("Update"))
+                {
                     return Rewrite::Blocked { successor, field };
                 }
-                entry.get_mut("fieldsV1").into_iter().for_each(|fields| drop_undeclared(storage.node(), fields));
+                entry
+                    .get_mut("fieldsV1")
+                    .into_iter()
+                    .for_each(|fields| drop_undeclared(storage.node(), fields));
             }
             entry["apiVersion"] = successor.clone().into();
         }
-        let key = ["manager", "operation", "apiVersion", "subresource"].map(|name| entry.get(name).cloned());
+        let key = ["manager", "operation", "apiVersion", "subresource"]
+            .map(|name| entry.get(name).cloned());
         let position = *positions.entry(key).or_insert(rewritten.len());
         match rewritten.get_mut(position) {
             Some(first) => merge_entry(first, entry),
             None => rewritten.push(entry),
         }
     }
-    Rewrite::Patch(vec![replace(&["metadata", "managedFields"], rewritten.into())])
+    Rewrite::Patch(vec![replace(
+        &["metadata", "managedFields"],
+        rewritten.into(),
+    )])
 }
 
 pub fn replace(fields: &[&str], value: Value) -> PatchOperation {
-    PatchOperation::Replace(ReplaceOperation { path: PointerBuf::from_tokens(fields.iter().copied()), value })
+    PatchOperation::Replace(ReplaceOperation {
+        path: PointerBuf::from_tokens(fields.iter().copied()),
+        value,
+    })
 }
 
 /// The schema below one key of `fieldsV1`: `f:name` is a field, and `k:`, `v:` and `i:` are list items.
@@ -115,21 +155,39 @@ fn below<'a, 'k>(node: &'a Node, key: &'k str) -> Result<Option<&'a Node>, &'k s
 }
 
 fn undeclared(node: &Node, fields: Cursor<'_>, trail: Trail<'_>) -> Option<FieldPath> {
-    fields.entries().find_map(|(key, owned)| match below(node, key) {
-        Err(name) => Some(trail.to_path().field(name)),
-        Ok(child) => undeclared(child?, owned, key.strip_prefix("f:").map_or(trail, |name| Trail::Field(&trail, name))),
-    })
+    fields
+        .entries()
+        .find_map(|(key, owned)| match below(node, key) {
+            Err(name) => Some(trail.to_path().field(name)),
+            Ok(child) => undeclared(
+                child?,
+                owned,
+                key.strip_prefix("f:")
+                    .map_or(trail, |name| Trail::Field(&trail, name)),
+            ),
+        })
 }
 
 fn drop_undeclared(node: &Node, fields: &mut Value) {
-    let Value::Object(fields) = fields else { return };
-    fields.retain(|key, owned| below(node, key).map(|child| child.map(|child| drop_undeclared(child, owned))).is_ok());
+    let Value::Object(fields) = fields else {
+        return;
+    };
+    fields.retain(|key, owned| {
+        below(node, key)
+            .map(|child| child.map(|child| drop_undeclared(child, owned)))
+            .is_ok()
+    });
 }
 
 /// Two entries with one key would make the next write drop one, with every field that it owned.
 fn merge_entry(first: &mut Value, second: Value) {
-    let (Value::Object(first), Value::Object(mut second)) = (first, second) else { return };
-    if let Some(time) = second.remove("time").filter(|time| time.as_str() > first.get("time").and_then(Value::as_str)) {
+    let (Value::Object(first), Value::Object(mut second)) = (first, second) else {
+        return;
+    };
+    if let Some(time) = second
+        .remove("time")
+        .filter(|time| time.as_str() > first.get("time").and_then(Value::as_str))
+    {
         first.insert("time".into(), time);
     }
     match (first.get_mut("fieldsV1"), second.remove("fieldsV1")) {
@@ -140,7 +198,9 @@ fn merge_entry(first: &mut Value, second: Value) {
 }
 
 fn unite(ours: &mut Value, theirs: Value) {
-    let (Value::Object(ours), Value::Object(theirs)) = (ours, theirs) else { return };
+    let (Value::Object(ours), Value::Object(theirs)) = (ours, theirs) else {
+        return;
+    };
     for (key, mut theirs) in theirs {
         let Some(ours) = ours.get_mut(&key) else {
             ours.insert(key, theirs);
@@ -170,13 +230,20 @@ mod tests {
                    "schema": {"openAPIV3Schema": {"type": "object", "properties": {"spec": {"type": "object", "properties": fields}}}}})
         };
         let versions = [
-            version("v1alpha1", old_served, json!({"a": {}, "b": {}, "gone": {}})),
+            version(
+                "v1alpha1",
+                old_served,
+                json!({"a": {}, "b": {}, "gone": {}}),
+            ),
             version("v1", true, json!({"a": {}, "b": {}})),
         ];
         let spec = json!({"group": "x.io", "names": {"kind": "Widget", "plural": "widgets"}, "versions": versions});
         let mut files = CrdSet::default();
         files.insert(Crd::new(json!({"spec": spec}), Source::File).unwrap());
-        Catalog { files, ..Catalog::default() }
+        Catalog {
+            files,
+            ..Catalog::default()
+        }
     }
 
     fn entry(version: &str, time: &str, spec: Value) -> Value {
@@ -189,21 +256,44 @@ mod tests {
 
     fn rewritten(catalog: &Catalog, mut object: Value) -> Value {
         let aliases = AliasMap::new(&[]);
-        let Rewrite::Patch(operations) = plan(&aliases, catalog, &object) else { panic!("no patch") };
+        let Rewrite::Patch(operations) = plan(&aliases, catalog, &object) else {
+            panic!("no patch")
+        };
         json_patch::patch(&mut object, &operations).unwrap();
-        assert_eq!(plan(&aliases, catalog, &object), Rewrite::Nothing, "a second pass");
+        assert_eq!(
+            plan(&aliases, catalog, &object),
+            Rewrite::Nothing,
+            "a second pass"
+        );
         object
     }
 
     #[test]
     fn colliding_entries_merge() {
-        let entries = [entry("v1", "2026-01", json!({"f:a": {}})), entry("v1alpha1", "2026-02", json!({"f:b": {}}))];
+        let entries = [
+            entry("v1", "2026-01", json!({"f:a": {}})),
+            entry("v1alpha1", "2026-02", json!({"f:b": {}})),
+        ];
         let mut catalog = catalog(true, "v1");
         let object = rewritten(&catalog, widget("v1alpha1", json!({"a": 1}), &entries));
-        assert_eq!(object, widget("v1", json!({"a": 1}), &[entry("v1", "2026-02", json!({"f:a": {}, "f:b": {}}))]));
+        assert_eq!(
+            object,
+            widget(
+                "v1",
+                json!({"a": 1}),
+                &[entry("v1", "2026-02", json!({"f:a": {}, "f:b": {}}))]
+            )
+        );
 
         catalog.cluster = Some(CrdSet::default());
-        assert_eq!(plan(&AliasMap::new(&[]), &catalog, &widget("v1alpha1", json!({}), &[])), Rewrite::Nothing);
+        assert_eq!(
+            plan(
+                &AliasMap::new(&[]),
+                &catalog,
+                &widget("v1alpha1", json!({}), &[])
+            ),
+            Rewrite::Nothing
+        );
     }
 
     #[test]
@@ -216,17 +306,32 @@ mod tests {
     #[test]
     fn a_field_that_the_successor_lacks_blocks_the_rewrite() {
         let owner = [entry("v1alpha1", "", json!({"f:gone": {}}))];
-        let blocked = Rewrite::Blocked { successor: "x.io/v1".into(), field: FieldPath::of(&["spec", "gone"]) };
-        for object in [widget("v1alpha1", json!({"gone": 1}), &[]), widget("v1", json!({}), &owner)] {
-            assert_eq!(plan(&AliasMap::new(&[]), &catalog(true, "v1"), &object), blocked);
+        let blocked = Rewrite::Blocked {
+            successor: "x.io/v1".into(),
+            field: FieldPath::of(&["spec", "gone"]),
+        };
+        for object in [
+            widget("v1alpha1", json!({"gone": 1}), &[]),
+            widget("v1", json!({}), &owner),
+        ] {
+            assert_eq!(
+                plan(&AliasMap::new(&[]), &catalog(true, "v1"), &object),
+                blocked
+            );
         }
         let unlocked = rewritten(&catalog(false, "v1"), widget("v1", json!({}), &owner));
-        assert_eq!(unlocked, widget("v1", json!({}), &[entry("v1", "", json!({}))]));
+        assert_eq!(
+            unlocked,
+            widget("v1", json!({}), &[entry("v1", "", json!({}))])
+        );
     }
 
     #[test]
     fn nothing_moves_ahead_of_the_storage_version() {
         let object = widget("v1alpha1", json!({}), &[]);
-        assert_eq!(plan(&AliasMap::new(&[]), &catalog(true, "v1alpha1"), &object), Rewrite::Nothing);
+        assert_eq!(
+            plan(&AliasMap::new(&[]), &catalog(true, "v1alpha1"), &object),
+            Rewrite::Nothing
+        );
     }
 }

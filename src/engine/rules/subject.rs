@@ -1,8 +1,8 @@
 //! What a rule reads.
 
 use super::gateway::Resolved;
-use crate::engine::cursor::Cursor;
-use crate::engine::kind::Kind;
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::kind::Kind;
 use crate::engine::neighbours::{Neighbour, Neighbours, namespace_of};
 use crate::engine::settings::Settings;
 
@@ -47,12 +47,17 @@ impl<'a> Subject<'a> {
 
     /// `None` when the namespace is chosen at apply time, in which case no error may depend on it.
     pub fn stated_namespace(&self) -> Option<&'a str> {
-        self.root.at(&["metadata", "namespace"]).str().filter(|name| !name.is_empty())
+        self.root
+            .at(&["metadata", "namespace"])
+            .str()
+            .filter(|name| !name.is_empty())
     }
 
     /// Whether a neighbour is this very object, or its stored version.
     pub fn is(&self, neighbour: &Neighbour) -> bool {
-        neighbour.kind == self.kind && &*neighbour.name == self.name && &*neighbour.namespace == self.namespace
+        neighbour.kind == self.kind
+            && &*neighbour.name == self.name
+            && &*neighbour.namespace == self.namespace
     }
 
     /// When the object was first stored. `None` means now, which is later than any neighbour's time.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::builtin;
 use super::crd::Crd;
-use crate::engine::neighbours::Coverage;
+use crate::engine::model::lookup::Coverage;
 
 /// CRDs by kind. Few kinds exist in more than one group.
 #[derive(Clone, Default)]
@@ -13,7 +13,11 @@ pub struct CrdSet(BTreeMap<String, Vec<Arc<Crd>>>);
 
 impl CrdSet {
     pub fn get(&self, group: &str, kind: &str) -> Option<&Crd> {
-        self.0.get(kind)?.iter().find(|crd| crd.group == group).map(|crd| &**crd)
+        self.0
+            .get(kind)?
+            .iter()
+            .find(|crd| crd.group == group)
+            .map(|crd| &**crd)
     }
 
     pub fn insert(&mut self, crd: Crd) {
@@ -23,7 +27,9 @@ impl CrdSet {
     }
 
     pub fn remove_named(&mut self, name: &str) {
-        self.0.values_mut().for_each(|crds| crds.retain(|crd| crd.name() != name));
+        self.0
+            .values_mut()
+            .for_each(|crds| crds.retain(|crd| crd.name() != name));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Crd> {
@@ -42,15 +48,22 @@ pub struct Catalog {
 
 impl Catalog {
     pub fn get(&self, group: &str, kind: &str) -> Option<&Crd> {
-        self.loaded(group, kind).or_else(|| builtin::get(group, kind))
+        self.loaded(group, kind)
+            .or_else(|| builtin::get(group, kind))
     }
 
     /// A real CRD, as opposed to a built-in schema.
     pub fn loaded(&self, group: &str, kind: &str) -> Option<&Crd> {
-        self.cluster.as_ref().and_then(|crds| crds.get(group, kind)).or_else(|| self.files.get(group, kind))
+        self.cluster
+            .as_ref()
+            .and_then(|crds| crds.get(group, kind))
+            .or_else(|| self.files.get(group, kind))
     }
 
     pub fn all_loaded(&self) -> impl Iterator<Item = &Crd> {
-        self.cluster.iter().flat_map(CrdSet::iter).chain(self.files.iter())
+        self.cluster
+            .iter()
+            .flat_map(CrdSet::iter)
+            .chain(self.files.iter())
     }
 }

@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use super::keywords::Keywords;
 use super::node::Node;
-use crate::engine::Shape;
-use crate::engine::cursor::Cursor;
-use crate::engine::kind::{Gvk, Scope};
+use crate::engine::model::Shape;
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::kind::{Gvk, Scope};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -54,7 +54,9 @@ pub struct CrdVersion {
 }
 
 pub fn is_crd(object: &Value) -> bool {
-    Gvk::of(object).is_some_and(|gvk| gvk.group == "apiextensions.k8s.io" && gvk.kind == "CustomResourceDefinition")
+    Gvk::of(object).is_some_and(|gvk| {
+        gvk.group == "apiextensions.k8s.io" && gvk.kind == "CustomResourceDefinition"
+    })
 }
 
 impl Crd {
@@ -62,17 +64,32 @@ impl Crd {
         if let Some(gvk) = Gvk::of(&definition).filter(|gvk| gvk.version != "v1") {
             return Err(CrdError::ApiVersion(gvk.api_version()));
         }
-        let versions = definition.pointer_mut("/spec/versions").and_then(Value::as_array_mut);
-        let versions = versions.filter(|versions| !versions.is_empty()).ok_or(CrdError::Missing("spec.versions"))?;
-        let versions = versions.iter_mut().map(CrdVersion::new).collect::<Result<_, _>>()?;
+        let versions = definition
+            .pointer_mut("/spec/versions")
+            .and_then(Value::as_array_mut);
+        let versions = versions
+            .filter(|versions| !versions.is_empty())
+            .ok_or(CrdError::Missing("spec.versions"))?;
+        let versions = versions
+            .iter_mut()
+            .map(CrdVersion::new)
+            .collect::<Result<_, _>>()?;
         let spec = Cursor::new(&definition).get("spec");
-        let text =
-            |fields: &[&'static str], name| spec.at(fields).str().map(str::to_owned).ok_or(CrdError::Missing(name));
+        let text = |fields: &[&'static str], name| {
+            spec.at(fields)
+                .str()
+                .map(str::to_owned)
+                .ok_or(CrdError::Missing(name))
+        };
         Ok(Self {
             group: text(&["group"], "spec.group")?,
             kind: text(&["names", "kind"], "spec.names.kind")?,
             plural: text(&["names", "plural"], "spec.names.plural")?,
-            scope: if spec.get("scope").str() == Some("Cluster") { Scope::Cluster } else { Scope::Namespaced },
+            scope: if spec.get("scope").str() == Some("Cluster") {
+                Scope::Cluster
+            } else {
+                Scope::Namespaced
+            },
             source,
             versions,
         })
@@ -83,7 +100,9 @@ impl Crd {
     }
 
     pub fn served(&self, version: &str) -> Option<&CrdVersion> {
-        self.versions.iter().find(|candidate| candidate.served && candidate.name == version)
+        self.versions
+            .iter()
+            .find(|candidate| candidate.served && candidate.name == version)
     }
 
     pub fn storage(&self) -> Option<&CrdVersion> {
@@ -92,16 +111,27 @@ impl Crd {
 
     /// The version to read objects in.
     pub fn preferred(&self) -> Option<&CrdVersion> {
-        self.storage().filter(|version| version.served).or_else(|| self.versions.iter().find(|version| version.served))
+        self.storage()
+            .filter(|version| version.served)
+            .or_else(|| self.versions.iter().find(|version| version.served))
     }
 }
 
 impl CrdVersion {
     fn new(version: &mut Value) -> Result<Self, CrdError> {
-        let name = version.get("name").and_then(Value::as_str).ok_or(CrdError::Missing("a version's name"))?.to_owned();
-        let schema = version.pointer_mut("/schema/openAPIV3Schema").filter(|schema| schema.is_object());
+        let name = version
+            .get("name")
+            .and_then(Value::as_str)
+            .ok_or(CrdError::Missing("a version's name"))?
+            .to_owned();
+        let schema = version
+            .pointer_mut("/schema/openAPIV3Schema")
+            .filter(|schema| schema.is_object());
         let schema = schema.ok_or_else(|| CrdError::NoSchema(name.clone()))?;
-        strip_and_check(schema).map_err(|cause| CrdError::Schema { version: name.clone(), cause })?;
+        strip_and_check(schema).map_err(|cause| CrdError::Schema {
+            version: name.clone(),
+            cause,
+        })?;
         let schema = schema.to_string().into();
         let version = Cursor::new(version);
         let flag = |name| version.get(name).bool() == Some(true);
@@ -120,7 +150,7 @@ impl CrdVersion {
 
     /// The OpenAPI schema, without descriptions.
     pub fn schema(&self) -> Value {
-        crate::engine::json::parse(self.schema.as_bytes()).unwrap_or_default()
+        crate::engine::model::json::parse(self.schema.as_bytes()).unwrap_or_default()
     }
 
     pub fn node(&self) -> &Node {
@@ -128,12 +158,17 @@ impl CrdVersion {
     }
 
     pub(super) fn keywords(&self, shape: Shape) -> Result<&Keywords, &String> {
-        let slot = if shape == Shape::Whole { &self.whole } else { &self.patch };
+        let slot = if shape == Shape::Whole {
+            &self.whole
+        } else {
+            &self.patch
+        };
         let compile = || {
             let mut schema = self.schema();
             self.node.get_or_init(|| Node::root(&schema));
-            if let Some(Value::Object(properties)) =
-                schema.get_mut("properties").filter(|_| self.has_status_subresource)
+            if let Some(Value::Object(properties)) = schema
+                .get_mut("properties")
+                .filter(|_| self.has_status_subresource)
             {
                 properties.remove("status");
             }
@@ -145,33 +180,51 @@ impl CrdVersion {
 
 /// Drops descriptions, and names the first keyword that holds the wrong thing.
 fn strip_and_check(schema: &mut Value) -> Result<(), String> {
-    let Value::Object(keywords) = schema else { return Err("a schema is not a map".into()) };
+    let Value::Object(keywords) = schema else {
+        return Err("a schema is not a map".into());
+    };
     keywords.remove("description");
     for (keyword, value) in keywords {
         let well_formed = match (keyword.as_str(), &mut *value) {
             ("properties", Value::Object(properties)) => {
-                for (name, property) in properties.iter_mut().filter(|(_, property)| !property.is_null()) {
+                for (name, property) in properties
+                    .iter_mut()
+                    .filter(|(_, property)| !property.is_null())
+                {
                     strip_and_check(property).map_err(|cause| format!("{name}: {cause}"))?;
                 }
                 true
             }
-            ("items" | "additionalProperties" | "not", Value::Object(_)) => strip_and_check(value).map(|()| true)?,
-            ("allOf" | "anyOf" | "oneOf", Value::Array(branches)) => {
-                branches.iter_mut().try_for_each(strip_and_check).map(|()| true)?
+            ("items" | "additionalProperties" | "not", Value::Object(_)) => {
+                strip_and_check(value).map(|()| true)?
             }
+            ("allOf" | "anyOf" | "oneOf", Value::Array(branches)) => branches
+                .iter_mut()
+                .try_for_each(strip_and_check)
+                .map(|()| true)?,
             (_, Value::Null) => true,
             ("properties" | "items" | "not" | "allOf" | "anyOf" | "oneOf" | "$ref", _) => false,
             ("type", name) => {
-                matches!(name.as_str(), Some("object" | "array" | "string" | "integer" | "number" | "boolean" | ""))
+                matches!(
+                    name.as_str(),
+                    Some("object" | "array" | "string" | "integer" | "number" | "boolean" | "")
+                )
             }
             ("pattern", pattern) => pattern.is_string(),
             ("required" | "enum" | "x-kubernetes-validations", list) => list.is_array(),
             ("minimum" | "maximum" | "multipleOf", bound) => bound.is_number(),
-            ("minLength" | "maxLength" | "minItems" | "maxItems" | "minProperties" | "maxProperties", n) => n.is_u64(),
+            (
+                "minLength" | "maxLength" | "minItems" | "maxItems" | "minProperties"
+                | "maxProperties",
+                n,
+            ) => n.is_u64(),
             _ => true,
         };
         if !well_formed {
-            return Err(format!("{keyword} cannot be {}", crate::engine::finding::quoted(value)));
+            return Err(format!(
+                "{keyword} cannot be {}",
+                crate::engine::model::finding::quoted(value)
+            ));
         }
     }
     Ok(())

@@ -4,8 +4,8 @@ use serde_json::{Map, Value, json};
 
 use super::Source;
 use super::lower::{Reader, json_schema};
-use crate::engine::Shape;
-use crate::engine::cursor::Cursor;
+use crate::engine::model::Shape;
+use crate::engine::model::cursor::Cursor;
 
 /// The newest draft that every common editor reads. The lowered schemas use nothing that differs in later ones.
 const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
@@ -32,18 +32,34 @@ pub fn schemas(definition: &Value, source: Source) -> Vec<Exported<'_>> {
     let text = |cursor| Cursor::str(cursor).unwrap_or_default();
     let (group, kind) = (text(spec.get("group")), text(spec.at(&["names", "kind"])));
     let mut exported = Vec::new();
-    for version in spec.get("versions").items().filter(|version| version.get("served").bool() == Some(true)) {
+    for version in spec
+        .get("versions")
+        .items()
+        .filter(|version| version.get("served").bool() == Some(true))
+    {
         let name = text(version.get("name"));
-        let one = Type { api_version: format!("{group}/{name}"), kind, version, source };
-        for (suffix, mut schema) in
-            [("", one.object(Shape::Whole)), ("List", one.list()), ("Patch", one.object(Shape::Patch))]
-        {
+        let one = Type {
+            api_version: format!("{group}/{name}"),
+            kind,
+            version,
+            source,
+        };
+        for (suffix, mut schema) in [
+            ("", one.object(Shape::Whole)),
+            ("List", one.list()),
+            ("Patch", one.object(Shape::Patch)),
+        ] {
             let kind = [kind, suffix].concat();
             schema.extend([
                 ("$schema".into(), DRAFT.into()),
                 ("title".into(), format!("{} {kind}", one.api_version).into()),
             ]);
-            exported.push(Exported { group, version: name, kind, schema: schema.into() });
+            exported.push(Exported {
+                group,
+                version: name,
+                kind,
+                schema: schema.into(),
+            });
         }
     }
     exported
@@ -52,7 +68,11 @@ pub fn schemas(definition: &Value, source: Source) -> Vec<Exported<'_>> {
 impl Type<'_> {
     fn object(&self, shape: Shape) -> Map<String, Value> {
         let written = self.version.at(&["schema", "openAPIV3Schema"]);
-        let mut root = into_map(written.value().map(|schema| json_schema(schema, shape, Reader::Editor)));
+        let mut root = into_map(
+            written
+                .value()
+                .map(|schema| json_schema(schema, shape, Reader::Editor)),
+        );
         let mut properties = into_map(root.remove("properties"));
         // An ordinary write ignores a status that has its own subresource, and a built-in schema may not list `spec`.
         if self.version.at(&["subresources", "status"]).exists() {
@@ -61,9 +81,15 @@ impl Type<'_> {
         if self.source == Source::BuiltIn {
             properties.entry("spec").or_insert(json!({}));
         }
-        let kinds =
-            if shape == Shape::Patch { json!([self.kind, format!("{}Patch", self.kind)]) } else { json!([self.kind]) };
-        properties.insert("metadata".into(), metadata(shape, properties.get("metadata")));
+        let kinds = if shape == Shape::Patch {
+            json!([self.kind, format!("{}Patch", self.kind)])
+        } else {
+            json!([self.kind])
+        };
+        properties.insert(
+            "metadata".into(),
+            metadata(shape, properties.get("metadata")),
+        );
         properties.extend([
             ("apiVersion".into(), json!({"enum": [self.api_version]})),
             ("kind".into(), json!({"enum": kinds})),
@@ -75,8 +101,8 @@ impl Type<'_> {
             .items()
             .filter_map(Cursor::str)
             .filter(|name| !identity.contains(name) && *name != "status");
-        let is_open =
-            self.source != Source::BuiltIn && written.get("x-kubernetes-preserve-unknown-fields").bool() == Some(true);
+        let is_open = self.source != Source::BuiltIn
+            && written.get("x-kubernetes-preserve-unknown-fields").bool() == Some(true);
         root.extend(into_map(Some(json!({
             "type": "object",
             "required": own.chain(identity).collect::<Vec<_>>(),
@@ -107,14 +133,20 @@ impl Type<'_> {
 }
 
 fn into_map(value: Option<Value>) -> Map<String, Value> {
-    if let Some(Value::Object(fields)) = value { fields } else { Map::new() }
+    if let Some(Value::Object(fields)) = value {
+        fields
+    } else {
+        Map::new()
+    }
 }
 
 /// A CRD may narrow the name, and says nothing of the other fields.
 fn metadata(shape: Shape, declared: Option<&Value>) -> Value {
     let text = json!({"type": ["string", "null"]});
     let texts = json!({"type": ["object", "null"], "additionalProperties": text});
-    let name = declared.and_then(|declared| declared.pointer("/properties/name")).unwrap_or(&text);
+    let name = declared
+        .and_then(|declared| declared.pointer("/properties/name"))
+        .unwrap_or(&text);
     let mut properties = into_map(Some(json!({
         "name": name, "generateName": text, "namespace": text, "labels": texts, "annotations": texts,
         "finalizers": {"type": ["array", "null"], "items": text},
@@ -131,7 +163,14 @@ fn metadata(shape: Shape, declared: Option<&Value>) -> Value {
         "uid",
     ];
     properties.extend(set_by_server.map(|name| (name.to_owned(), json!({}))));
-    let names: &[_] = if shape == Shape::Patch { &["name"] } else { &["name", "generateName"] };
-    let has_name: Vec<_> = names.iter().map(|name| json!({"required": [name]})).collect();
+    let names: &[_] = if shape == Shape::Patch {
+        &["name"]
+    } else {
+        &["name", "generateName"]
+    };
+    let has_name: Vec<_> = names
+        .iter()
+        .map(|name| json!({"required": [name]}))
+        .collect();
     json!({"type": "object", "properties": properties, "additionalProperties": false, "anyOf": has_name})
 }

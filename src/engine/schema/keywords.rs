@@ -8,12 +8,12 @@ use serde_json::Value;
 
 use super::formats::FORMATS;
 use super::lower::{Reader, json_schema};
-use super::normalize::closest;
 use super::pattern::Pattern;
 use super::table::{REQUIRED, TYPE, VALUE};
-use crate::engine::Shape;
-use crate::engine::finding::{Finding, quoted};
-use crate::engine::path::FieldPath;
+use crate::engine::model::Shape;
+use crate::engine::model::finding::{Finding, quoted};
+use crate::engine::model::path::FieldPath;
+use crate::engine::model::spelling::closest;
 
 pub struct Keywords(Validator);
 
@@ -27,24 +27,40 @@ pub struct Violation {
 
 impl Keywords {
     pub fn compile(schema: &Value, shape: Shape) -> Result<Self, String> {
-        let options = jsonschema::options().with_draft(Draft::Draft202012).should_validate_formats(true);
-        let options = FORMATS.into_iter().fold(options, |options, (name, check)| options.with_format(name, check));
-        let options = options.with_keyword("pattern", |_, source, _| {
-            Ok(Box::new(GoPattern(Pattern::shared(source.as_str().unwrap_or_default()))))
+        let options = jsonschema::options()
+            .with_draft(Draft::Draft202012)
+            .should_validate_formats(true);
+        let options = FORMATS.into_iter().fold(options, |options, (name, check)| {
+            options.with_format(name, check)
         });
-        options.build(&json_schema(schema, shape, Reader::Validator)).map(Self).map_err(|error| error.to_string())
+        let options = options.with_keyword("pattern", |_, source, _| {
+            Ok(Box::new(GoPattern(Pattern::shared(
+                source.as_str().unwrap_or_default(),
+            ))))
+        });
+        options
+            .build(&json_schema(schema, shape, Reader::Validator))
+            .map(Self)
+            .map_err(|error| error.to_string())
     }
 
     pub fn check(&self, object: &Value) -> Vec<Violation> {
         if self.0.is_valid(object) {
             return Vec::new();
         }
-        let mut violations: Vec<_> = self.0.iter_errors(object).map(|error| violation(&error, object)).collect();
+        let mut violations: Vec<_> = self
+            .0
+            .iter_errors(object)
+            .map(|error| violation(&error, object))
+            .collect();
         // A value of the wrong type fails its enum too; one finding says enough.
         violations.sort_by(|a, b| {
-            (&a.finding.path, a.finding.rule != TYPE.id).cmp(&(&b.finding.path, b.finding.rule != TYPE.id))
+            (&a.finding.path, a.finding.rule != TYPE.id)
+                .cmp(&(&b.finding.path, b.finding.rule != TYPE.id))
         });
-        violations.dedup_by(|later, first| first.finding.rule == TYPE.id && later.finding.path == first.finding.path);
+        violations.dedup_by(|later, first| {
+            first.finding.rule == TYPE.id && later.finding.path == first.finding.path
+        });
         violations
     }
 }
@@ -53,11 +69,17 @@ struct GoPattern(Arc<Pattern>);
 
 impl<'i> Keyword<'i> for GoPattern {
     fn validate(&self, instance: &'i Value) -> Result<(), ValidationError<'i>> {
-        if self.is_valid(instance) { Ok(()) } else { Err(ValidationError::custom(self.0.source())) }
+        if self.is_valid(instance) {
+            Ok(())
+        } else {
+            Err(ValidationError::custom(self.0.source()))
+        }
     }
 
     fn is_valid(&self, instance: &'i Value) -> bool {
-        instance.as_str().is_none_or(|text| self.0.regex().is_none_or(|regex| regex.is_match(text)))
+        instance
+            .as_str()
+            .is_none_or(|text| self.0.regex().is_none_or(|regex| regex.is_match(text)))
     }
 }
 
@@ -66,12 +88,19 @@ fn violation(error: &ValidationError<'_>, object: &Value) -> Violation {
     let finding = match error.kind() {
         Failure::Required { property } => {
             let name = property.as_str().unwrap_or_default();
-            REQUIRED.finding(subject.clone().field(name), format!("the required field {name:?} is missing"))
+            REQUIRED.finding(
+                subject.clone().field(name),
+                format!("the required field {name:?} is missing"),
+            )
         }
         Failure::Type { kind } => TYPE.finding(subject.clone(), wrong_type(kind, error.instance())),
         failure => VALUE.finding(subject.clone(), explain(failure, error.instance())),
     };
-    let finding = if may_pass_on_the_server(error.kind(), error.instance()) { finding.doubted() } else { finding };
+    let finding = if may_pass_on_the_server(error.kind(), error.instance()) {
+        finding.doubted()
+    } else {
+        finding
+    };
     let blocks_cel = matches!(
         error.kind(),
         Failure::Required { .. }
@@ -82,7 +111,11 @@ fn violation(error: &ValidationError<'_>, object: &Value) -> Violation {
             | Failure::MaxItems { .. }
             | Failure::MaxProperties { .. }
     );
-    Violation { finding, subject, blocks_cel }
+    Violation {
+        finding,
+        subject,
+        blocks_cel,
+    }
 }
 
 /// The API server cuts the fraction off whichever number it compares with an integer, and divides with a tolerance.
@@ -92,7 +125,11 @@ fn may_pass_on_the_server(failure: &Failure, value: &Value) -> bool {
     };
     match failure {
         Failure::Minimum { limit } | Failure::Maximum { limit } => cuts_to(limit, value),
-        Failure::Enum { options } => options.as_array().into_iter().flatten().any(|option| cuts_to(value, option)),
+        Failure::Enum { options } => options
+            .as_array()
+            .into_iter()
+            .flatten()
+            .any(|option| cuts_to(value, option)),
         Failure::MultipleOf { multiple_of } => multiple_of.to_string().contains('.'),
         // Kubernetes 1.34 still ignores these.
         Failure::Format { format } => format.starts_with("k8s-"),
@@ -107,14 +144,22 @@ fn wrong_type(expected: &TypeKind, value: &Value) -> String {
     };
     let wants = |name| names.iter().any(|wanted| wanted == name);
     let hint = match value {
-        Value::Bool(_) if wants("string") => "; quote it, since YAML reads yes, no, on and off as booleans",
+        Value::Bool(_) if wants("string") => {
+            "; quote it, since YAML reads yes, no, on and off as booleans"
+        }
         Value::Number(_) if wants("string") => "; quote it",
-        Value::String(text) if (wants("integer") || wants("number")) && text.parse::<f64>().is_ok() => {
+        Value::String(text)
+            if (wants("integer") || wants("number")) && text.parse::<f64>().is_ok() =>
+        {
             "; remove the quotes"
         }
         _ => "",
     };
-    format!("expected {}, found {}{hint}", names.join(" or "), quoted(value))
+    format!(
+        "expected {}, found {}{hint}",
+        names.join(" or "),
+        quoted(value)
+    )
 }
 
 fn explain(failure: &Failure, value: &Value) -> String {
@@ -122,25 +167,53 @@ fn explain(failure: &Failure, value: &Value) -> String {
     match failure {
         Failure::Enum { options } => {
             let options = options.as_array().map_or(&[][..], Vec::as_slice);
-            let nearest = value.as_str().and_then(|text| closest(text, options.iter().filter_map(Value::as_str)));
-            let hint = nearest.map(|nearest| format!("; did you mean {nearest:?}?")).unwrap_or_default();
-            format!("{shown} is not one of {}{hint}", options.iter().map(quoted).collect::<Vec<_>>().join(", "))
+            let nearest = value
+                .as_str()
+                .and_then(|text| closest(text, options.iter().filter_map(Value::as_str)));
+            let hint = nearest
+                .map(|nearest| format!("; did you mean {nearest:?}?"))
+                .unwrap_or_default();
+            format!(
+                "{shown} is not one of {}{hint}",
+                options.iter().map(quoted).collect::<Vec<_>>().join(", ")
+            )
         }
-        Failure::Custom { message: pattern, .. } => format!("{shown} does not match the pattern {pattern}"),
+        Failure::Custom {
+            message: pattern, ..
+        } => format!("{shown} does not match the pattern {pattern}"),
         Failure::Format { format } => format!("{shown} is not a valid {format}"),
         Failure::Minimum { limit } => format!("{shown} is below the minimum of {limit}"),
         Failure::Maximum { limit } => format!("{shown} is above the maximum of {limit}"),
         Failure::ExclusiveMinimum { limit } => format!("{shown} must be greater than {limit}"),
         Failure::ExclusiveMaximum { limit } => format!("{shown} must be less than {limit}"),
-        Failure::MultipleOf { multiple_of } => format!("{shown} is not a multiple of {multiple_of}"),
-        Failure::MinLength { limit } => format!("{shown} is shorter than the minimum length of {limit}"),
-        Failure::MaxLength { limit } => format!("{shown} is longer than the maximum length of {limit}"),
-        Failure::MinItems { limit } => format!("the list has too few items; the minimum is {limit}"),
-        Failure::MaxItems { limit } => format!("the list has too many items; the maximum is {limit}"),
-        Failure::MinProperties { limit } => format!("the map has too few entries; the minimum is {limit}"),
-        Failure::MaxProperties { limit } => format!("the map has too many entries; the maximum is {limit}"),
+        Failure::MultipleOf { multiple_of } => {
+            format!("{shown} is not a multiple of {multiple_of}")
+        }
+        Failure::MinLength { limit } => {
+            format!("{shown} is shorter than the minimum length of {limit}")
+        }
+        Failure::MaxLength { limit } => {
+            format!("{shown} is longer than the maximum length of {limit}")
+        }
+        Failure::MinItems { limit } => {
+            format!("the list has too few items; the minimum is {limit}")
+        }
+        Failure::MaxItems { limit } => {
+            format!("the list has too many items; the maximum is {limit}")
+        }
+        Failure::MinProperties { limit } => {
+            format!("the map has too few entries; the minimum is {limit}")
+        }
+        Failure::MaxProperties { limit } => {
+            format!("the map has too many entries; the maximum is {limit}")
+        }
         Failure::OneOfMultipleValid { .. } => {
-            let fields = value.as_object().into_iter().flatten().map(|(name, _)| name.as_str()).take(10);
+            let fields = value
+                .as_object()
+                .into_iter()
+                .flatten()
+                .map(|(name, _)| name.as_str())
+                .take(10);
             format!(
                 "some of the fields set here exclude each other; keep one ({})",
                 fields.collect::<Vec<_>>().join(", ")
@@ -148,7 +221,9 @@ fn explain(failure: &Failure, value: &Value) -> String {
         }
         Failure::AnyOf { context } | Failure::OneOfNotValid { context } => {
             let reasons = context.iter().filter_map(|branch| branch.first());
-            let reasons: Vec<_> = reasons.map(|error| explain(error.kind(), error.instance())).collect();
+            let reasons: Vec<_> = reasons
+                .map(|error| explain(error.kind(), error.instance()))
+                .collect();
             format!("no allowed form fits: {}", reasons.join(", or "))
         }
         Failure::Required { property } => format!("{property} is missing"),

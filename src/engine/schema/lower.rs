@@ -5,8 +5,8 @@ use serde_json::{Map, Value, json};
 use super::formats::{FORMATS, is_approximate};
 use super::node::{ListType, is_atomic_map};
 use super::pattern::Pattern;
-use crate::engine::Shape;
-use crate::engine::cursor::Cursor;
+use crate::engine::model::Shape;
+use crate::engine::model::cursor::Cursor;
 
 /// Who reads the result.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,7 +17,14 @@ pub enum Reader {
     Editor,
 }
 
-const BOUNDS: [&str; 6] = ["maxItems", "maxLength", "maxProperties", "minLength", "multipleOf", "pattern"];
+const BOUNDS: [&str; 6] = [
+    "maxItems",
+    "maxLength",
+    "maxProperties",
+    "minLength",
+    "multipleOf",
+    "pattern",
+];
 /// What a merge with the stored value can still put right.
 const LOWER_BOUNDS: [&str; 2] = ["minItems", "minProperties"];
 
@@ -40,7 +47,9 @@ fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> V
     let mut out = Map::new();
     let mut copy = |names: &[&str]| {
         let present = schema.entries().filter(|(name, _)| names.contains(name));
-        out.extend(present.filter_map(|(name, value)| Some((name.to_owned(), value.value()?.clone()))));
+        out.extend(
+            present.filter_map(|(name, value)| Some((name.to_owned(), value.value()?.clone()))),
+        );
     };
     copy(&BOUNDS);
     if shape == Shape::Whole {
@@ -52,7 +61,10 @@ fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> V
     }
     match reader {
         Reader::Validator
-            if schema.get("format").str().is_some_and(|format| FORMATS.iter().any(|(name, _)| *name == format)) =>
+            if schema
+                .get("format")
+                .str()
+                .is_some_and(|format| FORMATS.iter().any(|(name, _)| *name == format)) =>
         {
             copy(&["format"])
         }
@@ -63,22 +75,44 @@ fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> V
         out.remove("pattern");
     }
     out.extend(types(schema).map(|types| ("type".to_owned(), types)));
-    for (inclusive, exclusive) in [("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")] {
-        let name = if schema.get(exclusive).bool() == Some(true) { exclusive } else { inclusive };
-        out.extend(schema.get(inclusive).value().map(|bound| (name.to_owned(), bound.clone())));
+    for (inclusive, exclusive) in [
+        ("minimum", "exclusiveMinimum"),
+        ("maximum", "exclusiveMaximum"),
+    ] {
+        let name = if schema.get(exclusive).bool() == Some(true) {
+            exclusive
+        } else {
+            inclusive
+        };
+        out.extend(
+            schema
+                .get(inclusive)
+                .value()
+                .map(|bound| (name.to_owned(), bound.clone())),
+        );
     }
 
     let defaulted = |name: &str| schema.at(&["properties", name, "default"]).exists();
     let required = schema.get("required").items().filter_map(Cursor::str);
-    let required = required.filter(|name| shape == Shape::Whole || keys.iter().any(|key| key == name));
-    let required: Vec<_> = required.filter(|name| reader == Reader::Validator || !defaulted(name)).collect();
+    let required =
+        required.filter(|name| shape == Shape::Whole || keys.iter().any(|key| key == name));
+    let required: Vec<_> = required
+        .filter(|name| reader == Reader::Validator || !defaulted(name))
+        .collect();
     if !required.is_empty() {
         out.insert("required".into(), json!(required));
     }
     if schema.get("properties").exists() {
         let properties = schema.get("properties").entries().map(|(name, schema)| {
             let may_be_null = reader == Reader::Editor && !required.contains(&name);
-            (name.to_owned(), if may_be_null { or_null(child(schema)) } else { child(schema) })
+            (
+                name.to_owned(),
+                if may_be_null {
+                    or_null(child(schema))
+                } else {
+                    child(schema)
+                },
+            )
         });
         out.insert("properties".into(), Value::Object(properties.collect()));
         if reader == Reader::Editor && is_closed(schema) {
@@ -89,12 +123,26 @@ fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> V
         if schema.get(name).value().is_some_and(Value::is_object) {
             let may_be_null = reader == Reader::Editor && name == "additionalProperties";
             let lowered = child(schema.get(name));
-            out.insert(name.into(), if may_be_null { or_null(lowered) } else { lowered });
+            out.insert(
+                name.into(),
+                if may_be_null {
+                    or_null(lowered)
+                } else {
+                    lowered
+                },
+            );
         }
     }
     // Before defaulting, a branch can match or fail for want of a default.
-    let combines = schema.entries().any(|(keyword, _)| matches!(keyword, "allOf" | "anyOf" | "oneOf" | "not"));
-    if combines && (reader == Reader::Validator || !schema.get("properties").entries().any(|(name, _)| defaulted(name)))
+    let combines = schema
+        .entries()
+        .any(|(keyword, _)| matches!(keyword, "allOf" | "anyOf" | "oneOf" | "not"));
+    if combines
+        && (reader == Reader::Validator
+            || !schema
+                .get("properties")
+                .entries()
+                .any(|(name, _)| defaulted(name)))
     {
         out.extend(combinators(schema, shape, reader));
     }
@@ -103,8 +151,14 @@ fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> V
 
 /// Editors read patterns as JavaScript does, and would refuse good values for these.
 fn is_only_go(pattern: &str) -> bool {
-    let has_flags = pattern.split("(?").skip(1).any(|group| !group.starts_with(':'));
-    has_flags || ["[:", r"\p", r"\P", r"\A", r"\z", r"\Q", r"\x{"].iter().any(|mark| pattern.contains(mark))
+    let has_flags = pattern
+        .split("(?")
+        .skip(1)
+        .any(|group| !group.starts_with(':'));
+    has_flags
+        || ["[:", r"\p", r"\P", r"\A", r"\z", r"\Q", r"\x{"]
+            .iter()
+            .any(|mark| pattern.contains(mark))
 }
 
 /// The API server drops a null before it validates, and templates leave many.
@@ -123,8 +177,14 @@ fn or_null(mut schema: Value) -> Value {
 }
 
 fn is_closed(schema: Cursor<'_>) -> bool {
-    let open = ["x-kubernetes-preserve-unknown-fields", "x-kubernetes-embedded-resource"];
-    schema.get("type").exists() && open.iter().all(|name| schema.get(name).bool() != Some(true))
+    let open = [
+        "x-kubernetes-preserve-unknown-fields",
+        "x-kubernetes-embedded-resource",
+    ];
+    schema.get("type").exists()
+        && open
+            .iter()
+            .all(|name| schema.get(name).bool() != Some(true))
 }
 
 fn types(schema: Cursor<'_>) -> Option<Value> {
@@ -133,15 +193,27 @@ fn types(schema: Cursor<'_>) -> Option<Value> {
         _ => vec![schema.get("type").str().filter(|name| !name.is_empty())?],
     };
     types.extend((schema.get("nullable").bool() == Some(true)).then_some("null"));
-    Some(if let [only] = types.as_slice() { json!(only) } else { json!(types) })
+    Some(if let [only] = types.as_slice() {
+        json!(only)
+    } else {
+        json!(types)
+    })
 }
 
 fn combinators(schema: Cursor<'_>, shape: Shape, reader: Reader) -> Map<String, Value> {
-    let branches =
-        |name, shape| -> Vec<_> { schema.get(name).items().map(|one| lower(one, shape, &[], reader)).collect() };
+    let branches = |name, shape| -> Vec<_> {
+        schema
+            .get(name)
+            .items()
+            .map(|one| lower(one, shape, &[], reader))
+            .collect()
+    };
     let mut out = Map::new();
     let restates_type = schema.get("x-kubernetes-int-or-string").bool() == Some(true)
-        && schema.get("anyOf").items().all(|branch| branch.entries().all(|(keyword, _)| keyword == "type"));
+        && schema
+            .get("anyOf")
+            .items()
+            .all(|branch| branch.entries().all(|(keyword, _)| keyword == "type"));
     if schema.get("anyOf").has_items() && !restates_type {
         out.insert("anyOf".into(), branches("anyOf", shape).into());
     }
@@ -168,24 +240,38 @@ fn combinators(schema: Cursor<'_>, shape: Shape, reader: Reader) -> Map<String, 
         out.insert("then".into(), json!({"oneOf": branches}));
     }
     if !out.is_empty() && schema.get("nullable").bool() == Some(true) {
-        return Map::from_iter([("if".to_owned(), json!({"type": "null"})), ("else".to_owned(), out.into())]);
+        return Map::from_iter([
+            ("if".to_owned(), json!({"type": "null"})),
+            ("else".to_owned(), out.into()),
+        ]);
     }
     out
 }
 
 /// Whether a value may match here and not in the API server. Such a match must not count against the value.
 fn takes_too_much(schema: Cursor<'_>) -> bool {
-    let branches = ["allOf", "anyOf", "oneOf"].into_iter().flat_map(|name| schema.get(name).items());
-    let properties = schema.get("properties").entries().map(|(_, property)| property);
-    let others = ["items", "not"].into_iter().map(|name| schema.get(name)).filter(|child| child.exists());
+    let branches = ["allOf", "anyOf", "oneOf"]
+        .into_iter()
+        .flat_map(|name| schema.get(name).items());
+    let properties = schema
+        .get("properties")
+        .entries()
+        .map(|(_, property)| property);
+    let others = ["items", "not"]
+        .into_iter()
+        .map(|name| schema.get(name))
+        .filter(|child| child.exists());
     schema.get("format").str().is_some_and(is_approximate)
-        || schema.get("pattern").str().is_some_and(|pattern| Pattern::shared(pattern).regex().is_none())
+        || schema
+            .get("pattern")
+            .str()
+            .is_some_and(|pattern| Pattern::shared(pattern).regex().is_none())
         || branches.chain(properties).chain(others).any(takes_too_much)
 }
 
 fn only_requires(branch: Cursor<'_>) -> bool {
     let says_nothing = |(_, property): (&str, Cursor<'_>)| property.entries().next().is_none();
-    branch
-        .entries()
-        .all(|(keyword, value)| keyword == "required" || keyword == "properties" && value.entries().all(says_nothing))
+    branch.entries().all(|(keyword, value)| {
+        keyword == "required" || keyword == "properties" && value.entries().all(says_nothing)
+    })
 }

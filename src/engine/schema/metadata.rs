@@ -2,17 +2,21 @@
 
 use serde_json::Value;
 
-use super::normalize::closest;
 use super::table::{METADATA, REQUIRED, TYPE, UNKNOWN_FIELD};
-use crate::engine::cursor::Cursor;
-use crate::engine::finding::{Finding, quoted};
-use crate::engine::path::{FieldPath, Trail};
-use crate::engine::rules::Rule;
-use crate::engine::syntax::{is_dns_label, is_dns_subdomain, is_label_value, is_qualified_name};
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::finding::{Finding, quoted};
+use crate::engine::model::grammars::{
+    is_dns_label, is_dns_subdomain, is_label_value, is_qualified_name,
+};
+use crate::engine::model::path::{FieldPath, Trail};
+use crate::engine::model::rule::Rule;
+use crate::engine::model::spelling::closest;
 
 const ANNOTATION_BYTES: usize = 256 << 10;
-const NAME_FORM: &str = "use at most 253 lower-case letters, digits, '-' and '.', with a letter or digit at each end";
-const LABEL_FORM: &str = "at most 63 letters, digits, '-', '_' and '.', with a letter or digit at each end";
+const NAME_FORM: &str =
+    "use at most 253 lower-case letters, digits, '-' and '.', with a letter or digit at each end";
+const LABEL_FORM: &str =
+    "at most 63 letters, digits, '-', '_' and '.', with a letter or digit at each end";
 
 /// What a name must be.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,8 +34,11 @@ pub enum Naming {
 type Fits = fn(&Value) -> bool;
 const TEXT: (&str, Fits) = ("text", Value::is_string);
 const INTEGER: (&str, Fits) = ("an integer", Value::is_number);
-const TIME: (&str, Fits) =
-    ("an RFC 3339 time", |value| value.as_str().is_some_and(|text| chrono::DateTime::parse_from_rfc3339(text).is_ok()));
+const TIME: (&str, Fits) = ("an RFC 3339 time", |value| {
+    value
+        .as_str()
+        .is_some_and(|text| chrono::DateTime::parse_from_rfc3339(text).is_ok())
+});
 const MAP: (&str, Fits) = ("a map", Value::is_object);
 const LIST: (&str, Fits) = ("a list", Value::is_array);
 
@@ -55,9 +62,17 @@ const FIELDS: [(&str, (&str, Fits)); 15] = [
 
 pub fn check(object: &Value, trail: Trail<'_>, naming: Naming) -> Vec<Finding> {
     let metadata = Cursor::new(object).get("metadata");
-    let mut checker = Checker { metadata, trail: Trail::Field(&trail, "metadata"), findings: Vec::new() };
+    let mut checker = Checker {
+        metadata,
+        trail: Trail::Field(&trail, "metadata"),
+        findings: Vec::new(),
+    };
     if let Some(value) = metadata.value().filter(|value| !value.is_object()) {
-        checker.add(&TYPE, &[], format!("expected a map, found {}", quoted(value)));
+        checker.add(
+            &TYPE,
+            &[],
+            format!("expected a map, found {}", quoted(value)),
+        );
         return checker.findings;
     }
     checker.fields();
@@ -71,9 +86,17 @@ pub fn check(object: &Value, trail: Trail<'_>, naming: Naming) -> Vec<Finding> {
 
 /// The API server overlooks a final dash and the byte before it, and then checks the name that it generates.
 fn is_name_prefix(prefix: &str, generates: bool) -> bool {
-    let is_start = |length: usize| prefix.get(..length).is_some_and(|start| is_dns_subdomain(&format!("{start}a")));
+    let is_start = |length: usize| {
+        prefix
+            .get(..length)
+            .is_some_and(|start| is_dns_subdomain(&format!("{start}a")))
+    };
     let is_dashed = prefix.len() > 1 && prefix.ends_with('-');
-    let is_valid = if is_dashed { is_start(prefix.len() - 2) } else { is_dns_subdomain(prefix) };
+    let is_valid = if is_dashed {
+        is_start(prefix.len() - 2)
+    } else {
+        is_dns_subdomain(prefix)
+    };
     is_valid && (!generates || is_start(prefix.len().min(58)))
 }
 
@@ -93,63 +116,119 @@ impl<'a> Checker<'a> {
     }
 
     fn fields(&mut self) {
-        for (name, value) in self.metadata.value().and_then(Value::as_object).into_iter().flatten() {
+        for (name, value) in self
+            .metadata
+            .value()
+            .and_then(Value::as_object)
+            .into_iter()
+            .flatten()
+        {
             match FIELDS.iter().find(|(known, _)| known == name) {
                 Some((_, (_, fits))) if value.is_null() || fits(value) => {}
-                Some((_, (expected, _))) => {
-                    self.add(&TYPE, &[name], format!("expected {expected}, found {}", quoted(value)))
-                }
+                Some((_, (expected, _))) => self.add(
+                    &TYPE,
+                    &[name],
+                    format!("expected {expected}, found {}", quoted(value)),
+                ),
                 None => {
                     let suggestion = closest(name, FIELDS.map(|(known, _)| known));
-                    self.add(&UNKNOWN_FIELD, &[name], super::unknown_field_message(suggestion));
+                    self.add(
+                        &UNKNOWN_FIELD,
+                        &[name],
+                        super::unknown_field_message(suggestion),
+                    );
                 }
             }
         }
     }
 
     fn text(&self, field: &'static str) -> Option<&'a str> {
-        self.metadata.get(field).str().filter(|text| !text.is_empty())
+        self.metadata
+            .get(field)
+            .str()
+            .filter(|text| !text.is_empty())
     }
 
     fn name(&mut self, naming: Naming) {
         let (name, prefix) = (self.text("name"), self.text("generateName"));
-        let mistyped = self.metadata.get("name").value().is_some_and(|name| !name.is_string());
+        let mistyped = self
+            .metadata
+            .get("name")
+            .value()
+            .is_some_and(|name| !name.is_string());
         let generated = matches!(naming, Naming::Create { .. }) && prefix.is_some();
         if name.is_none() && !mistyped && !generated && naming != Naming::Embedded {
             self.add(&REQUIRED, &["name"], "the object has no name".into());
         }
         let (Naming::Create { namespaced } | Naming::Apply { namespaced }) = naming else {
-            if let Some(name) = name.filter(|name| name.contains(['/', '%']) || matches!(*name, "." | "..")) {
-                self.add(&METADATA, &["name"], format!("{name:?} is not a valid name; it may not hold '/' or '%'"));
+            if let Some(name) =
+                name.filter(|name| name.contains(['/', '%']) || matches!(*name, "." | ".."))
+            {
+                self.add(
+                    &METADATA,
+                    &["name"],
+                    format!("{name:?} is not a valid name; it may not hold '/' or '%'"),
+                );
             }
             return;
         };
         if let Some(name) = name.filter(|name| !is_dns_subdomain(name)) {
-            self.add(&METADATA, &["name"], format!("{name:?} is not a valid name; {NAME_FORM}"));
+            self.add(
+                &METADATA,
+                &["name"],
+                format!("{name:?} is not a valid name; {NAME_FORM}"),
+            );
         }
         if let Some(prefix) = prefix.filter(|prefix| !is_name_prefix(prefix, name.is_none())) {
-            self.add(&METADATA, &["generateName"], format!("{prefix:?} cannot start a name; {NAME_FORM}"));
+            self.add(
+                &METADATA,
+                &["generateName"],
+                format!("{prefix:?} cannot start a name; {NAME_FORM}"),
+            );
         }
-        if let Some(namespace) = self.text("namespace").filter(|namespace| namespaced && !is_dns_label(namespace)) {
+        if let Some(namespace) = self
+            .text("namespace")
+            .filter(|namespace| namespaced && !is_dns_label(namespace))
+        {
             let form = "use at most 63 lower-case letters, digits and '-', with a letter or digit at each end";
-            self.add(&METADATA, &["namespace"], format!("{namespace:?} is not a valid namespace; {form}"));
+            self.add(
+                &METADATA,
+                &["namespace"],
+                format!("{namespace:?} is not a valid namespace; {form}"),
+            );
         }
     }
 
     /// The entries of a map of strings, with a finding for each bad key or type.
-    fn strings(&mut self, field: &'static str, is_key: fn(&str) -> bool) -> Vec<(&'a str, &'a str)> {
+    fn strings(
+        &mut self,
+        field: &'static str,
+        is_key: fn(&str) -> bool,
+    ) -> Vec<(&'a str, &'a str)> {
         let mut entries = Vec::new();
-        for (key, value) in self.metadata.get(field).value().and_then(Value::as_object).into_iter().flatten() {
+        for (key, value) in self
+            .metadata
+            .get(field)
+            .value()
+            .and_then(Value::as_object)
+            .into_iter()
+            .flatten()
+        {
             if !is_key(key) {
-                let message =
-                    format!("{key:?} is not a valid key; use an optional DNS prefix and '/', then {LABEL_FORM}");
+                let message = format!(
+                    "{key:?} is not a valid key; use an optional DNS prefix and '/', then {LABEL_FORM}"
+                );
                 self.add(&METADATA, &[field, key], message);
             }
             match value {
                 Value::String(text) => entries.push((key.as_str(), text.as_str())),
                 Value::Null => {}
                 // The value is not shown: an annotation may be a copy of a Secret.
-                _ => self.add(&TYPE, &[field, key], "expected text; quote the value".into()),
+                _ => self.add(
+                    &TYPE,
+                    &[field, key],
+                    "expected text; quote the value".into(),
+                ),
             }
         }
         entries
@@ -169,7 +248,10 @@ impl<'a> Checker<'a> {
 
     fn annotations(&mut self) {
         let annotations = self.strings("annotations", |key| is_qualified_name(&key.to_lowercase()));
-        let bytes: usize = annotations.iter().map(|(key, value)| key.len() + value.len()).sum();
+        let bytes: usize = annotations
+            .iter()
+            .map(|(key, value)| key.len() + value.len())
+            .sum();
         if bytes > ANNOTATION_BYTES {
             self.add(
                 &METADATA,
@@ -183,7 +265,8 @@ impl<'a> Checker<'a> {
         for (index, finalizer) in self.metadata.get("finalizers").items().enumerate() {
             if !finalizer.str().is_some_and(is_qualified_name) {
                 let message = "not a valid finalizer; use a name such as example.com/cleanup";
-                self.findings.push(METADATA.finding(self.path(&["finalizers"]).index(index), message));
+                self.findings
+                    .push(METADATA.finding(self.path(&["finalizers"]).index(index), message));
             }
         }
     }
@@ -194,13 +277,24 @@ impl<'a> Checker<'a> {
             for field in ["apiVersion", "kind", "name", "uid"] {
                 if owner.get(field).str().is_none_or(str::is_empty) {
                     let path = self.path(&["ownerReferences"]).index(index).field(field);
-                    self.findings.push(METADATA.finding(path, format!("an owner reference needs {field:?}")));
+                    self.findings.push(
+                        METADATA.finding(path, format!("an owner reference needs {field:?}")),
+                    );
                 }
             }
         }
-        let mut controllers = owners.filter(|owner| owner.get("controller").bool() == Some(true)).map(Cursor::value);
-        if controllers.next().is_some_and(|first| controllers.any(|other| other != first)) {
-            self.add(&METADATA, &["ownerReferences"], "only one owner may have controller: true".into());
+        let mut controllers = owners
+            .filter(|owner| owner.get("controller").bool() == Some(true))
+            .map(Cursor::value);
+        if controllers
+            .next()
+            .is_some_and(|first| controllers.any(|other| other != first))
+        {
+            self.add(
+                &METADATA,
+                &["ownerReferences"],
+                "only one owner may have controller: true".into(),
+            );
         }
     }
 }

@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::cel::{CelRule, Memo};
 use super::formats::is_known_to_server;
-use crate::engine::cursor::Cursor;
-use crate::engine::path::{FieldPath, Segment};
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::path::{FieldPath, Segment};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Type {
@@ -85,7 +85,10 @@ pub static UNDECLARED: Node = Node {
 
 impl Node {
     pub fn root(schema: &Value) -> Self {
-        Self { is_resource: true, ..Self::new(Cursor::new(schema), false) }
+        Self {
+            is_resource: true,
+            ..Self::new(Cursor::new(schema), false)
+        }
     }
 
     fn new(schema: Cursor<'_>, in_open_list: bool) -> Self {
@@ -99,16 +102,32 @@ impl Node {
         properties.sort_by(|a: &(Box<str>, _), b| a.0.cmp(&b.0));
         let additional = match schema.get("additionalProperties").value() {
             Some(Value::Object(_)) => Some(Self::new(schema.get("additionalProperties"), false)),
-            Some(Value::Bool(true)) => Some(Self { nullable: true, keeps_unknown_fields: true, ..Self::default() }),
+            Some(Value::Bool(true)) => Some(Self {
+                nullable: true,
+                keeps_unknown_fields: true,
+                ..Self::default()
+            }),
             _ => None,
         };
-        let items = schema.get("items").exists().then(|| Self::new(schema.get("items"), keeps_unknown_fields));
-        let rules: Vec<_> = schema.get("x-kubernetes-validations").items().filter_map(CelRule::new).collect();
-        let mut children = properties.iter().map(|(_, child)| child).chain(&additional).chain(&items);
+        let items = schema
+            .get("items")
+            .exists()
+            .then(|| Self::new(schema.get("items"), keeps_unknown_fields));
+        let rules: Vec<_> = schema
+            .get("x-kubernetes-validations")
+            .items()
+            .filter_map(CelRule::new)
+            .collect();
+        let mut children = properties
+            .iter()
+            .map(|(_, child)| child)
+            .chain(&additional)
+            .chain(&items);
         Self {
             ty: Type::of(schema),
             nullable: flag("nullable"),
-            has_format: schema.get("type").str() == Some("string") && is_known_to_server(schema.get("format").str()),
+            has_format: schema.get("type").str() == Some("string")
+                && is_known_to_server(schema.get("format").str()),
             default: schema.get("default").value().cloned(),
             has_rules: !rules.is_empty() || children.any(|child| child.has_rules),
             defaulted: (0..)
@@ -131,8 +150,13 @@ impl Node {
     /// The schema of a declared field, or of a map's values.
     pub fn field(&self, name: &str) -> Option<&Node> {
         // Most objects declare few fields, and comparing lengths first beats a binary search.
-        let declared = self.properties.iter().find(|(declared, _)| **declared == *name);
-        declared.map(|(_, child)| child).or(self.additional.as_deref())
+        let declared = self
+            .properties
+            .iter()
+            .find(|(declared, _)| **declared == *name);
+        declared
+            .map(|(_, child)| child)
+            .or(self.additional.as_deref())
     }
 
     pub fn at(&self, path: &FieldPath) -> Option<&Node> {
@@ -147,7 +171,10 @@ impl Node {
     }
 
     pub fn defaults(&self) -> impl Iterator<Item = (&str, &Value)> {
-        let defaulted = self.defaulted.iter().filter_map(|at| self.properties.get(*at));
+        let defaulted = self
+            .defaulted
+            .iter()
+            .filter_map(|at| self.properties.get(*at));
         defaulted.filter_map(|(name, child)| Some((&**name, child.default.as_ref()?)))
     }
 
@@ -163,7 +190,8 @@ impl Node {
 
     /// Whether a patch that leaves out the field at `path` keeps the stored one.
     pub fn merges_down_to(&self, path: &FieldPath) -> bool {
-        let mut parents = (0..path.0.len()).map(|length| FieldPath(path.0.iter().take(length).cloned().collect()));
+        let mut parents = (0..path.0.len())
+            .map(|length| FieldPath(path.0.iter().take(length).cloned().collect()));
         parents.all(|parent| self.at(&parent).is_none_or(Node::merges))
     }
 
@@ -201,7 +229,10 @@ pub fn is_atomic_map(schema: Cursor<'_>) -> bool {
 
 impl ListType {
     pub fn of(schema: Cursor<'_>) -> Self {
-        let keys = schema.get("x-kubernetes-list-map-keys").items().filter_map(Cursor::str);
+        let keys = schema
+            .get("x-kubernetes-list-map-keys")
+            .items()
+            .filter_map(Cursor::str);
         match schema.get("x-kubernetes-list-type").str() {
             Some("set") => Self::Set,
             Some("map") => Self::Map(keys.map(str::to_owned).collect()),
@@ -210,7 +241,11 @@ impl ListType {
     }
 
     pub fn keys(&self) -> &[String] {
-        if let Self::Map(keys) = self { keys } else { &[] }
+        if let Self::Map(keys) = self {
+            keys
+        } else {
+            &[]
+        }
     }
 
     /// What makes an item of a set or map list distinct.
@@ -222,8 +257,18 @@ impl ListType {
     }
 
     /// The items that a new item can be paired with. Only a map list's items have an identity over time.
-    pub fn pairable<'a>(&self, old: Option<&'a Value>) -> HashMap<Vec<Option<&'a Value>>, &'a Value> {
-        let items = old.and_then(Value::as_array).filter(|_| matches!(self, Self::Map(_)));
-        items.into_iter().flatten().rev().map(|item| (self.identity(item), item)).collect()
+    pub fn pairable<'a>(
+        &self,
+        old: Option<&'a Value>,
+    ) -> HashMap<Vec<Option<&'a Value>>, &'a Value> {
+        let items = old
+            .and_then(Value::as_array)
+            .filter(|_| matches!(self, Self::Map(_)));
+        items
+            .into_iter()
+            .flatten()
+            .rev()
+            .map(|item| (self.identity(item), item))
+            .collect()
     }
 }

@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use serde_json::{Map, Value};
 
 use super::node::Node;
-use crate::engine::Shape;
-use crate::engine::limits::{FINDINGS, UNKNOWN_PATH_BYTES};
-use crate::engine::path::{FieldPath, Segment, Trail};
+use crate::engine::model::Shape;
+use crate::engine::model::limits::{FINDINGS, UNKNOWN_PATH_BYTES};
+use crate::engine::model::path::{FieldPath, Segment, Trail};
+use crate::engine::model::spelling::closest;
 
 pub struct UnknownField {
     pub path: FieldPath,
@@ -16,27 +17,26 @@ pub struct UnknownField {
 
 /// The object as it would be stored, and the fields pruned from it. An object that came through the
 /// API server is already normal, and is not copied.
-pub fn normalize<'a>(root: &Node, object: &'a Value, shape: Shape) -> (Cow<'a, Value>, Vec<UnknownField>) {
+pub fn normalize<'a>(
+    root: &Node,
+    object: &'a Value,
+    shape: Shape,
+) -> (Cow<'a, Value>, Vec<UnknownField>) {
     let mut survey = Survey::default();
     survey.visit(root, object, Trail::Root);
     if !survey.changes {
         return (Cow::Borrowed(object), survey.unknown);
     }
-    (Cow::Owned(normal(root, object, Fill::of(shape))), survey.unknown)
+    (
+        Cow::Owned(normal(root, object, Fill::of(shape))),
+        survey.unknown,
+    )
 }
 
 pub fn unknown_fields(root: &Node, object: &Value) -> Vec<UnknownField> {
     let mut survey = Survey::default();
     survey.visit(root, object, Trail::Root);
     survey.unknown
-}
-
-/// The candidate that `name` is most likely a typo of.
-pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let (name, allowed) = (name.to_lowercase(), (name.len() / 3).clamp(1, 3));
-    let near = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(name.len()) <= allowed);
-    let distances = near.map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate));
-    distances.min().filter(|(distance, _)| *distance <= allowed).map(|(_, candidate)| candidate)
 }
 
 #[derive(Default)]
@@ -56,7 +56,8 @@ impl Survey {
                 }
             }
             Value::Object(fields) if holds_fields(node) => {
-                self.changes = self.changes || node.defaults().any(|(name, _)| !fields.contains_key(name));
+                self.changes =
+                    self.changes || node.defaults().any(|(name, _)| !fields.contains_key(name));
                 for (name, field) in fields.iter().filter(|(name, _)| !node.is_identity(name)) {
                     let trail = Trail::Field(&trail, name);
                     match node.field(name) {
@@ -76,11 +77,20 @@ impl Survey {
             return;
         }
         let path = trail.to_path();
-        let key_bytes = |segment: &Segment| if let Segment::Field(key) = segment { key.len() } else { 0 };
+        let key_bytes = |segment: &Segment| {
+            if let Segment::Field(key) = segment {
+                key.len()
+            } else {
+                0
+            }
+        };
         self.path_bytes += path.0.iter().map(key_bytes).sum::<usize>();
         let declared = parent.properties.iter().map(|(name, _)| &**name);
         let worth_suggesting = self.unknown.len() < FINDINGS;
-        let suggestion = worth_suggesting.then(|| closest(name, declared)).flatten().map(str::to_owned);
+        let suggestion = worth_suggesting
+            .then(|| closest(name, declared))
+            .flatten()
+            .map(str::to_owned);
         self.unknown.push(UnknownField { path, suggestion });
     }
 }
@@ -101,7 +111,11 @@ enum Fill<'a> {
 
 impl<'a> Fill<'a> {
     fn of(shape: Shape) -> Self {
-        if shape == Shape::Whole { Self::All } else { Self::Only(&[]) }
+        if shape == Shape::Whole {
+            Self::All
+        } else {
+            Self::Only(&[])
+        }
     }
 
     fn includes(self, name: &str) -> bool {
@@ -112,24 +126,46 @@ impl<'a> Fill<'a> {
     }
 
     fn below(self, node: &'a Node) -> Self {
-        if matches!(self, Self::Only(_)) { Self::Only(node.list.keys()) } else { self }
+        if matches!(self, Self::Only(_)) {
+            Self::Only(node.list.keys())
+        } else {
+            self
+        }
     }
 }
 
 fn normal<'a>(node: &'a Node, value: &Value, fill: Fill<'a>) -> Value {
-    let fill = if matches!(fill, Fill::Only(_)) && !node.merges() { Fill::Replaced } else { fill };
+    let fill = if matches!(fill, Fill::Only(_)) && !node.merges() {
+        Fill::Replaced
+    } else {
+        fill
+    };
     match value {
         Value::Array(items) => {
-            let item_default = node.item().default.as_ref().filter(|_| !node.item().nullable);
-            let items = items.iter().map(|item| item_default.filter(|_| item.is_null()).unwrap_or(item));
-            items.map(|item| normal(node.item(), item, fill.below(node))).collect()
+            let item_default = node
+                .item()
+                .default
+                .as_ref()
+                .filter(|_| !node.item().nullable);
+            let items = items
+                .iter()
+                .map(|item| item_default.filter(|_| item.is_null()).unwrap_or(item));
+            items
+                .map(|item| normal(node.item(), item, fill.below(node)))
+                .collect()
         }
-        Value::Object(fields) if holds_fields(node) => Value::Object(normal_fields(node, fields, fill)),
+        Value::Object(fields) if holds_fields(node) => {
+            Value::Object(normal_fields(node, fields, fill))
+        }
         other => other.clone(),
     }
 }
 
-fn normal_fields<'a>(node: &'a Node, fields: &Map<String, Value>, fill: Fill<'a>) -> Map<String, Value> {
+fn normal_fields<'a>(
+    node: &'a Node,
+    fields: &Map<String, Value>,
+    fill: Fill<'a>,
+) -> Map<String, Value> {
     let mut kept = Map::new();
     for (name, value) in fields.iter().filter(|(name, _)| node.keeps(name)) {
         let value = match node.field(name).filter(|_| !node.is_identity(name)) {
@@ -143,8 +179,14 @@ fn normal_fields<'a>(node: &'a Node, fields: &Map<String, Value>, fill: Fill<'a>
         };
         kept.insert(name.clone(), value);
     }
-    for (name, default) in node.defaults().filter(|(name, _)| !fields.contains_key(*name) && fill.includes(name)) {
-        kept.extend(node.field(name).map(|child| (name.to_owned(), normal(child, default, Fill::All))));
+    for (name, default) in node
+        .defaults()
+        .filter(|(name, _)| !fields.contains_key(*name) && fill.includes(name))
+    {
+        kept.extend(
+            node.field(name)
+                .map(|child| (name.to_owned(), normal(child, default, Fill::All))),
+        );
     }
     kept
 }

@@ -16,12 +16,16 @@ pub struct Pattern {
 
 impl Pattern {
     pub fn shared(source: &str) -> Arc<Self> {
-        static CACHE: LazyLock<Mutex<HashMap<String, Arc<Pattern>>>> = LazyLock::new(Mutex::default);
+        static CACHE: LazyLock<Mutex<HashMap<String, Arc<Pattern>>>> =
+            LazyLock::new(Mutex::default);
         let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(pattern) = cache.get(source) {
             return pattern.clone();
         }
-        let pattern = Arc::new(Self { source: source.to_owned(), regex: OnceLock::new() });
+        let pattern = Arc::new(Self {
+            source: source.to_owned(),
+            regex: OnceLock::new(),
+        });
         if cache.len() < CACHED_PATTERNS && source.len() < 4_096 {
             cache.insert(source.to_owned(), pattern.clone());
         }
@@ -34,7 +38,9 @@ impl Pattern {
 
     /// `None` for a pattern that we cannot run.
     pub fn regex(&self) -> Option<&Regex> {
-        self.regex.get_or_init(|| Regex::new(&translate(&self.source)).ok()).as_ref()
+        self.regex
+            .get_or_init(|| Regex::new(&translate(&self.source)).ok())
+            .as_ref()
     }
 }
 
@@ -64,7 +70,9 @@ fn translate(go: &str) -> String {
                 rest = after;
             }
             // Next to a class or another dash, Rust would read a bad range or a set difference.
-            ('-', Some(start)) if out.len() == start || out.ends_with(":]") || out.ends_with('-') => {
+            ('-', Some(start))
+                if out.len() == start || out.ends_with(":]") || out.ends_with('-') =>
+            {
                 out.push_str(r"\x2D")
             }
             ('[' | ']' | '&' | '~', Some(_)) => out.extend(['\\', c]),
@@ -83,15 +91,23 @@ fn take(text: &mut &str) -> Option<char> {
 }
 
 fn starts_repetition(after_brace: &str) -> bool {
-    let length = after_brace.find(|c: char| !c.is_ascii_digit() && c != ',').unwrap_or_default();
+    let length = after_brace
+        .find(|c: char| !c.is_ascii_digit() && c != ',')
+        .unwrap_or_default();
     let (bounds, after) = after_brace.split_at(length);
     let (least, most) = bounds.split_once(',').unwrap_or((bounds, ""));
     let is_padded = |count: &str| count.len() > 1 && count.starts_with('0');
-    after.starts_with('}') && !least.is_empty() && !most.contains(',') && !is_padded(least) && !is_padded(most)
+    after.starts_with('}')
+        && !least.is_empty()
+        && !most.contains(',')
+        && !is_padded(least)
+        && !is_padded(most)
 }
 
 fn escape(rest: &mut &str, in_class: bool, out: &mut String) {
-    let Some(c) = take(rest) else { return out.push('\\') };
+    let Some(c) = take(rest) else {
+        return out.push('\\');
+    };
     let mut ascii_class = |name: &str| {
         let negation = if c.is_ascii_uppercase() { "^" } else { "" };
         let (open, close) = if in_class { ("", "") } else { ("[", "]") };
@@ -147,7 +163,11 @@ mod tests {
         for (pattern, matching, other) in cases {
             let pattern = Pattern::shared(pattern);
             let regex = pattern.regex().unwrap();
-            assert!(regex.is_match(matching) && !regex.is_match(other), "{}", pattern.source());
+            assert!(
+                regex.is_match(matching) && !regex.is_match(other),
+                "{}",
+                pattern.source()
+            );
         }
     }
 }

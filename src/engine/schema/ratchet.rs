@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::node::{ListType, Node};
-use crate::engine::path::{FieldPath, Segment};
+use crate::engine::model::path::{FieldPath, Segment};
 
 type Pairable<'a> = HashMap<Vec<Option<&'a Value>>, &'a Value>;
 
@@ -20,26 +20,49 @@ pub struct Ratchet<'a> {
 
 impl<'a> Ratchet<'a> {
     pub fn new(root: &'a Node, new: &'a Value, old: &'a Value) -> Self {
-        Self { root, new, old, equal: HashMap::new(), lists: HashMap::new() }
+        Self {
+            root,
+            new,
+            old,
+            equal: HashMap::new(),
+            lists: HashMap::new(),
+        }
     }
 
     /// Items of a list that is not a map list cannot be paired, so the whole list must be unchanged.
     pub fn is_unchanged(&mut self, path: &FieldPath) -> bool {
         let (mut node, mut new, mut old) = (self.root, self.new, self.old);
         for segment in &path.0 {
-            let Some(child) = segment.child_of(new) else { break };
+            let Some(child) = segment.child_of(new) else {
+                break;
+            };
             let (child_node, old_child) = match segment {
                 Segment::Field(name) => (node.field(name), old.get(name)),
                 Segment::Index(_) if matches!(node.list, ListType::Map(_)) => {
-                    let pairable = self.lists.entry(new).or_insert_with(|| node.list.pairable(Some(old)));
-                    (Some(node.item()), pairable.get(&node.list.identity(child)).copied())
+                    let pairable = self
+                        .lists
+                        .entry(new)
+                        .or_insert_with(|| node.list.pairable(Some(old)));
+                    (
+                        Some(node.item()),
+                        pairable.get(&node.list.identity(child)).copied(),
+                    )
                 }
                 Segment::Index(_) => break,
             };
-            let Some(old_child) = old_child else { return false };
-            (node, new, old) = (child_node.unwrap_or(&super::node::UNDECLARED), child, old_child);
+            let Some(old_child) = old_child else {
+                return false;
+            };
+            (node, new, old) = (
+                child_node.unwrap_or(&super::node::UNDECLARED),
+                child,
+                old_child,
+            );
         }
-        *self.equal.entry(new).or_insert_with(|| same(node, new, old))
+        *self
+            .equal
+            .entry(new)
+            .or_insert_with(|| same(node, new, old))
     }
 }
 
@@ -48,14 +71,22 @@ fn same(node: &Node, new: &Value, old: &Value) -> bool {
     match (new, old) {
         (Value::Object(new), Value::Object(old)) => {
             let same_field = |(name, new): (&String, _)| {
-                old.get(name).is_some_and(|old| node.field(name).map_or(new == old, |child| same(child, new, old)))
+                old.get(name).is_some_and(|old| {
+                    node.field(name)
+                        .map_or(new == old, |child| same(child, new, old))
+                })
             };
             new.len() == old.len() && new.iter().all(same_field)
         }
-        (Value::Array(items), Value::Array(old_items)) if matches!(node.list, ListType::Map(_)) && new != old => {
+        (Value::Array(items), Value::Array(old_items))
+            if matches!(node.list, ListType::Map(_)) && new != old =>
+        {
             let pairable = node.list.pairable(Some(old));
-            let same_item =
-                |item| pairable.get(&node.list.identity(item)).is_some_and(|old| same(node.item(), item, old));
+            let same_item = |item| {
+                pairable
+                    .get(&node.list.identity(item))
+                    .is_some_and(|old| same(node.item(), item, old))
+            };
             items.len() == old_items.len() && items.iter().all(same_item)
         }
         _ => new == old,

@@ -7,9 +7,9 @@ use serde_json::Value;
 use super::metadata::{self, Naming};
 use super::node::{ListType, Node, Type};
 use super::table::{DUPLICATE, REQUIRED, TYPE};
-use crate::engine::cursor::whole_number;
-use crate::engine::finding::{Finding, quoted};
-use crate::engine::path::Trail;
+use crate::engine::model::cursor::whole_number;
+use crate::engine::model::finding::{Finding, quoted};
+use crate::engine::model::path::Trail;
 
 #[derive(Default)]
 pub struct Structure {
@@ -32,7 +32,10 @@ impl Structure {
                     && whole_number(value).is_none()
                     && number.as_f64().is_some_and(|n| n.fract() == 0.0) =>
             {
-                self.others.push(TYPE.finding(trail.to_path(), format!("{number} is too large for an integer")));
+                self.others.push(TYPE.finding(
+                    trail.to_path(),
+                    format!("{number} is too large for an integer"),
+                ));
             }
             Value::Array(items) => {
                 self.find_duplicates(&node.list, items, trail);
@@ -50,7 +53,13 @@ impl Structure {
         }
     }
 
-    fn visit_fields(&mut self, node: &Node, object: &Value, trail: Trail<'_>, skipped: Option<&str>) {
+    fn visit_fields(
+        &mut self,
+        node: &Node,
+        object: &Value,
+        trail: Trail<'_>,
+        skipped: Option<&str>,
+    ) {
         for (name, value) in object.as_object().into_iter().flatten() {
             if !value.is_string()
                 && skipped != Some(name)
@@ -69,24 +78,35 @@ impl Structure {
         for (index, item) in items.iter().enumerate() {
             let first = *seen.entry(list.identity(item)).or_insert(index);
             if first != index {
-                let key = |key: &String| format!("{key} {}", quoted(item.get(key).unwrap_or(&Value::Null)));
+                let key = |key: &String| {
+                    format!("{key} {}", quoted(item.get(key).unwrap_or(&Value::Null)))
+                };
                 let identity = match list {
                     ListType::Map(keys) => keys.iter().map(key).collect::<Vec<_>>().join(", "),
                     _ => quoted(item),
                 };
-                let message = format!("{identity} is already in the list, as item {first}; remove or change one");
-                self.duplicates.push(DUPLICATE.finding(trail.to_path().index(index), message));
+                let message = format!(
+                    "{identity} is already in the list, as item {first}; remove or change one"
+                );
+                self.duplicates
+                    .push(DUPLICATE.finding(trail.to_path().index(index), message));
             }
         }
     }
 
     fn check_embedded(&mut self, object: &Value, trail: Trail<'_>) {
         for name in ["apiVersion", "kind"] {
-            if object.get(name).and_then(Value::as_str).is_none_or(str::is_empty) {
+            if object
+                .get(name)
+                .and_then(Value::as_str)
+                .is_none_or(str::is_empty)
+            {
                 let message = format!("an embedded resource needs {name:?}");
-                self.others.push(REQUIRED.finding(trail.to_path().field(name), message));
+                self.others
+                    .push(REQUIRED.finding(trail.to_path().field(name), message));
             }
         }
-        self.others.extend(metadata::check(object, trail, Naming::Embedded));
+        self.others
+            .extend(metadata::check(object, trail, Naming::Embedded));
     }
 }

@@ -3,14 +3,13 @@
 use serde_json::{Value, json};
 
 use super::{Crd, Source, normalize, validate};
-use crate::engine::Shape;
-use crate::engine::finding::Finding;
+use crate::engine::model::Shape;
+use crate::engine::model::finding::Finding;
 use crate::engine::testing::{lines, parse};
 
 fn crd(spec_schema: &str) -> Crd {
     let schema = json!({"type": "object", "properties": {"spec": parse(spec_schema), "status": {"type": "string"}}});
-    let version =
-        json!({"name": "v1", "served": true, "subresources": {"status": {}}, "schema": {"openAPIV3Schema": schema}});
+    let version = json!({"name": "v1", "served": true, "subresources": {"status": {}}, "schema": {"openAPIV3Schema": schema}});
     let spec = json!({"group": "example.com", "names": {"kind": "Widget", "plural": "widgets"}, "versions": [version]});
     Crd::new(json!({"spec": spec}), Source::File).unwrap()
 }
@@ -21,7 +20,13 @@ fn widget(spec: &str) -> Value {
 
 fn judge(schema: &str, object: &Value, old: Option<&str>, shape: Shape) -> Vec<Finding> {
     let crd = crd(schema);
-    validate(&crd, &crd.versions[0], object, old.map(widget).as_ref(), shape)
+    validate(
+        &crd,
+        &crd.versions[0],
+        object,
+        old.map(widget).as_ref(),
+        shape,
+    )
 }
 
 fn create(schema: &str, spec: &str) -> Vec<String> {
@@ -52,31 +57,68 @@ const NUMBERS: &str = "{type: array, items: {type: integer, maximum: 9}}";
 #[test]
 fn unknown_fields_get_a_suggestion_and_nulls_are_dropped() {
     let findings = judge(SIZED, &widget("{szie: 1, size: null}"), None, Shape::Whole);
-    assert_eq!(lines(&findings), ["error schema/unknown-field spec.szie", "error schema/required spec.size"]);
+    assert_eq!(
+        lines(&findings),
+        [
+            "error schema/unknown-field spec.szie",
+            "error schema/required spec.size"
+        ]
+    );
     assert_eq!(findings[0].message, "unknown field; did you mean \"size\"?");
     assert_eq!(create(NUMBERS, "[null]"), ["error schema/type spec[0]"]);
-    assert_eq!(create("{type: object, x-kubernetes-preserve-unknown-fields: true}", "{any: {thing: null}}"), NOTHING);
+    assert_eq!(
+        create(
+            "{type: object, x-kubernetes-preserve-unknown-fields: true}",
+            "{any: {thing: null}}"
+        ),
+        NOTHING
+    );
 }
 
 #[test]
 fn a_long_key_is_not_copied_for_every_unknown_field_below_it() {
     let mut object = widget("{}");
-    object["spec"]["k".repeat(1 << 20)] = (0..100).map(|field| (field.to_string(), field)).collect();
-    let findings = judge("{type: object, additionalProperties: {type: object}}", &object, None, Shape::Whole);
-    assert_eq!(findings.iter().filter(|finding| finding.is_error()).count(), 16);
+    object["spec"]["k".repeat(1 << 20)] =
+        (0..100).map(|field| (field.to_string(), field)).collect();
+    let findings = judge(
+        "{type: object, additionalProperties: {type: object}}",
+        &object,
+        None,
+        Shape::Whole,
+    );
+    assert_eq!(
+        findings.iter().filter(|finding| finding.is_error()).count(),
+        16
+    );
 }
 
 #[test]
 fn keywords_have_their_kubernetes_meaning() {
     let cases = [
         ("{x-kubernetes-int-or-string: true}", "'50%'", "true"),
-        ("{type: integer, format: int32}", "4294967296", "9223372036854775808"),
-        ("{type: number, minimum: 1, exclusiveMinimum: true}", "1.5", "1"),
+        (
+            "{type: integer, format: int32}",
+            "4294967296",
+            "9223372036854775808",
+        ),
+        (
+            "{type: number, minimum: 1, exclusiveMinimum: true}",
+            "1.5",
+            "1",
+        ),
         ("{type: string, maxLength: 2}", "éé", "abc"),
         (r"{type: string, pattern: '^\d$'}", "'3'", "٣"),
         ("{type: string, format: ipv4}", "01.2.3.4", "1.2.3"),
-        ("{type: array, items: {type: string}, x-kubernetes-list-type: set}", "[a, b]", "[a, a]"),
-        (PORTS, "[{name: a, port: 1}, {name: b, port: 1}]", "[{name: a, port: 1}, {name: a, port: 2}]"),
+        (
+            "{type: array, items: {type: string}, x-kubernetes-list-type: set}",
+            "[a, b]",
+            "[a, a]",
+        ),
+        (
+            PORTS,
+            "[{name: a, port: 1}, {name: b, port: 1}]",
+            "[{name: a, port: 1}, {name: a, port: 2}]",
+        ),
         (
             "{type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true}",
             "{apiVersion: v1, kind: Pod}",
@@ -85,13 +127,19 @@ fn keywords_have_their_kubernetes_meaning() {
     ];
     for (schema, good, bad) in cases {
         assert_eq!(create(schema, good), NOTHING, "{schema}");
-        assert!(matches!(create(schema, bad).as_slice(), [one] if one.starts_with("error")), "{schema}");
+        assert!(
+            matches!(create(schema, bad).as_slice(), [one] if one.starts_with("error")),
+            "{schema}"
+        );
     }
 }
 
 #[test]
 fn a_list_in_place_of_a_formatted_string_only_warns() {
-    assert_eq!(create("{type: string, format: cidr}", "[]"), ["warning schema/type spec"]);
+    assert_eq!(
+        create("{type: string, format: cidr}", "[]"),
+        ["warning schema/type spec"]
+    );
     assert_eq!(create("{type: string}", "[]"), ["error schema/type spec"]);
 }
 
@@ -101,22 +149,42 @@ fn what_the_api_server_compares_loosely_only_warns() {
         ("{type: number, minimum: 0.5}", "0", "0.25"),
         ("{type: number, maximum: -1.5}", "-1", "0"),
         ("{type: number, enum: [1, 2]}", "1.5", "3"),
-        ("{type: number, multipleOf: 0.1}", "0.30000000000000004", "a"),
+        (
+            "{type: number, multipleOf: 0.1}",
+            "0.30000000000000004",
+            "a",
+        ),
         ("{type: string, format: k8s-short-name}", "A", "1"),
     ];
     for (schema, doubtful, bad) in cases {
-        assert_eq!(create(schema, doubtful), ["warning schema/value spec"], "{schema}");
+        assert_eq!(
+            create(schema, doubtful),
+            ["warning schema/value spec"],
+            "{schema}"
+        );
         assert!(create(schema, bad)[0].starts_with("error"), "{schema}");
     }
-    assert_eq!(create("{type: integer, multipleOf: 2}", "3"), ["error schema/value spec"]);
+    assert_eq!(
+        create("{type: integer, multipleOf: 2}", "3"),
+        ["error schema/value spec"]
+    );
     assert_eq!(create("{type: string, enum: []}", "a"), NOTHING);
 }
 
 #[test]
 fn a_check_that_takes_too_much_never_counts_against_a_value() {
     assert_eq!(create("{type: string, not: {format: isbn}}", "a"), NOTHING);
-    assert_eq!(create("{type: string, not: {format: ipv4}}", "1.2.3.4"), ["error schema/value spec"]);
-    assert_eq!(create(r"{type: string, oneOf: [{pattern: '\101'}, {pattern: b}]}", "b"), NOTHING);
+    assert_eq!(
+        create("{type: string, not: {format: ipv4}}", "1.2.3.4"),
+        ["error schema/value spec"]
+    );
+    assert_eq!(
+        create(
+            r"{type: string, oneOf: [{pattern: '\101'}, {pattern: b}]}",
+            "b"
+        ),
+        NOTHING
+    );
     let contact = "{type: string, oneOf: [{format: email}, {format: uri}]}";
     assert_eq!(create(contact, "http://a@b/c d"), NOTHING);
     assert_eq!(create(contact, "a"), ["error schema/value spec"]);
@@ -137,8 +205,18 @@ fn cel_reads_times_in_utc_and_durations_in_days() {
             "2026-01-01T00:00:00+01:00",
             "2026-01-01T00:00:00Z",
         ),
-        ("{type: string, format: duration}", "self == duration('36h')", "1d 12 hours", "1w"),
-        ("{type: string, format: duration}", "self.getHours() == 48", "2d", "2h"),
+        (
+            "{type: string, format: duration}",
+            "self == duration('36h')",
+            "1d 12 hours",
+            "1w",
+        ),
+        (
+            "{type: string, format: duration}",
+            "self.getHours() == 48",
+            "2d",
+            "2h",
+        ),
     ];
     for (schema, rule, good, bad) in cases {
         assert_eq!(create(&with_rule(schema, rule), good), NOTHING, "{rule}");
@@ -150,7 +228,10 @@ fn cel_reads_times_in_utc_and_durations_in_days() {
 fn a_patch_may_give_part_of_an_embedded_resource_or_of_a_listed_map() {
     let resource = "{type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true}";
     assert_eq!(patch(resource, "{data: 1}"), NOTHING);
-    let replaced = patch(&format!("{{type: array, items: {resource}}}"), "[{apiVersion: v1}]");
+    let replaced = patch(
+        &format!("{{type: array, items: {resource}}}"),
+        "[{apiVersion: v1}]",
+    );
     assert_eq!(replaced, ["error schema/required spec[0].kind"]);
     let pair = "{type: object, additionalProperties: {type: integer}, enum: [{a: 1, b: 2}]}";
     assert_eq!(patch(pair, "{a: 1}"), NOTHING);
@@ -164,7 +245,12 @@ fn a_name_prefix_is_judged_with_the_name_that_it_gives() {
         object["metadata"] = parse(metadata);
         judge(SIZED, &object, None, Shape::Whole).len()
     };
-    let metadata = ["{generateName: a-}", "{generateName: a_-, name: a}", "{generateName: a.-}", "{generateName: A}"];
+    let metadata = [
+        "{generateName: a-}",
+        "{generateName: a_-, name: a}",
+        "{generateName: a.-}",
+        "{generateName: A}",
+    ];
     assert_eq!(metadata.map(errors), [0, 0, 1, 1]);
 }
 
@@ -173,16 +259,32 @@ fn status_is_not_the_writers_and_a_name_may_be_generated() {
     let mut object = widget("{size: 1}");
     (object["status"], object["metadata"]) = (json!(7), json!({"generateName": "web-"}));
     assert_eq!(lines(&judge(SIZED, &object, None, Shape::Whole)), NOTHING);
-    assert_eq!(lines(&judge(SIZED, &object, None, Shape::Patch)), ["error schema/required metadata.name"]);
+    assert_eq!(
+        lines(&judge(SIZED, &object, None, Shape::Patch)),
+        ["error schema/required metadata.name"]
+    );
 }
 
 #[test]
 fn an_update_may_keep_an_invalid_value_that_it_leaves_alone() {
-    assert_eq!(update(SIZED, "{size: 10}", "{size: 10, tier: db}"), ["warning schema/value spec.size"]);
-    assert_eq!(update(SIZED, "{size: 10}", "{size: 11}"), ["error schema/value spec.size"]);
-    let moved = update(PORTS, "[{name: a, port: 10}]", "[{name: b, port: 1}, {name: a, port: 10}]");
+    assert_eq!(
+        update(SIZED, "{size: 10}", "{size: 10, tier: db}"),
+        ["warning schema/value spec.size"]
+    );
+    assert_eq!(
+        update(SIZED, "{size: 10}", "{size: 11}"),
+        ["error schema/value spec.size"]
+    );
+    let moved = update(
+        PORTS,
+        "[{name: a, port: 10}]",
+        "[{name: b, port: 1}, {name: a, port: 10}]",
+    );
     assert_eq!(moved, ["warning schema/value spec[1].port"]);
-    assert_eq!(update(NUMBERS, "[10]", "[10, 1]"), ["error schema/value spec[0]"]);
+    assert_eq!(
+        update(NUMBERS, "[10]", "[10, 1]"),
+        ["error schema/value spec[0]"]
+    );
     let positive = with_rule("{type: integer}", "self > 0");
     assert_eq!(update(&positive, "0", "0"), ["warning schema/cel spec"]);
 }
@@ -191,22 +293,61 @@ fn an_update_may_keep_an_invalid_value_that_it_leaves_alone() {
 fn a_patch_needs_only_list_keys_and_the_whole_of_what_it_replaces() {
     assert_eq!(patch(SIZED, "{}"), NOTHING);
     assert_eq!(patch(PORTS, "[{name: a}]"), NOTHING);
-    assert_eq!(patch(PORTS, "[{port: 1}]"), ["error schema/required spec[0].name"]);
+    assert_eq!(
+        patch(PORTS, "[{port: 1}]"),
+        ["error schema/required spec[0].name"]
+    );
     let atomic = format!("{{type: array, items: {SIZED}}}");
-    assert_eq!(patch(&atomic, "[{}]"), ["error schema/required spec[0].size"]);
-    assert_eq!(patch(&atomic, "[{size: null}]"), ["error schema/type spec[0].size"]);
-    let either = "{type: object, properties: {a: {}, b: {}}, oneOf: [{required: [a]}, {required: [b]}]}";
-    assert_eq!((patch(either, "{}").len(), patch(either, "{a: 1, b: 1}").len()), (0, 1));
+    assert_eq!(
+        patch(&atomic, "[{}]"),
+        ["error schema/required spec[0].size"]
+    );
+    assert_eq!(
+        patch(&atomic, "[{size: null}]"),
+        ["error schema/type spec[0].size"]
+    );
+    let either =
+        "{type: object, properties: {a: {}, b: {}}, oneOf: [{required: [a]}, {required: [b]}]}";
+    assert_eq!(
+        (
+            patch(either, "{}").len(),
+            patch(either, "{a: 1, b: 1}").len()
+        ),
+        (0, 1)
+    );
 }
 
 #[test]
 fn cel_on_a_patch_fails_only_when_no_stored_object_could_help() {
-    for rule in ["has(self.size)", "self.tier == 'db'", "self.?size.orValue(0) > 0", "self.size() > 5"] {
+    for rule in [
+        "has(self.size)",
+        "self.tier == 'db'",
+        "self.?size.orValue(0) > 0",
+        "self.size() > 5",
+    ] {
         assert_eq!(patch(&with_rule(SIZED, rule), "{}"), NOTHING, "{rule}");
     }
-    assert_eq!(patch(&with_rule(SIZED, "self.tier == 'db' && self.size > 1"), "{size: 1}"), CEL_FAILS);
-    assert_eq!(patch(&with_rule(PORTS, "self.exists(p, p.name == 'b')"), "[{name: a}]"), NOTHING);
-    assert_eq!(patch(&with_rule(PORTS, "self.all(p, p.name == 'b')"), "[{name: a}]"), CEL_FAILS);
+    assert_eq!(
+        patch(
+            &with_rule(SIZED, "self.tier == 'db' && self.size > 1"),
+            "{size: 1}"
+        ),
+        CEL_FAILS
+    );
+    assert_eq!(
+        patch(
+            &with_rule(PORTS, "self.exists(p, p.name == 'b')"),
+            "[{name: a}]"
+        ),
+        NOTHING
+    );
+    assert_eq!(
+        patch(
+            &with_rule(PORTS, "self.all(p, p.name == 'b')"),
+            "[{name: a}]"
+        ),
+        CEL_FAILS
+    );
 }
 
 #[test]
@@ -214,32 +355,77 @@ fn cel_sees_values_as_the_api_server_does() {
     let text = "{type: string}";
     let map = "{type: object, additionalProperties: {type: integer}}";
     let cases = [
-        (SIZED, "self.tier == 'web'", "{size: 1}", "{size: 1, tier: db}"),
-        ("{type: object, properties: {a-b: {type: integer}}}", "has(self.a__dash__b)", "{a-b: 1}", "{}"),
+        (
+            SIZED,
+            "self.tier == 'web'",
+            "{size: 1}",
+            "{size: 1, tier: db}",
+        ),
+        (
+            "{type: object, properties: {a-b: {type: integer}}}",
+            "has(self.a__dash__b)",
+            "{a-b: 1}",
+            "{}",
+        ),
         (
             "{type: object, properties: {namespace: {type: string}}}",
             "self.__namespace__ == 'a'",
             "{namespace: a}",
             "{}",
         ),
-        ("{type: object, properties: {a: {type: integer, nullable: true}}}", "!has(self.a)", "{a: null}", "{a: 1}"),
+        (
+            "{type: object, properties: {a: {type: integer, nullable: true}}}",
+            "!has(self.a)",
+            "{a: null}",
+            "{a: 1}",
+        ),
         ("{type: number}", "self / 2.0 == 1.5", "3", "2"),
-        ("{type: string, format: date}", "self > timestamp('2020-01-01T00:00:00Z')", "2024-01-01", "2019-01-01"),
+        (
+            "{type: string, format: date}",
+            "self > timestamp('2020-01-01T00:00:00Z')",
+            "2024-01-01",
+            "2019-01-01",
+        ),
         (text, "self.size() == 2", "éé", "é"),
         (text, r"self.matches('^\\d$')", "'3'", "٣"),
         (text, "duration(self) > duration('1s')", "1h30m", "1d"),
         (text, "isIP(self)", "'::1'", "'::ffff:1.2.3.4'"),
         (text, "isCIDR(self)", "10.0.0.0/8", "10.0.0.0/08"),
-        (text, "quantity(self).isLessThan(quantity('1Gi'))", "1G", "2G"),
-        (text, "!format.dns1123Label().validate(self).hasValue()", "ok", "NO_"),
+        (
+            text,
+            "quantity(self).isLessThan(quantity('1Gi'))",
+            "1G",
+            "2G",
+        ),
+        (
+            text,
+            "!format.dns1123Label().validate(self).hasValue()",
+            "ok",
+            "NO_",
+        ),
         (text, "self.split('/')[1].lowerAscii() == 'b'", "a/B", "a"),
         (NUMBERS, "self.all(i, v, v > i)", "[1, 2]", "[1, 1]"),
-        (NUMBERS, "[1, 2] == self && self.isSorted()", "[1, 2]", "[2, 1]"),
+        (
+            NUMBERS,
+            "[1, 2] == self && self.isSorted()",
+            "[1, 2]",
+            "[2, 1]",
+        ),
         (NUMBERS, "sets.contains(self + [3], [1, 3])", "[1]", "[2]"),
         (NUMBERS, "[[1], [2]] != [[1], self]", "[3]", "[2]"),
         (NUMBERS, "self in [[1], [2]]", "[2]", "[3]"),
-        (NUMBERS, "(self.size() > 0 ? [1] : [2]) == self", "[1]", "[2]"),
-        (map, "self.exists(k, v, k == 'a' && v == 1)", "{a: 1}", "{a: 2}"),
+        (
+            NUMBERS,
+            "(self.size() > 0 ? [1] : [2]) == self",
+            "[1]",
+            "[2]",
+        ),
+        (
+            map,
+            "self.exists(k, v, k == 'a' && v == 1)",
+            "{a: 1}",
+            "{a: 2}",
+        ),
         (map, "self == {'a': 1}", "{a: 1}", "{b: 1}"),
     ];
     for (schema, rule, good, bad) in cases {
@@ -251,21 +437,41 @@ fn cel_sees_values_as_the_api_server_does() {
 
 #[test]
 fn transition_rules_pair_items_by_key_and_never_ratchet() {
-    let immutable = with_rule("{type: array, items: {type: string}, x-kubernetes-list-type: set}", "self == oldSelf");
+    let immutable = with_rule(
+        "{type: array, items: {type: string}, x-kubernetes-list-type: set}",
+        "self == oldSelf",
+    );
     assert_eq!(create(&immutable, "[a]"), NOTHING);
     assert_eq!(update(&immutable, "[a, b]", "[b, a]"), NOTHING);
     assert_eq!(update(&immutable, "[a, b]", "[a, c]"), CEL_FAILS);
-    assert_eq!(update(&with_rule("{type: integer}", "self > oldSelf"), "1", "1"), CEL_FAILS);
+    assert_eq!(
+        update(&with_rule("{type: integer}", "self > oldSelf"), "1", "1"),
+        CEL_FAILS
+    );
     let mut ports = parse(PORTS);
-    ports["items"]["x-kubernetes-validations"] = json!([{"rule": "self.port == oldSelf.port", "fieldPath": ".port"}]);
-    let changed = update(&ports.to_string(), "[{name: a, port: 1}]", "[{name: b, port: 2}, {name: a, port: 3}]");
+    ports["items"]["x-kubernetes-validations"] =
+        json!([{"rule": "self.port == oldSelf.port", "fieldPath": ".port"}]);
+    let changed = update(
+        &ports.to_string(),
+        "[{name: a, port: 1}]",
+        "[{name: b, port: 2}, {name: a, port: 3}]",
+    );
     assert_eq!(changed, ["error schema/cel spec[1].port"]);
 }
 
 #[test]
 fn a_rule_that_cannot_run_never_refuses() {
-    for rule in ["url(self).getHost() == 'a'", "self ==", "self + 1 == 2", "self"] {
-        assert_eq!(create(&with_rule("{type: string}", rule), "b"), ["warning schema/not-checked spec"], "{rule}");
+    for rule in [
+        "url(self).getHost() == 'a'",
+        "self ==",
+        "self + 1 == 2",
+        "self",
+    ] {
+        assert_eq!(
+            create(&with_rule("{type: string}", rule), "b"),
+            ["warning schema/not-checked spec"],
+            "{rule}"
+        );
     }
 }
 
@@ -273,15 +479,26 @@ fn a_rule_that_cannot_run_never_refuses() {
 fn cel_is_bounded_by_cost_and_skipped_after_a_type_error() {
     let cubic = with_rule(NUMBERS, "self.all(a, self.all(b, !(10 in self)))");
     assert_eq!(create(&cubic, &json!(vec![1; 20]).to_string()), NOTHING);
-    assert_eq!(create(&cubic, &json!(vec![1; 1_000]).to_string()), CEL_FAILS);
-    assert_eq!(create(&with_rule(NUMBERS, "false"), "[a]"), ["error schema/type spec[0]"]);
+    assert_eq!(
+        create(&cubic, &json!(vec![1; 1_000]).to_string()),
+        CEL_FAILS
+    );
+    assert_eq!(
+        create(&with_rule(NUMBERS, "false"), "[a]"),
+        ["error schema/type spec[0]"]
+    );
 }
 
 #[test]
 fn a_broken_crd_is_named_with_its_cause() {
     let version = json!({"name": "v1", "schema": {"openAPIV3Schema": {"properties": {"spec": {"type": "strnig"}}}}});
-    let error = Crd::new(json!({"spec": {"versions": [version]}}), Source::File).err().unwrap();
-    assert_eq!(error.to_string(), "the schema of version v1 is not valid: spec: type cannot be \"strnig\"");
+    let error = Crd::new(json!({"spec": {"versions": [version]}}), Source::File)
+        .err()
+        .unwrap();
+    assert_eq!(
+        error.to_string(),
+        "the schema of version v1 is not valid: spec: type cannot be \"strnig\""
+    );
 }
 
 fn random_value(random: &mut fastrand::Rng, depth: usize) -> Value {
@@ -290,16 +507,25 @@ fn random_value(random: &mut fastrand::Rng, depth: usize) -> Value {
         0 => Value::Null,
         1 => random.u8(..12).into(),
         2 => "a".into(),
-        3 => (0..count).map(|_| random_value(random, depth - 1)).collect(),
+        3 => (0..count)
+            .map(|_| random_value(random, depth - 1))
+            .collect(),
         _ => (0..count)
-            .map(|_| (random.choice(["size", "tier", "one", "many"]).unwrap(), random_value(random, depth - 1)))
+            .map(|_| {
+                (
+                    random.choice(["size", "tier", "one", "many"]).unwrap(),
+                    random_value(random, depth - 1),
+                )
+            })
             .collect(),
     }
 }
 
 #[test]
 fn normalizing_is_idempotent_and_an_unchanged_spec_is_never_refused() {
-    let crd = crd(&format!("{{type: object, properties: {{one: {SIZED}, many: {{type: array, items: {SIZED}}}}}}}"));
+    let crd = crd(&format!(
+        "{{type: object, properties: {{one: {SIZED}, many: {{type: array, items: {SIZED}}}}}}}"
+    ));
     let (version, mut random) = (&crd.versions[0], fastrand::Rng::with_seed(3));
     for _ in 0..500 {
         let object = widget(&random_value(&mut random, 3).to_string());
@@ -307,7 +533,9 @@ fn normalizing_is_idempotent_and_an_unchanged_spec_is_never_refused() {
         let (again, unknown) = normalize::normalize(version.node(), &stored, Shape::Whole);
         assert!(again == stored && unknown.is_empty(), "{object}");
         assert!(
-            !validate(&crd, version, &stored, Some(&stored), Shape::Whole).iter().any(Finding::is_error),
+            !validate(&crd, version, &stored, Some(&stored), Shape::Whole)
+                .iter()
+                .any(Finding::is_error),
             "{object}"
         );
     }
@@ -316,17 +544,31 @@ fn normalizing_is_idempotent_and_an_unchanged_spec_is_never_refused() {
 #[test]
 fn remembered_passes_never_change_a_verdict() {
     let items = format!("{{type: array, items: {SIZED}}}");
-    let rules =
-        ["self.all(a, a.size > 1)", "self.all(a, self.exists_one(b, a == b))", "self.all(a, a.tier.size() < a.size)"];
+    let rules = [
+        "self.all(a, a.size > 1)",
+        "self.all(a, self.exists_one(b, a == b))",
+        "self.all(a, a.tier.size() < a.size)",
+    ];
     let mut random = fastrand::Rng::with_seed(4);
     for schema in rules.map(|rule| with_rule(&items, rule)) {
         let remembering = crd(&schema);
         for _ in 0..100 {
-            let mut item = || json!({"size": random.u8(1..4), "tier": random.choice(["a", "b", "db"])});
+            let mut item =
+                || json!({"size": random.u8(1..4), "tier": random.choice(["a", "b", "db"])});
             let (first, second) = (item(), item());
             let object = widget(&json!([first, second]).to_string());
-            let verdict = validate(&remembering, &remembering.versions[0], &object, None, Shape::Whole);
-            assert_eq!(verdict, judge(&schema, &object, None, Shape::Whole), "{schema} on {object}");
+            let verdict = validate(
+                &remembering,
+                &remembering.versions[0],
+                &object,
+                None,
+                Shape::Whole,
+            );
+            assert_eq!(
+                verdict,
+                judge(&schema, &object, None, Shape::Whole),
+                "{schema} on {object}"
+            );
         }
     }
 }

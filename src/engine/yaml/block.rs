@@ -11,14 +11,23 @@ const DEEPEST: usize = 100;
 const LONGEST_KEY: usize = 500;
 
 pub fn tokens(text: &str) -> Option<Vec<Token<'_>>> {
-    let has_control = text.bytes().fold(false, |found, byte| found | (byte < b' ' && byte != b'\n') | (byte == 0x7f));
-    let is_special =
-        |c| matches!(c, '\u{80}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
+    let has_control = text.bytes().fold(false, |found, byte| {
+        found | (byte < b' ' && byte != b'\n') | (byte == 0x7f)
+    });
+    let is_special = |c| {
+        matches!(
+            c,
+            '\u{80}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+        )
+    };
     if has_control || !text.is_ascii() && text.contains(is_special) {
         return None;
     }
-    let mut reader =
-        Reader { text, line: Line::at(text, 0, 1), tokens: Vec::with_capacity(text.len().min(1 << 20) / 8) };
+    let mut reader = Reader {
+        text,
+        line: Line::at(text, 0, 1),
+        tokens: Vec::with_capacity(text.len().min(1 << 20) / 8),
+    };
     if reader.line.rest == "---" && reader.line.column == 0 {
         reader.line = reader.line.next(text);
     }
@@ -44,7 +53,14 @@ impl<'a> Line<'a> {
         let after = text.get(start..).unwrap_or_default();
         let length = memchr::memchr(b'\n', after.as_bytes()).map_or(after.len(), |at| at + 1);
         let rest = after.get(..length).unwrap_or_default().trim_ascii_end();
-        Self { number, start, end: start + length, column: 0, rest }.after(0)
+        Self {
+            number,
+            start,
+            end: start + length,
+            column: 0,
+            rest,
+        }
+        .after(0)
     }
 
     fn next(self, text: &'a str) -> Self {
@@ -53,8 +69,16 @@ impl<'a> Line<'a> {
 
     /// Past `length` bytes and the spaces that follow them.
     fn after(self, length: usize) -> Self {
-        let rest = self.rest.get(length..).unwrap_or_default().trim_ascii_start();
-        Self { column: self.column + self.rest.len() - rest.len(), rest, ..self }
+        let rest = self
+            .rest
+            .get(length..)
+            .unwrap_or_default()
+            .trim_ascii_start();
+        Self {
+            column: self.column + self.rest.len() - rest.len(),
+            rest,
+            ..self
+        }
     }
 
     fn is_blank(self) -> bool {
@@ -66,9 +90,13 @@ impl<'a> Line<'a> {
     }
 
     fn key(self) -> Option<&'a str> {
-        let is_in_key = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'/');
-        let (key, after) = self.rest.split_at_checked(self.rest.bytes().position(|byte| !is_in_key(byte))?)?;
-        let is_simple = key.starts_with(|c: char| c.is_ascii_alphanumeric()) && key.len() <= LONGEST_KEY;
+        let is_in_key =
+            |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'/');
+        let (key, after) = self
+            .rest
+            .split_at_checked(self.rest.bytes().position(|byte| !is_in_key(byte))?)?;
+        let is_simple =
+            key.starts_with(|c: char| c.is_ascii_alphanumeric()) && key.len() <= LONGEST_KEY;
         (is_simple && (after == ":" || after.starts_with(": "))).then_some(key)
     }
 
@@ -78,12 +106,17 @@ impl<'a> Line<'a> {
         match *bytes.first()? {
             quote @ (b'"' | b'\'') => {
                 let inner = self.rest.get(1..)?.strip_suffix(char::from(quote))?;
-                memchr::memchr2(quote, b'\\', inner.as_bytes()).is_none().then_some((inner, false))
+                memchr::memchr2(quote, b'\\', inner.as_bytes())
+                    .is_none()
+                    .then_some((inner, false))
             }
             first if first.is_ascii_alphanumeric() || matches!(first, b'/' | b'^') => {
-                let ends_early =
-                    |at: usize| bytes.get(at) == Some(&b'#') || bytes.get(at + 1).is_none_or(|next| *next == b' ');
-                (!memchr::memchr2_iter(b':', b'#', bytes).any(ends_early)).then_some((self.rest, true))
+                let ends_early = |at: usize| {
+                    bytes.get(at) == Some(&b'#')
+                        || bytes.get(at + 1).is_none_or(|next| *next == b' ')
+                };
+                (!memchr::memchr2_iter(b':', b'#', bytes).any(ends_early))
+                    .then_some((self.rest, true))
             }
             _ => None,
         }
@@ -108,12 +141,31 @@ impl<'a> Reader<'a> {
     }
 
     fn push(&mut self, part: Part<'a>, at: Line<'a>, length: usize) {
-        let (position, start) = (Position { line: at.number, column: at.column + 1 }, at.start + at.column);
-        self.tokens.push(Token { part, anchor: 0, position, bytes: start..start + length });
+        let (position, start) = (
+            Position {
+                line: at.number,
+                column: at.column + 1,
+            },
+            at.start + at.column,
+        );
+        self.tokens.push(Token {
+            part,
+            anchor: 0,
+            position,
+            bytes: start..start + length,
+        });
     }
 
     fn push_scalar(&mut self, (text, is_plain): (&'a str, bool), at: Line<'a>, length: usize) {
-        self.push(Part::Scalar { text: text.into(), is_plain, tag: None }, at, length);
+        self.push(
+            Part::Scalar {
+                text: text.into(),
+                is_plain,
+                tag: None,
+            },
+            at,
+            length,
+        );
     }
 
     /// The map or list that starts here.
@@ -124,7 +176,11 @@ impl<'a> Reader<'a> {
         }
         self.push(if is_list { Part::List } else { Part::Map }, self.line, 0);
         while !self.is_done() && self.line.column == column && self.line.is_item() == is_list {
-            if is_list { self.item(depth)? } else { self.entry(depth)? }
+            if is_list {
+                self.item(depth)?
+            } else {
+                self.entry(depth)?
+            }
         }
         self.push(Part::End, self.line, 0);
         Some(())
@@ -149,7 +205,8 @@ impl<'a> Reader<'a> {
         self.line = entry.next(self.text);
         self.skip_blank_lines();
         if !self.is_done()
-            && (self.line.column > entry.column || self.line.column == entry.column && self.line.is_item())
+            && (self.line.column > entry.column
+                || self.line.column == entry.column && self.line.is_item())
         {
             return self.collection(depth + 1);
         }
@@ -167,7 +224,9 @@ impl<'a> Reader<'a> {
         }
         match value.simple_scalar().filter(|_| is_one_line) {
             Some(scalar) => self.push_scalar(scalar, value, value.rest.len()),
-            None => self.literal(value).or_else(|| self.parse_value(owner, value))?,
+            None => self
+                .literal(value)
+                .or_else(|| self.parse_value(owner, value))?,
         }
         self.skip_blank_lines();
         Some(())
@@ -175,15 +234,30 @@ impl<'a> Reader<'a> {
 
     /// A `|` or `|-` text whose lines are evenly indented, as most of a CRD is.
     fn literal(&mut self, header: Line<'a>) -> Option<()> {
-        let first =
-            Some(header.next(self.text)).filter(|first| matches!(header.rest, "|" | "|-") && !first.rest.is_empty())?;
-        let body = self.text.get(first.start..self.line.start).filter(|body| body.ends_with('\n'))?;
+        let first = Some(header.next(self.text))
+            .filter(|first| matches!(header.rest, "|" | "|-") && !first.rest.is_empty())?;
+        let body = self
+            .text
+            .get(first.start..self.line.start)
+            .filter(|body| body.ends_with('\n'))?;
         let (indent, mut text) = (body.get(..first.column)?, String::with_capacity(body.len()));
         for line in body.split_inclusive('\n') {
-            text.push_str(if line == "\n" { line } else { line.strip_prefix(indent)? });
+            text.push_str(if line == "\n" {
+                line
+            } else {
+                line.strip_prefix(indent)?
+            });
         }
         text.truncate(text.trim_end_matches('\n').len() + usize::from(header.rest == "|"));
-        self.push(Part::Scalar { text: text.into(), is_plain: false, tag: None }, first, body.len() - indent.len());
+        self.push(
+            Part::Scalar {
+                text: text.into(),
+                is_plain: false,
+                tag: None,
+            },
+            first,
+            body.len() - indent.len(),
+        );
         Some(())
     }
 
@@ -195,7 +269,10 @@ impl<'a> Reader<'a> {
         let mut parsed = token::parsed(lines).skip(enclosing);
         let mut open = 0_usize;
         loop {
-            let mut token = parsed.next()?.ok().filter(|token| token.anchor == 0 && !value.is_blank())?;
+            let mut token = parsed
+                .next()?
+                .ok()
+                .filter(|token| token.anchor == 0 && !value.is_blank())?;
             match token.part {
                 Part::Map | Part::List => open += 1,
                 Part::End => open = open.checked_sub(1)?,
@@ -205,7 +282,8 @@ impl<'a> Reader<'a> {
             token.bytes = owner.start + token.bytes.start..owner.start + token.bytes.end;
             self.tokens.push(token);
             if open == 0 {
-                let closings = parsed.map(|token| token.ok().filter(|token| token.part == Part::End));
+                let closings =
+                    parsed.map(|token| token.ok().filter(|token| token.part == Part::End));
                 return (closings.collect::<Option<Vec<_>>>()?.len() == dashes + 1).then_some(());
             }
         }
@@ -215,20 +293,34 @@ impl<'a> Reader<'a> {
 /// Panics unless the fast path, where it does not give up, yields what the full parser does.
 #[cfg(any(test, fuzzing))]
 pub fn assert_agrees(text: &str) -> bool {
-    let Some(fast) = tokens(text) else { return false };
+    let Some(fast) = tokens(text) else {
+        return false;
+    };
     let place = |token: &Token<'_>| {
-        let is_written = matches!(&token.part, Part::Scalar { text, .. } if !text.trim().is_empty());
-        let first_line = text.get(token.bytes.clone()).and_then(|written| written.lines().next());
-        first_line.filter(|_| is_written).map(|written| (token.position, token.bytes.start, written))
+        let is_written =
+            matches!(&token.part, Part::Scalar { text, .. } if !text.trim().is_empty());
+        let first_line = text
+            .get(token.bytes.clone())
+            .and_then(|written| written.lines().next());
+        first_line
+            .filter(|_| is_written)
+            .map(|written| (token.position, token.bytes.start, written))
     };
     let mut full = token::parsed(text);
     for ours in &fast {
         let theirs = full.next();
-        let is_same =
-            |theirs: &Token<'_>| ours.part == theirs.part && theirs.anchor == 0 && place(ours) == place(theirs);
-        assert!(matches!(&theirs, Some(Ok(theirs)) if is_same(theirs)), "{ours:?} is not {theirs:?} in {text:?}");
+        let is_same = |theirs: &Token<'_>| {
+            ours.part == theirs.part && theirs.anchor == 0 && place(ours) == place(theirs)
+        };
+        assert!(
+            matches!(&theirs, Some(Ok(theirs)) if is_same(theirs)),
+            "{ours:?} is not {theirs:?} in {text:?}"
+        );
     }
-    assert!(full.next().is_none(), "the fast path ends early in {text:?}");
+    assert!(
+        full.next().is_none(),
+        "the fast path ends early in {text:?}"
+    );
     true
 }
 
@@ -245,18 +337,25 @@ mod tests {
 
     #[test]
     fn the_fast_path_never_disagrees_with_the_parser() {
-        let starts = ["a: ", "b.c/d: ", "e:", "- ", "- f: ", "- g:", "- - ", "-   h: ", "", "1: "];
+        let starts = [
+            "a: ", "b.c/d: ", "e:", "- ", "- f: ", "- g:", "- - ", "-   h: ", "", "1: ",
+        ];
         let values = [
-            "", "", "x", "x", "x y", "1", "é", "'q'", "\"q\"", "'it''s'", "\"a\\n\"", "'", "\"", "x # c", "x#c", "# c",
-            "x: y", "x:y", "x:", "|", "|-", "|+", ">", ">2", "[a, b]", "{a: b}", "{}", "[a,", "b]", "&a x", "&a", "*a",
-            "!!str 1", "!!str", "-", "-1", "---", "...", "? x", ": x", "%x", "@x", "'k': v", "'a' 'b'", "<<: x", "x  ",
-            "^a$", "\u{a0}", "x\u{a0}",
+            "", "", "x", "x", "x y", "1", "é", "'q'", "\"q\"", "'it''s'", "\"a\\n\"", "'", "\"",
+            "x # c", "x#c", "# c", "x: y", "x:y", "x:", "|", "|-", "|+", ">", ">2", "[a, b]",
+            "{a: b}", "{}", "[a,", "b]", "&a x", "&a", "*a", "!!str 1", "!!str", "-", "-1", "---",
+            "...", "? x", ": x", "%x", "@x", "'k': v", "'a' 'b'", "<<: x", "x  ", "^a$", "\u{a0}",
+            "x\u{a0}",
         ];
         let (mut random, mut taken) = (fastrand::Rng::with_seed(5), 0);
         for round in 0..40_000 {
             let line = |_| {
                 let indent = " ".repeat(random.choice([0, 0, 0, 1, 2, 2, 4]).unwrap());
-                format!("{indent}{}{}", random.choice(starts).unwrap(), random.choice(values).unwrap())
+                format!(
+                    "{indent}{}{}",
+                    random.choice(starts).unwrap(),
+                    random.choice(values).unwrap()
+                )
             };
             let lines: Vec<_> = (0..=round % 5).map(line).collect();
             let end = if random.bool() { "\n" } else { "" };

@@ -12,7 +12,7 @@ use granit_parser::ScanError;
 use serde_json::{Map, Value};
 
 pub use self::token::{Part, Token, tokens};
-use super::limits::{ALIAS_EXPANSION_BYTES, NESTING};
+use crate::engine::model::limits::{ALIAS_EXPANSION_BYTES, NESTING};
 
 /// Lines and columns count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,7 +25,10 @@ impl Position {
     pub const START: Self = Self { line: 1, column: 1 };
 
     pub fn of(marker: &granit_parser::Marker) -> Self {
-        Self { line: marker.line().max(1), column: marker.col() + 1 }
+        Self {
+            line: marker.line().max(1),
+            column: marker.col() + 1,
+        }
     }
 }
 
@@ -38,7 +41,10 @@ pub struct SyntaxError {
 
 impl From<ScanError> for SyntaxError {
     fn from(error: ScanError) -> Self {
-        Self { cause: error.info(), position: Position::of(error.marker()) }
+        Self {
+            cause: error.info(),
+            position: Position::of(error.marker()),
+        }
     }
 }
 
@@ -65,11 +71,18 @@ const REPARSED_BYTES: usize = 2 << 20;
 fn build(text: &str) -> Result<Result<Value, ScanError>, SyntaxError> {
     let mut builder = Builder::default();
     for token in tokens(text) {
-        let Token { part, anchor, position, .. } = match token {
+        let Token {
+            part,
+            anchor,
+            position,
+            ..
+        } = match token {
             Ok(token) => token,
             Err(error) => return Ok(Err(error)),
         };
-        builder.take(part, anchor).map_err(|cause| SyntaxError { cause, position })?;
+        builder
+            .take(part, anchor)
+            .map_err(|cause| SyntaxError { cause, position })?;
     }
     Ok(Ok(builder.root))
 }
@@ -110,43 +123,84 @@ struct Builder {
 impl Builder {
     fn take(&mut self, part: Part<'_>, anchor: usize) -> Result<(), String> {
         match part {
-            Part::Scalar { text, is_plain, tag } => {
-                if let Some(Open { collection: Collection::Map(_, key @ None), .. }) = self.open.last_mut()
+            Part::Scalar {
+                text,
+                is_plain,
+                tag,
+            } => {
+                if let Some(Open {
+                    collection: Collection::Map(_, key @ None),
+                    ..
+                }) = self.open.last_mut()
                     && text == "<<"
                     && is_plain
                 {
                     *key = Some(Key::Merge);
                     return Ok(());
                 }
-                let size = Size { bytes: BYTES_PER_VALUE + text.len(), depth: 0 };
-                self.finish(scalar::resolve(&text, is_plain, tag.as_deref())?, size, anchor)
+                let size = Size {
+                    bytes: BYTES_PER_VALUE + text.len(),
+                    depth: 0,
+                };
+                self.finish(
+                    scalar::resolve(&text, is_plain, tag.as_deref())?,
+                    size,
+                    anchor,
+                )
             }
             Part::Alias(anchor_id) => {
-                let (value, size) = self.anchors.get(&anchor_id).cloned().ok_or("an anchor contains itself")?;
+                let (value, size) = self
+                    .anchors
+                    .get(&anchor_id)
+                    .cloned()
+                    .ok_or("an anchor contains itself")?;
                 self.charge(size)?;
                 self.finish(value, size, 0)
             }
             Part::List => self.start(Collection::List(Vec::new()), anchor),
             Part::Map => self.start(Collection::Map(Map::new(), None), anchor),
             Part::End => {
-                let Some(Open { collection, anchor, size }) = self.open.pop() else { return Ok(()) };
+                let Some(Open {
+                    collection,
+                    anchor,
+                    size,
+                }) = self.open.pop()
+                else {
+                    return Ok(());
+                };
                 let value = match collection {
                     Collection::List(items) => Value::Array(items),
                     Collection::Map(fields, _) => Value::Object(fields),
                 };
-                self.finish(value, Size { depth: size.depth + 1, ..size }, anchor)
+                self.finish(
+                    value,
+                    Size {
+                        depth: size.depth + 1,
+                        ..size
+                    },
+                    anchor,
+                )
             }
         }
     }
 
     fn start(&mut self, collection: Collection, anchor: usize) -> Result<(), String> {
-        self.open.push(Open { collection, anchor, size: Size { bytes: BYTES_PER_VALUE, depth: 0 } });
+        self.open.push(Open {
+            collection,
+            anchor,
+            size: Size {
+                bytes: BYTES_PER_VALUE,
+                depth: 0,
+            },
+        });
         self.check_depth(0)
     }
 
     fn check_depth(&self, below: usize) -> Result<(), String> {
         if self.open.len() + below > NESTING {
-            return Err(format!("nesting is deeper than the limit of {NESTING} levels"));
+            return Err(format!(
+                "nesting is deeper than the limit of {NESTING} levels"
+            ));
         }
         Ok(())
     }
@@ -154,7 +208,10 @@ impl Builder {
     fn charge(&mut self, size: Size) -> Result<(), String> {
         self.copied_bytes += size.bytes;
         if self.copied_bytes > ALIAS_EXPANSION_BYTES {
-            return Err(format!("aliases expand past the limit of {} MiB", ALIAS_EXPANSION_BYTES >> 20));
+            return Err(format!(
+                "aliases expand past the limit of {} MiB",
+                ALIAS_EXPANSION_BYTES >> 20
+            ));
         }
         self.check_depth(size.depth)
     }
@@ -168,7 +225,10 @@ impl Builder {
             self.root = value;
             return Ok(());
         };
-        parent.size = Size { bytes: parent.size.bytes + size.bytes, depth: parent.size.depth.max(size.depth) };
+        parent.size = Size {
+            bytes: parent.size.bytes + size.bytes,
+            depth: parent.size.depth.max(size.depth),
+        };
         match &mut parent.collection {
             Collection::List(items) => items.push(value),
             Collection::Map(fields, pending) => match pending.take() {
@@ -186,15 +246,23 @@ pub fn key_text(key: Value) -> Result<String, String> {
         Value::String(text) => Ok(text),
         Value::Number(_) | Value::Bool(_) => Ok(key.to_string()),
         Value::Null => Err("a key is null; quote it if it is text".into()),
-        Value::Array(_) | Value::Object(_) => Err("a key is a map or a list, which JSON cannot hold".into()),
+        Value::Array(_) | Value::Object(_) => {
+            Err("a key is a map or a list, which JSON cannot hold".into())
+        }
     }
 }
 
 /// As in kubectl, `<<` overrides the keys above it, and the first map of a list wins.
 fn merge(fields: &mut Map<String, Value>, source: Value) -> Result<(), String> {
-    let sources = if let Value::Array(sources) = source { sources } else { vec![source] };
+    let sources = if let Value::Array(sources) = source {
+        sources
+    } else {
+        vec![source]
+    };
     for source in sources.into_iter().rev() {
-        let Value::Object(source) = source else { return Err("`<<` takes a map or a list of maps".into()) };
+        let Value::Object(source) = source else {
+            return Err("`<<` takes a map or a list of maps".into());
+        };
         fields.extend(source);
     }
     Ok(())
@@ -208,8 +276,10 @@ mod tests {
 
     #[test]
     fn merges_and_odd_keys_read_as_in_kubectl() {
-        let text = "a: &a {x: 1, z: 1}\nb: {z: 0, <<: [*a, {x: 2, w: 2}], w: 3}\n80: web\non: !!str 1\n";
-        let expected = json!({"a": {"x": 1, "z": 1}, "b": {"x": 1, "z": 1, "w": 3}, "80": "web", "true": "1"});
+        let text =
+            "a: &a {x: 1, z: 1}\nb: {z: 0, <<: [*a, {x: 2, w: 2}], w: 3}\n80: web\non: !!str 1\n";
+        let expected =
+            json!({"a": {"x": 1, "z": 1}, "b": {"x": 1, "z": 1, "w": 3}, "80": "web", "true": "1"});
         assert_eq!(parse(text).unwrap(), expected);
     }
 
@@ -224,6 +294,11 @@ mod tests {
     #[test]
     fn deep_nesting_is_refused() {
         let text = format!("{}{}", "[".repeat(NESTING + 1), "]".repeat(NESTING + 1));
-        assert!(parse(&text).unwrap_err().cause.contains("limit of 1000 levels"));
+        assert!(
+            parse(&text)
+                .unwrap_err()
+                .cause
+                .contains("limit of 1000 levels")
+        );
     }
 }

@@ -8,9 +8,15 @@ use super::token::events;
 pub fn repaired(text: &str, error: &ScanError) -> Option<String> {
     let (before, after) = text.split_at_checked(error.marker().byte_offset()?)?;
     match error.kind() {
-        ErrorKind::CommentNotSeparated if after.starts_with('#') => Some(format!("{before} {after}")),
-        ErrorKind::PlainScalarStartsWithDashFlowIndicator => Some(format!("{before}'-'{}", after.strip_prefix('-')?)),
-        ErrorKind::UnknownQuotedScalarEscape => Some(format!("{before}{}", without_apostrophe_escape(after)?)),
+        ErrorKind::CommentNotSeparated if after.starts_with('#') => {
+            Some(format!("{before} {after}"))
+        }
+        ErrorKind::PlainScalarStartsWithDashFlowIndicator => {
+            Some(format!("{before}'-'{}", after.strip_prefix('-')?))
+        }
+        ErrorKind::UnknownQuotedScalarEscape => {
+            Some(format!("{before}{}", without_apostrophe_escape(after)?))
+        }
         ErrorKind::TabInBlockIndentation => {
             let lines = before.trim_end_matches([' ', '\t']);
             let spaces = " ".repeat(before.len() - lines.len());
@@ -22,11 +28,16 @@ pub fn repaired(text: &str, error: &ScanError) -> Option<String> {
 
 /// Turns the first `\'` of the double-quoted scalar that `text` starts with into `'`.
 fn without_apostrophe_escape(text: &str) -> Option<String> {
-    let mut chars = text.char_indices().skip(1).take_while(|_| text.starts_with('"'));
+    let mut chars = text
+        .char_indices()
+        .skip(1)
+        .take_while(|_| text.starts_with('"'));
     loop {
         match chars.next()? {
             (_, '"') => return None,
-            (at, '\\') if chars.next()?.1 == '\'' => return Some([text.get(..at)?, text.get(at + 1..)?].concat()),
+            (at, '\\') if chars.next()?.1 == '\'' => {
+                return Some([text.get(..at)?, text.get(at + 1..)?].concat());
+            }
             _ => {}
         }
     }
@@ -51,7 +62,10 @@ mod tests {
             ("a: \"é\"#c", json!("é")),
             ("a: |#c\n  b\n", json!("b\n")),
             (r#"a: "\"it\'s\\' \'""#, json!(r#""it's\' '"#)),
-            ("a: {\n\tb: [\n\t\t1,\n\t\t'c'\n\t]\n}", json!({"b": [1, "c"]})),
+            (
+                "a: {\n\tb: [\n\t\t1,\n\t\t'c'\n\t]\n}",
+                json!({"b": [1, "c"]}),
+            ),
         ];
         for (text, expected) in cases {
             assert_eq!(parse(text).unwrap()["a"], expected, "{text}");
@@ -60,9 +74,11 @@ mod tests {
 
     #[test]
     fn what_kubectl_refuses_is_refused_on_its_own_line() {
-        for (text, line) in
-            [("a:\n\tb: 1", 2), ("a: [-]\nb: \"\\d\"\nc: \"\\'\"", 2), ("a: [-]#c\nb:\n  c:\n\td: 1", 4)]
-        {
+        for (text, line) in [
+            ("a:\n\tb: 1", 2),
+            ("a: [-]\nb: \"\\d\"\nc: \"\\'\"", 2),
+            ("a: [-]#c\nb:\n  c:\n\td: 1", 4),
+        ] {
             assert_eq!(parse(text).unwrap_err().position.line, line, "{text}");
         }
     }

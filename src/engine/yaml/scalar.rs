@@ -6,26 +6,41 @@ use serde_json::{Number, Value};
 
 pub fn resolve(text: &str, is_plain: bool, tag: Option<&Tag>) -> Result<Value, String> {
     let Some(tag) = tag else {
-        return if is_plain { plain(text) } else { Ok(text.into()) };
+        return if is_plain {
+            plain(text)
+        } else {
+            Ok(text.into())
+        };
     };
-    let (name, fits): (_, fn(&Value) -> bool) = match tag.suffix_in_namespace("tag:yaml.org,2002:").as_deref() {
-        Some("null") => ("null", Value::is_null),
-        Some("bool") => ("bool", Value::is_boolean),
-        Some("int") => ("int", Value::is_number),
-        Some("float") => ("float", Value::is_number),
-        Some("binary") => return binary(text),
-        _ => return Ok(text.into()),
-    };
-    Some(plain(text)?).filter(fits).ok_or_else(|| format!("the value is not a !!{name}"))
+    let (name, fits): (_, fn(&Value) -> bool) =
+        match tag.suffix_in_namespace("tag:yaml.org,2002:").as_deref() {
+            Some("null") => ("null", Value::is_null),
+            Some("bool") => ("bool", Value::is_boolean),
+            Some("int") => ("int", Value::is_number),
+            Some("float") => ("float", Value::is_number),
+            Some("binary") => return binary(text),
+            _ => return Ok(text.into()),
+        };
+    Some(plain(text)?)
+        .filter(fits)
+        .ok_or_else(|| format!("the value is not a !!{name}"))
 }
 
 pub fn plain(text: &str) -> Result<Value, String> {
     Ok(match text {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
-        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => true.into(),
-        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => false.into(),
-        ".nan" | ".NaN" | ".NAN" | ".inf" | ".Inf" | ".INF" | "+.inf" | "+.Inf" | "+.INF" | "-.inf" | "-.Inf"
-        | "-.INF" => return Err(format!("{text} is not a JSON number; quote it if it is text")),
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => {
+            true.into()
+        }
+        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
+            false.into()
+        }
+        ".nan" | ".NaN" | ".NAN" | ".inf" | ".Inf" | ".INF" | "+.inf" | "+.Inf" | "+.INF"
+        | "-.inf" | "-.Inf" | "-.INF" => {
+            return Err(format!(
+                "{text} is not a JSON number; quote it if it is text"
+            ));
+        }
         _ => number(text).map_or_else(|| text.into(), Value::Number),
     })
 }
@@ -47,15 +62,26 @@ fn integer(text: &str) -> Option<Number> {
         _ if unsigned.starts_with('0') => (8, unsigned),
         _ => (10, unsigned),
     };
-    let magnitude = i128::from(u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?);
-    Number::from_i128(if text.starts_with('-') { -magnitude } else { magnitude })
+    let magnitude = i128::from(
+        u64::from_str_radix(digits, radix)
+            .ok()
+            .filter(|_| !digits.starts_with('+'))?,
+    );
+    Number::from_i128(if text.starts_with('-') {
+        -magnitude
+    } else {
+        magnitude
+    })
 }
 
 fn float(text: &str) -> Option<Number> {
     // Rust also parses `inf` and `NaN`, which `from_f64` turns down.
     let number = Number::from_f64(text.parse().ok()?)?;
     // kubectl sends 8080.0 as 8080.
-    Some(crate::engine::cursor::whole_number(&number.clone().into()).map_or(number, Number::from))
+    Some(
+        crate::engine::model::cursor::whole_number(&number.clone().into())
+            .map_or(number, Number::from),
+    )
 }
 
 fn binary(text: &str) -> Result<Value, String> {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use granit_parser::{Event, Parser, ScalarStyle, ScanError, Span, StrInput, Tag};
 
 use super::Position;
-use crate::engine::limits::NESTING;
+use crate::engine::model::limits::NESTING;
 
 #[derive(Debug, PartialEq)]
 pub enum Part<'a> {
@@ -41,7 +41,8 @@ pub fn tokens(text: &str) -> Box<dyn Iterator<Item = Result<Token<'_>, ScanError
 
 /// The same, by the full parser alone.
 pub(super) fn parsed(text: &str) -> impl Iterator<Item = Result<Token<'_>, ScanError>> {
-    let first_document = events(text).take_while(|event| !matches!(event, Ok((Event::DocumentEnd { .. }, _))));
+    let first_document =
+        events(text).take_while(|event| !matches!(event, Ok((Event::DocumentEnd { .. }, _))));
     first_document.filter_map(|event| event.map(|(event, span)| token(event, span)).transpose())
 }
 
@@ -62,12 +63,32 @@ fn token(event: Event<'_>, span: Span) -> Option<Token<'_>> {
         Event::SequenceStart { anchor_id, .. } => (Part::List, anchor_id),
         Event::MappingEnd { .. } | Event::SequenceEnd { .. } => (Part::End, 0),
         Event::Alias { anchor_id, .. } => (Part::Alias(anchor_id), 0),
-        Event::Scalar { value, style, anchor_id, tag, .. } => {
-            let (is_plain, tag) =
-                (matches!(style, ScalarStyle::Plain { .. }), tag.map(|tag| Box::new(tag.into_owned())));
-            (Part::Scalar { text: value, is_plain, tag }, anchor_id)
+        Event::Scalar {
+            value,
+            style,
+            anchor_id,
+            tag,
+            ..
+        } => {
+            let (is_plain, tag) = (
+                matches!(style, ScalarStyle::Plain { .. }),
+                tag.map(|tag| Box::new(tag.into_owned())),
+            );
+            (
+                Part::Scalar {
+                    text: value,
+                    is_plain,
+                    tag,
+                },
+                anchor_id,
+            )
         }
         _ => return None,
     };
-    Some(Token { part, anchor, position: Position::of(&span.start), bytes: span.byte_range().unwrap_or_default() })
+    Some(Token {
+        part,
+        anchor,
+        position: Position::of(&span.start),
+        bytes: span.byte_range().unwrap_or_default(),
+    })
 }

@@ -25,11 +25,15 @@ impl Quotes {
 
 pub fn string(text: &str, quotes: Quotes) -> String {
     let is_plain = text.starts_with(|c: char| c.is_ascii_alphabetic())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c))
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c))
         && scalar::plain(text).is_ok_and(|value| value.is_string());
     match quotes {
         Quotes::None if is_plain => text.to_owned(),
-        Quotes::Single if !text.contains(char::is_control) => format!("'{}'", text.replace('\'', "''")),
+        Quotes::Single if !text.contains(char::is_control) => {
+            format!("'{}'", text.replace('\'', "''"))
+        }
         _ => Value::from(text).to_string(),
     }
 }
@@ -39,10 +43,20 @@ pub fn flow(value: &Value, quotes: Quotes) -> String {
     match value {
         Value::String(text) => string(text, quotes),
         Value::Array(items) => {
-            format!("[{}]", items.iter().map(|item| flow(item, quotes)).collect::<Vec<_>>().join(", "))
+            format!(
+                "[{}]",
+                items
+                    .iter()
+                    .map(|item| flow(item, quotes))
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            )
         }
         Value::Object(fields) => {
-            let pairs: Vec<_> = fields.iter().map(|(name, field)| flow_pair(name, field, quotes)).collect();
+            let pairs: Vec<_> = fields
+                .iter()
+                .map(|(name, field)| flow_pair(name, field, quotes))
+                .collect();
             format!("{{{}}}", pairs.join(", "))
         }
         other => other.to_string(),
@@ -59,7 +73,10 @@ pub fn block_pair(name: &str, value: &Value) -> Vec<String> {
         lines if lines.is_empty() => vec![flow_pair(name, value, Quotes::None)],
         lines => {
             let key = format!("{}:", string(name, Quotes::None));
-            [key].into_iter().chain(lines.into_iter().map(|line| format!("  {line}"))).collect()
+            [key]
+                .into_iter()
+                .chain(lines.into_iter().map(|line| format!("  {line}")))
+                .collect()
         }
     }
 }
@@ -68,11 +85,19 @@ pub fn block_pair(name: &str, value: &Value) -> Vec<String> {
 fn block(value: &Value) -> Vec<String> {
     let item_lines = |item| {
         let mut lines = block(item).into_iter();
-        let first = format!("- {}", lines.next().unwrap_or_else(|| flow(item, Quotes::None)));
-        [first].into_iter().chain(lines.map(|line| format!("  {line}")))
+        let first = format!(
+            "- {}",
+            lines.next().unwrap_or_else(|| flow(item, Quotes::None))
+        );
+        [first]
+            .into_iter()
+            .chain(lines.map(|line| format!("  {line}")))
     };
     match value {
-        Value::Object(fields) => fields.iter().flat_map(|(name, field)| block_pair(name, field)).collect(),
+        Value::Object(fields) => fields
+            .iter()
+            .flat_map(|(name, field)| block_pair(name, field))
+            .collect(),
         Value::Array(items) => items.iter().flat_map(item_lines).collect(),
         _ => Vec::new(),
     }

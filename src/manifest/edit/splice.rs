@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::render::{self, Quotes};
 use super::tree::{Form, Node, Pair, Tree};
 use crate::engine::alias::edit::{Change, Edit};
-use crate::engine::path::Segment;
+use crate::engine::model::path::Segment;
 use crate::manifest::Syntax;
 
 const BREAKS: [char; 2] = ['\r', '\n'];
@@ -25,7 +25,10 @@ pub struct Splicer<'a> {
 }
 
 fn splice(bytes: Range<usize>, text: impl Into<String>) -> Option<Splice> {
-    Some(Splice { bytes, text: text.into() })
+    Some(Splice {
+        bytes,
+        text: text.into(),
+    })
 }
 
 impl Splicer<'_> {
@@ -34,16 +37,25 @@ impl Splicer<'_> {
         let map = self.tree.find(&edit.parent.0)?;
         match (&edit.change, map.pair(&edit.field)) {
             (Change::Set(value), Some(pair)) => self.replace(pair, value),
-            (Change::Set(value), None) if map.is_block_map() => self.add_to_block(map, &edit.field, value),
+            (Change::Set(value), None) if map.is_block_map() => {
+                self.add_to_block(map, &edit.field, value)
+            }
             (Change::Set(value), None) => self.add_to_flow(map, &edit.field, value),
-            (Change::Rename(name), Some([key, _])) => splice(key.bytes.clone(), render::string(name, self.quotes(key))),
+            (Change::Rename(name), Some([key, _])) => {
+                splice(key.bytes.clone(), render::string(name, self.quotes(key)))
+            }
             (Change::Wrap, Some(pair)) => self.wrap(pair),
-            (Change::Remove, Some([key, value])) if map.pairs().len() == 1 => match edit.parent.0.split_last()? {
-                (Segment::Field(name), above) => self.replace(self.tree.find(above)?.pair(name)?, &json!({})),
-                _ => {
-                    self.keeping_comments(key.bytes.start..value.bytes.end, if map.is_block_map() { "{}" } else { "" })
+            (Change::Remove, Some([key, value])) if map.pairs().len() == 1 => {
+                match edit.parent.0.split_last()? {
+                    (Segment::Field(name), above) => {
+                        self.replace(self.tree.find(above)?.pair(name)?, &json!({}))
+                    }
+                    _ => self.keeping_comments(
+                        key.bytes.start..value.bytes.end,
+                        if map.is_block_map() { "{}" } else { "" },
+                    ),
                 }
-            },
+            }
             (Change::Remove, Some(pair)) if map.is_block_map() => self.remove_from_block(pair),
             (Change::Remove, Some(_)) => self.remove_from_flow(map, map.position(&edit.field)?),
             (_, None) => None,
@@ -52,12 +64,22 @@ impl Splicer<'_> {
 
     fn replace(&self, [key, old]: &Pair, value: &Value) -> Option<Splice> {
         let written = self.text.get(old.bytes.clone())?;
-        let is_beside_key = !self.text.get(key.bytes.end..old.bytes.end)?.contains(BREAKS);
-        if is_beside_key && !written.is_empty() && !matches!(&old.form, Form::Scalar(text) if text.is_empty()) {
+        let is_beside_key = !self
+            .text
+            .get(key.bytes.end..old.bytes.end)?
+            .contains(BREAKS);
+        if is_beside_key
+            && !written.is_empty()
+            && !matches!(&old.form, Form::Scalar(text) if text.is_empty())
+        {
             return splice(old.bytes.clone(), render::flow(value, self.quotes(old)));
         }
         let colon = self.after_colon(key)?;
-        let pair = format!("{} {}", self.text.get(key.bytes.start..colon)?, render::flow(value, self.default_quotes()));
+        let pair = format!(
+            "{} {}",
+            self.text.get(key.bytes.start..colon)?,
+            render::flow(value, self.default_quotes())
+        );
         self.keeping_comments(key.bytes.start..old.bytes.end.max(colon), &pair)
     }
 
@@ -65,14 +87,25 @@ impl Splicer<'_> {
         let [key, last] = map.pairs().last()?;
         let next_line = self.next_line(key.bytes.start);
         let lines = render::block_pair(name, value).join(&next_line);
-        let (end, indent) = (self.end_of_line(last.bytes.end), self.before(key.bytes.start));
+        let (end, indent) = (
+            self.end_of_line(last.bytes.end),
+            self.before(key.bytes.start),
+        );
         if end == self.end_of_line(key.bytes.start) || !indent.trim().is_empty() {
             return splice(end..end, next_line + &lines);
         }
         // Going above a long field keeps clear of a block scalar at its end. Its comments stay with it.
         let mut start = key.bytes.start;
-        for comment in self.tree.comments_in(map.bytes.start..start).collect::<Vec<_>>().into_iter().rev() {
-            if self.before(comment.start) != indent || !self.text.get(comment.end..start)?.trim().is_empty() {
+        for comment in self
+            .tree
+            .comments_in(map.bytes.start..start)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .rev()
+        {
+            if self.before(comment.start) != indent
+                || !self.text.get(comment.end..start)?.trim().is_empty()
+            {
                 break;
             }
             start = comment.start;
@@ -87,8 +120,15 @@ impl Splicer<'_> {
             return matches!(map.form, Form::Map(..)).then(|| splice(inside..inside, pair))?;
         };
         let starts_line = self.before(key.bytes.start).trim().is_empty();
-        let gap = if starts_line { self.next_line(key.bytes.start) } else { " ".to_owned() };
-        splice(last.bytes.end..last.bytes.end, format!(",{gap}{}", render::flow_pair(name, value, self.quotes(key))))
+        let gap = if starts_line {
+            self.next_line(key.bytes.start)
+        } else {
+            " ".to_owned()
+        };
+        splice(
+            last.bytes.end..last.bytes.end,
+            format!(",{gap}{}", render::flow_pair(name, value, self.quotes(key))),
+        )
     }
 
     fn wrap(&self, [key, value]: &Pair) -> Option<Splice> {
@@ -98,32 +138,55 @@ impl Splicer<'_> {
             start = self.after_space(comment.end.max(start + 1));
         }
         if !value.is_block_map() {
-            return splice(start..value.bytes.end, format!("[{}]", self.text.get(start..value.bytes.end)?));
+            return splice(
+                start..value.bytes.end,
+                format!("[{}]", self.text.get(start..value.bytes.end)?),
+            );
         }
         let first = value.pairs().first().map(|[first, _]| first.bytes.start)?;
         if start < first {
             // An anchor or a tag belongs to the map, so it goes after the dash.
             let beside_key = self.text.get(colon..start)?.trim().is_empty();
-            return beside_key.then(|| splice(colon..start, self.next_line(key.bytes.start) + "- "))?;
+            return beside_key
+                .then(|| splice(colon..start, self.next_line(key.bytes.start) + "- "))?;
         }
         if self.column(first) >= self.column(key.bytes.start) + 2 {
             return splice(first.checked_sub(2)?..first, "- ");
         }
-        splice(first..value.bytes.end, format!("- {}", self.text.get(first..value.bytes.end)?.replace("\n ", "\n   ")))
+        splice(
+            first..value.bytes.end,
+            format!(
+                "- {}",
+                self.text
+                    .get(first..value.bytes.end)?
+                    .replace("\n ", "\n   ")
+            ),
+        )
     }
 
     fn remove_from_block(&self, [key, value]: &Pair) -> Option<Splice> {
-        let (start, end) = (key.bytes.start, self.end_of_line(value.bytes.end.max(key.bytes.end)));
+        let (start, end) = (
+            key.bytes.start,
+            self.end_of_line(value.bytes.end.max(key.bytes.end)),
+        );
         let comments = self.comments(start..end);
         if !comments.is_empty() {
             return splice(start..end, comments.join(&self.next_line(start)));
         }
         let above = self.text.get(..start)?.trim_end_matches(' ');
         let rest = self.text.get(end..)?;
-        match rest.strip_prefix("\r\n").or_else(|| rest.strip_prefix(BREAKS)) {
-            _ if !above.is_empty() && !above.ends_with(BREAKS) => splice(start..self.after_space(end), ""),
+        match rest
+            .strip_prefix("\r\n")
+            .or_else(|| rest.strip_prefix(BREAKS))
+        {
+            _ if !above.is_empty() && !above.ends_with(BREAKS) => {
+                splice(start..self.after_space(end), "")
+            }
             Some(below) => splice(above.len()..self.text.len() - below.len(), ""),
-            None => splice(above.strip_suffix(self.line_end).unwrap_or(above).len()..end, ""),
+            None => splice(
+                above.strip_suffix(self.line_end).unwrap_or(above).len()..end,
+                "",
+            ),
         }
     }
 
@@ -144,17 +207,31 @@ impl Splicer<'_> {
         if lines.is_empty() {
             return splice(bytes, text);
         }
-        let gap = if self.text.get(..bytes.start)?.ends_with(char::is_whitespace) { "" } else { " " };
+        let gap = if self.text.get(..bytes.start)?.ends_with(char::is_whitespace) {
+            ""
+        } else {
+            " "
+        };
         lines.push(text);
-        splice(bytes.clone(), format!("{gap}{}", lines.join(&self.next_line(bytes.start))))
+        splice(
+            bytes.clone(),
+            format!("{gap}{}", lines.join(&self.next_line(bytes.start))),
+        )
     }
 
     fn comments(&self, bytes: Range<usize>) -> Vec<&str> {
-        self.tree.comments_in(bytes).filter_map(|comment| self.text.get(comment)).collect()
+        self.tree
+            .comments_in(bytes)
+            .filter_map(|comment| self.text.get(comment))
+            .collect()
     }
 
     fn default_quotes(&self) -> Quotes {
-        if self.syntax == Syntax::Json { Quotes::Double } else { Quotes::None }
+        if self.syntax == Syntax::Json {
+            Quotes::Double
+        } else {
+            Quotes::None
+        }
     }
 
     fn quotes(&self, node: &Node) -> Quotes {
@@ -166,7 +243,10 @@ impl Splicer<'_> {
 
     fn after_colon(&self, key: &Node) -> Option<usize> {
         let colon = self.after_space(key.bytes.end);
-        self.text.get(colon..)?.starts_with(':').then_some(colon + 1)
+        self.text
+            .get(colon..)?
+            .starts_with(':')
+            .then_some(colon + 1)
     }
 
     fn after_space(&self, at: usize) -> usize {
@@ -175,7 +255,10 @@ impl Splicer<'_> {
 
     /// The part of its line that comes before `at`.
     fn before(&self, at: usize) -> &str {
-        self.text.get(..at).and_then(|text| text.rsplit(BREAKS).next()).unwrap_or_default()
+        self.text
+            .get(..at)
+            .and_then(|text| text.rsplit(BREAKS).next())
+            .unwrap_or_default()
     }
 
     fn column(&self, at: usize) -> usize {
@@ -183,12 +266,18 @@ impl Splicer<'_> {
     }
 
     fn end_of_line(&self, at: usize) -> usize {
-        self.text.get(at..).and_then(|rest| rest.find(BREAKS)).map_or(self.text.len(), |length| at + length)
+        self.text
+            .get(at..)
+            .and_then(|rest| rest.find(BREAKS))
+            .map_or(self.text.len(), |length| at + length)
     }
 
     /// A line end, and the indentation that leads to the column of `at`.
     fn next_line(&self, at: usize) -> String {
-        let indent = self.before(at).chars().map(|c| if c == '\t' { c } else { ' ' });
+        let indent = self
+            .before(at)
+            .chars()
+            .map(|c| if c == '\t' { c } else { ' ' });
         self.line_end.chars().chain(indent).collect()
     }
 }

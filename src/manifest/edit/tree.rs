@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use granit_parser::{Event, Parser, ScalarStyle, StructureStyle};
 
-use crate::engine::limits::NESTING;
-use crate::engine::path::Segment;
+use crate::engine::model::limits::NESTING;
+use crate::engine::model::path::Segment;
 
 pub struct Tree {
     pub root: Node,
@@ -33,24 +33,46 @@ pub type Pair = [Node; 2];
 impl Tree {
     pub fn parse(text: &str) -> Option<Self> {
         let options = granit_parser::options! { flow_nesting_limit: NESTING + 1, block_nesting_limit: NESTING + 1 };
-        let (mut open, mut root, mut comments) = (Vec::<(Node, StructureStyle)>::new(), None, Vec::new());
+        let (mut open, mut root, mut comments) =
+            (Vec::<(Node, StructureStyle)>::new(), None, Vec::new());
         for event in Parser::new_from_str_with_options(text, options) {
             let (event, span) = event.ok()?;
             let mut bytes = span.byte_range()?;
             let node = match event {
                 Event::Scalar { value, style, .. } => {
-                    if matches!(style, ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. }) {
+                    if matches!(
+                        style,
+                        ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. }
+                    ) {
                         bytes.end = bytes.start + text.get(bytes.clone())?.trim_end().len();
                     }
-                    Node { bytes, form: Form::Scalar(value.into_owned()) }
+                    Node {
+                        bytes,
+                        form: Form::Scalar(value.into_owned()),
+                    }
                 }
-                Event::Alias { .. } => Node { bytes, form: Form::Alias },
+                Event::Alias { .. } => Node {
+                    bytes,
+                    form: Form::Alias,
+                },
                 Event::SequenceStart { style, .. } => {
-                    open.push((Node { bytes, form: Form::List(Vec::new()) }, style));
+                    open.push((
+                        Node {
+                            bytes,
+                            form: Form::List(Vec::new()),
+                        },
+                        style,
+                    ));
                     continue;
                 }
                 Event::MappingStart { style, .. } => {
-                    open.push((Node { bytes, form: Form::Map(Vec::new(), style) }, style));
+                    open.push((
+                        Node {
+                            bytes,
+                            form: Form::Map(Vec::new(), style),
+                        },
+                        style,
+                    ));
                     continue;
                 }
                 Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
@@ -68,7 +90,13 @@ impl Tree {
                 _ => continue,
             };
             match open.last_mut() {
-                Some((Node { bytes, form: Form::List(children) | Form::Map(children, _) }, _)) => {
+                Some((
+                    Node {
+                        bytes,
+                        form: Form::List(children) | Form::Map(children, _),
+                    },
+                    _,
+                )) => {
                     bytes.end = bytes.end.max(node.bytes.end);
                     children.push(node);
                 }
@@ -76,21 +104,31 @@ impl Tree {
             }
         }
         comments.sort_by_key(|comment| comment.start);
-        Some(Self { root: root?, comments })
+        Some(Self {
+            root: root?,
+            comments,
+        })
     }
 
     /// `None` where the way leads through an alias or a merge key.
     pub fn find(&self, path: &[Segment]) -> Option<&Node> {
-        path.iter().try_fold(&self.root, |node, segment| match (segment, &node.form) {
-            (Segment::Index(index), Form::List(items)) => items.get(*index),
-            (Segment::Field(name), _) => node.pair(name).map(|[_, value]| value),
-            _ => None,
-        })
+        path.iter()
+            .try_fold(&self.root, |node, segment| match (segment, &node.form) {
+                (Segment::Index(index), Form::List(items)) => items.get(*index),
+                (Segment::Field(name), _) => node.pair(name).map(|[_, value]| value),
+                _ => None,
+            })
     }
 
     pub fn comments_in(&self, bytes: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-        let first = self.comments.partition_point(|comment| comment.start < bytes.start);
-        self.comments.iter().skip(first).take_while(move |comment| comment.start < bytes.end).cloned()
+        let first = self
+            .comments
+            .partition_point(|comment| comment.start < bytes.start);
+        self.comments
+            .iter()
+            .skip(first)
+            .take_while(move |comment| comment.start < bytes.end)
+            .cloned()
     }
 }
 
@@ -104,7 +142,9 @@ impl Node {
 
     /// Of a repeated key, the last counts.
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.pairs().iter().rposition(|[key, _]| matches!(&key.form, Form::Scalar(text) if text == name))
+        self.pairs()
+            .iter()
+            .rposition(|[key, _]| matches!(&key.form, Form::Scalar(text) if text == name))
     }
 
     pub fn pair(&self, name: &str) -> Option<&Pair> {

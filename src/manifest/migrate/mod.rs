@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::locate::Locations;
 use super::{Document, documents, edit};
 use crate::engine::alias::migrate::{self, Held, Migration, Plan, Weight};
-use crate::engine::finding::{printable, shortened};
-use crate::engine::limits::MESSAGE_CHARS;
+use crate::engine::model::finding::{printable, shortened};
+use crate::engine::model::limits::MESSAGE_CHARS;
 use crate::engine::yaml::Position;
 
 const CANNOT_EDIT: &str = "this document was left as it is: it cannot be edited without changing something else. \
@@ -34,16 +34,34 @@ pub struct Note {
 /// Takes any text. A document that does not parse, or cannot be moved safely, comes back as it was, with a note.
 pub fn migrate(text: &str, migration: &Migration<'_>) -> Migrated {
     let first = migrate_documents(text, migration);
-    if first.held_back.iter().all(|held| migration.held_back.contains(held)) {
+    if first
+        .held_back
+        .iter()
+        .all(|held| migration.held_back.contains(held))
+    {
         return first;
     }
-    let held_back = migration.held_back.iter().cloned().chain(first.held_back).collect();
-    migrate_documents(text, &Migration { held_back, ..*migration })
+    let held_back = migration
+        .held_back
+        .iter()
+        .cloned()
+        .chain(first.held_back)
+        .collect();
+    migrate_documents(
+        text,
+        &Migration {
+            held_back,
+            ..*migration
+        },
+    )
 }
 
 fn migrate_documents(text: &str, migration: &Migration<'_>) -> Migrated {
     let documents = documents(text);
-    let parts: Vec<_> = documents.par_iter().map(|document| migrate_document(document, migration)).collect();
+    let parts: Vec<_> = documents
+        .par_iter()
+        .map(|document| migrate_document(document, migration))
+        .collect();
     let mut whole = Migrated::default();
     for part in parts {
         whole.text.push_str(&part.text);
@@ -51,7 +69,9 @@ fn migrate_documents(text: &str, migration: &Migration<'_>) -> Migrated {
         whole.held_back.extend(part.held_back);
     }
     // The space after the last JSON object is in no document.
-    let end = documents.last().map_or(0, |last| last.offset + last.text.len());
+    let end = documents
+        .last()
+        .map_or(0, |last| last.offset + last.text.len());
     whole.text.push_str(text.get(end..).unwrap_or_default());
     whole
 }
@@ -60,19 +80,38 @@ fn migrate_document(document: &Document<'_>, migration: &Migration<'_>) -> Migra
     let value = match document.parse() {
         Ok(value) => value,
         Err(error) => {
-            let note = Note { weight: Weight::NeedsPerson, position: error.position, message: printable(&error.cause) };
-            return Migrated { text: document.text.to_owned(), notes: vec![note], held_back: Vec::new() };
+            let note = Note {
+                weight: Weight::NeedsPerson,
+                position: error.position,
+                message: printable(&error.cause),
+            };
+            return Migrated {
+                text: document.text.to_owned(),
+                notes: vec![note],
+                held_back: Vec::new(),
+            };
         }
     };
-    let Plan { edits, mut notes, mut held_back } = migration.plan(&value);
+    let Plan {
+        edits,
+        mut notes,
+        mut held_back,
+    } = migration.plan(&value);
     let edited = edits.first().and_then(|first| {
         let edited = edit::apply(document, &value, &edits);
         if edited.is_none() {
             notes.retain(|note| note.weight == Weight::NeedsPerson);
             let path = first.parent.clone().field(&first.field);
-            notes.push(migrate::Note { weight: Weight::NeedsPerson, path, message: CANNOT_EDIT.to_owned() });
+            notes.push(migrate::Note {
+                weight: Weight::NeedsPerson,
+                path,
+                message: CANNOT_EDIT.to_owned(),
+            });
             let objects = document.objects().unwrap_or_default();
-            held_back = objects.iter().filter_map(|object| migration.held(&object.value)).collect();
+            held_back = objects
+                .iter()
+                .filter_map(|object| migration.held(&object.value))
+                .collect();
         }
         edited
     });
@@ -82,5 +121,9 @@ fn migrate_document(document: &Document<'_>, migration: &Migration<'_>) -> Migra
         position: locations.of(&note.path).position,
         message: printable(&shortened(&note.message, MESSAGE_CHARS)),
     });
-    Migrated { text: edited.unwrap_or_else(|| document.text.to_owned()), notes: notes.collect(), held_back }
+    Migrated {
+        text: edited.unwrap_or_else(|| document.text.to_owned()),
+        notes: notes.collect(),
+        held_back,
+    }
 }

@@ -38,15 +38,17 @@ impl Authority {
     /// A certificate and its key.
     pub fn issue(&self, host: &str) -> (String, String) {
         let key = KeyPair::generate().unwrap();
-        let certificate = CertificateParams::new([host.to_owned()]).unwrap().signed_by(&key, &self.0).unwrap();
+        let certificate = CertificateParams::new([host.to_owned()])
+            .unwrap()
+            .signed_by(&key, &self.0)
+            .unwrap();
         (certificate.pem(), key.serialize_pem())
     }
 
     pub fn secret(&self, name: &str, host: &str) -> Value {
         let (certificate, key) = self.issue(host);
         let mut secret = super::objects::named("v1", "Secret", &format!("{}/{name}", super::NAME));
-        secret["data"] =
-            json!({"tls.crt": encode(&certificate), "tls.key": encode(&key), "ca.crt": encode(&self.pem())});
+        secret["data"] = json!({"tls.crt": encode(&certificate), "tls.key": encode(&key), "ca.crt": encode(&self.pem())});
         secret
     }
 }

@@ -32,7 +32,10 @@ pub fn eventually<T: Debug>(mut read: impl FnMut() -> T, accept: impl Fn(&T) -> 
         if accept(&seen) {
             return seen;
         }
-        assert!(start.elapsed() < PATIENCE, "gave up waiting; last seen: {seen:?}");
+        assert!(
+            start.elapsed() < PATIENCE,
+            "gave up waiting; last seen: {seen:?}"
+        );
         std::thread::sleep(Duration::from_millis(100));
     }
 }
@@ -43,5 +46,7 @@ pub fn items(list: &serde_json::Value) -> impl Iterator<Item = &serde_json::Valu
 
 #[track_caller]
 pub fn text(value: &serde_json::Value) -> &str {
-    value.as_str().unwrap_or_else(|| panic!("not a string: {value}"))
+    value
+        .as_str()
+        .unwrap_or_else(|| panic!("not a string: {value}"))
 }

@@ -33,7 +33,12 @@ pub fn object(api_version: &str, kind: &str, name: &str, spec: Value) -> Value {
 /// A pool of the addresses from 192.0.2.`start` to 192.0.2.`stop`.
 pub fn pool(name: &str, start: u8, stop: u8) -> Value {
     let block = json!({"start": format!("192.0.2.{start}"), "stop": format!("192.0.2.{stop}")});
-    object("cilium.io/v2", "CiliumLoadBalancerIPPool", name, json!({"blocks": [block]}))
+    object(
+        "cilium.io/v2",
+        "CiliumLoadBalancerIPPool",
+        name,
+        json!({"blocks": [block]}),
+    )
 }
 
 /// Breaks [`REVERSED`], and nothing that the API server checks.
@@ -42,18 +47,32 @@ pub fn reversed_pool(name: &str) -> Value {
 }
 
 pub fn widget(version: &str, name: &str, spec: Value) -> Value {
-    object(&format!("example.com/{version}"), "Widget", &format!("default/{name}"), spec)
+    object(
+        &format!("example.com/{version}"),
+        "Widget",
+        &format!("default/{name}"),
+        spec,
+    )
 }
 
 /// Each entry of `managedFields`, as "manager version: its fields of spec".
 pub fn ownership(object: &Value) -> Vec<String> {
     let describe = |entry: &Value| {
-        let keys = entry["fieldsV1"]["f:spec"].as_object().into_iter().flat_map(|fields| fields.keys());
+        let keys = entry["fieldsV1"]["f:spec"]
+            .as_object()
+            .into_iter()
+            .flat_map(|fields| fields.keys());
         let fields: Vec<_> = keys.filter_map(|key| key.strip_prefix("f:")).collect();
         let version = text(&entry["apiVersion"]).rsplit('/').next().unwrap();
-        format!("{} {version}: {}", text(&entry["manager"]), fields.join(" "))
+        format!(
+            "{} {version}: {}",
+            text(&entry["manager"]),
+            fields.join(" ")
+        )
     };
-    let mut entries: Vec<_> = items(&object["metadata"]["managedFields"]).map(describe).collect();
+    let mut entries: Vec<_> = items(&object["metadata"]["managedFields"])
+        .map(describe)
+        .collect();
     entries.sort_unstable();
     entries
 }

@@ -18,7 +18,10 @@ pub fn tools() -> &'static Path {
 
 pub fn isolated(program: impl AsRef<OsStr>, home: &Path) -> Command {
     let mut command = Command::new(program);
-    command.env_clear().env("HOME", home).current_dir(env!("CARGO_MANIFEST_DIR"));
+    command
+        .env_clear()
+        .env("HOME", home)
+        .current_dir(env!("CARGO_MANIFEST_DIR"));
     // The Go programs trade memory for time, which they otherwise spend largely on collecting garbage.
     command.env("GOGC", "400");
     command.envs(std::env::var_os("LLVM_PROFILE_FILE").map(|path| ("LLVM_PROFILE_FILE", path)));
@@ -35,7 +38,13 @@ pub struct Run {
 impl Run {
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
-        assert_eq!(self.status, Some(status), "{}\n{}", self.stdout, self.stderr);
+        assert_eq!(
+            self.status,
+            Some(status),
+            "{}\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
@@ -50,7 +59,12 @@ impl Run {
 
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
-        assert!(self.has(words), "{words:?} is not in:\n{}\n{}", self.stdout, self.stderr);
+        assert!(
+            self.has(words),
+            "{words:?} is not in:\n{}\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
@@ -62,10 +76,17 @@ impl Run {
 
 pub fn run(command: &mut Command, stdin: &str) -> Run {
     let mut input = tempfile::tempfile().unwrap();
-    input.write_all(stdin.as_bytes()).and_then(|()| input.rewind()).unwrap();
+    input
+        .write_all(stdin.as_bytes())
+        .and_then(|()| input.rewind())
+        .unwrap();
     let output = command.stdin(input).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    Run {
+        status: output.status.code(),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
 }
 
 /// Killed on drop. The end of its output is shown if the test is failing.
@@ -77,7 +98,12 @@ pub struct Daemon {
 impl Daemon {
     pub fn start(command: &mut Command, log: PathBuf) -> Self {
         let file = File::create(&log).unwrap();
-        let child = command.stdin(Stdio::null()).stdout(file.try_clone().unwrap()).stderr(file).spawn().unwrap();
+        let child = command
+            .stdin(Stdio::null())
+            .stdout(file.try_clone().unwrap())
+            .stderr(file)
+            .spawn()
+            .unwrap();
         Self { child, log }
     }
 
@@ -86,7 +112,11 @@ impl Daemon {
     }
 
     pub fn terminate(&self) {
-        run(Command::new("sh").args(["-c", &format!("kill -TERM {}", self.child.id())]), "").ok();
+        run(
+            Command::new("sh").args(["-c", &format!("kill -TERM {}", self.child.id())]),
+            "",
+        )
+        .ok();
     }
 
     pub fn is_running(&mut self) -> bool {
@@ -95,7 +125,8 @@ impl Daemon {
 
     #[track_caller]
     pub fn succeeds(&mut self) -> bool {
-        super::eventually(|| self.child.try_wait().unwrap(), Option::is_some).is_some_and(|status| status.success())
+        super::eventually(|| self.child.try_wait().unwrap(), Option::is_some)
+            .is_some_and(|status| status.success())
     }
 }
 
@@ -106,7 +137,11 @@ impl Drop for Daemon {
         if std::thread::panicking() {
             let log = self.log();
             let lines: Vec<_> = log.lines().collect();
-            eprintln!("--- {}\n{}", self.log.display(), lines[lines.len().saturating_sub(8)..].join("\n"));
+            eprintln!(
+                "--- {}\n{}",
+                self.log.display(),
+                lines[lines.len().saturating_sub(8)..].join("\n")
+            );
         }
     }
 }

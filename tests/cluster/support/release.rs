@@ -23,18 +23,36 @@ impl Release {
 
     pub fn helm(plane: &ControlPlane, action: &str, overrides: Value) -> Run {
         // The longest timeout, for loaded machines.
-        let mut values = json!({"service": {"port": SERVICE_PORT}, "webhook": {"timeoutSeconds": 30}});
+        let mut values =
+            json!({"service": {"port": SERVICE_PORT}, "webhook": {"timeoutSeconds": 30}});
         json_patch::merge(&mut values, &overrides);
         let mut helm = plane.tool("helm");
-        run(helm.args([action, NAME, "charts/crdgate", "--namespace", NAME, "--values=-"]), &values.to_string())
+        run(
+            helm.args([
+                action,
+                NAME,
+                "charts/crdgate",
+                "--namespace",
+                NAME,
+                "--values=-",
+            ]),
+            &values.to_string(),
+        )
     }
 
     pub fn install(plane: &ControlPlane, values: Value) -> Self {
         plane.api.apply(&named("v1", "Namespace", NAME)).ok();
         Self::helm(plane, "install", values).ok();
         let service = plane.api.get(&Self::object("v1", "Service")).ok();
-        let address = (text(&service["spec"]["clusterIP"]).parse::<std::net::IpAddr>().unwrap(), SERVICE_PORT);
-        Self { service: Service::listen(address.into()) }
+        let address = (
+            text(&service["spec"]["clusterIP"])
+                .parse::<std::net::IpAddr>()
+                .unwrap(),
+            SERVICE_PORT,
+        );
+        Self {
+            service: Service::listen(address.into()),
+        }
     }
 
     pub fn object(api_version: &str, kind: &str) -> Value {
@@ -42,12 +60,18 @@ impl Release {
     }
 
     pub fn hooks() -> [Value; 2] {
-        ["ValidatingWebhookConfiguration", "MutatingWebhookConfiguration"]
-            .map(|kind| named("admissionregistration.k8s.io/v1", kind, NAME))
+        [
+            "ValidatingWebhookConfiguration",
+            "MutatingWebhookConfiguration",
+        ]
+        .map(|kind| named("admissionregistration.k8s.io/v1", kind, NAME))
     }
 
     pub fn self_managed_secret(plane: &ControlPlane) -> Value {
-        plane.api.get(&named("v1", "Secret", &format!("{NAME}/{NAME}-tls"))).ok()
+        plane
+            .api
+            .get(&named("v1", "Secret", &format!("{NAME}/{NAME}-tls")))
+            .ok()
     }
 
     /// The pod's own arguments and account. Only its addresses and the path of its configuration differ.
@@ -72,23 +96,38 @@ impl Release {
     pub fn start(&self, plane: &ControlPlane, count: usize) -> Vec<Replica> {
         let deployment = plane.api.get(&Self::object("apps/v1", "Deployment")).ok();
         let pod = &deployment["spec"]["template"]["spec"];
-        let commands = (0..count).map(|_| (Self::container(plane, pod), plane.new_path("crdgate.log")));
+        let commands =
+            (0..count).map(|_| (Self::container(plane, pod), plane.new_path("crdgate.log")));
         let replicas = Replica::start_all(commands.collect());
-        replicas.iter().for_each(|replica| self.service.add(replica.endpoint));
+        replicas
+            .iter()
+            .for_each(|replica| self.service.add(replica.endpoint));
         replicas
     }
 
     /// Runs `helm test`, and plays the kubelet for its pod. Returns the container's run, which helm agrees with.
     pub fn test(plane: &ControlPlane) -> Run {
         let mut helm = plane.tool("helm");
-        let mut helm = Daemon::start(helm.args(["test", NAME, "--namespace", NAME]), plane.new_path("helm.log"));
+        let mut helm = Daemon::start(
+            helm.args(["test", NAME, "--namespace", NAME]),
+            plane.new_path("helm.log"),
+        );
         let pod = named("v1", "Pod", &format!("{NAME}/{NAME}-test"));
-        let pod = eventually(|| plane.api.get(&pod).body, |pod| pod["status"]["phase"] == "Pending");
+        let pod = eventually(
+            || plane.api.get(&pod).body,
+            |pod| pod["status"]["phase"] == "Pending",
+        );
         let mut container = Self::container(plane, &pod["spec"]);
         // A real pod takes longer to start than its new rights take to reach the authorizer.
-        let outcome = eventually(|| run(&mut container, ""), |outcome| !outcome.has("is forbidden"));
+        let outcome = eventually(
+            || run(&mut container, ""),
+            |outcome| !outcome.has("is forbidden"),
+        );
         let passed = outcome.status == Some(0);
-        plane.api.set_status(&pod, json!({"phase": if passed { "Succeeded" } else { "Failed" }}));
+        plane.api.set_status(
+            &pod,
+            json!({"phase": if passed { "Succeeded" } else { "Failed" }}),
+        );
         assert_eq!(helm.succeeds(), passed, "{}", helm.log());
         outcome
     }
@@ -109,17 +148,39 @@ impl Gate {
     pub fn start_on(plane: ControlPlane, values: Value, replicas: usize) -> Self {
         plane.api.install(&[crds::pools()]);
         let release = Release::install(&plane, values);
-        let gate = Self { replicas: release.start(&plane, replicas), release, plane };
+        let gate = Self {
+            replicas: release.start(&plane, replicas),
+            release,
+            plane,
+        };
         gate.await_calls();
         gate
     }
 
     #[track_caller]
     pub fn await_calls(&self) {
-        eventually(|| self.replicas.iter().all(|replica| replica.endpoint.is_ready()), |ready| *ready);
+        eventually(
+            || {
+                self.replicas
+                    .iter()
+                    .all(|replica| replica.endpoint.is_ready())
+            },
+            |ready| *ready,
+        );
         let api = &self.plane.api;
-        eventually(|| api.dry_run(&reversed_pool("probe")), |reply| reply.said.contains(REVERSED));
-        let old = super::objects::object("cilium.io/v2alpha1", "CiliumLoadBalancerIPPool", "probe", json!({"a": 1}));
-        eventually(|| ownership(&api.dry_run(&old).body), |owners| *owners == ["gitops v2: a"]);
+        eventually(
+            || api.dry_run(&reversed_pool("probe")),
+            |reply| reply.said.contains(REVERSED),
+        );
+        let old = super::objects::object(
+            "cilium.io/v2alpha1",
+            "CiliumLoadBalancerIPPool",
+            "probe",
+            json!({"a": 1}),
+        );
+        eventually(
+            || ownership(&api.dry_run(&old).body),
+            |owners| *owners == ["gitops v2: a"],
+        );
     }
 }

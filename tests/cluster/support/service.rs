@@ -22,10 +22,20 @@ pub struct Service {
 
 impl Service {
     pub fn listen(address: SocketAddr) -> Self {
-        let (listener, shared) = (TcpListener::bind(address).unwrap(), Arc::<Shared>::default());
-        let service = Self { address, shared: shared.clone() };
+        let (listener, shared) = (
+            TcpListener::bind(address).unwrap(),
+            Arc::<Shared>::default(),
+        );
+        let service = Self {
+            address,
+            shared: shared.clone(),
+        };
         spawn(move || {
-            for caller in listener.incoming().flatten().take_while(|_| !shared.closed.load(Ordering::SeqCst)) {
+            for caller in listener
+                .incoming()
+                .flatten()
+                .take_while(|_| !shared.closed.load(Ordering::SeqCst))
+            {
                 shared.forward(caller);
             }
         });
@@ -49,8 +59,12 @@ impl Service {
 impl Shared {
     fn forward(&self, caller: TcpStream) {
         let mut endpoints = self.endpoints.lock().unwrap();
-        let Some(ready) = endpoints.iter().position(Endpoint::is_ready) else { return };
-        let Ok(replica) = TcpStream::connect(endpoints[ready].admission) else { return };
+        let Some(ready) = endpoints.iter().position(Endpoint::is_ready) else {
+            return;
+        };
+        let Ok(replica) = TcpStream::connect(endpoints[ready].admission) else {
+            return;
+        };
         endpoints.rotate_left(ready + 1);
         let mut callers = self.callers.lock().unwrap();
         pipe(&replica, &caller);

@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 
 use super::Obstacle;
 use super::draft::{Draft, Step};
-use crate::engine::Shape;
 use crate::engine::alias::edit::Change;
 use crate::engine::alias::moves::Conversion;
-use crate::engine::cursor::Cursor;
-use crate::engine::path::FieldPath;
+use crate::engine::model::Shape;
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::path::FieldPath;
 
 /// The field that is moved.
 struct Old<'a> {
@@ -35,7 +35,11 @@ impl Old<'_> {
 }
 
 pub fn apply(conversion: Conversion, draft: &mut Draft, parent: &FieldPath, field: &str) -> Step {
-    let old = Old { parent, field, value: draft.get(parent, field).cloned().unwrap_or_default() };
+    let old = Old {
+        parent,
+        field,
+        value: draft.get(parent, field).cloned().unwrap_or_default(),
+    };
     match conversion {
         Conversion::OwnNamespace => own_namespace(draft, &old),
         Conversion::PodSelector => pod_selector(draft, &old),
@@ -65,14 +69,23 @@ fn pod_selector(draft: &mut Draft, template: &Old<'_>) -> Step {
     }
     let labels = Cursor::new(&template.value).at(&["metadata", "labels"]);
     match labels.value().filter(|_| labels.entries().next().is_some()) {
-        Some(labels) => draft.set(template.parent, &["selector", "matchLabels"], labels.clone()),
-        None => template.stop("apps/v1 needs spec.selector, and the template has no labels to make one from"),
+        Some(labels) => draft.set(
+            template.parent,
+            &["selector", "matchLabels"],
+            labels.clone(),
+        ),
+        None => template
+            .stop("apps/v1 needs spec.selector, and the template has no labels to make one from"),
     }
 }
 
 /// The default became RollingUpdate, which would restart every pod on the next change.
 fn update_on_delete(draft: &mut Draft, template: &Old<'_>) -> Step {
-    if !draft.root().at(&["spec", "updateStrategy", "type"]).is_absent() {
+    if !draft
+        .root()
+        .at(&["spec", "updateStrategy", "type"])
+        .is_absent()
+    {
         return Ok(());
     }
     draft.set(template.parent, &["updateStrategy", "type"], "OnDelete")
@@ -96,29 +109,45 @@ fn frontend_tls(draft: &mut Draft, old: &Old<'_>) -> Step {
     }
     let (mut by_port, mut holders) = (BTreeMap::new(), Vec::new());
     for (index, listener) in draft.root().at(&["spec", "listeners"]).items().enumerate() {
-        let (tls, path) = (listener.get("tls"), FieldPath::of(&["spec", "listeners"]).index(index).field("tls"));
+        let (tls, path) = (
+            listener.get("tls"),
+            FieldPath::of(&["spec", "listeners"])
+                .index(index)
+                .field("tls"),
+        );
         let validation = tls.get(old.field).value();
         if validation.is_none() && (!tls.exists() || tls.get("mode").str() == Some("Passthrough")) {
             continue;
         }
-        if *by_port.entry(listener.get("port").int()).or_insert(validation) != validation {
+        if *by_port
+            .entry(listener.get("port").int())
+            .or_insert(validation)
+            != validation
+        {
             let reason = "listeners on this port check client certificates differently, and spec.tls.frontend has one \
                           setting for each port; give them separate ports, or one setting";
             return Err(Obstacle::new(path, reason));
         }
         holders.extend(validation.map(|_| path));
     }
-    let setting = |(port, validation): (_, Option<_>)| Some(json!({"port": port, "tls": {"validation": validation?}}));
+    let setting = |(port, validation): (_, Option<_>)| {
+        Some(json!({"port": port, "tls": {"validation": validation?}}))
+    };
     let frontend = json!({"default": {}, "perPort": by_port.into_iter().filter_map(setting).collect::<Vec<_>>()});
     draft.set(&FieldPath::of(&["spec"]), &["tls", "frontend"], frontend)?;
-    holders.iter().try_for_each(|tls| draft.edit(tls, old.field, Change::Remove))
+    holders
+        .iter()
+        .try_for_each(|tls| draft.edit(tls, old.field, Change::Remove))
 }
 
 /// An entry of `compressor` without the field that its type names is ignored.
 fn compressor(draft: &mut Draft, old: &Old<'_>) -> Step {
     for (index, entry) in Cursor::new(&old.value).items().enumerate() {
         let Some(name @ ("Gzip" | "Brotli" | "Zstd")) = entry.get("type").str() else {
-            return Err(Obstacle::new(old.path().index(index), "the type must be Gzip, Brotli or Zstd"));
+            return Err(Obstacle::new(
+                old.path().index(index),
+                "the type must be Gzip, Brotli or Zstd",
+            ));
         };
         let settings = name.to_lowercase();
         if !entry.get(&settings).exists() {
@@ -141,7 +170,10 @@ fn rate_limit_type(draft: &mut Draft, old: &Old<'_>) -> Step {
 }
 
 fn hash_headers(draft: &mut Draft, old: &Old<'_>) -> Step {
-    if draft.get(old.parent, "type").is_some_and(|name| name != "Header") {
+    if draft
+        .get(old.parent, "type")
+        .is_some_and(|name| name != "Header")
+    {
         return old.stop("this needs type Header; remove it, or write headers with type Headers");
     }
     draft.set(old.parent, &["type"], "Headers")?;
@@ -150,31 +182,52 @@ fn hash_headers(draft: &mut Draft, old: &Old<'_>) -> Step {
 
 fn tracing_tags(draft: &mut Draft, old: &Old<'_>) -> Step {
     let beside = draft.get(old.parent, "tags").cloned();
-    let target = if beside.is_some() { old.parent.clone().field("tags") } else { old.path() };
+    let target = if beside.is_some() {
+        old.parent.clone().field("tags")
+    } else {
+        old.path()
+    };
     for (name, tag) in Cursor::new(&old.value).entries() {
-        let literal =
-            tag.at(&["literal", "value"]).str().filter(|_| tag.get("type").str_or("Literal") == Some("Literal"));
+        let literal = tag
+            .at(&["literal", "value"])
+            .str()
+            .filter(|_| tag.get("type").str_or("Literal") == Some("Literal"));
         let Some(literal) = literal else {
-            let reason =
-                "a format string treats a missing header or variable differently; write this one in tags yourself";
+            let reason = "a format string treats a missing header or variable differently; write this one in tags yourself";
             return Err(Obstacle::new(old.path().field(name), reason));
         };
         if beside.as_ref().is_some_and(|tags| tags.get(name).is_some()) {
-            return Err(Obstacle::both(&old.path(), name, "the tag of that name in tags"));
+            return Err(Obstacle::both(
+                &old.path(),
+                name,
+                "the tag of that name in tags",
+            ));
         }
         draft.set(&target, &[name], literal.replace('%', "%%"))?;
     }
-    if beside.is_some() { old.remove(draft) } else { draft.rename(old.parent, old.field, "tags") }
+    if beside.is_some() {
+        old.remove(draft)
+    } else {
+        draft.rename(old.parent, old.field, "tags")
+    }
 }
 
 fn service_address(draft: &mut Draft, old: &Old<'_>) -> Step {
-    if let Some(other) = ["fqdn", "ip", "unix"].into_iter().find(|name| draft.get(old.parent, name).is_some()) {
+    if let Some(other) = ["fqdn", "ip", "unix"]
+        .into_iter()
+        .find(|name| draft.get(old.parent, name).is_some())
+    {
         return Err(Obstacle::both(old.parent, old.field, other));
     }
-    let (Some(host), Some(port)) = (old.value.as_str(), draft.get(old.parent, "port").cloned()) else {
+    let (Some(host), Some(port)) = (old.value.as_str(), draft.get(old.parent, "port").cloned())
+    else {
         return old.stop("write fqdn or ip, with a port");
     };
-    let (form, key) = if host.parse::<IpAddr>().is_ok() { ("ip", "address") } else { ("fqdn", "hostname") };
+    let (form, key) = if host.parse::<IpAddr>().is_ok() {
+        ("ip", "address")
+    } else {
+        ("fqdn", "hostname")
+    };
     draft.set(old.parent, &[form], json!({key: host, "port": port}))?;
     draft.edit(old.parent, "port", Change::Remove)?;
     old.remove(draft)

@@ -3,12 +3,12 @@
 use serde_json::{Map, Value};
 
 use super::Obstacle;
-use crate::engine::Shape;
 use crate::engine::alias::edit::{Change, Edit};
 use crate::engine::alias::moves::{Action, Move, Switch};
-use crate::engine::cursor::Cursor;
-use crate::engine::finding::quoted;
-use crate::engine::path::FieldPath;
+use crate::engine::model::Shape;
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::finding::quoted;
+use crate::engine::model::path::FieldPath;
 
 pub type Step = Result<(), Obstacle>;
 
@@ -26,25 +26,40 @@ impl Draft {
 
     /// Null counts as nothing.
     pub fn get(&self, parent: &FieldPath, field: &str) -> Option<&Value> {
-        parent.resolve(&self.object)?.get(field).filter(|value| !value.is_null())
+        parent
+            .resolve(&self.object)?
+            .get(field)
+            .filter(|value| !value.is_null())
     }
 
     pub fn edit(&mut self, parent: &FieldPath, field: &str, change: Change) -> Step {
-        let edit = Edit { parent: parent.clone(), field: field.to_owned(), change };
-        edit.apply(&mut self.object).ok_or_else(|| Obstacle::new(parent.clone(), "this must be a map"))?;
+        let edit = Edit {
+            parent: parent.clone(),
+            field: field.to_owned(),
+            change,
+        };
+        edit.apply(&mut self.object)
+            .ok_or_else(|| Obstacle::new(parent.clone(), "this must be a map"))?;
         self.edits.push(edit);
         Ok(())
     }
 
     /// Sets a field at any depth below `parent`, making the maps on the way.
     pub fn set(&mut self, parent: &FieldPath, fields: &[&str], value: impl Into<Value>) -> Step {
-        let Some((first, rest)) = fields.split_first() else { return Ok(()) };
+        let Some((first, rest)) = fields.split_first() else {
+            return Ok(());
+        };
         if !rest.is_empty() && self.get(parent, first).is_some() {
             return self.set(&parent.clone().field(first), rest, value);
         }
-        let nest = |inner, name: &&str| Value::Object(Map::from_iter([((*name).to_owned(), inner)]));
+        let nest =
+            |inner, name: &&str| Value::Object(Map::from_iter([((*name).to_owned(), inner)]));
         let value = rest.iter().rfold(value.into(), nest);
-        if self.get(parent, first) == Some(&value) { Ok(()) } else { self.edit(parent, first, Change::Set(value)) }
+        if self.get(parent, first) == Some(&value) {
+            Ok(())
+        } else {
+            self.edit(parent, first, Change::Set(value))
+        }
     }
 
     pub fn rename(&mut self, parent: &FieldPath, field: &str, to: &str) -> Step {
@@ -65,14 +80,17 @@ impl Draft {
     pub fn apply(&mut self, change: &Move, parent: &FieldPath) -> Step {
         let field = change.field.as_str();
         // One conversion may have moved the field out of several parents.
-        let Some(value) = self.get(parent, field) else { return Ok(()) };
+        let Some(value) = self.get(parent, field) else {
+            return Ok(());
+        };
         let obstacle = |reason: String| Err(Obstacle::new(parent.clone().field(field), reason));
         match &change.action {
             Action::Rename(to) => self.rename(parent, field, to),
             Action::Wrap(to) => self.wrap(parent, field, to),
-            Action::DropIf(harmless) if !harmless.contains(value) => {
-                obstacle(format!("the successor has no such field, so {} would be lost", quoted(value)))
-            }
+            Action::DropIf(harmless) if !harmless.contains(value) => obstacle(format!(
+                "the successor has no such field, so {} would be lost",
+                quoted(value)
+            )),
             Action::Drop | Action::DropIf(_) => self.edit(parent, field, Change::Remove),
             Action::Switch(switch) => match value.as_bool() {
                 Some(is_on) => self.switch(parent, field, switch, is_on),
@@ -85,7 +103,11 @@ impl Draft {
 
     fn switch(&mut self, parent: &FieldPath, field: &str, switch: &Switch, is_on: bool) -> Step {
         let is_overruled = switch.yields && self.get(parent, &switch.to).is_some();
-        match if is_on { &switch.if_true } else { &switch.if_false } {
+        match if is_on {
+            &switch.if_true
+        } else {
+            &switch.if_false
+        } {
             Some(value) if !is_overruled => {
                 self.rename(parent, field, &switch.to)?;
                 self.set(parent, &[&switch.to], value.clone())

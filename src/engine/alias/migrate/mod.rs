@@ -13,10 +13,10 @@ use self::draft::{Draft, Step};
 use super::AliasMap;
 use super::edit::Edit;
 use super::fields::{self, Status};
-use crate::engine::Shape;
-use crate::engine::finding::Finding;
-use crate::engine::kind::{FAMILY_GROUPS, GATEWAY_GROUP, Gvk, Kind};
-use crate::engine::path::FieldPath;
+use crate::engine::model::Shape;
+use crate::engine::model::finding::Finding;
+use crate::engine::model::kind::{FAMILY_GROUPS, GATEWAY_GROUP, Gvk, Kind};
+use crate::engine::model::path::FieldPath;
 use crate::engine::schema::{self, Catalog};
 use crate::engine::variant::{self, Variant};
 
@@ -64,23 +64,37 @@ struct Obstacle {
 
 impl Obstacle {
     fn new(path: FieldPath, reason: impl Into<String>) -> Self {
-        Self { path, reason: reason.into() }
+        Self {
+            path,
+            reason: reason.into(),
+        }
     }
 
     fn both(parent: &FieldPath, old: &str, new: &str) -> Self {
-        Self::new(parent.clone().field(old), format!("{new} replaces this and is set too; keep one of them"))
+        Self::new(
+            parent.clone().field(old),
+            format!("{new} replaces this and is set too; keep one of them"),
+        )
     }
 }
 
 impl Plan {
     pub fn needs_person(&self) -> bool {
-        self.notes.iter().any(|note| note.weight == Weight::NeedsPerson)
+        self.notes
+            .iter()
+            .any(|note| note.weight == Weight::NeedsPerson)
     }
 
     fn add_item(&mut self, index: usize, item: Plan) {
         let within = |path: &FieldPath| FieldPath::of(&["items"]).index(index).join(path);
-        self.edits.extend(item.edits.into_iter().map(|edit| Edit { parent: within(&edit.parent), ..edit }));
-        self.notes.extend(item.notes.into_iter().map(|note| Note { path: within(&note.path), ..note }));
+        self.edits.extend(item.edits.into_iter().map(|edit| Edit {
+            parent: within(&edit.parent),
+            ..edit
+        }));
+        self.notes.extend(item.notes.into_iter().map(|note| Note {
+            path: within(&note.path),
+            ..note
+        }));
         self.held_back.extend(item.held_back);
     }
 }
@@ -88,16 +102,24 @@ impl Plan {
 impl<'a> Migration<'a> {
     /// `document` is an object, a List, or anything else, which needs no edit.
     pub fn plan(&self, document: &Value) -> Plan {
-        let Some(written) = Gvk::of(document) else { return Plan::default() };
+        let Some(written) = Gvk::of(document) else {
+            return Plan::default();
+        };
         if written.kind.ends_with("List")
             && let Some(list) = variant::take_items(&mut document.clone())
         {
             return self.plan_list(document, written, list);
         }
         let is_patch = |gvk: &Gvk<'_>| {
-            self.aliases.get(*gvk).is_some() || variant::resolve(self.catalog, written).1 == Variant::Patch
+            self.aliases.get(*gvk).is_some()
+                || variant::resolve(self.catalog, written).1 == Variant::Patch
         };
-        match written.kind.strip_suffix("Patch").map(|kind| Gvk { kind, ..written }).filter(is_patch) {
+        match written
+            .kind
+            .strip_suffix("Patch")
+            .map(|kind| Gvk { kind, ..written })
+            .filter(is_patch)
+        {
             Some(gvk) => self.plan_object(document, gvk, Shape::Patch),
             None => self.plan_object(document, written, self.shape),
         }
@@ -108,23 +130,44 @@ impl<'a> Migration<'a> {
         for (index, item) in list.items.iter().enumerate() {
             let mut of_item = self.plan(item);
             // An item that takes its type from the list goes on doing so.
-            let is_written =
-                |field: &str| FieldPath::of(&["items"]).index(index).field(field).resolve(document).is_some();
+            let is_written = |field: &str| {
+                FieldPath::of(&["items"])
+                    .index(index)
+                    .field(field)
+                    .resolve(document)
+                    .is_some()
+            };
             of_item.edits.retain(|edit| {
-                !matches!((edit.parent.0.len(), &*edit.field), (0, "apiVersion" | "kind")) || is_written(&edit.field)
+                !matches!(
+                    (edit.parent.0.len(), &*edit.field),
+                    (0, "apiVersion" | "kind")
+                ) || is_written(&edit.field)
             });
             plan.add_item(index, of_item);
         }
-        let Some(to) = list.item_kind.and_then(|kind| self.destination(Gvk { kind: &kind, ..written })) else {
+        let Some(to) = list.item_kind.and_then(|kind| {
+            self.destination(Gvk {
+                kind: &kind,
+                ..written
+            })
+        }) else {
             return plan;
         };
         // A typed list holds one type, so its items move together or not at all.
         let object = json!({"apiVersion": written.api_version(), "kind": written.kind});
-        let mut draft = Draft { object, shape: self.shape, edits: Vec::new() };
+        let mut draft = Draft {
+            object,
+            shape: self.shape,
+            edits: Vec::new(),
+        };
         if plan.needs_person() || retype(&mut draft, to, "List").is_err() {
             plan.edits.clear();
             plan.notes.retain(|note| note.weight == Weight::NeedsPerson);
-            plan.held_back = list.items.iter().filter_map(|item| self.held(item)).collect();
+            plan.held_back = list
+                .items
+                .iter()
+                .filter_map(|item| self.held(item))
+                .collect();
         } else {
             plan.edits.extend(draft.edits);
         }
@@ -132,15 +175,34 @@ impl<'a> Migration<'a> {
     }
 
     fn plan_object(&self, object: &Value, gvk: Gvk<'_>, shape: Shape) -> Plan {
-        let mut draft = Draft { object: object.clone(), shape, edits: Vec::new() };
-        let name = draft.root().at(&["metadata", "name"]).str().unwrap_or_default();
+        let mut draft = Draft {
+            object: object.clone(),
+            shape,
+            edits: Vec::new(),
+        };
+        let name = draft
+            .root()
+            .at(&["metadata", "name"])
+            .str()
+            .unwrap_or_default();
         let label = format!("{} {name}", gvk.kind).trim_end().to_owned();
         if let Err(Obstacle { path, reason }) = self.migrate(&mut draft, gvk) {
             let message = format!("{label} was left as it is: {path}: {reason}");
-            let notes = vec![Note { weight: Weight::NeedsPerson, path, message }];
-            return Plan { edits: Vec::new(), notes, held_back: self.held(object).into_iter().collect() };
+            let notes = vec![Note {
+                weight: Weight::NeedsPerson,
+                path,
+                message,
+            }];
+            return Plan {
+                edits: Vec::new(),
+                notes,
+                held_back: self.held(object).into_iter().collect(),
+            };
         }
-        let advice = match (self.destination(gvk), self.aliases.successors(self.catalog, gvk).last()) {
+        let advice = match (
+            self.destination(gvk),
+            self.aliases.successors(self.catalog, gvk).last(),
+        ) {
             (Some(to), _) if (to.group, to.kind) != (gvk.group, gvk.kind) => Some(format!(
                 "{label} becomes a {}, which is a new object; create it before deleting the old one",
                 to.kind
@@ -152,28 +214,43 @@ impl<'a> Migration<'a> {
             )),
             _ => None,
         };
-        let note = |message| Note { weight: Weight::Advice, path: FieldPath::of(&["kind"]), message };
-        Plan { edits: draft.edits, notes: advice.map(note).into_iter().collect(), held_back: Vec::new() }
+        let note = |message| Note {
+            weight: Weight::Advice,
+            path: FieldPath::of(&["kind"]),
+            message,
+        };
+        Plan {
+            edits: draft.edits,
+            notes: advice.map(note).into_iter().collect(),
+            held_back: Vec::new(),
+        }
     }
 
     /// What references must know if `object` stays as it is. `None` unless its kind would change.
     pub fn held(&self, object: &Value) -> Option<Held> {
         let gvk = Gvk::of(object)?;
-        self.destination(gvk).filter(|to| (to.group, to.kind) != (gvk.group, gvk.kind))?;
-        Some(Held { kind: gvk.kind.to_owned(), name: object.pointer("/metadata/name")?.as_str()?.to_owned() })
+        self.destination(gvk)
+            .filter(|to| (to.group, to.kind) != (gvk.group, gvk.kind))?;
+        Some(Held {
+            kind: gvk.kind.to_owned(),
+            name: object.pointer("/metadata/name")?.as_str()?.to_owned(),
+        })
     }
 
     /// The newest successor that is served.
     fn destination(&self, gvk: Gvk<'_>) -> Option<Gvk<'a>> {
-        self.aliases.successors(self.catalog, gvk).into_iter().rfind(|to| self.is_served(*to))
+        self.aliases
+            .successors(self.catalog, gvk)
+            .into_iter()
+            .rfind(|to| self.is_served(*to))
     }
 
     fn is_served(&self, gvk: Gvk<'_>) -> bool {
         if let Some(crd) = self.catalog.loaded(gvk.group, gvk.kind) {
             return crd.served(gvk.version).is_some();
         }
-        let is_native =
-            !FAMILY_GROUPS.contains(&gvk.group) && (!gvk.group.contains('.') || gvk.group.ends_with(".k8s.io"));
+        let is_native = !FAMILY_GROUPS.contains(&gvk.group)
+            && (!gvk.group.contains('.') || gvk.group.ends_with(".k8s.io"));
         is_native || self.catalog.cluster.is_none() && self.catalog.all_loaded().next().is_none()
     }
 
@@ -184,13 +261,24 @@ impl<'a> Migration<'a> {
 
         let is_loaded = self.catalog.loaded(to.group, to.kind).is_some();
         if draft.edits.is_empty() {
-            return if to.group == GATEWAY_GROUP { self.keeps_every_field(draft, to) } else { Ok(()) };
+            return if to.group == GATEWAY_GROUP {
+                self.keeps_every_field(draft, to)
+            } else {
+                Ok(())
+            };
         }
         if let Some(kind) = Kind::find(to.group, to.kind).filter(|_| to != from && !is_loaded) {
             stricter::check(kind, draft.root())?;
         }
         self.errors(draft, to).next().map_or(Ok(()), |error| {
-            Err(Obstacle::new(error.path, format!("{} would refuse the result: {}", to.api_version(), error.message)))
+            Err(Obstacle::new(
+                error.path,
+                format!(
+                    "{} would refuse the result: {}",
+                    to.api_version(),
+                    error.message
+                ),
+            ))
         })
     }
 
@@ -200,15 +288,28 @@ impl<'a> Migration<'a> {
     {
         let at_kind = |reason: String| Err(Obstacle::new(FieldPath::of(&["kind"]), reason));
         let last = self.aliases.chain(from).last();
-        if last.and_then(|alias| self.aliases.get(alias.successor()?)).is_some() {
+        if last
+            .and_then(|alias| self.aliases.get(alias.successor()?))
+            .is_some()
+        {
             return at_kind("the configured aliases of this type go round in a circle".to_owned());
         }
         if let Some(end) = last.filter(|alias| alias.successor().is_none()) {
             return at_kind(format!("{} {} is {}", end.from, end.kind, end.note));
         }
-        let Some(to) = self.destination(from) else { return Ok(from) };
-        for change in self.aliases.chain(from).take_while(|alias| alias.old() != to).flat_map(|alias| &alias.moves) {
-            change.parents(&draft.object).iter().try_for_each(|parent| draft.apply(change, parent))?;
+        let Some(to) = self.destination(from) else {
+            return Ok(from);
+        };
+        for change in self
+            .aliases
+            .chain(from)
+            .take_while(|alias| alias.old() != to)
+            .flat_map(|alias| &alias.moves)
+        {
+            change
+                .parents(&draft.object)
+                .iter()
+                .try_for_each(|parent| draft.apply(change, parent))?;
         }
         let is_patch_kind = Gvk::of(&draft.object).is_some_and(|written| written.kind != from.kind);
         retype(draft, to, if is_patch_kind { "Patch" } else { "" })?;
@@ -220,15 +321,22 @@ impl<'a> Migration<'a> {
             let is_due = |parent: &FieldPath| match status {
                 Status::Deprecated => !fields::is_too_early(self.catalog, gvk, change, parent),
                 Status::Removed => {
-                    fields::is_declared(self.catalog, gvk, &parent.clone().field(&change.field)) != Some(true)
+                    fields::is_declared(self.catalog, gvk, &parent.clone().field(&change.field))
+                        != Some(true)
                 }
             };
-            let parents: Vec<_> = change.parents(&draft.object).into_iter().filter(is_due).collect();
+            let parents: Vec<_> = change
+                .parents(&draft.object)
+                .into_iter()
+                .filter(is_due)
+                .collect();
             if parents.is_empty() {
                 continue;
             }
             let mut moved = draft.clone();
-            parents.iter().try_for_each(|parent| moved.apply(change, parent))?;
+            parents
+                .iter()
+                .try_for_each(|parent| moved.apply(change, parent))?;
             // An older CRD may still insist on a field that is deprecated now.
             let is_needed = status == Status::Deprecated
                 && self.catalog.loaded(gvk.group, gvk.kind).is_some()
@@ -242,16 +350,27 @@ impl<'a> Migration<'a> {
 
     /// Catches a move from Gateway API's experimental channel to its standard one.
     fn keeps_every_field(&self, draft: &Draft, gvk: Gvk<'_>) -> Step {
-        let version = self.catalog.loaded(gvk.group, gvk.kind).and_then(|crd| crd.served(gvk.version));
-        let unknown =
-            version.and_then(|version| schema::unknown_fields(version.node(), &draft.object).into_iter().next());
+        let version = self
+            .catalog
+            .loaded(gvk.group, gvk.kind)
+            .and_then(|crd| crd.served(gvk.version));
+        let unknown = version.and_then(|version| {
+            schema::unknown_fields(version.node(), &draft.object)
+                .into_iter()
+                .next()
+        });
         unknown.map_or(Ok(()), |field| {
-            Err(Obstacle::new(field.path, "the loaded CRD has no such field, so it would be lost"))
+            Err(Obstacle::new(
+                field.path,
+                "the loaded CRD has no such field, so it would be lost",
+            ))
         })
     }
 
     fn errors(&self, draft: &Draft, gvk: Gvk<'_>) -> impl Iterator<Item = Finding> + use<> {
-        schema::judge(self.catalog, gvk, &draft.object, None, draft.shape).into_iter().filter(Finding::is_error)
+        schema::judge(self.catalog, gvk, &draft.object, None, draft.shape)
+            .into_iter()
+            .filter(Finding::is_error)
     }
 }
 

@@ -1,39 +1,28 @@
 //! L2 announcement policies.
 
 use super::READ_IN_SOURCE;
-use super::examples::example;
 use super::policy::DROPPED;
-use crate::engine::finding::Severity;
-use crate::engine::kind::Kind;
+use crate::engine::model::finding::Severity;
+use crate::engine::model::kind::Kind;
+use crate::engine::model::rule::Rule;
 use crate::engine::rules::go_regexp;
-use crate::engine::rules::{Report, Rule, Run, Subject};
+use crate::engine::rules::{Check, Report, Subject};
 
 const POLICIES: &[Kind] = &[Kind::CiliumL2AnnouncementPolicy];
 
-pub static RULES: &[Rule] = &[
-    Rule {
-        id: "cilium/l2-interface-regex",
-        severity: Severity::Error,
-        run: Run::On(POLICIES, interface_regex),
-        summary: "An entry of `interfaces` is not a Go regular expression.",
-        effect: "Cilium drops the policy, and says so in a status condition.",
-        fix: "Write a regular expression, not a glob. Leave `interfaces` out to use every interface.",
-        upstream: READ_IN_SOURCE,
-        failing: example!(l2: "loadBalancerIPs: true", "interfaces: ['*bond']"),
-        passing: example!(l2: "loadBalancerIPs: true", "interfaces: ['.*bond']"),
-    },
-    Rule {
-        id: "cilium/l2-announces-nothing",
-        severity: Severity::Warning,
-        run: Run::On(POLICIES, announces_nothing),
-        summary: "Neither `loadBalancerIPs` nor `externalIPs` is true.",
-        effect: "The policy announces no address.",
-        fix: "Set at least one of them.",
-        upstream: READ_IN_SOURCE,
-        failing: example!(l2: "interfaces: [^bond0$]"),
-        passing: example!(l2: "interfaces: [^bond0$]", "loadBalancerIPs: true"),
-    },
+pub static CHECKS: &[Check] = &[
+    Check::on(&L2_INTERFACE_REGEX, POLICIES, interface_regex),
+    Check::on(&L2_ANNOUNCES_NOTHING, POLICIES, announces_nothing),
 ];
+
+static L2_INTERFACE_REGEX: Rule = Rule {
+    id: "cilium/l2-interface-regex",
+    severity: Severity::Error,
+    summary: "An entry of `interfaces` is not a Go regular expression.",
+    effect: "Cilium drops the policy, and says so in a status condition.",
+    fix: "Write a regular expression, not a glob. Leave `interfaces` out to use every interface.",
+    upstream: READ_IN_SOURCE,
+};
 
 fn interface_regex<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for at in subject.spec.get("interfaces").items() {
@@ -41,14 +30,31 @@ fn interface_regex<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             && let Err(error) = go_regexp::check(pattern)
         {
             let fix = "write one such as \"^eth[0-9]+$\", or leave interfaces out to use them all";
-            report.add(at, format!("{pattern:?} is not a Go regular expression ({error}), so {DROPPED}; {fix}"));
+            report.add(
+                at,
+                format!(
+                    "{pattern:?} is not a Go regular expression ({error}), so {DROPPED}; {fix}"
+                ),
+            );
         }
     }
 }
 
+static L2_ANNOUNCES_NOTHING: Rule = Rule {
+    id: "cilium/l2-announces-nothing",
+    severity: Severity::Warning,
+    summary: "Neither `loadBalancerIPs` nor `externalIPs` is true.",
+    effect: "The policy announces no address.",
+    fix: "Set at least one of them.",
+    upstream: READ_IN_SOURCE,
+};
+
 fn announces_nothing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let switches = ["loadBalancerIPs", "externalIPs"].map(|field| subject.spec.get(field));
-    if switches.iter().all(|switch| switch.is_absent() || switch.bool() == Some(false)) {
+    if switches
+        .iter()
+        .all(|switch| switch.is_absent() || switch.bool() == Some(false))
+    {
         let message = "neither loadBalancerIPs nor externalIPs is true, so nothing would be announced; set one of them";
         report.add(subject.spec, message);
     }

@@ -1,6 +1,6 @@
 //! The syntax of label keys and values in Cilium's selectors.
 
-use crate::engine::syntax::is_qualified_name;
+use crate::engine::model::grammars::is_qualified_name;
 
 /// How the keys of a selector are read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -14,13 +14,17 @@ pub enum Dialect {
 
 impl Dialect {
     pub fn accepts(self, key: &str) -> bool {
-        let is_source = |source: &str| !source.is_empty() && source.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        is_qualified_name(match (self, key.strip_prefix([':', '$']), key.split_once(':')) {
-            (Self::Kubernetes, ..) => key,
-            (Self::CidrGroup, Some(rest), _) => rest,
-            (_, _, Some((source, rest))) if is_source(source) => rest,
-            _ => key,
-        })
+        let is_source = |source: &str| {
+            !source.is_empty() && source.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        };
+        is_qualified_name(
+            match (self, key.strip_prefix([':', '$']), key.split_once(':')) {
+                (Self::Kubernetes, ..) => key,
+                (Self::CidrGroup, Some(rest), _) => rest,
+                (_, _, Some((source, rest))) if is_source(source) => rest,
+                _ => key,
+            },
+        )
     }
 
     /// Older releases rewrote a policy's key to `source.key` before checking it, which hid some faults.
@@ -51,7 +55,8 @@ mod tests {
             ("a/b/c", [false; 3]),
             ("k8s:", [false; 3]),
         ] {
-            let accepted = [Dialect::Kubernetes, Dialect::Sourced, Dialect::CidrGroup].map(|d| d.accepts(key));
+            let accepted =
+                [Dialect::Kubernetes, Dialect::Sourced, Dialect::CidrGroup].map(|d| d.accepts(key));
             assert_eq!(accepted, expected, "{key}");
         }
     }

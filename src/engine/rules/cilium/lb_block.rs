@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use super::net::{self, Spans};
-use crate::engine::cursor::Cursor;
+use crate::engine::model::cursor::Cursor;
 use crate::engine::neighbours::AddressRange;
 
 pub enum Fault<'a> {
@@ -23,13 +23,20 @@ pub fn is_set(field: Cursor<'_>) -> bool {
 pub fn read(block: Cursor<'_>) -> Result<AddressRange, Fault<'_>> {
     let (cidr, start, stop) = (block.get("cidr"), block.get("start"), block.get("stop"));
     if is_set(cidr) {
-        return cidr.str().and_then(net::prefix).map(net::range_of).ok_or(Fault::Malformed);
+        return cidr
+            .str()
+            .and_then(net::prefix)
+            .map(net::range_of)
+            .ok_or(Fault::Malformed);
     }
     if !is_set(start) {
         return Err(Fault::NoStart);
     }
     let first = address(start)?;
-    let range = AddressRange { first, last: if is_set(stop) { address(stop)? } else { first } };
+    let range = AddressRange {
+        first,
+        last: if is_set(stop) { address(stop)? } else { first },
+    };
     if first.is_ipv4() != range.last.is_ipv4() {
         Err(Fault::MixedFamilies(range))
     } else if first > range.last {
@@ -51,5 +58,7 @@ pub fn spans(spec: Cursor<'_>) -> Spans<'_> {
 
 /// The blocks of a pool that cannot.
 pub fn faults(spec: Cursor<'_>) -> impl Iterator<Item = (Cursor<'_>, Fault<'_>)> {
-    spec.get("blocks").items().filter_map(|block| Some((block, read(block).err()?)))
+    spec.get("blocks")
+        .items()
+        .filter_map(|block| Some((block, read(block).err()?)))
 }

@@ -1,64 +1,47 @@
 //! Load balancer addresses that are claimed twice, in one pool or in two.
 
 use super::READ_IN_SOURCE;
-use super::examples::example;
-use crate::engine::finding::Severity;
-use crate::engine::rules::{Report, Rule, Run, Subject};
+use crate::engine::model::finding::Severity;
+use crate::engine::model::rule::Rule;
+use crate::engine::rules::{Check, Report, Subject};
 use serde_json::json;
 
-use super::examples::documents;
 use super::lb_pool::POOLS;
 use super::{lb_block, net};
-use crate::engine::cursor::Cursor;
+use crate::engine::model::cursor::Cursor;
 use crate::engine::neighbours::{Coverage, Description, Neighbour};
 
-pub static RULES: &[Rule] = &[
-    Rule {
-        id: "cilium/lb-pool-self-overlap",
-        severity: Severity::Error,
-        run: Run::On(POOLS, self_overlap),
-        summary: "Two blocks of a pool share an address. Both ends of a range count.",
-        effect: "Cilium marks the pool as conflicting, and hands out nothing from any of its blocks.",
-        fix: "Merge the blocks, or narrow one.",
-        upstream: READ_IN_SOURCE,
-        failing: example!(lb_pool "public": "blocks: [{cidr: 10.4.0.0/25}, {start: 10.4.0.127, stop: 10.4.0.200}]"),
-        passing: example!(lb_pool "public": "blocks: [{cidr: 10.4.0.0/25}, {start: 10.4.0.128, stop: 10.4.0.200}]"),
-    },
-    Rule {
-        id: "cilium/lb-pool-overlap",
-        severity: Severity::Error,
-        run: Run::On(POOLS, overlap),
-        summary: "A pool shares an address with another. Neither `disabled` nor separate selectors excuse it.",
-        effect: "Cilium marks the newer pool as conflicting and stops allocating from it, so widening an old pool \
-            disables a different one. This is only a warning when the other pool is being deleted, is already \
-            conflicting or cannot be loaded, or when the watch of pools is cut.",
-        fix: "Choose free addresses. To rename a pool, delete the old one first, or let both exist for a moment: the \
-            label `crdgate.dev/break-glass: \"true\"` skips the webhook, and `crdgate check` honours the annotation \
-            `crdgate.dev/ignore: cilium/lb-pool-overlap`.",
-        upstream: READ_IN_SOURCE,
-        failing: documents!(
-            example!(lb_pool "public": "blocks: [{cidr: 10.4.0.128/25}]"),
-            example!(lb_pool "internal": "blocks: [{cidr: 10.4.0.0/24}]"),
-        ),
-        passing: documents!(
-            example!(lb_pool "public": "blocks: [{cidr: 10.4.1.0/25}]"),
-            example!(lb_pool "internal": "blocks: [{cidr: 10.4.0.0/24}]"),
-        ),
-    },
+pub static CHECKS: &[Check] = &[
+    Check::on(&LB_POOL_SELF_OVERLAP, POOLS, self_overlap),
+    Check::on(&LB_POOL_OVERLAP, POOLS, overlap),
 ];
 
 pub fn describe(pool: Cursor<'_>) -> Description {
     let spec = pool.get("spec");
     let spans = lb_block::spans(spec);
     let marked = pool.at(&["status", "conditions"]).items().any(|condition| {
-        condition.get("type").str() == Some("cilium.io/PoolConflict") && condition.get("status").str() == Some("True")
+        condition.get("type").str() == Some("cilium.io/PoolConflict")
+            && condition.get("status").str() == Some("True")
     });
     let fields = json!({
         "conflicting": marked || !spans.overlaps().is_empty(),
         "unloadable": lb_block::faults(spec).next().is_some(),
     });
-    Description { fields, ranges: spans.merged(), tags: Vec::new() }
+    Description {
+        fields,
+        ranges: spans.merged(),
+        tags: Vec::new(),
+    }
 }
+
+static LB_POOL_SELF_OVERLAP: Rule = Rule {
+    id: "cilium/lb-pool-self-overlap",
+    severity: Severity::Error,
+    summary: "Two blocks of a pool share an address. Both ends of a range count.",
+    effect: "Cilium marks the pool as conflicting, and hands out nothing from any of its blocks.",
+    fix: "Merge the blocks, or narrow one.",
+    upstream: READ_IN_SOURCE,
+};
 
 fn self_overlap<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (block, earlier) in lb_block::spans(subject.spec).overlaps() {
@@ -87,23 +70,54 @@ fn doubt(subject: &Subject<'_>, other: &Neighbour) -> Option<&'static str> {
     }
 }
 
+static LB_POOL_OVERLAP: Rule = Rule {
+    id: "cilium/lb-pool-overlap",
+    severity: Severity::Error,
+    summary: "A pool shares an address with another. Neither `disabled` nor separate selectors excuse it.",
+    effect: "Cilium marks the newer pool as conflicting and stops allocating from it, so widening an old pool \
+        disables a different one. This is only a warning when the other pool is being deleted, is already \
+        conflicting or cannot be loaded, or when the watch of pools is cut.",
+    fix: "Choose free addresses. To rename a pool, delete the old one first, or let both exist for a moment: the \
+        label `crdgate.dev/break-glass: \"true\"` skips the webhook, and `crdgate check` honours the annotation \
+        `crdgate.dev/ignore: cilium/lb-pool-overlap`.",
+    upstream: READ_IN_SOURCE,
+};
+
 fn overlap<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for block in lb_block::spans(subject.spec).trimmed() {
-        let mut others =
-            subject.neighbours.overlapping(subject.kind, block.range).filter(|(_, pool)| !subject.is(pool)).peekable();
+        let mut others = subject
+            .neighbours
+            .overlapping(subject.kind, block.range)
+            .filter(|(_, pool)| !subject.is(pool))
+            .peekable();
         let first = others.peek().copied();
-        let Some((range, other)) = others.find(|(_, pool)| doubt(subject, pool).is_none()).or(first) else { continue };
-        let problem = format!("this block overlaps {} of the pool {:?}", net::show(range), other.name);
+        let Some((range, other)) = others
+            .find(|(_, pool)| doubt(subject, pool).is_none())
+            .or(first)
+        else {
+            continue;
+        };
+        let problem = format!(
+            "this block overlaps {} of the pool {:?}",
+            net::show(range),
+            other.name
+        );
         if let Some(doubt) = doubt(subject, other) {
             let effect = "if both stay, Cilium would stop allocating from the newer one";
-            report
-                .warn(block.at, format!("{problem}, which {doubt}; {effect}, so choose free addresses or remove one"));
+            report.warn(
+                block.at,
+                format!(
+                    "{problem}, which {doubt}; {effect}, so choose free addresses or remove one"
+                ),
+            );
             continue;
         }
         let loser = match (subject.created(), other.created.as_deref()) {
             (None, Some(_)) => "this pool",
             (Some(own), Some(theirs)) if own > theirs => "this pool",
-            (Some(own), theirs) if theirs.is_none_or(|theirs| own < theirs) => "that pool, the newer one",
+            (Some(own), theirs) if theirs.is_none_or(|theirs| own < theirs) => {
+                "that pool, the newer one"
+            }
             _ => "the newer of the two",
         };
         let message = format!(

@@ -3,6 +3,7 @@
 mod addresses;
 mod bgp;
 mod egress;
+#[cfg(test)]
 mod examples;
 pub mod index;
 mod l2;
@@ -19,27 +20,27 @@ mod selectors;
 #[cfg(test)]
 mod tests;
 
-use super::Rule;
-use crate::engine::release::{Release, Version};
+use super::Check;
+use crate::engine::model::release::{Release, Version};
 
 /// One slice per topic file.
-pub static RULES: &[&[Rule]] = &[
-    addresses::RULES,
-    selectors::RULES,
-    policy::structure::RULES,
-    policy::peers::RULES,
-    policy::ports::RULES,
-    policy::icmp::RULES,
-    policy::l7::RULES,
-    policy::proxy::RULES,
-    policy::merge::RULES,
-    lb_pool::RULES,
-    lb_overlap::RULES,
-    l2::RULES,
-    egress::RULES,
-    redirect::RULES,
-    pod_pool::RULES,
-    bgp::RULES,
+pub static CHECKS: &[&[Check]] = &[
+    addresses::CHECKS,
+    selectors::CHECKS,
+    policy::structure::CHECKS,
+    policy::peers::CHECKS,
+    policy::ports::CHECKS,
+    policy::icmp::CHECKS,
+    policy::l7::CHECKS,
+    policy::proxy::CHECKS,
+    policy::merge::CHECKS,
+    lb_pool::CHECKS,
+    lb_overlap::CHECKS,
+    l2::CHECKS,
+    egress::CHECKS,
+    redirect::CHECKS,
+    pod_pool::CHECKS,
+    bgp::CHECKS,
 ];
 
 /// `upstream` of a rule that Cilium's own validation or policy engine was run on.

@@ -4,9 +4,9 @@ use std::net::{IpAddr, Ipv6Addr};
 
 use ipnet::IpNet;
 
-use crate::engine::cursor::Cursor;
+use crate::engine::model::cursor::Cursor;
+pub use crate::engine::model::grammars::parse_prefix as prefix;
 use crate::engine::neighbours::AddressRange;
-pub use crate::engine::syntax::parse_prefix as prefix;
 
 /// An address, which in IPv6 may have a zone. `::ffff:` forms stay IPv6, as they do in Go.
 pub fn address(text: &str) -> Option<IpAddr> {
@@ -19,11 +19,15 @@ pub fn address(text: &str) -> Option<IpAddr> {
 
 /// The items of a list that are valid prefixes.
 pub fn prefixes(list: Cursor<'_>) -> impl Iterator<Item = (Cursor<'_>, IpNet)> {
-    list.items().filter_map(|item| Some((item, prefix(item.str()?)?)))
+    list.items()
+        .filter_map(|item| Some((item, prefix(item.str()?)?)))
 }
 
 pub fn range_of(prefix: IpNet) -> AddressRange {
-    AddressRange { first: prefix.network(), last: prefix.broadcast() }
+    AddressRange {
+        first: prefix.network(),
+        last: prefix.broadcast(),
+    }
 }
 
 pub fn family(address: IpAddr) -> &'static str {
@@ -31,7 +35,11 @@ pub fn family(address: IpAddr) -> &'static str {
 }
 
 pub fn show(range: AddressRange) -> String {
-    if range.first == range.last { range.first.to_string() } else { format!("{}-{}", range.first, range.last) }
+    if range.first == range.last {
+        range.first.to_string()
+    } else {
+        format!("{}-{}", range.first, range.last)
+    }
 }
 
 /// The addresses of a list's item.
@@ -47,7 +55,13 @@ pub struct Spans<'a>(Vec<Span<'a>>);
 
 impl<'a> Spans<'a> {
     pub fn new(list: Cursor<'a>, read: impl Fn(Cursor<'a>) -> Option<AddressRange>) -> Self {
-        let span = |(index, at)| Some(Span { at, index, range: read(at)? });
+        let span = |(index, at)| {
+            Some(Span {
+                at,
+                index,
+                range: read(at)?,
+            })
+        };
         let mut spans: Vec<_> = list.items().enumerate().filter_map(span).collect();
         spans.sort_by_key(|span| span.range.first);
         Self(spans)
@@ -59,16 +73,23 @@ impl<'a> Spans<'a> {
 
     /// Each span, and the one before it that reaches furthest into it, if any does.
     fn sweep(&self) -> impl Iterator<Item = (Span<'a>, Option<Span<'a>>)> {
-        self.0.iter().scan(None, |furthest: &mut Option<Span<'a>>, span| {
-            let overlapped = furthest.filter(|furthest| furthest.range.last >= span.range.first);
-            *furthest = overlapped.filter(|other| other.range.last >= span.range.last).or(Some(*span));
-            Some((*span, overlapped))
-        })
+        self.0
+            .iter()
+            .scan(None, |furthest: &mut Option<Span<'a>>, span| {
+                let overlapped =
+                    furthest.filter(|furthest| furthest.range.last >= span.range.first);
+                *furthest = overlapped
+                    .filter(|other| other.range.last >= span.range.last)
+                    .or(Some(*span));
+                Some((*span, overlapped))
+            })
     }
 
     /// Overlapping pairs as `(later, earlier)` in list order, with each later item given once.
     pub fn overlaps(&self) -> Vec<(Span<'a>, Span<'a>)> {
-        let ordered = |(a, b): (Span<'a>, Option<Span<'a>>)| b.map(|b| if a.index > b.index { (a, b) } else { (b, a) });
+        let ordered = |(a, b): (Span<'a>, Option<Span<'a>>)| {
+            b.map(|b| if a.index > b.index { (a, b) } else { (b, a) })
+        };
         let mut pairs: Vec<_> = self.sweep().filter_map(ordered).collect();
         pairs.sort_by_key(|(later, _)| later.index);
         pairs.dedup_by_key(|(later, _)| later.index);
@@ -77,11 +98,18 @@ impl<'a> Spans<'a> {
 
     /// The spans, less what earlier ones cover, so that looking all of them up passes over the index once.
     pub fn trimmed(&self) -> impl Iterator<Item = Span<'a>> {
-        self.sweep().filter_map(|(span, overlapped)| match overlapped {
-            None => Some(span),
-            Some(other) if other.range.last >= span.range.last => None,
-            Some(other) => Some(Span { range: AddressRange { first: other.range.last, ..span.range }, ..span }),
-        })
+        self.sweep()
+            .filter_map(|(span, overlapped)| match overlapped {
+                None => Some(span),
+                Some(other) if other.range.last >= span.range.last => None,
+                Some(other) => Some(Span {
+                    range: AddressRange {
+                        first: other.range.last,
+                        ..span.range
+                    },
+                    ..span
+                }),
+            })
     }
 
     /// The same addresses as sorted ranges that do not overlap.
@@ -117,33 +145,70 @@ mod tests {
             ("fe80::/64", "fe80::%lo/64"),
             ("::ffff:10.0.0.0/104", "::ffff:10.00.0.0/104"),
         ] {
-            assert!(prefix(valid).is_some() && prefix(invalid).is_none(), "{valid} {invalid}");
+            assert!(
+                prefix(valid).is_some() && prefix(invalid).is_none(),
+                "{valid} {invalid}"
+            );
         }
     }
 
     #[test]
     fn only_ipv6_addresses_take_a_zone() {
-        assert_eq!(["fe80::1%lo", "fe80::1%", "10.0.0.1%lo"].map(|text| address(text).is_some()), [true, false, false]);
+        assert_eq!(
+            ["fe80::1%lo", "fe80::1%", "10.0.0.1%lo"].map(|text| address(text).is_some()),
+            [true, false, false]
+        );
     }
 
     #[test]
     fn sweeps_agree_with_counting_addresses() {
         let ip = |number: i64| IpAddr::from(Ipv4Addr::from(u32::try_from(number).unwrap()));
-        let members = |range: AddressRange| (0..80).filter(move |n| (range.first..=range.last).contains(&ip(*n)));
+        let members = |range: AddressRange| {
+            (0..80).filter(move |n| (range.first..=range.last).contains(&ip(*n)))
+        };
         let mut random = fastrand::Rng::with_seed(5);
         for _ in 0..500 {
-            let list: Value = (0..random.usize(..7)).map(|_| json!([random.i64(0..60), random.i64(0..12)])).collect();
+            let list: Value = (0..random.usize(..7))
+                .map(|_| json!([random.i64(0..60), random.i64(0..12)]))
+                .collect();
             let spans = Spans::new(Cursor::new(&list), |item| {
                 let (first, length) = (item.items().next()?.int()?, item.items().nth(1)?.int()?);
-                Some(AddressRange { first: ip(first), last: ip(first + length) })
+                Some(AddressRange {
+                    first: ip(first),
+                    last: ip(first + length),
+                })
             });
-            let all: Vec<_> = spans.0.iter().flat_map(|span| members(span.range)).collect();
+            let all: Vec<_> = spans
+                .0
+                .iter()
+                .flat_map(|span| members(span.range))
+                .collect();
             let distinct: BTreeSet<_> = all.iter().copied().collect();
-            assert_eq!(spans.overlaps().is_empty(), all.len() == distinct.len(), "{list}");
-            assert!(spans.merged().into_iter().flat_map(members).eq(distinct.iter().copied()), "{list}");
-            assert_eq!(spans.trimmed().flat_map(|span| members(span.range)).collect::<BTreeSet<_>>(), distinct);
+            assert_eq!(
+                spans.overlaps().is_empty(),
+                all.len() == distinct.len(),
+                "{list}"
+            );
+            assert!(
+                spans
+                    .merged()
+                    .into_iter()
+                    .flat_map(members)
+                    .eq(distinct.iter().copied()),
+                "{list}"
+            );
+            assert_eq!(
+                spans
+                    .trimmed()
+                    .flat_map(|span| members(span.range))
+                    .collect::<BTreeSet<_>>(),
+                distinct
+            );
             for (later, earlier) in spans.overlaps() {
-                assert!(members(later.range).any(|n| members(earlier.range).any(|m| m == n)), "{list}");
+                assert!(
+                    members(later.range).any(|n| members(earlier.range).any(|m| m == n)),
+                    "{list}"
+                );
             }
         }
     }

@@ -1,41 +1,28 @@
 //! Label selectors, wherever Cilium's kinds have them.
 
-use super::examples::example;
 use super::labels::Dialect;
 use super::{cilium, egress, policy};
-use crate::engine::cursor::Cursor;
-use crate::engine::finding::Severity;
-use crate::engine::kind::Kind;
-use crate::engine::rules::{Report, Rule, Run, Subject};
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::finding::Severity;
+use crate::engine::model::kind::Kind;
+use crate::engine::model::rule::Rule;
+use crate::engine::rules::{Check, Report, Subject};
 
-pub static RULES: &[Rule] = &[Rule {
-    id: "cilium/invalid-selector",
-    severity: Severity::Error,
-    run: Run::On(
-        &[
-            Kind::CiliumNetworkPolicy,
-            Kind::CiliumClusterwideNetworkPolicy,
-            Kind::CiliumLoadBalancerIPPool,
-            Kind::CiliumL2AnnouncementPolicy,
-            Kind::CiliumEgressGatewayPolicy,
-            Kind::CiliumLocalRedirectPolicy,
-            Kind::CiliumBGPClusterConfig,
-            Kind::CiliumBGPPeerConfig,
-            Kind::CiliumBGPAdvertisement,
-        ],
-        invalid_selector,
-    ),
-    summary: "A selector has a malformed label key or value, or values that do not suit its operator.",
-    effect: "Cilium drops a network policy, L2 policy or BGP cluster config. An IP pool fails to allocate, and a BGP \
-        peer config or advertisement fails to reconcile. The selectors of egress gateways, local redirects and \
-        `k8sServiceSelector` are not validated when Cilium loads them, so there this is a warning.",
-    fix: "Use Kubernetes label syntax. Give `In` and `NotIn` values, and `Exists` and `DoesNotExist` none. \
-        Only policies may put a source such as `k8s:` before a key.",
-    upstream: "Cilium 1.20 (pre-release), whose code was run on such selectors. Some malformed keys passed in older \
-        releases, and only warn there.",
-    failing: example!(policy: "ingress:", "- fromEndpoints:", "  - matchExpressions: [{key: team, operator: In}]"),
-    passing: example!(policy: "ingress:", "- fromEndpoints:", "  - matchExpressions: [{key: team, operator: Exists}]"),
-}];
+pub static CHECKS: &[Check] = &[Check::on(
+    &INVALID_SELECTOR,
+    &[
+        Kind::CiliumNetworkPolicy,
+        Kind::CiliumClusterwideNetworkPolicy,
+        Kind::CiliumLoadBalancerIPPool,
+        Kind::CiliumL2AnnouncementPolicy,
+        Kind::CiliumEgressGatewayPolicy,
+        Kind::CiliumLocalRedirectPolicy,
+        Kind::CiliumBGPClusterConfig,
+        Kind::CiliumBGPPeerConfig,
+        Kind::CiliumBGPAdvertisement,
+    ],
+    invalid_selector,
+)];
 
 /// What a broken selector does to its object.
 #[derive(Clone, Copy)]
@@ -51,10 +38,31 @@ struct Checker<'r, 'a> {
     effect: Effect,
 }
 
+static INVALID_SELECTOR: Rule = Rule {
+    id: "cilium/invalid-selector",
+    severity: Severity::Error,
+    summary: "A selector has a malformed label key or value, or values that do not suit its operator.",
+    effect: "Cilium drops a network policy, L2 policy or BGP cluster config. An IP pool fails to allocate, and a BGP \
+        peer config or advertisement fails to reconcile. The selectors of egress gateways, local redirects and \
+        `k8sServiceSelector` are not validated when Cilium loads them, so there this is a warning.",
+    fix: "Use Kubernetes label syntax. Give `In` and `NotIn` values, and `Exists` and `DoesNotExist` none. \
+        Only policies may put a source such as `k8s:` before a key.",
+    upstream: "Cilium 1.20 (pre-release), whose code was run on such selectors. Some malformed keys passed in older \
+        releases, and only warn there.",
+};
+
 fn invalid_selector<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let spec = subject.spec;
-    let mut check = |dialect, effect, selector| Checker { report, dialect, effect }.selector(selector);
-    let mut breaks = |effect, selector| check(Dialect::Kubernetes, Effect::Breaks(effect), selector);
+    let mut check = |dialect, effect, selector| {
+        Checker {
+            report,
+            dialect,
+            effect,
+        }
+        .selector(selector)
+    };
+    let mut breaks =
+        |effect, selector| check(Dialect::Kubernetes, Effect::Breaks(effect), selector);
     match subject.kind {
         Kind::CiliumLoadBalancerIPPool => {
             breaks(
@@ -63,26 +71,47 @@ fn invalid_selector<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             );
         }
         Kind::CiliumL2AnnouncementPolicy => {
-            ["nodeSelector", "serviceSelector"].into_iter().for_each(|field| breaks(policy::DROPPED, spec.get(field)));
+            ["nodeSelector", "serviceSelector"]
+                .into_iter()
+                .for_each(|field| breaks(policy::DROPPED, spec.get(field)));
         }
-        Kind::CiliumBGPClusterConfig => breaks("Cilium would configure BGP on no node", spec.get("nodeSelector")),
+        Kind::CiliumBGPClusterConfig => breaks(
+            "Cilium would configure BGP on no node",
+            spec.get("nodeSelector"),
+        ),
         Kind::CiliumBGPPeerConfig => {
             for family in spec.get("families").items() {
-                breaks("Cilium would fail to advertise routes to these peers", family.get("advertisements"));
+                breaks(
+                    "Cilium would fail to advertise routes to these peers",
+                    family.get("advertisements"),
+                );
             }
         }
         Kind::CiliumBGPAdvertisement => {
             for advertisement in super::bgp::selecting_advertisements(spec) {
-                breaks("Cilium would fail to advertise these routes", advertisement.get("selector"));
+                breaks(
+                    "Cilium would fail to advertise these routes",
+                    advertisement.get("selector"),
+                );
             }
         }
         Kind::CiliumEgressGatewayPolicy => {
-            let of_sources = spec.get("selectors").items().flat_map(|source| source.entries().map(|(_, at)| at));
-            let of_gateways = egress::gateways_in_use(spec).map(|gateway| gateway.get("nodeSelector"));
-            of_sources.chain(of_gateways).for_each(|selector| check(Dialect::Sourced, Effect::Unvalidated, selector));
+            let of_sources = spec
+                .get("selectors")
+                .items()
+                .flat_map(|source| source.entries().map(|(_, at)| at));
+            let of_gateways =
+                egress::gateways_in_use(spec).map(|gateway| gateway.get("nodeSelector"));
+            of_sources
+                .chain(of_gateways)
+                .for_each(|selector| check(Dialect::Sourced, Effect::Unvalidated, selector));
         }
         Kind::CiliumLocalRedirectPolicy => {
-            check(Dialect::Sourced, Effect::Unvalidated, spec.at(&["redirectBackend", "localEndpointSelector"]));
+            check(
+                Dialect::Sourced,
+                Effect::Unvalidated,
+                spec.at(&["redirectBackend", "localEndpointSelector"]),
+            );
         }
         _ => policy_selectors(subject, check),
     }
@@ -95,14 +124,22 @@ fn policy_selectors<'a>(subject: &Subject<'a>, mut check: impl FnMut(Dialect, Ef
         check(Dialect::Sourced, dropped, rule.get("nodeSelector"));
     }
     for item in policy::items(subject) {
-        for selector in item.peers(policy::Peer::Endpoints).items().chain(item.peers(policy::Peer::Nodes).items()) {
+        for selector in item
+            .peers(policy::Peer::Endpoints)
+            .items()
+            .chain(item.peers(policy::Peer::Nodes).items())
+        {
             check(Dialect::Sourced, dropped, selector);
         }
         for set in item.peers(policy::Peer::CidrSet).items() {
             check(Dialect::CidrGroup, dropped, set.get("cidrGroupSelector"));
         }
         for service in item.at.get("toServices").items() {
-            check(Dialect::Sourced, Effect::Unvalidated, service.at(&["k8sServiceSelector", "selector"]));
+            check(
+                Dialect::Sourced,
+                Effect::Unvalidated,
+                service.at(&["k8sServiceSelector", "selector"]),
+            );
         }
     }
 }
@@ -118,7 +155,10 @@ impl<'a> Checker<'_, 'a> {
                 self.key(key, expression.get("key"));
             }
             self.operator(expression.get("operator"), expression.get("values"));
-            expression.get("values").items().for_each(|value| self.value(value));
+            expression
+                .get("values")
+                .items()
+                .for_each(|value| self.value(value));
         }
     }
 
@@ -135,14 +175,18 @@ impl<'a> Checker<'_, 'a> {
         };
         match self.effect {
             Effect::Breaks(effect) if self.dialect.once_accepted(key) => {
-                self.report.add_since(cilium(1, 20), at, format!("{problem}, so {effect}; {fix}"));
+                self.report
+                    .add_since(cilium(1, 20), at, format!("{problem}, so {effect}; {fix}"));
             }
             _ => self.fault(at, &problem, fix),
         }
     }
 
     fn value(&mut self, at: Cursor<'a>) {
-        if let Some(value) = at.str().filter(|value| !crate::engine::syntax::is_label_value(value)) {
+        if let Some(value) = at
+            .str()
+            .filter(|value| !crate::engine::model::grammars::is_label_value(value))
+        {
             let fix = "write up to 63 letters, digits and inner \"-\", \"_\" or \".\" (there are no wildcards)";
             self.fault(at, &format!("{value:?} is not a label value"), fix);
         }
@@ -151,22 +195,39 @@ impl<'a> Checker<'_, 'a> {
     fn operator(&mut self, operator: Cursor<'a>, values: Cursor<'a>) {
         match operator.str() {
             Some(name @ ("In" | "NotIn")) if policy::is_empty(values) => {
-                self.fault(values, &format!("{name} has no values"), "list some, or use Exists or DoesNotExist");
+                self.fault(
+                    values,
+                    &format!("{name} has no values"),
+                    "list some, or use Exists or DoesNotExist",
+                );
             }
             Some(name @ ("Exists" | "DoesNotExist")) if values.has_items() => {
-                self.fault(values, &format!("{name} takes no values"), "remove them, or use In or NotIn");
+                self.fault(
+                    values,
+                    &format!("{name} takes no values"),
+                    "remove them, or use In or NotIn",
+                );
             }
             Some("In" | "NotIn" | "Exists" | "DoesNotExist") | None => {}
             Some(name) => {
-                self.fault(operator, &format!("{name:?} is not an operator"), "use In, NotIn, Exists or DoesNotExist");
+                self.fault(
+                    operator,
+                    &format!("{name:?} is not an operator"),
+                    "use In, NotIn, Exists or DoesNotExist",
+                );
             }
         }
     }
 
     fn fault(&mut self, at: Cursor<'a>, problem: &str, fix: &str) {
         match self.effect {
-            Effect::Breaks(effect) => self.report.add(at, format!("{problem}, so {effect}; {fix}")),
-            Effect::Unvalidated => self.report.warn(at, format!("{problem}, so the selector may match nothing; {fix}")),
+            Effect::Breaks(effect) => self
+                .report
+                .add(at, format!("{problem}, so {effect}; {fix}")),
+            Effect::Unvalidated => self.report.warn(
+                at,
+                format!("{problem}, so the selector may match nothing; {fix}"),
+            ),
         }
     }
 }

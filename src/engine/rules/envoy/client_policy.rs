@@ -9,52 +9,17 @@ use crate::engine::rules::gateway::object::{CANDIDATES, all_known, tagged};
 use crate::engine::rules::gateway::prelude::*;
 use crate::engine::rules::gateway::targets::{Target, policies_naming, targets};
 
-macro_rules! two_hosts {
-    () => {
-        gateway!(
-            "listeners:",
-            "- {name: www, port: 80, protocol: HTTP, hostname: www.example}",
-            "- {name: api, port: 80, protocol: HTTP, hostname: api.example}"
-        )
-    };
-}
-
-macro_rules! default_host_policy {
-    () => {
-        policy!("ClientTrafficPolicy", "http1: {http10: {useDefaultHost: true}}")
-    };
-}
-
-pub static RULES: &[Rule] = &[
-    Rule {
-        id: "envoy/client-policy-shared-http-port",
-        severity: Severity::Warning,
-        run: Run::On(&[Kind::ClientTrafficPolicy], shared_port),
-        summary: "A targeted plain HTTP listener shares its port with one outside the target.",
-        effect: "Plain HTTP listeners on one port share their connection settings, so the policy is Invalid.",
-        fix: "Target the whole Gateway, or give the listener a port of its own.",
-        upstream: ENVOY_GATEWAY,
-        failing: concat!(
-            envoy_api!(
-                "ClientTrafficPolicy",
-                "settings",
-                "targetRefs: [{group: gateway.networking.k8s.io, kind: Gateway, name: edge, sectionName: api}]"
-            ),
-            two_hosts!()
-        ),
-        passing: concat!(policy!("ClientTrafficPolicy"), two_hosts!()),
-    },
-    Rule {
-        id: "envoy/http10-default-host",
-        severity: Severity::Warning,
-        run: Run::On(&[Kind::ClientTrafficPolicy], default_host),
-        summary: "`useDefaultHost` is set, and neither the listener nor a single route supplies a hostname.",
-        effect: "The policy is Invalid.",
-        fix: "Give the listener a hostname without a wildcard.",
-        upstream: ENVOY_GATEWAY,
-        failing: concat!(default_host_policy!(), gateway!()),
-        passing: concat!(default_host_policy!(), two_hosts!()),
-    },
+pub static CHECKS: &[Check] = &[
+    Check::on(
+        &CLIENT_POLICY_SHARED_HTTP_PORT,
+        &[Kind::ClientTrafficPolicy],
+        shared_port,
+    ),
+    Check::on(
+        &HTTP10_DEFAULT_HOST,
+        &[Kind::ClientTrafficPolicy],
+        default_host,
+    ),
 ];
 
 /// Calls `check` for each listener that the policy under review governs, until it has a finding for a target.
@@ -66,60 +31,110 @@ fn first_fault_per_target<'a>(
         // A policy on one listener takes it out of the reach of a policy on the whole object.
         let is_governed = |listener: &&Listener<'_>| {
             target.section.is_some()
-                || policies_naming(subject, subject.kind, target.key, Some(listener.name())).next().is_none()
+                || policies_naming(subject, subject.kind, target.key, Some(listener.name()))
+                    .next()
+                    .is_none()
         };
         let placements = target.placements(subject);
-        let mut each = placements
-            .iter()
-            .flat_map(|placed| placed.listeners.iter().filter(is_governed).map(move |listener| (placed, *listener)));
+        let mut each = placements.iter().flat_map(|placed| {
+            placed
+                .listeners
+                .iter()
+                .filter(is_governed)
+                .map(move |listener| (placed, *listener))
+        });
         each.find_map(|(placed, listener)| Some((target.at, check(target, placed, listener)?)))
     };
     targets(subject).iter().filter_map(fault).collect()
 }
 
+static CLIENT_POLICY_SHARED_HTTP_PORT: Rule = Rule {
+    id: "envoy/client-policy-shared-http-port",
+    severity: Severity::Warning,
+    summary: "A targeted plain HTTP listener shares its port with one outside the target.",
+    effect: "Plain HTTP listeners on one port share their connection settings, so the policy is Invalid.",
+    fix: "Target the whole Gateway, or give the listener a port of its own.",
+    upstream: ENVOY_GATEWAY,
+};
+
 fn shared_port<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let faults = first_fault_per_target(subject, |target, placed, listener| {
-        let protocol = listener.protocol().filter(|protocol| *protocol == Protocol::Http)?;
-        let (claim, owner, gateway) =
-            (Claim { port: listener.port()?, protocol, hostname: None }, placed.owner, placed.gateway?);
+        let protocol = listener
+            .protocol()
+            .filter(|protocol| *protocol == Protocol::Http)?;
+        let (claim, owner, gateway) = (
+            Claim {
+                port: listener.port()?,
+                protocol,
+                hostname: None,
+            },
+            placed.owner,
+            placed.gateway?,
+        );
         let is_partial = target.section.is_some();
-        let own = listeners(owner.spec)
-            .find(|other| is_partial && other.name() != listener.name() && claim.is_held_by(*other));
-        let sharer = own.map(|other| format!("listener {:?}", other.name())).or_else(|| {
-            // A policy on a whole Gateway covers its ListenerSets too.
-            let in_gateway = if is_partial || owner.key != gateway.key {
-                holders_in_gateway(subject, &owner, claim)
-            } else {
-                vec![]
-            };
-            in_gateway
-                .into_iter()
-                .chain(holders_in_class(subject, &gateway, claim))
-                .next()
-                .map(|other| other.to_string())
-        })?;
+        let own = listeners(owner.spec).find(|other| {
+            is_partial && other.name() != listener.name() && claim.is_held_by(*other)
+        });
+        let sharer = own
+            .map(|other| format!("listener {:?}", other.name()))
+            .or_else(|| {
+                // A policy on a whole Gateway covers its ListenerSets too.
+                let in_gateway = if is_partial || owner.key != gateway.key {
+                    holders_in_gateway(subject, &owner, claim)
+                } else {
+                    vec![]
+                };
+                in_gateway
+                    .into_iter()
+                    .chain(holders_in_class(subject, &gateway, claim))
+                    .next()
+                    .map(|other| other.to_string())
+            })?;
         Some(format!(
             "listener {:?} of {owner} shares plain HTTP port {} with {sharer}, which this does not target, so the policy would be Invalid. Target the whole Gateway, or separate the ports",
             listener.name(),
             claim.port
         ))
     });
-    faults.into_iter().for_each(|(at, message)| report.add(at, message));
+    faults
+        .into_iter()
+        .for_each(|(at, message)| report.add(at, message));
 }
 
 /// How many pairs of a match and a hostname without a wildcard a listener has, counted up to two.
 /// `None` when there may be more than were seen.
-fn named_routes<'a>(subject: &Subject<'a>, owner: &Object<'a>, listener: Listener<'a>) -> Option<usize> {
+fn named_routes<'a>(
+    subject: &Subject<'a>,
+    owner: &Object<'a>,
+    listener: Listener<'a>,
+) -> Option<usize> {
     let tag = named_host_tag(owner.key);
     let (mut seen, mut pairs) = (0, 0_usize);
-    for route in FILTERED_ROUTES.iter().flat_map(|kind| tagged(subject, *kind, &tag)) {
+    for route in FILTERED_ROUTES
+        .iter()
+        .flat_map(|kind| tagged(subject, *kind, &tag))
+    {
         let is_here = |placed: &Placement<'_>| {
-            placed.owner.key == owner.key && placed.listeners.iter().any(|it| it.name() == listener.name())
+            placed.owner.key == owner.key
+                && placed
+                    .listeners
+                    .iter()
+                    .any(|it| it.name() == listener.name())
         };
-        if attachment::resolve(subject, &route).iter().filter_map(Parent::placement).any(is_here) {
-            let names =
-                hostnames_on(&route, owner, listener, Served::ByEnvoy).filter(|name| !name.contains('*')).count();
-            let matches = route.spec.get("matchCount").int().and_then(|count| usize::try_from(count).ok()).unwrap_or(1);
+        if attachment::resolve(subject, &route)
+            .iter()
+            .filter_map(Parent::placement)
+            .any(is_here)
+        {
+            let names = hostnames_on(&route, owner, listener, Served::ByEnvoy)
+                .filter(|name| !name.contains('*'))
+                .count();
+            let matches = route
+                .spec
+                .get("matchCount")
+                .int()
+                .and_then(|count| usize::try_from(count).ok())
+                .unwrap_or(1);
             pairs = pairs.saturating_add(names.saturating_mul(matches.max(1)));
         }
         if pairs > 1 {
@@ -127,8 +142,18 @@ fn named_routes<'a>(subject: &Subject<'a>, owner: &Object<'a>, listener: Listene
         }
         seen += 1;
     }
-    (seen < CANDIDATES && FILTERED_ROUTES.iter().all(|kind| all_known(subject, *kind))).then_some(pairs)
+    (seen < CANDIDATES && FILTERED_ROUTES.iter().all(|kind| all_known(subject, *kind)))
+        .then_some(pairs)
 }
+
+static HTTP10_DEFAULT_HOST: Rule = Rule {
+    id: "envoy/http10-default-host",
+    severity: Severity::Warning,
+    summary: "`useDefaultHost` is set, and neither the listener nor a single route supplies a hostname.",
+    effect: "The policy is Invalid.",
+    fix: "Give the listener a hostname without a wildcard.",
+    upstream: ENVOY_GATEWAY,
+};
 
 fn default_host<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let at = subject.spec.at(&["http1", "http10", "useDefaultHost"]);
@@ -137,7 +162,8 @@ fn default_host<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     }
     let faults = first_fault_per_target(subject, |_, placed, listener| {
         listener.hostname().filter(|name| {
-            listener.protocol().is_some_and(Protocol::carries_http) && (name.is_empty() || name.contains('*'))
+            listener.protocol().is_some_and(Protocol::carries_http)
+                && (name.is_empty() || name.contains('*'))
         })?;
         let routes = match named_routes(subject, &placed.owner, listener)? {
             0 => "no route",
@@ -150,5 +176,7 @@ fn default_host<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             placed.owner
         ))
     });
-    faults.into_iter().for_each(|(_, message)| report.add(at, message));
+    faults
+        .into_iter()
+        .for_each(|(_, message)| report.add(at, message));
 }

@@ -12,71 +12,45 @@ use crate::engine::rules::go_regexp;
 const LONGEST_CEL: usize = 4096;
 const MOST_CEL: usize = 64;
 
-const REWRITES: &[&str] = &["urlRewrite.path.replaceRegexMatch", "urlRewrite.hostname.pathRegex"];
+const REWRITES: &[&str] = &[
+    "urlRewrite.path.replaceRegexMatch",
+    "urlRewrite.hostname.pathRegex",
+];
 
-macro_rules! rewriting_to {
-    ($substitution:expr) => {
-        envoy_api!(
-            "HTTPRouteFilter",
-            "strip",
-            "urlRewrite:",
-            "  path:",
-            "    type: ReplaceRegexMatch",
-            concat!("    replaceRegexMatch: {pattern: '^/v1/(.*)', substitution: '", $substitution, "'}")
-        )
-    };
-}
-
-pub static RULES: &[Rule] = &[
-    Rule {
-        id: "envoy/regex-invalid",
-        severity: Severity::Error,
-        run: Run::On(
-            &[
-                Kind::HTTPRoute,
-                Kind::GRPCRoute,
-                Kind::HTTPRouteFilter,
-                Kind::BackendTrafficPolicy,
-                Kind::ClientTrafficPolicy,
-                Kind::SecurityPolicy,
-                Kind::EnvoyProxy,
-            ],
-            regex_invalid,
-        ),
-        summary: "A regular expression is refused by Go, which Envoy Gateway uses, or by RE2, which Envoy uses.",
-        effect: "The rule is dropped or the policy is Invalid. When only RE2 refuses, Envoy rejects the whole update.",
-        fix: "Write RE2 syntax: no look-around, back-references or possessive repeats, and `.*` in place of a bare `*`.",
-        upstream: ENVOY,
-        failing: route!("matches: [{path: {type: RegularExpression, value: '/(?!admin).*'}}]"),
-        passing: route!("matches: [{path: {type: RegularExpression, value: '/items/[0-9]+'}}]"),
-    },
-    Rule {
-        id: "envoy/rewrite-substitution",
-        severity: Severity::Warning,
-        run: Run::On(&[Kind::HTTPRouteFilter], substitution),
-        summary: "A rewrite refers to a group as `$1`, or to a group that its pattern lacks.",
-        effect: "Envoy loads the filter, and then rewrites to the wrong path or host.",
-        fix: "Write `\\1` for the first group in parentheses.",
-        upstream: ENVOY,
-        failing: rewriting_to!("/$1"),
-        passing: rewriting_to!("/\\1"),
-    },
-    Rule {
-        id: "envoy/cel-syntax",
-        severity: Severity::Error,
-        run: Run::On(&[Kind::EnvoyProxy, Kind::SecurityPolicy], cel_syntax),
-        summary: "An access log match or an authorization expression is not CEL.",
-        effect: "Every Gateway that uses the EnvoyProxy is refused, or the SecurityPolicy is Invalid.",
-        fix: "Correct the syntax. Names and types are not checked.",
-        upstream: ENVOY_GATEWAY,
-        failing: proxy!("telemetry: {accessLog: {settings: [{matches: ['response.code = 500']}]}}"),
-        passing: proxy!("telemetry: {accessLog: {settings: [{matches: ['response.code == 500']}]}}"),
-    },
+pub static CHECKS: &[Check] = &[
+    Check::on(
+        &REGEX_INVALID,
+        &[
+            Kind::HTTPRoute,
+            Kind::GRPCRoute,
+            Kind::HTTPRouteFilter,
+            Kind::BackendTrafficPolicy,
+            Kind::ClientTrafficPolicy,
+            Kind::SecurityPolicy,
+            Kind::EnvoyProxy,
+        ],
+        regex_invalid,
+    ),
+    Check::on(
+        &REWRITE_SUBSTITUTION,
+        &[Kind::HTTPRouteFilter],
+        substitution,
+    ),
+    Check::on(
+        &CEL_SYNTAX,
+        &[Kind::EnvoyProxy, Kind::SecurityPolicy],
+        cel_syntax,
+    ),
 ];
 
 /// The `value` of each matcher that has the type RegularExpression.
-fn patterns_of<'a>(matchers: impl IntoIterator<Item = Cursor<'a>>) -> impl Iterator<Item = Cursor<'a>> {
-    matchers.into_iter().filter(|matcher| is_regex(*matcher)).map(|matcher| matcher.get("value"))
+fn patterns_of<'a>(
+    matchers: impl IntoIterator<Item = Cursor<'a>>,
+) -> impl Iterator<Item = Cursor<'a>> {
+    matchers
+        .into_iter()
+        .filter(|matcher| is_regex(*matcher))
+        .map(|matcher| matcher.get("value"))
 }
 
 fn is_regex(matcher: Cursor<'_>) -> bool {
@@ -84,25 +58,45 @@ fn is_regex(matcher: Cursor<'_>) -> bool {
 }
 
 fn request_matchers(conditions: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> {
-    conditions.get("headers").items().chain(conditions.get("queryParams").items()).chain([conditions.get("path")])
+    conditions
+        .get("headers")
+        .items()
+        .chain(conditions.get("queryParams").items())
+        .chain([conditions.get("path")])
 }
 
 /// The patterns that Envoy Gateway compiles before Envoy does.
 fn compiled_patterns(kind: Kind, spec: Cursor<'_>) -> Vec<Cursor<'_>> {
-    let matches = spec.get("rules").items().flat_map(|rule| rule.get("matches").items());
+    let matches = spec
+        .get("rules")
+        .items()
+        .flat_map(|rule| rule.get("matches").items());
     match kind {
         Kind::HTTPRoute => patterns_of(matches.flat_map(request_matchers)).collect(),
         Kind::GRPCRoute => {
-            let methods = matches.clone().map(|conditions| conditions.get("method")).filter(|method| is_regex(*method));
+            let methods = matches
+                .clone()
+                .map(|conditions| conditions.get("method"))
+                .filter(|method| is_regex(*method));
             let names = methods.flat_map(|method| [method.get("service"), method.get("method")]);
-            patterns_of(matches.flat_map(request_matchers)).chain(names).collect()
+            patterns_of(matches.flat_map(request_matchers))
+                .chain(names)
+                .collect()
         }
         Kind::HTTPRouteFilter => {
-            let rewrites = select_all(spec, REWRITES).into_iter().map(|rewrite| rewrite.get("pattern"));
-            patterns_of(select(spec, "matches.*.cookies.*")).chain(rewrites).collect()
+            let rewrites = select_all(spec, REWRITES)
+                .into_iter()
+                .map(|rewrite| rewrite.get("pattern"));
+            patterns_of(select(spec, "matches.*.cookies.*"))
+                .chain(rewrites)
+                .collect()
         }
-        Kind::BackendTrafficPolicy => patterns_of(rate_limit_selectors(spec).flat_map(request_matchers)).collect(),
-        Kind::SecurityPolicy => patterns_of(select(spec, "authorization.rules.*.operation.path")).collect(),
+        Kind::BackendTrafficPolicy => {
+            patterns_of(rate_limit_selectors(spec).flat_map(request_matchers)).collect()
+        }
+        Kind::SecurityPolicy => {
+            patterns_of(select(spec, "authorization.rules.*.operation.path")).collect()
+        }
         Kind::EnvoyProxy => patterns_of(select(spec, "telemetry.metrics.matches.*")).collect(),
         _ => Vec::new(),
     }
@@ -137,22 +131,37 @@ fn regex_fault(at: Cursor<'_>) -> Option<String> {
     }
 }
 
+static REGEX_INVALID: Rule = Rule {
+    id: "envoy/regex-invalid",
+    severity: Severity::Error,
+    summary: "A regular expression is refused by Go, which Envoy Gateway uses, or by RE2, which Envoy uses.",
+    effect: "The rule is dropped or the policy is Invalid. When only RE2 refuses, Envoy rejects the whole update.",
+    fix: "Write RE2 syntax: no look-around, back-references or possessive repeats, and `.*` in place of a bare `*`.",
+    upstream: ENVOY,
+};
+
 fn regex_invalid<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let served = served(subject);
     if !served.involves_envoy() {
         return;
     }
-    let compiled = compiled_patterns(subject.kind, subject.spec).into_iter().map(|at| (at, served));
-    let forwarded =
-        patterns_of(select_all(subject.spec, forwarded_matchers(subject.kind))).map(|at| (at, served.doubted()));
+    let compiled = compiled_patterns(subject.kind, subject.spec)
+        .into_iter()
+        .map(|at| (at, served));
+    let forwarded = patterns_of(select_all(subject.spec, forwarded_matchers(subject.kind)))
+        .map(|at| (at, served.doubted()));
     for (at, served) in compiled.chain(forwarded) {
         if let Some(fault) = regex_fault(at) {
             served.report(report, at, fault);
         }
     }
     for reference in references(subject) {
-        if let Some(filter) = reference.readable().filter(|referent| referent.key.kind == Kind::HTTPRouteFilter)
-            && let Some(fault) = compiled_patterns(filter.key.kind, filter.spec).into_iter().find_map(regex_fault)
+        if let Some(filter) = reference
+            .readable()
+            .filter(|referent| referent.key.kind == Kind::HTTPRouteFilter)
+            && let Some(fault) = compiled_patterns(filter.key.kind, filter.spec)
+                .into_iter()
+                .find_map(regex_fault)
         {
             report.warn(reference.at.get("name"), format!("in {filter}, {fault}"));
         }
@@ -168,12 +177,28 @@ fn highest_group(substitution: &str) -> Option<u32> {
         .max()
 }
 
+static REWRITE_SUBSTITUTION: Rule = Rule {
+    id: "envoy/rewrite-substitution",
+    severity: Severity::Warning,
+    summary: "A rewrite refers to a group as `$1`, or to a group that its pattern lacks.",
+    effect: "Envoy loads the filter, and then rewrites to the wrong path or host.",
+    fix: "Write `\\1` for the first group in parentheses.",
+    upstream: ENVOY,
+};
+
 fn substitution<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for rewrite in select_all(subject.spec, REWRITES) {
         let at = rewrite.get("substitution");
         let Some(text) = at.str() else { continue };
-        let starts_with_digit = |after: &str| after.trim_start_matches('{').starts_with(|c: char| c.is_ascii_digit());
-        let pattern = rewrite.get("pattern").str().and_then(|pattern| go_regexp::check(pattern).ok());
+        let starts_with_digit = |after: &str| {
+            after
+                .trim_start_matches('{')
+                .starts_with(|c: char| c.is_ascii_digit())
+        };
+        let pattern = rewrite
+            .get("pattern")
+            .str()
+            .and_then(|pattern| go_regexp::check(pattern).ok());
         if text.split('$').skip(1).any(starts_with_digit) {
             report.add(
                 at,
@@ -181,25 +206,50 @@ fn substitution<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                     "\"$\" is plain text in {text:?}, so it would end up in the request. Write \\1 for the first group"
                 ),
             );
-        } else if let (Some(group), Some(groups)) = (highest_group(text), pattern.map(|pattern| pattern.capture_groups))
-            && group as usize > groups
+        } else if let (Some(group), Some(groups)) = (
+            highest_group(text),
+            pattern.map(|pattern| pattern.capture_groups),
+        ) && group as usize > groups
         {
             report.add(at, format!("{text:?} refers to group {group}, but the pattern has {groups}, so the rewrite would go wrong. Put parentheses around the part to keep"));
         }
     }
 }
 
+static CEL_SYNTAX: Rule = Rule {
+    id: "envoy/cel-syntax",
+    severity: Severity::Error,
+    summary: "An access log match or an authorization expression is not CEL.",
+    effect: "Every Gateway that uses the EnvoyProxy is refused, or the SecurityPolicy is Invalid.",
+    fix: "Correct the syntax. Names and types are not checked.",
+    upstream: ENVOY_GATEWAY,
+};
+
 fn cel_syntax<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let log_matches = access_log_settings(subject.spec).flat_map(|setting| setting.get("matches").items());
+    let log_matches =
+        access_log_settings(subject.spec).flat_map(|setting| setting.get("matches").items());
     let outcome = match subject.kind {
         Kind::EnvoyProxy => "every Gateway with this EnvoyProxy would be refused",
         _ => "the policy would be Invalid",
     };
-    for at in log_matches.chain(select(subject.spec, "authorization.rules.*.cel")).take(MOST_CEL) {
-        let Some(source) = at.str().filter(|source| source.len() <= LONGEST_CEL) else { continue };
-        let Err(failure) = cel::parser::Parser::new().enable_ident_escape_syntax(true).parse(source) else { continue };
+    for at in log_matches
+        .chain(select(subject.spec, "authorization.rules.*.cel"))
+        .take(MOST_CEL)
+    {
+        let Some(source) = at.str().filter(|source| source.len() <= LONGEST_CEL) else {
+            continue;
+        };
+        let Err(failure) = cel::parser::Parser::new()
+            .enable_ident_escape_syntax(true)
+            .parse(source)
+        else {
+            continue;
+        };
         // Go's parser nests deeper than this one.
-        let is_too_deep = failure.errors.iter().any(|error| error.msg.to_ascii_lowercase().contains("recursion"));
+        let is_too_deep = failure
+            .errors
+            .iter()
+            .any(|error| error.msg.to_ascii_lowercase().contains("recursion"));
         if let Some(error) = failure.errors.first().filter(|_| !is_too_deep) {
             let (line, column) = error.pos;
             report.add(

@@ -4,17 +4,25 @@ use super::infra::{self, kubernetes};
 use crate::engine::rules::gateway::controller::{of_every_class, served};
 use crate::engine::rules::gateway::prelude::*;
 
-pub static RULES: &[Rule] = &[Rule {
+pub static CHECKS: &[Check] = &[Check::on(
+    &FIELD_IGNORED,
+    routes_and![
+        EnvoyProxy,
+        BackendTrafficPolicy,
+        XBackendTrafficPolicy,
+        BackendLBPolicy
+    ],
+    ignored,
+)];
+
+static FIELD_IGNORED: Rule = Rule {
     id: "envoy/field-ignored",
     severity: Severity::Warning,
-    run: Run::On(routes_and![EnvoyProxy, BackendTrafficPolicy, XBackendTrafficPolicy, BackendLBPolicy], ignored),
     summary: "A setting has no effect on Envoy Gateway.",
     effect: "Nothing happens, and no status says so.",
     fix: "Remove the setting, or add what the message says that it needs.",
     upstream: ENVOY_GATEWAY,
-    failing: policy!("BackendTrafficPolicy", "compressor: [{type: Gzip}]"),
-    passing: policy!("BackendTrafficPolicy", "compressor: [{type: Gzip, gzip: {}}]"),
-}];
+};
 
 fn ignored<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let spec = subject.spec;
@@ -22,13 +30,17 @@ fn ignored<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         Kind::EnvoyProxy => {
             routing_type(spec, report);
             bootstrap(spec.get("bootstrap"), report);
-            kubernetes(spec).into_iter().for_each(|provider| workload(provider, report));
+            kubernetes(spec)
+                .into_iter()
+                .for_each(|provider| workload(provider, report));
         }
         Kind::BackendTrafficPolicy => {
             routing_type(spec, report);
             // Under mergeType, a bare entry is how a route turns off what its Gateway's policy compresses.
             if spec.get("mergeType").is_absent() {
-                spec.get("compressor").items().for_each(|entry| compressor(entry, report));
+                spec.get("compressor")
+                    .items()
+                    .for_each(|entry| compressor(entry, report));
             }
         }
         Kind::XBackendTrafficPolicy | Kind::BackendLBPolicy => {
@@ -44,7 +56,11 @@ fn ignored<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         _ => {
             let at = spec.get("useDefaultGateways");
             if at.str().is_some_and(|scope| scope != "None") {
-                let served = if spec.get("parentRefs").has_items() { served(subject) } else { of_every_class(subject) };
+                let served = if spec.get("parentRefs").has_items() {
+                    served(subject)
+                } else {
+                    of_every_class(subject)
+                };
                 served.report(report, at, "Envoy Gateway has no default Gateways, so this would attach the route to nothing. List the Gateways in parentRefs");
             }
         }
@@ -53,8 +69,16 @@ fn ignored<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
 
 fn routing_type<'a>(spec: Cursor<'a>, report: &mut Report<'a>) {
     let at = spec.get("routingType");
-    if let Some(name) = at.str().filter(|name| !matches!(*name, "Service" | "Endpoint")) {
-        report.add(at, format!("{name:?} is not a routing type, so it would be ignored. Write Service or Endpoint"));
+    if let Some(name) = at
+        .str()
+        .filter(|name| !matches!(*name, "Service" | "Endpoint"))
+    {
+        report.add(
+            at,
+            format!(
+                "{name:?} is not a routing type, so it would be ignored. Write Service or Endpoint"
+            ),
+        );
     }
 }
 
@@ -76,7 +100,10 @@ fn bootstrap<'a>(bootstrap: Cursor<'a>, report: &mut Report<'a>) {
 }
 
 fn workload<'a>(provider: Cursor<'a>, report: &mut Report<'a>) {
-    let (replicas, service) = (provider.at(&["envoyDeployment", "replicas"]), provider.get("envoyService"));
+    let (replicas, service) = (
+        provider.at(&["envoyDeployment", "replicas"]),
+        provider.get("envoyService"),
+    );
     if replicas.exists() && provider.get("envoyHpa").exists() {
         report.add(
             replicas,
@@ -84,7 +111,11 @@ fn workload<'a>(provider: Cursor<'a>, report: &mut Report<'a>) {
         );
     }
     let class = service.get("loadBalancerClass");
-    if let Some(kind) = service.get("type").str().filter(|kind| *kind != "LoadBalancer" && class.exists()) {
+    if let Some(kind) = service
+        .get("type")
+        .str()
+        .filter(|kind| *kind != "LoadBalancer" && class.exists())
+    {
         report.add(class, format!("a Service of type {kind:?} has no load balancer, so this would be ignored. Remove it, or write type: LoadBalancer"));
     }
     for (at, name) in infra::unknown_patch_fields(provider) {
@@ -93,9 +124,16 @@ fn workload<'a>(provider: Cursor<'a>, report: &mut Report<'a>) {
 }
 
 fn compressor<'a>(entry: Cursor<'a>, report: &mut Report<'a>) {
-    let is_named = |block: &&str| entry.get("type").str().is_some_and(|name| name.eq_ignore_ascii_case(block));
-    if let Some(block) =
-        ["gzip", "brotli", "zstd"].into_iter().find(is_named).filter(|block| entry.get(block).is_absent())
+    let is_named = |block: &&str| {
+        entry
+            .get("type")
+            .str()
+            .is_some_and(|name| name.eq_ignore_ascii_case(block))
+    };
+    if let Some(block) = ["gzip", "brotli", "zstd"]
+        .into_iter()
+        .find(is_named)
+        .filter(|block| entry.get(block).is_absent())
     {
         report.add(entry, format!("an entry without its {block} block is skipped, so nothing would be compressed this way. Add {block}: {{}}"));
     }

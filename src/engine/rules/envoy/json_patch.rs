@@ -4,56 +4,9 @@ use crate::engine::rules::gateway::prelude::*;
 
 const KINDS: &[Kind] = &[Kind::EnvoyPatchPolicy, Kind::EnvoyProxy];
 
-/// An EnvoyPatchPolicy with one operation on the listener `shop/edge/web`, and its Gateway.
-macro_rules! listener_patch {
-    ($operation:expr) => {
-        listener_patch!("shop/edge/web", $operation)
-    };
-    ($name:expr, $operation:expr) => {
-        concat!(patch_policy!("Gateway, name: edge", "config.listener.v3.Listener", $name, $operation), gateway!())
-    };
-}
-
-macro_rules! patch_policy {
-    ($target:expr, $resource:expr, $name:expr, $operation:expr) => {
-        envoy_api!(
-            "EnvoyPatchPolicy",
-            "tuning",
-            concat!("targetRef: {group: gateway.networking.k8s.io, kind: ", $target, "}"),
-            "type: JSONPatch",
-            "jsonPatches:",
-            concat!("- type: type.googleapis.com/envoy.", $resource),
-            concat!("  name: ", $name),
-            concat!("  operation: ", $operation)
-        )
-    };
-}
-
-pub(super) use {listener_patch, patch_policy};
-
-pub static RULES: &[Rule] = &[
-    Rule {
-        id: "envoy/json-patch-operands",
-        severity: Severity::Error,
-        run: Run::On(KINDS, operands),
-        summary: "A patch operation lacks a path, or has the wrong one of `value` and `from`.",
-        effect: "An EnvoyPatchPolicy skips the patch and is not programmed. In a bootstrap, the EnvoyProxy is refused.",
-        fix: "Give add, replace and test a `value`; move and copy a `from`; and remove neither.",
-        upstream: ENVOY_GATEWAY,
-        failing: listener_patch!("{op: add, path: /enable_reuse_port}"),
-        passing: listener_patch!("{op: add, path: /enable_reuse_port, value: false}"),
-    },
-    Rule {
-        id: "envoy/json-patch-path-syntax",
-        severity: Severity::Error,
-        run: Run::On(KINDS, path_syntax),
-        summary: "`path` is not a JSON pointer, or `jsonPath` is only `$` or leaves a bracket or quote open.",
-        effect: "An EnvoyPatchPolicy skips the patch and is not programmed. In a bootstrap, the EnvoyProxy is refused.",
-        fix: "Start `path` with a slash, unless it follows a `jsonPath`.",
-        upstream: ENVOY_GATEWAY,
-        failing: listener_patch!("{op: add, path: stat_prefix, value: shop}"),
-        passing: listener_patch!("{op: add, path: /stat_prefix, value: shop}"),
-    },
+pub static CHECKS: &[Check] = &[
+    Check::on(&JSON_PATCH_OPERANDS, KINDS, operands),
+    Check::on(&JSON_PATCH_PATH_SYNTAX, KINDS, path_syntax),
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,22 +43,31 @@ impl<'a> Operation<'a> {
 
     /// The path from the root of the document. `None` when a `jsonPath` picks the place.
     pub fn pointer(self) -> Option<&'a str> {
-        self.at.get("path").str().filter(|_| !self.at.get("jsonPath").exists())
+        self.at
+            .get("path")
+            .str()
+            .filter(|_| !self.at.get("jsonPath").exists())
     }
 
     /// Whether this adds a whole resource, which only an EnvoyPatchPolicy can.
     pub fn creates_resource(self) -> bool {
         let [path, query] = ["path", "jsonPath"].map(|field| self.at.get(field).str());
-        self.verb == Verb::Add && path.or(query).is_some() && [path, query].iter().flatten().all(|text| text.is_empty())
+        self.verb == Verb::Add
+            && path.or(query).is_some()
+            && [path, query].iter().flatten().all(|text| text.is_empty())
     }
 
     /// The value that this puts into the document.
     pub fn written(self) -> Option<Cursor<'a>> {
-        Some(self.at.get("value")).filter(|value| value.exists() && matches!(self.verb, Verb::Add | Verb::Replace))
+        Some(self.at.get("value"))
+            .filter(|value| value.exists() && matches!(self.verb, Verb::Add | Verb::Replace))
     }
 
     pub fn is_well_formed(self) -> bool {
-        self.operand_fault().is_none() && self.pointer().is_none_or(|path| path.is_empty() || path.starts_with('/'))
+        self.operand_fault().is_none()
+            && self
+                .pointer()
+                .is_none_or(|path| path.is_empty() || path.starts_with('/'))
     }
 
     fn operand_fault(self) -> Option<Fault<'a>> {
@@ -113,7 +75,8 @@ impl<'a> Operation<'a> {
         if !self.at.get("path").exists() && !self.at.get("jsonPath").exists() {
             return Some((
                 self.at.get("path"),
-                "there is neither path nor jsonPath (add one; path: \"\" is the whole resource)".to_owned(),
+                "there is neither path nor jsonPath (add one; path: \"\" is the whole resource)"
+                    .to_owned(),
             ));
         }
         ["value", "from"].into_iter().find_map(|field| {
@@ -139,14 +102,27 @@ impl<'a> Operation<'a> {
 fn operations<'a>(subject: &Subject<'a>) -> (impl Iterator<Item = Operation<'a>>, &'static str) {
     let bootstrap = subject.spec.get("bootstrap");
     let (places, outcome) = match subject.kind {
-        Kind::EnvoyPatchPolicy => (select(subject.spec, "jsonPatches.*.operation"), "the patch would be skipped"),
-        _ if bootstrap.get("type").str() == Some("JSONPatch") => {
-            (select(bootstrap, "jsonPatches.*"), super::bootstrap::REFUSED)
-        }
+        Kind::EnvoyPatchPolicy => (
+            select(subject.spec, "jsonPatches.*.operation"),
+            "the patch would be skipped",
+        ),
+        _ if bootstrap.get("type").str() == Some("JSONPatch") => (
+            select(bootstrap, "jsonPatches.*"),
+            super::bootstrap::REFUSED,
+        ),
         _ => (Vec::new(), ""),
     };
     (places.into_iter().filter_map(Operation::new), outcome)
 }
+
+static JSON_PATCH_OPERANDS: Rule = Rule {
+    id: "envoy/json-patch-operands",
+    severity: Severity::Error,
+    summary: "A patch operation lacks a path, or has the wrong one of `value` and `from`.",
+    effect: "An EnvoyPatchPolicy skips the patch and is not programmed. In a bootstrap, the EnvoyProxy is refused.",
+    fix: "Give add, replace and test a `value`; move and copy a `from`; and remove neither.",
+    upstream: ENVOY_GATEWAY,
+};
 
 fn operands<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let (operations, outcome) = operations(subject);
@@ -174,17 +150,33 @@ fn is_balanced(query: &str) -> bool {
     open.is_empty()
 }
 
+static JSON_PATCH_PATH_SYNTAX: Rule = Rule {
+    id: "envoy/json-patch-path-syntax",
+    severity: Severity::Error,
+    summary: "`path` is not a JSON pointer, or `jsonPath` is only `$` or leaves a bracket or quote open.",
+    effect: "An EnvoyPatchPolicy skips the patch and is not programmed. In a bootstrap, the EnvoyProxy is refused.",
+    fix: "Start `path` with a slash, unless it follows a `jsonPath`.",
+    upstream: ENVOY_GATEWAY,
+};
+
 fn path_syntax<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let (operations, outcome) = operations(subject);
     for operation in operations {
-        if let Some(path) = operation.pointer().filter(|path| !path.is_empty() && !path.starts_with('/')) {
+        if let Some(path) = operation
+            .pointer()
+            .filter(|path| !path.is_empty() && !path.starts_with('/'))
+        {
             // The patch library drops whatever precedes the first slash, so "$/name" happens to work.
-            let may_work = path.split_once('/').is_some_and(|(first, _)| !first.contains(char::is_alphanumeric));
+            let may_work = path
+                .split_once('/')
+                .is_some_and(|(first, _)| !first.contains(char::is_alphanumeric));
             add_or_warn(
                 report,
                 !may_work,
                 operation.at.get("path"),
-                format!("{path:?} is not a JSON pointer, so {outcome}. Write it as /field/0/field, or use jsonPath"),
+                format!(
+                    "{path:?} is not a JSON pointer, so {outcome}. Write it as /field/0/field, or use jsonPath"
+                ),
             );
         }
         let at = operation.at.get("jsonPath");
@@ -205,7 +197,12 @@ mod tests {
 
     #[test]
     fn brackets_count_only_outside_quotes_and_regular_expressions() {
-        for query in ["..routes[?(@.name == 'a]')]", r#"a[?(@.b == "\"(")]"#, "a[?(@.b =~ /[(]/)]", "a.b[*]"] {
+        for query in [
+            "..routes[?(@.name == 'a]')]",
+            r#"a[?(@.b == "\"(")]"#,
+            "a[?(@.b =~ /[(]/)]",
+            "a.b[*]",
+        ] {
             assert!(is_balanced(query), "{query}");
         }
         for query in ["a[0", "a]", "a[?(@.b == 'c)]", "a[?(@.b])"] {

@@ -4,6 +4,7 @@ mod addresses;
 mod backends;
 mod bootstrap;
 mod client_policy;
+mod command_line;
 mod expressions;
 mod extension_policy;
 mod filters;
@@ -12,12 +13,11 @@ mod formats;
 mod ignored;
 mod infra;
 mod json_patch;
+mod known_names;
 mod listeners;
-mod operators;
 mod parameters;
 mod patch_policy;
 mod patch_values;
-mod process;
 mod referents;
 mod security_policy;
 mod telemetry;
@@ -27,29 +27,29 @@ mod tls;
 mod traffic_policy;
 mod values;
 
-use super::Rule;
+use super::Check;
 
 /// One slice per topic file.
-pub static RULES: &[&[Rule]] = &[
-    parameters::RULES,
-    listeners::RULES,
-    backends::RULES,
-    referents::RULES,
-    filters::RULES,
-    bootstrap::RULES,
-    infra::RULES,
-    process::RULES,
-    telemetry::RULES,
-    json_patch::RULES,
-    patch_policy::RULES,
-    patch_values::RULES,
-    formats::RULES,
-    expressions::RULES,
-    traffic_policy::RULES,
-    client_policy::RULES,
-    security_policy::RULES,
-    extension_policy::RULES,
-    tls::RULES,
-    addresses::RULES,
-    ignored::RULES,
+pub static CHECKS: &[&[Check]] = &[
+    parameters::CHECKS,
+    listeners::CHECKS,
+    backends::CHECKS,
+    referents::CHECKS,
+    filters::CHECKS,
+    bootstrap::CHECKS,
+    infra::CHECKS,
+    command_line::CHECKS,
+    telemetry::CHECKS,
+    json_patch::CHECKS,
+    patch_policy::CHECKS,
+    patch_values::CHECKS,
+    formats::CHECKS,
+    expressions::CHECKS,
+    traffic_policy::CHECKS,
+    client_policy::CHECKS,
+    security_policy::CHECKS,
+    extension_policy::CHECKS,
+    tls::CHECKS,
+    addresses::CHECKS,
+    ignored::CHECKS,
 ];

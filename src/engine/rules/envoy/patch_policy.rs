@@ -2,109 +2,68 @@
 
 use std::collections::HashSet;
 
-use super::json_patch::{Operation, Verb, listener_patch, patch_policy};
+use super::json_patch::{Operation, Verb};
 use super::patch_values::holds_free_keys;
-use crate::engine::kind::GATEWAY_GROUP;
+use crate::engine::model::kind::GATEWAY_GROUP;
 use crate::engine::rules::gateway::controller::{is_merged, merges_gateways};
 use crate::engine::rules::gateway::listener::{Listener, Protocol, listeners};
 use crate::engine::rules::gateway::prelude::*;
 use crate::engine::rules::gateway::targets::targets;
 
-macro_rules! targeting {
-    ($target:expr) => {
-        patch_policy!(
-            $target,
-            "config.listener.v3.Listener",
-            "shop/edge/web",
-            "{op: add, path: /stat_prefix, value: shop}"
-        )
-    };
-}
-
-macro_rules! adding_filter_at {
-    ($index:expr) => {
-        listener_patch!(concat!(
-            "{op: add, path: /default_filter_chain/filters/0/typed_config/http_filters/",
-            $index,
-            ", value: {name: audit}}"
-        ))
-    };
-}
-
-pub static RULES: &[Rule] = &[
-    Rule {
-        id: "envoy/patch-target-kind",
-        severity: Severity::Error,
-        run: Run::On(&[Kind::EnvoyPatchPolicy], target_kind),
-        summary: "An EnvoyPatchPolicy targets something other than a Gateway or a GatewayClass.",
-        effect: "Nothing is patched. The policy is Invalid, or gets no status at all.",
-        fix: "Target the Gateway, in group `gateway.networking.k8s.io`, and pick the route inside the patch.",
-        upstream: ENVOY_GATEWAY,
-        failing: targeting!("HTTPRoute, name: cart"),
-        passing: targeting!("Gateway, name: edge"),
-    },
-    Rule {
-        id: "envoy/patch-target-merge-mode",
-        severity: Severity::Warning,
-        run: Run::On(&[Kind::EnvoyPatchPolicy], merge_mode),
-        summary: "The target is a Gateway whose class merges Gateways, or a GatewayClass that does not.",
-        effect: "Nothing is patched. The policy is Invalid, or gets no status at all.",
-        fix: "Target the GatewayClass under `mergeGateways`, and the Gateway otherwise.",
-        upstream: ENVOY_GATEWAY,
-        failing: concat!(targeting!("Gateway, name: edge"), bare_gateway!(), class_with_proxy!("mergeGateways: true")),
-        passing: concat!(
-            targeting!("GatewayClass, name: envoy"),
-            bare_gateway!(),
-            class_with_proxy!("mergeGateways: true")
-        ),
-    },
-    Rule {
-        id: "envoy/patch-resource-name",
-        severity: Severity::Warning,
-        run: Run::On(&[Kind::EnvoyPatchPolicy], resource_name),
-        summary: "A patch names `namespace/gateway/listener`, and there is no such listener.",
-        effect: "The patch is skipped, and the policy is not programmed (ResourceNotFound).",
-        fix: "Write the name of a listener of the Gateway.",
-        upstream: ENVOY_GATEWAY,
-        failing: listener_patch!("shop/edge/http", "{op: add, path: /stat_prefix, value: shop}"),
-        passing: listener_patch!("shop/edge/web", "{op: add, path: /stat_prefix, value: shop}"),
-    },
-    Rule {
-        id: "envoy/patch-path-misses",
-        severity: Severity::Warning,
-        run: Run::On(&[Kind::EnvoyPatchPolicy], path_misses),
-        summary: "A patch path goes through a field that the generated resource does not have.",
-        effect: "The patch is skipped, and the policy is not programmed.",
-        fix: "Write paths in snake_case. Plain HTTP listeners have `default_filter_chain`, and HTTPS listeners `filter_chains`.",
-        upstream: ENVOY_GATEWAY,
-        failing: listener_patch!("{op: add, path: /filter_chains/0/name, value: shop}"),
-        passing: listener_patch!("{op: add, path: /default_filter_chain/name, value: shop}"),
-    },
-    Rule {
-        id: "envoy/patch-filter-after-router",
-        severity: Severity::Warning,
-        run: Run::On(&[Kind::EnvoyPatchPolicy], after_router),
-        summary: "A patch appends an HTTP filter, which puts it after the router.",
-        effect: "Envoy Gateway accepts the patch, and Envoy rejects the listener.",
-        fix: "Add the filter at an index, such as `http_filters/0`.",
-        upstream: ENVOY,
-        failing: adding_filter_at!("-"),
-        passing: adding_filter_at!("0"),
-    },
+pub static CHECKS: &[Check] = &[
+    Check::on(&PATCH_TARGET_KIND, &[Kind::EnvoyPatchPolicy], target_kind),
+    Check::on(
+        &PATCH_TARGET_MERGE_MODE,
+        &[Kind::EnvoyPatchPolicy],
+        merge_mode,
+    ),
+    Check::on(
+        &PATCH_RESOURCE_NAME,
+        &[Kind::EnvoyPatchPolicy],
+        resource_name,
+    ),
+    Check::on(&PATCH_PATH_MISSES, &[Kind::EnvoyPatchPolicy], path_misses),
+    Check::on(
+        &PATCH_FILTER_AFTER_ROUTER,
+        &[Kind::EnvoyPatchPolicy],
+        after_router,
+    ),
 ];
 
 /// Each entry of `jsonPatches`, with its operation.
-pub fn patches<'a>(subject: &Subject<'a>) -> impl Iterator<Item = (Cursor<'a>, Operation<'a>)> + use<'a> {
-    subject.spec.get("jsonPatches").items().filter_map(|entry| Some((entry, Operation::new(entry.get("operation"))?)))
+pub fn patches<'a>(
+    subject: &Subject<'a>,
+) -> impl Iterator<Item = (Cursor<'a>, Operation<'a>)> + use<'a> {
+    subject
+        .spec
+        .get("jsonPatches")
+        .items()
+        .filter_map(|entry| Some((entry, Operation::new(entry.get("operation"))?)))
 }
 
 /// The last part of the entry's type URL, such as `Listener`.
 pub fn resource_type(entry: Cursor<'_>) -> &str {
-    entry.get("type").str().and_then(|url| url.rsplit('.').next()).unwrap_or_default()
+    entry
+        .get("type")
+        .str()
+        .and_then(|url| url.rsplit('.').next())
+        .unwrap_or_default()
 }
 
+static PATCH_TARGET_KIND: Rule = Rule {
+    id: "envoy/patch-target-kind",
+    severity: Severity::Error,
+    summary: "An EnvoyPatchPolicy targets something other than a Gateway or a GatewayClass.",
+    effect: "Nothing is patched. The policy is Invalid, or gets no status at all.",
+    fix: "Target the Gateway, in group `gateway.networking.k8s.io`, and pick the route inside the patch.",
+    upstream: ENVOY_GATEWAY,
+};
+
 fn target_kind<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let allowed: [(&str, &[&str]); 2] = [("group", &[GATEWAY_GROUP]), ("kind", &["Gateway", "GatewayClass"])];
+    let allowed: [(&str, &[&str]); 2] = [
+        ("group", &[GATEWAY_GROUP]),
+        ("kind", &["Gateway", "GatewayClass"]),
+    ];
     for (field, names) in allowed {
         let at = subject.spec.at(&["targetRef", field]);
         if let Some(given) = at.str().filter(|given| !names.contains(given)) {
@@ -119,14 +78,30 @@ fn target_kind<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     }
 }
 
+static PATCH_TARGET_MERGE_MODE: Rule = Rule {
+    id: "envoy/patch-target-merge-mode",
+    severity: Severity::Warning,
+    summary: "The target is a Gateway whose class merges Gateways, or a GatewayClass that does not.",
+    effect: "Nothing is patched. The policy is Invalid, or gets no status at all.",
+    fix: "Target the GatewayClass under `mergeGateways`, and the Gateway otherwise.",
+    upstream: ENVOY_GATEWAY,
+};
+
 fn merge_mode<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for (target, object) in targets(subject).iter().filter_map(|target| Some((target, target.found()?))) {
+    for (target, object) in targets(subject)
+        .iter()
+        .filter_map(|target| Some((target, target.found()?)))
+    {
         let message = match object.key.kind {
             Kind::Gateway if is_merged(subject, object) => {
-                format!("the class of {object} merges Gateways, so nothing would be patched. Target the GatewayClass")
+                format!(
+                    "the class of {object} merges Gateways, so nothing would be patched. Target the GatewayClass"
+                )
             }
             Kind::GatewayClass if merges_gateways(subject, object) == Some(false) => {
-                format!("{object} does not merge Gateways, so nothing would be patched. Target the Gateway")
+                format!(
+                    "{object} does not merge Gateways, so nothing would be patched. Target the Gateway"
+                )
             }
             _ => continue,
         };
@@ -136,12 +111,26 @@ fn merge_mode<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
 
 /// The Gateway and the listener name in `namespace/gateway/listener`. Other forms of name say nothing about either.
 fn split_name(entry: Cursor<'_>) -> Option<(ObjectKey<'_>, &str)> {
-    let name = entry.get("name").str().filter(|_| matches!(resource_type(entry), "Listener" | "RouteConfiguration"))?;
+    let name = entry
+        .get("name")
+        .str()
+        .filter(|_| matches!(resource_type(entry), "Listener" | "RouteConfiguration"))?;
     match name.splitn(4, '/').collect::<Vec<_>>().as_slice() {
-        [namespace, gateway, listener] => Some((ObjectKey::new(Kind::Gateway, namespace, gateway), listener)),
+        [namespace, gateway, listener] => {
+            Some((ObjectKey::new(Kind::Gateway, namespace, gateway), listener))
+        }
         _ => None,
     }
 }
+
+static PATCH_RESOURCE_NAME: Rule = Rule {
+    id: "envoy/patch-resource-name",
+    severity: Severity::Warning,
+    summary: "A patch names `namespace/gateway/listener`, and there is no such listener.",
+    effect: "The patch is skipped, and the policy is not programmed (ResourceNotFound).",
+    fix: "Write the name of a listener of the Gateway.",
+    upstream: ENVOY_GATEWAY,
+};
 
 fn resource_name<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let mut created = HashSet::new();
@@ -151,12 +140,17 @@ fn resource_name<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             created.insert(operation.at.at(&["value", "name"]).str());
             continue;
         }
-        let Some((key, name)) = split_name(entry).filter(|_| !created.contains(&at.str())) else { continue };
+        let Some((key, name)) = split_name(entry).filter(|_| !created.contains(&at.str())) else {
+            continue;
+        };
         let fault = match key.find(subject) {
             Lookup::Found(gateway) => {
                 let names: Vec<_> = listeners(gateway.spec).map(Listener::name).collect();
                 // HTTP/3 adds a second Envoy listener beside the first.
-                if names.iter().any(|known| matches!(name.strip_prefix(known), Some("" | "-quic"))) {
+                if names
+                    .iter()
+                    .any(|known| matches!(name.strip_prefix(known), Some("" | "-quic")))
+                {
                     continue;
                 }
                 format!("{key} has no listener {name:?}, only {names:?}")
@@ -166,13 +160,18 @@ fn resource_name<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             }
             Lookup::Absent | Lookup::Unknown => continue,
         };
-        report.add(at, format!("{fault}, so the patch would be skipped. Write namespace/gateway/listener"));
+        report.add(
+            at,
+            format!("{fault}, so the patch would be skipped. Write namespace/gateway/listener"),
+        );
     }
 }
 
 fn protocol_of(subject: &Subject<'_>, entry: Cursor<'_>) -> Option<Protocol> {
     let (key, name) = split_name(entry).filter(|_| resource_type(entry) == "Listener")?;
-    listeners(key.find(subject).found()?.spec).find(|listener| listener.name() == name)?.protocol()
+    listeners(key.find(subject).found()?.spec)
+        .find(|listener| listener.name() == name)?
+        .protocol()
 }
 
 fn is_camel_case(segment: &str) -> bool {
@@ -181,48 +180,90 @@ fn is_camel_case(segment: &str) -> bool {
         && segment.chars().all(|c| c.is_ascii_alphanumeric())
 }
 
+static PATCH_PATH_MISSES: Rule = Rule {
+    id: "envoy/patch-path-misses",
+    severity: Severity::Warning,
+    summary: "A patch path goes through a field that the generated resource does not have.",
+    effect: "The patch is skipped, and the policy is not programmed.",
+    fix: "Write paths in snake_case. Plain HTTP listeners have `default_filter_chain`, and HTTPS listeners `filter_chains`.",
+    upstream: ENVOY_GATEWAY,
+};
+
 fn path_misses<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let mut added = HashSet::new();
     for (entry, operation) in patches(subject) {
-        let Some(path) = operation.pointer().and_then(|path| path.strip_prefix('/')) else { continue };
+        let Some(path) = operation.pointer().and_then(|path| path.strip_prefix('/')) else {
+            continue;
+        };
         let mut segments: Vec<_> = path.split('/').collect();
         // What a patch adds may be spelled either way, and later patches can go through it.
         if matches!(operation.verb, Verb::Add | Verb::Move | Verb::Copy) {
             let last = segments.pop();
-            if matches!((segments.as_slice(), last), ([], _) | (["filter_chains"], _)) {
+            if matches!(
+                (segments.as_slice(), last),
+                ([], _) | (["filter_chains"], _)
+            ) {
                 added.insert((entry.get("name").str(), segments.first().copied().or(last)));
                 continue;
             }
         }
-        let first = segments.first().copied().filter(|first| !added.contains(&(entry.get("name").str(), Some(first))));
-        let camel_case =
-            segments.iter().take_while(|segment| !holds_free_keys(segment)).find(|segment| is_camel_case(segment));
+        let first = segments
+            .first()
+            .copied()
+            .filter(|first| !added.contains(&(entry.get("name").str(), Some(first))));
+        let camel_case = segments
+            .iter()
+            .take_while(|segment| !holds_free_keys(segment))
+            .find(|segment| is_camel_case(segment));
         let fault = match (camel_case, first, protocol_of(subject, entry)) {
             (Some(segment), ..) => {
-                format!("the resource has its fields in snake_case, and none called {segment:?} (respell the path)")
+                format!(
+                    "the resource has its fields in snake_case, and none called {segment:?} (respell the path)"
+                )
             }
             (_, Some("default_filter_chain"), Some(Protocol::Https)) => {
                 "an HTTPS listener has no default_filter_chain (write /filter_chains/0)".to_owned()
             }
             (_, Some("filter_chains"), Some(Protocol::Http)) => {
-                "a plain HTTP listener has no filter_chains (write /default_filter_chain)".to_owned()
+                "a plain HTTP listener has no filter_chains (write /default_filter_chain)"
+                    .to_owned()
             }
             _ => continue,
         };
-        report.add(operation.at.get("path"), format!("{fault}, so the patch would be skipped"));
+        report.add(
+            operation.at.get("path"),
+            format!("{fault}, so the patch would be skipped"),
+        );
     }
 }
 
+static PATCH_FILTER_AFTER_ROUTER: Rule = Rule {
+    id: "envoy/patch-filter-after-router",
+    severity: Severity::Warning,
+    summary: "A patch appends an HTTP filter, which puts it after the router.",
+    effect: "Envoy Gateway accepts the patch, and Envoy rejects the listener.",
+    fix: "Add the filter at an index, such as `http_filters/0`.",
+    upstream: ENVOY,
+};
+
 fn after_router<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for (_, operation) in
-        patches(subject).filter(|(entry, operation)| resource_type(*entry) == "Listener" && operation.verb == Verb::Add)
-    {
-        let (at, query) = (operation.at.get("path"), operation.at.get("jsonPath").str().unwrap_or_default());
-        let Some(list) = at.str().and_then(|path| path.strip_suffix('-')).map(|list| list.trim_end_matches('/')) else {
+    for (_, operation) in patches(subject).filter(|(entry, operation)| {
+        resource_type(*entry) == "Listener" && operation.verb == Verb::Add
+    }) {
+        let (at, query) = (
+            operation.at.get("path"),
+            operation.at.get("jsonPath").str().unwrap_or_default(),
+        );
+        let Some(list) = at
+            .str()
+            .and_then(|path| path.strip_suffix('-'))
+            .map(|list| list.trim_end_matches('/'))
+        else {
             continue;
         };
         let list = if list.is_empty() { query } else { list };
-        let is_router = operation.at.at(&["value", "name"]).str() == Some("envoy.filters.http.router");
+        let is_router =
+            operation.at.at(&["value", "name"]).str() == Some("envoy.filters.http.router");
         if list.rsplit(['/', '.']).next() == Some("http_filters") && !is_router {
             report.add(at, "this puts the filter after the router, which must be last, so Envoy would reject the listener. Add it at an index, such as http_filters/0");
         }

@@ -1,49 +1,21 @@
 //! Rules about the values that an EnvoyPatchPolicy writes.
 
 use super::bootstrap::snake_case;
-use super::json_patch::{listener_patch, patch_policy};
 use super::patch_policy::{patches, resource_type};
 use super::values::shown;
-use crate::engine::release::{Release, Version};
+use crate::engine::model::grammars::parse_duration;
+use crate::engine::model::release::{Release, Version};
 use crate::engine::rules::gateway::prelude::*;
-use crate::engine::syntax::parse_duration;
 
 const SYSTEM_TRUST_STORE: &str = "system_ca_certificates";
 
-macro_rules! secret_named {
-    ($name:expr) => {
-        patch_policy!(
-            "Gateway, name: edge",
-            "extensions.transport_sockets.tls.v3.Secret",
-            $name,
-            concat!("{op: add, path: '', value: {name: ", $name, "}}")
-        )
-    };
-}
-
-pub static RULES: &[Rule] = &[
-    Rule {
-        id: "envoy/patch-value-shape",
-        severity: Severity::Error,
-        run: Run::On(&[Kind::EnvoyPatchPolicy], value_shape),
-        summary: "A new resource is not a map, a `typed_config` lacks `@type`, or a duration is not in seconds.",
-        effect: "The patch is skipped, and the policy is not programmed.",
-        fix: "Write the value as Envoy's JSON: maps, `@type` in every `typed_config`, and durations such as `0.25s`.",
-        upstream: ENVOY_GATEWAY,
-        failing: listener_patch!("{op: add, path: /listener_filters_timeout, value: 500ms}"),
-        passing: listener_patch!("{op: add, path: /listener_filters_timeout, value: 0.5s}"),
-    },
-    Rule {
-        id: "envoy/patch-reserved-secret",
-        severity: Severity::Error,
-        run: Run::On(&[Kind::EnvoyPatchPolicy], reserved_secret),
-        summary: "A patch adds, edits or takes the name of the Secret `system_ca_certificates`.",
-        effect: "The patch is skipped, and the policy is not programmed.",
-        fix: "Add a Secret under another name, and point the cluster at it.",
-        upstream: ENVOY_GATEWAY,
-        failing: secret_named!("system_ca_certificates"),
-        passing: secret_named!("shop_ca_certificates"),
-    },
+pub static CHECKS: &[Check] = &[
+    Check::on(&PATCH_VALUE_SHAPE, &[Kind::EnvoyPatchPolicy], value_shape),
+    Check::on(
+        &PATCH_RESERVED_SECRET,
+        &[Kind::EnvoyPatchPolicy],
+        reserved_secret,
+    ),
 ];
 
 /// Whether the keys below a field, given in snake_case, are the user's own and not Envoy's.
@@ -60,12 +32,19 @@ pub fn holds_free_keys(field: &str) -> bool {
         "value",
     ];
     FIELDS.contains(&field)
-        || ["metadata", "json_format", "metadata_match"].iter().any(|suffix| field.ends_with(suffix))
+        || ["metadata", "json_format", "metadata_match"]
+            .iter()
+            .any(|suffix| field.ends_with(suffix))
 }
 
 fn is_duration_field(field: &str) -> bool {
-    matches!(field.rsplit('_').next(), Some("timeout" | "interval" | "duration" | "delay" | "ttl" | "jitter"))
-        || matches!(field, "dns_refresh_rate" | "base_ejection_time" | "max_ejection_time")
+    matches!(
+        field.rsplit('_').next(),
+        Some("timeout" | "interval" | "duration" | "delay" | "ttl" | "jitter")
+    ) || matches!(
+        field,
+        "dns_refresh_rate" | "base_ejection_time" | "max_ejection_time"
+    )
 }
 
 fn check_value<'a>(field: &str, at: Cursor<'a>, report: &mut Report<'a>) {
@@ -77,8 +56,15 @@ fn check_value<'a>(field: &str, at: Cursor<'a>, report: &mut Report<'a>) {
         report.add(at, format!("this typed_config does not say what it is, {OUTCOME}. Add \"@type\": type.googleapis.com/ and the name of the message"));
     }
     if is_duration_field(field) {
-        let is_in_seconds = |text: &str| text.strip_suffix('s').is_some_and(|number| number.parse::<f64>().is_ok());
-        if let Some(length) = at.str().filter(|text| *text != "0" && !is_in_seconds(text)).and_then(parse_duration) {
+        let is_in_seconds = |text: &str| {
+            text.strip_suffix('s')
+                .is_some_and(|number| number.parse::<f64>().is_ok())
+        };
+        if let Some(length) = at
+            .str()
+            .filter(|text| *text != "0" && !is_in_seconds(text))
+            .and_then(parse_duration)
+        {
             report.add(
                 at,
                 format!(
@@ -88,22 +74,40 @@ fn check_value<'a>(field: &str, at: Cursor<'a>, report: &mut Report<'a>) {
                 ),
             );
         } else if let Some(number) = at.int().filter(|_| field.ends_with("timeout")) {
-            report.warn(at, format!("a duration needs its unit, {OUTCOME}. Write \"{number}s\""));
+            report.warn(
+                at,
+                format!("a duration needs its unit, {OUTCOME}. Write \"{number}s\""),
+            );
         }
     }
     at.items().for_each(|item| check_value("", item, report));
-    at.entries().for_each(|(name, value)| check_value(&snake_case(name), value, report));
+    at.entries()
+        .for_each(|(name, value)| check_value(&snake_case(name), value, report));
 }
+
+static PATCH_VALUE_SHAPE: Rule = Rule {
+    id: "envoy/patch-value-shape",
+    severity: Severity::Error,
+    summary: "A new resource is not a map, a `typed_config` lacks `@type`, or a duration is not in seconds.",
+    effect: "The patch is skipped, and the policy is not programmed.",
+    fix: "Write the value as Envoy's JSON: maps, `@type` in every `typed_config`, and durations such as `0.25s`.",
+    upstream: ENVOY_GATEWAY,
+};
 
 fn value_shape<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (_, operation) in patches(subject) {
-        let Some(at) = operation.written() else { continue };
+        let Some(at) = operation.written() else {
+            continue;
+        };
         if operation.creates_resource() && !shown(at).is_object() {
             report.add(at, "an empty path adds a whole resource, and this is not a map, so the patch would be skipped. Write the resource as YAML, not as a string");
         }
-        let places = ["jsonPath", "path"].map(|field| operation.at.get(field).str().unwrap_or_default());
-        let steps =
-            places.iter().flat_map(|place| place.split(['/', '.', '[', '\'', '"'])).filter(|step| !step.is_empty());
+        let places =
+            ["jsonPath", "path"].map(|field| operation.at.get(field).str().unwrap_or_default());
+        let steps = places
+            .iter()
+            .flat_map(|place| place.split(['/', '.', '[', '\'', '"']))
+            .filter(|step| !step.is_empty());
         let steps: Vec<_> = steps.map(snake_case).collect();
         if !steps.iter().any(|step| holds_free_keys(step)) {
             check_value(steps.last().map_or("", String::as_str), at, report);
@@ -111,15 +115,30 @@ fn value_shape<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     }
 }
 
+static PATCH_RESERVED_SECRET: Rule = Rule {
+    id: "envoy/patch-reserved-secret",
+    severity: Severity::Error,
+    summary: "A patch adds, edits or takes the name of the Secret `system_ca_certificates`.",
+    effect: "The patch is skipped, and the policy is not programmed.",
+    fix: "Add a Secret under another name, and point the cluster at it.",
+    upstream: ENVOY_GATEWAY,
+};
+
 fn reserved_secret<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for (entry, operation) in patches(subject).filter(|(entry, _)| resource_type(*entry) == "Secret") {
+    for (entry, operation) in
+        patches(subject).filter(|(entry, _)| resource_type(*entry) == "Secret")
+    {
         let new_name = match operation.pointer() {
             Some("/name") => operation.written(),
             Some("") => operation.written().map(|resource| resource.get("name")),
             _ => None,
         };
         let edited = (!operation.creates_resource()).then(|| entry.get("name"));
-        if let Some(at) = edited.into_iter().chain(new_name).find(|at| at.str() == Some(SYSTEM_TRUST_STORE)) {
+        if let Some(at) = edited
+            .into_iter()
+            .chain(new_name)
+            .find(|at| at.str() == Some(SYSTEM_TRUST_STORE))
+        {
             let message = format!(
                 "{SYSTEM_TRUST_STORE:?} is Envoy Gateway's own trust store, so the patch would be skipped. Use a Secret of another name"
             );

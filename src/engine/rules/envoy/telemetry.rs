@@ -4,54 +4,63 @@ use crate::engine::rules::gateway::prelude::*;
 use crate::engine::rules::gateway::reference_rules::port_fault;
 use crate::engine::rules::gateway::references::{Role, is_external_name, references};
 
-const ROUTE_OPERATORS: &[&str] = &["ROUTE_NAME", "ROUTE_NAMESPACE", "ROUTE_KIND", "ROUTE_RULE_NAME"];
-const CLUSTER_OPERATORS: &[&str] =
-    &["ROUTE_NAME", "ROUTE_NAMESPACE", "ROUTE_KIND", "ROUTE_RULE_NAME", "ROUTE_RULE_NUMBER", "BACKEND_REFS"];
-
-macro_rules! tracing_to {
-    ($name:expr) => {
-        concat!(
-            proxy!(concat!(
-                "telemetry: {tracing: {provider: {type: OpenTelemetry, backendRefs: [{name: ",
-                $name,
-                ", port: 4317}]}}}"
-            )),
-            document!("v1", "Service", "name: collector, namespace: shop", "spec: {ports: [{port: 4317}]}")
-        )
-    };
-}
-
-pub static RULES: &[Rule] = &[
-    Rule {
-        id: "envoy/telemetry-backend-missing",
-        severity: Severity::Warning,
-        run: Run::On(&[Kind::EnvoyProxy], backend_missing),
-        summary: "The backend of an access log, metrics or tracing sink does not resolve.",
-        effect: "Every Gateway that uses the EnvoyProxy is refused.",
-        fix: "Create the backend first, or correct its name, namespace and port. It needs no ReferenceGrant.",
-        upstream: ENVOY_GATEWAY,
-        failing: tracing_to!("colector"),
-        passing: tracing_to!("collector"),
-    },
-    Rule {
-        id: "envoy/stat-name-operator",
-        severity: Severity::Error,
-        run: Run::On(&[Kind::EnvoyProxy, Kind::BackendTrafficPolicy], stat_names),
-        summary: "A statistics name has an operator that Envoy Gateway does not fill in, or a lone `%`.",
-        effect: "Gateways with the EnvoyProxy are refused (InvalidParameters), or the policy is Invalid.",
-        fix: "Use ROUTE_NAME, ROUTE_NAMESPACE, ROUTE_KIND and ROUTE_RULE_NAME. Cluster names also take ROUTE_RULE_NUMBER and BACKEND_REFS.",
-        upstream: ENVOY_GATEWAY,
-        failing: proxy!("telemetry: {metrics: {clusterStatName: '%NAMESPACE%/%ROUTE_NAME%'}}"),
-        passing: proxy!("telemetry: {metrics: {clusterStatName: '%ROUTE_NAMESPACE%/%ROUTE_NAME%'}}"),
-    },
+const ROUTE_OPERATORS: &[&str] = &[
+    "ROUTE_NAME",
+    "ROUTE_NAMESPACE",
+    "ROUTE_KIND",
+    "ROUTE_RULE_NAME",
+];
+const CLUSTER_OPERATORS: &[&str] = &[
+    "ROUTE_NAME",
+    "ROUTE_NAMESPACE",
+    "ROUTE_KIND",
+    "ROUTE_RULE_NAME",
+    "ROUTE_RULE_NUMBER",
+    "BACKEND_REFS",
 ];
 
+pub static CHECKS: &[Check] = &[
+    Check::on(
+        &TELEMETRY_BACKEND_MISSING,
+        &[Kind::EnvoyProxy],
+        backend_missing,
+    ),
+    Check::on(
+        &STAT_NAME_OPERATOR,
+        &[Kind::EnvoyProxy, Kind::BackendTrafficPolicy],
+        stat_names,
+    ),
+];
+
+static TELEMETRY_BACKEND_MISSING: Rule = Rule {
+    id: "envoy/telemetry-backend-missing",
+    severity: Severity::Warning,
+    summary: "The backend of an access log, metrics or tracing sink does not resolve.",
+    effect: "Every Gateway that uses the EnvoyProxy is refused.",
+    fix: "Create the backend first, or correct its name, namespace and port. It needs no ReferenceGrant.",
+    upstream: ENVOY_GATEWAY,
+};
+
 fn backend_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for reference in references(subject).iter().filter(|reference| reference.role == Role::TelemetrySink) {
+    for reference in references(subject)
+        .iter()
+        .filter(|reference| reference.role == Role::TelemetrySink)
+    {
         let (field, fault, advice) = if let Some(key) = reference.missing() {
-            ("name", format!("{key} does not exist"), "Create it first, or correct the name and namespace")
-        } else if let Some(service) = reference.readable().filter(|service| is_external_name(service)) {
-            ("name", format!("{service} is of type ExternalName"), "Use a Backend with an fqdn endpoint")
+            (
+                "name",
+                format!("{key} does not exist"),
+                "Create it first, or correct the name and namespace",
+            )
+        } else if let Some(service) = reference
+            .readable()
+            .filter(|service| is_external_name(service))
+        {
+            (
+                "name",
+                format!("{service} is of type ExternalName"),
+                "Use a Backend with an fqdn endpoint",
+            )
         } else if let Some(fault) = port_fault(reference, "TCP") {
             ("port", fault, "Write one of the Service's ports")
         } else {
@@ -64,6 +73,15 @@ fn backend_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     }
 }
 
+static STAT_NAME_OPERATOR: Rule = Rule {
+    id: "envoy/stat-name-operator",
+    severity: Severity::Error,
+    summary: "A statistics name has an operator that Envoy Gateway does not fill in, or a lone `%`.",
+    effect: "Gateways with the EnvoyProxy are refused (InvalidParameters), or the policy is Invalid.",
+    fix: "Use ROUTE_NAME, ROUTE_NAMESPACE, ROUTE_KIND and ROUTE_RULE_NAME. Cluster names also take ROUTE_RULE_NUMBER and BACKEND_REFS.",
+    upstream: ENVOY_GATEWAY,
+};
+
 fn stat_names<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let (field, known) = match subject.kind {
         Kind::EnvoyProxy => ("clusterStatName", CLUSTER_OPERATORS),
@@ -72,7 +90,13 @@ fn stat_names<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let at = subject.spec.at(&["telemetry", "metrics", field]);
     let Some(name) = at.str() else { return };
     let signs = name.matches('%').count();
-    let fault = match name.split('%').skip(1).step_by(2).take(signs / 2).find(|operator| !known.contains(operator)) {
+    let fault = match name
+        .split('%')
+        .skip(1)
+        .step_by(2)
+        .take(signs / 2)
+        .find(|operator| !known.contains(operator))
+    {
         Some(operator) => format!("{operator:?} is not an operator here"),
         None if signs == 1 => format!("the \"%\" in {name:?} is never closed"),
         None => return,

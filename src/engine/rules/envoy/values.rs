@@ -2,12 +2,13 @@
 
 use serde_json::Value;
 
-use crate::engine::cursor::Cursor;
-use crate::engine::syntax::parse_quantity;
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::grammars::parse_quantity;
 
 /// A number, or a quantity such as `1.5Gi` or `100m`.
 pub fn quantity(at: Cursor<'_>) -> Option<f64> {
-    at.str().map_or_else(|| at.value()?.as_f64(), parse_quantity)
+    at.str()
+        .map_or_else(|| at.value()?.as_f64(), parse_quantity)
 }
 
 /// A value as it would be typed, for a message.

@@ -3,9 +3,9 @@
 use super::attachment::{self, gateway_of};
 use super::object::{all_known, tagged};
 use super::prelude::*;
-use crate::engine::kind::ENVOY_GROUP;
+use crate::engine::model::kind::ENVOY_GROUP;
+use crate::engine::model::release::{Release, Version};
 use crate::engine::neighbours::DEFAULT_NAMESPACE;
-use crate::engine::release::{Release, Version};
 
 pub const ENVOY_CLASS_TAG: &str = "controller|envoy";
 pub const OTHER_CLASS_TAG: &str = "controller|other";
@@ -23,7 +23,10 @@ pub enum Served {
 impl Served {
     pub fn by_controller(name: &str) -> Self {
         // Several installations in one cluster differ in the part after the slash.
-        if name.split_once('/').is_some_and(|(domain, _)| domain == ENVOY_GROUP) {
+        if name
+            .split_once('/')
+            .is_some_and(|(domain, _)| domain == ENVOY_GROUP)
+        {
             Self::ByEnvoy
         } else {
             Self::Elsewhere
@@ -35,7 +38,11 @@ impl Served {
     }
 
     pub fn doubted(self) -> Self {
-        if self.involves_envoy() { Self::PartlyByEnvoy } else { self }
+        if self.involves_envoy() {
+            Self::PartlyByEnvoy
+        } else {
+            self
+        }
     }
 
     pub fn doubted_unless(self, certain: bool) -> Self {
@@ -50,7 +57,13 @@ impl Served {
     }
 
     /// As [`Served::report`], from Envoy Gateway `since` on.
-    pub fn report_since<'a>(self, since: Version, report: &mut Report<'a>, at: Cursor<'a>, message: impl Into<String>) {
+    pub fn report_since<'a>(
+        self,
+        since: Version,
+        report: &mut Report<'a>,
+        at: Cursor<'a>,
+        message: impl Into<String>,
+    ) {
         match self {
             Self::ByEnvoy => report.add_since(Release::EnvoyGateway(since), at, message),
             Self::PartlyByEnvoy | Self::Elsewhere => self.report(report, at, message),
@@ -62,26 +75,39 @@ pub fn served(subject: &Subject<'_>) -> Served {
     *subject.resolved.served.get_or_init(|| {
         let object = Object::under_review(subject);
         // A patch may leave out the field that names its parent, and then the stored object has it.
-        let naming =
-            |field| if subject.spec.get(field).is_unknown() { object.key.find(subject).found() } else { Some(object) };
+        let naming = |field| {
+            if subject.spec.get(field).is_unknown() {
+                object.key.find(subject).found()
+            } else {
+                Some(object)
+            }
+        };
         // Without a namespace, the parent that was found may not be the one that the object gets.
-        let is_pinned = |parent: Cursor<'_>| subject.stated_namespace().is_some() || parent.get("namespace").exists();
+        let is_pinned = |parent: Cursor<'_>| {
+            subject.stated_namespace().is_some() || parent.get("namespace").exists()
+        };
         let of_parents = |parents: &[attachment::Parent<'_>]| {
-            let each = parents.iter().map(|parent| parent.served.doubted_unless(is_pinned(parent.at)));
+            let each = parents
+                .iter()
+                .map(|parent| parent.served.doubted_unless(is_pinned(parent.at)));
             each.reduce(|a, b| if a == b { a } else { Served::PartlyByEnvoy })
         };
         let served = match subject.kind {
             kind if kind.group() == ENVOY_GROUP => Some(Served::ByEnvoy),
             Kind::GatewayClass => naming("controllerName").map(|class| of_class(&class)),
-            Kind::Gateway => naming("gatewayClassName").map(|gateway| of_gateway(subject, &gateway)),
+            Kind::Gateway => {
+                naming("gatewayClassName").map(|gateway| of_gateway(subject, &gateway))
+            }
             Kind::ListenerSet => naming("parentRef").and_then(|set| {
                 let gateway = gateway_of(subject, &set).found()?;
-                Some(of_gateway(subject, &gateway).doubted_unless(is_pinned(set.spec.get("parentRef"))))
+                Some(
+                    of_gateway(subject, &gateway)
+                        .doubted_unless(is_pinned(set.spec.get("parentRef"))),
+                )
             }),
             kind if !ROUTES.contains(&kind) => Some(of_every_class(subject)),
-            _ if subject.spec.get("parentRefs").is_unknown() => {
-                naming("parentRefs").and_then(|stored| of_parents(&attachment::resolve(subject, &stored)))
-            }
+            _ if subject.spec.get("parentRefs").is_unknown() => naming("parentRefs")
+                .and_then(|stored| of_parents(&attachment::resolve(subject, &stored))),
             _ => of_parents(attachment::parents(subject)),
         };
         served.unwrap_or(Served::Elsewhere)
@@ -99,7 +125,11 @@ pub fn of_gateway(subject: &Subject<'_>, gateway: &Object<'_>) -> Served {
 pub fn controller_name<'a>(subject: &Subject<'a>, gateway: &Object<'_>) -> Option<&'a str> {
     match class_of(subject, gateway).found() {
         Some(class) => class.spec.get("controllerName").str(),
-        None => subject.settings.gateway_classes.get(gateway.spec.get("gatewayClassName").str()?).map(String::as_str),
+        None => subject
+            .settings
+            .gateway_classes
+            .get(gateway.spec.get("gatewayClassName").str()?)
+            .map(String::as_str),
     }
 }
 
@@ -107,7 +137,11 @@ pub fn controller_name<'a>(subject: &Subject<'a>, gateway: &Object<'_>) -> Optio
 pub fn of_every_class(subject: &Subject<'_>) -> Served {
     let exists = |tag, served| {
         tagged(subject, Kind::GatewayClass, tag).next().is_some()
-            || subject.settings.gateway_classes.values().any(|name| Served::by_controller(name) == served)
+            || subject
+                .settings
+                .gateway_classes
+                .values()
+                .any(|name| Served::by_controller(name) == served)
     };
     if exists(ENVOY_CLASS_TAG, Served::ByEnvoy) && !exists(OTHER_CLASS_TAG, Served::Elsewhere) {
         Served::ByEnvoy.doubted_unless(all_known(subject, Kind::GatewayClass))
@@ -118,12 +152,18 @@ pub fn of_every_class(subject: &Subject<'_>) -> Served {
 
 pub fn class_of<'a>(subject: &Subject<'a>, gateway: &Object<'_>) -> Lookup<Object<'a>> {
     let name = gateway.spec.get("gatewayClassName").str();
-    name.map_or(Lookup::Unknown, |name| ObjectKey::new(Kind::GatewayClass, "", name).find(subject))
+    name.map_or(Lookup::Unknown, |name| {
+        ObjectKey::new(Kind::GatewayClass, "", name).find(subject)
+    })
 }
 
 /// The `parametersRef` of a GatewayClass or a Gateway.
 pub fn parameters_ref<'a>(owner: &Object<'a>) -> Cursor<'a> {
-    let holder = if owner.key.kind == Kind::Gateway { owner.spec.get("infrastructure") } else { owner.spec };
+    let holder = if owner.key.kind == Kind::Gateway {
+        owner.spec.get("infrastructure")
+    } else {
+        owner.spec
+    };
     holder.get("parametersRef")
 }
 
@@ -135,7 +175,11 @@ pub fn proxy_key<'a>(owner: &Object<'a>) -> Option<ObjectKey<'a>> {
         Kind::Gateway => owner.key.namespace,
         _ => reference.get("namespace").str_or(DEFAULT_NAMESPACE)?,
     };
-    (kind == Kind::EnvoyProxy).then_some(ObjectKey::new(kind, namespace, reference.get("name").str()?))
+    (kind == Kind::EnvoyProxy).then_some(ObjectKey::new(
+        kind,
+        namespace,
+        reference.get("name").str()?,
+    ))
 }
 
 /// `Absent` when the owner has no parameters.
@@ -143,10 +187,16 @@ fn proxy_of<'a>(subject: &Subject<'a>, owner: &Object<'_>) -> Lookup<Object<'a>>
     if parameters_ref(owner).is_absent() {
         return Lookup::Absent;
     }
-    proxy_key(owner).and_then(|key| key.find(subject).found()).map_or(Lookup::Unknown, Lookup::Found)
+    proxy_key(owner)
+        .and_then(|key| key.find(subject).found())
+        .map_or(Lookup::Unknown, Lookup::Found)
 }
 
-fn class_setting<'a>(subject: &Subject<'a>, class: &Object<'_>, path: &[&'a str]) -> Lookup<Cursor<'a>> {
+fn class_setting<'a>(
+    subject: &Subject<'a>,
+    class: &Object<'_>,
+    path: &[&'a str],
+) -> Lookup<Cursor<'a>> {
     match proxy_of(subject, class) {
         Lookup::Found(proxy) if proxy.spec.at(path).exists() => Lookup::Found(proxy.spec.at(path)),
         Lookup::Found(_) | Lookup::Absent => Lookup::Absent,
@@ -155,13 +205,23 @@ fn class_setting<'a>(subject: &Subject<'a>, class: &Object<'_>, path: &[&'a str]
 }
 
 /// A field of the EnvoyProxy in force for a Gateway: its own, which replaces or merges over its class's.
-pub fn proxy_setting<'a>(subject: &Subject<'a>, gateway: &Object<'_>, path: &[&'a str]) -> Lookup<Cursor<'a>> {
+pub fn proxy_setting<'a>(
+    subject: &Subject<'a>,
+    gateway: &Object<'_>,
+    path: &[&'a str],
+) -> Lookup<Cursor<'a>> {
     match proxy_of(subject, gateway) {
         Lookup::Found(proxy) if proxy.spec.at(path).exists() => Lookup::Found(proxy.spec.at(path)),
-        Lookup::Found(proxy) if proxy.spec.get("mergeType").str_or("Replace") == Some("Replace") => Lookup::Absent,
-        Lookup::Found(_) | Lookup::Absent => {
-            class_of(subject, gateway).found().map_or(Lookup::Unknown, |class| class_setting(subject, &class, path))
+        Lookup::Found(proxy)
+            if proxy.spec.get("mergeType").str_or("Replace") == Some("Replace") =>
+        {
+            Lookup::Absent
         }
+        Lookup::Found(_) | Lookup::Absent => class_of(subject, gateway)
+            .found()
+            .map_or(Lookup::Unknown, |class| {
+                class_setting(subject, &class, path)
+            }),
         Lookup::Unknown => Lookup::Unknown,
     }
 }
@@ -176,5 +236,8 @@ pub fn merges_gateways(subject: &Subject<'_>, class: &Object<'_>) -> Option<bool
 }
 
 pub fn is_merged(subject: &Subject<'_>, gateway: &Object<'_>) -> bool {
-    class_of(subject, gateway).found().and_then(|class| merges_gateways(subject, &class)) == Some(true)
+    class_of(subject, gateway)
+        .found()
+        .and_then(|class| merges_gateways(subject, &class))
+        == Some(true)
 }

@@ -93,5 +93,6 @@ macro_rules! proxy {
 }
 
 pub(crate) use {
-    bare_gateway, class, class_with_proxy, document, envoy_api, gateway, gateway_api, policy, proxy, route, service,
+    bare_gateway, class, class_with_proxy, document, envoy_api, gateway, gateway_api, policy,
+    proxy, route, service,
 };

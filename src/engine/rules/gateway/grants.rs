@@ -16,17 +16,34 @@ fn grant_tag(from_kind: Kind, from_namespace: &str, to: ObjectKey<'_>) -> String
 /// One tag per pair that a grant in `namespace` allows, so that a lookup reads no grant.
 pub fn tags(namespace: &str, spec: Cursor<'_>) -> Vec<String> {
     let entries = |field| {
-        let known = |entry: Cursor<'_>| Kind::find(entry.get("group").str_or("")?, entry.get("kind").str()?);
-        spec.get(field).items().take(MOST_ENTRIES).filter_map(move |entry| Some((known(entry)?, entry)))
+        let known = |entry: Cursor<'_>| {
+            Kind::find(entry.get("group").str_or("")?, entry.get("kind").str()?)
+        };
+        spec.get(field)
+            .items()
+            .take(MOST_ENTRIES)
+            .filter_map(move |entry| Some((known(entry)?, entry)))
     };
     let mut tags = Vec::new();
     for (from_kind, from) in entries("from") {
         let from_namespace = from.get("namespace").str().unwrap_or_default();
         for (kind, to) in entries("to") {
-            let name = to.get("name").str().filter(|name| !name.is_empty()).unwrap_or(ANY);
-            tags.push(grant_tag(from_kind, from_namespace, ObjectKey::new(kind, namespace, name)));
+            let name = to
+                .get("name")
+                .str()
+                .filter(|name| !name.is_empty())
+                .unwrap_or(ANY);
+            tags.push(grant_tag(
+                from_kind,
+                from_namespace,
+                ObjectKey::new(kind, namespace, name),
+            ));
             if ROUTES.contains(&kind) || LISTENER_OWNERS.contains(&kind) {
-                tags.push(grant_tag(from_kind, from_namespace, ObjectKey::new(kind, ANY, ANY)));
+                tags.push(grant_tag(
+                    from_kind,
+                    from_namespace,
+                    ObjectKey::new(kind, ANY, ANY),
+                ));
             }
         }
     }
@@ -37,9 +54,17 @@ pub fn tags(namespace: &str, spec: Cursor<'_>) -> Vec<String> {
 pub fn permits(subject: &Subject<'_>, from: ObjectKey<'_>, to: ObjectKey<'_>) -> Option<bool> {
     let is_granted = |name| {
         let tag = grant_tag(from.kind, from.namespace, ObjectKey { name, ..to });
-        subject.neighbours.tagged(Kind::ReferenceGrant, &tag).next().is_some()
+        subject
+            .neighbours
+            .tagged(Kind::ReferenceGrant, &tag)
+            .next()
+            .is_some()
     };
-    if to.namespace.is_empty() || to.namespace == from.namespace || is_granted(ANY) || is_granted(to.name) {
+    if to.namespace.is_empty()
+        || to.namespace == from.namespace
+        || is_granted(ANY)
+        || is_granted(to.name)
+    {
         Some(true)
     } else {
         all_known(subject, Kind::ReferenceGrant).then_some(false)
@@ -47,8 +72,16 @@ pub fn permits(subject: &Subject<'_>, from: ObjectKey<'_>, to: ObjectKey<'_>) ->
 }
 
 /// The namespaces that let `policy` select some objects of a kind in them, and its own.
-pub fn namespaces_open_to<'a>(subject: &Subject<'a>, policy: ObjectKey<'a>, kind: Kind) -> Vec<&'a str> {
-    let tag = grant_tag(policy.kind, policy.namespace, ObjectKey::new(kind, ANY, ANY));
+pub fn namespaces_open_to<'a>(
+    subject: &Subject<'a>,
+    policy: ObjectKey<'a>,
+    kind: Kind,
+) -> Vec<&'a str> {
+    let tag = grant_tag(
+        policy.kind,
+        policy.namespace,
+        ObjectKey::new(kind, ANY, ANY),
+    );
     let mut namespaces = Vec::with_capacity(CANDIDATES);
     namespaces.push(policy.namespace);
     namespaces.extend(tagged(subject, Kind::ReferenceGrant, &tag).map(|grant| grant.key.namespace));

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::prelude::*;
-use crate::engine::kind::GATEWAY_GROUP;
+use crate::engine::model::kind::GATEWAY_GROUP;
 
 /// The most listeners that the API server lets into one object.
 const MOST_LISTENERS: usize = 64;
@@ -60,7 +60,10 @@ pub struct Listener<'a>(pub Cursor<'a>);
 
 /// The listeners in the `spec` of a Gateway or ListenerSet.
 pub fn listeners(spec: Cursor<'_>) -> impl Iterator<Item = Listener<'_>> + Clone {
-    spec.get("listeners").items().take(MOST_LISTENERS).map(Listener)
+    spec.get("listeners")
+        .items()
+        .take(MOST_LISTENERS)
+        .map(Listener)
 }
 
 impl<'a> Listener<'a> {
@@ -75,7 +78,9 @@ impl<'a> Listener<'a> {
     /// `None` for a protocol of some implementation's own.
     pub fn protocol(self) -> Option<Protocol> {
         let name = self.0.get("protocol").str()?;
-        Protocol::ALL.into_iter().find(|protocol| protocol.name() == name)
+        Protocol::ALL
+            .into_iter()
+            .find(|protocol| protocol.name() == name)
     }
 
     /// Empty when the listener takes every name.
@@ -89,7 +94,8 @@ impl<'a> Listener<'a> {
 
     /// Whether Envoy Gateway carries this kind here, whatever `allowedRoutes` says.
     pub fn envoy_carries(self, kind: Kind) -> bool {
-        self.protocol().is_some_and(|protocol| protocol.route_kinds().contains(&kind))
+        self.protocol()
+            .is_some_and(|protocol| protocol.route_kinds().contains(&kind))
             && !(kind == Kind::TCPRoute && self.tls_mode() == Some("Passthrough"))
     }
 
@@ -100,13 +106,19 @@ impl<'a> Listener<'a> {
 
 /// The kind that an entry of `allowedRoutes.kinds` names, if it is a Gateway API route.
 pub fn route_kind(entry: Cursor<'_>) -> Option<Kind> {
-    Kind::find(entry.get("group").str_or(GATEWAY_GROUP)?, entry.get("kind").str()?).filter(|kind| ROUTES.contains(kind))
+    Kind::find(
+        entry.get("group").str_or(GATEWAY_GROUP)?,
+        entry.get("kind").str()?,
+    )
+    .filter(|kind| ROUTES.contains(kind))
 }
 
 /// The narrower of a listener's hostname and a route's, if some name matches both.
 pub fn common_hostname<'a>(listener: &'a str, route: &'a str) -> Option<&'a str> {
     let covers = |wide: &str, narrow: &str| {
-        wide.strip_prefix('*').and_then(|suffix| narrow.strip_suffix(suffix)).is_some_and(|rest| !rest.is_empty())
+        wide.strip_prefix('*')
+            .and_then(|suffix| narrow.strip_suffix(suffix))
+            .is_some_and(|rest| !rest.is_empty())
     };
     if listener.is_empty() || listener == route || covers(listener, route) {
         Some(route)
@@ -121,8 +133,14 @@ mod tests {
 
     #[test]
     fn a_wildcard_covers_several_labels_but_not_its_own_domain() {
-        assert_eq!(common_hostname("*.a.example", "x.y.a.example"), Some("x.y.a.example"));
-        assert_eq!(common_hostname("*.y.a.example", "*.a.example"), Some("*.y.a.example"));
+        assert_eq!(
+            common_hostname("*.a.example", "x.y.a.example"),
+            Some("x.y.a.example")
+        );
+        assert_eq!(
+            common_hostname("*.y.a.example", "*.a.example"),
+            Some("*.y.a.example")
+        );
         assert_eq!(common_hostname("*.a.example", "a.example"), None);
         assert_eq!(common_hostname("*.a.example", "xa.example"), None);
     }
@@ -131,12 +149,18 @@ mod tests {
     fn the_common_hostname_does_not_depend_on_which_side_names_it() {
         let mut random = fastrand::Rng::with_seed(3);
         let mut hostname = || {
-            let labels: Vec<_> = (0..random.usize(1..4)).map(|_| random.choice(["a", "b", "ab"]).unwrap()).collect();
+            let labels: Vec<_> = (0..random.usize(1..4))
+                .map(|_| random.choice(["a", "b", "ab"]).unwrap())
+                .collect();
             format!("{}{}", random.choice(["", "*."]).unwrap(), labels.join("."))
         };
         for _ in 0..2000 {
             let (a, b) = (hostname(), hostname());
-            assert_eq!(common_hostname(&a, &b), common_hostname(&b, &a), "{a} and {b}");
+            assert_eq!(
+                common_hostname(&a, &b),
+                common_hostname(&b, &a),
+                "{a} and {b}"
+            );
         }
     }
 }

@@ -3,6 +3,7 @@
 pub mod attachment;
 pub mod claims;
 pub mod controller;
+#[cfg(test)]
 pub mod examples;
 pub mod grants;
 pub mod index;
@@ -24,11 +25,16 @@ mod traffic_rules;
 
 use std::cell::OnceCell;
 
-use super::Rule;
+use super::Check;
 
 /// One slice per topic file.
-pub static RULES: &[&[Rule]] =
-    &[parent_rules::RULES, listener_rules::RULES, reference_rules::RULES, policy_rules::RULES, traffic_rules::RULES];
+pub static CHECKS: &[&[Check]] = &[
+    parent_rules::CHECKS,
+    listener_rules::CHECKS,
+    reference_rules::CHECKS,
+    policy_rules::CHECKS,
+    traffic_rules::CHECKS,
+];
 
 /// What the subject is tied to, worked out by the first rule that asks.
 #[derive(Default)]

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::engine::cursor::Cursor;
-use crate::engine::kind::{Kind, Scope};
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::kind::{Kind, Scope};
 use crate::engine::neighbours::{Coverage, Lookup, Neighbour};
 use crate::engine::rules::Subject;
 
@@ -19,7 +19,15 @@ pub struct ObjectKey<'a> {
 
 impl<'a> ObjectKey<'a> {
     pub fn new(kind: Kind, namespace: &'a str, name: &'a str) -> Self {
-        Self { kind, namespace: if kind.scope() == Scope::Cluster { "" } else { namespace }, name }
+        Self {
+            kind,
+            namespace: if kind.scope() == Scope::Cluster {
+                ""
+            } else {
+                namespace
+            },
+            name,
+        }
     }
 
     pub fn find<'n>(self, subject: &Subject<'n>) -> Lookup<Object<'n>> {
@@ -32,7 +40,14 @@ impl<'a> ObjectKey<'a> {
 
     /// A tag for objects that stand in some `relation` to this one.
     pub fn tag(self, relation: &str, detail: &str) -> String {
-        [relation, self.kind.name(), self.namespace, self.name, detail].join("|")
+        [
+            relation,
+            self.kind.name(),
+            self.namespace,
+            self.name,
+            detail,
+        ]
+        .join("|")
     }
 }
 
@@ -40,7 +55,13 @@ impl fmt::Display for ObjectKey<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.namespace {
             "" => write!(f, "{} {:?}", self.kind, self.name),
-            namespace => write!(f, "{} \"{}/{}\"", self.kind, namespace.escape_debug(), self.name.escape_debug()),
+            namespace => write!(
+                f,
+                "{} \"{}/{}\"",
+                self.kind,
+                namespace.escape_debug(),
+                self.name.escape_debug()
+            ),
         }
     }
 }
@@ -70,7 +91,8 @@ impl<'a> Object<'a> {
     pub fn precedes(&self, other: &Object<'_>) -> bool {
         match (self.created, other.created) {
             (Some(mine), Some(theirs)) => {
-                (mine, self.key.namespace, self.key.name) < (theirs, other.key.namespace, other.key.name)
+                (mine, self.key.namespace, self.key.name)
+                    < (theirs, other.key.namespace, other.key.name)
             }
             (None, Some(_)) => false,
             (_, None) => true,
@@ -98,7 +120,9 @@ impl fmt::Display for Object<'_> {
 }
 
 pub fn oldest<'a>(objects: impl IntoIterator<Item = Object<'a>>) -> Option<Object<'a>> {
-    objects.into_iter().reduce(|first, other| if other.precedes(&first) { other } else { first })
+    objects
+        .into_iter()
+        .reduce(|first, other| if other.precedes(&first) { other } else { first })
 }
 
 /// Up to [`CANDIDATES`] objects with this tag, other than the subject.
@@ -107,7 +131,12 @@ pub fn tagged<'s, 'a>(
     kind: Kind,
     tag: &str,
 ) -> impl Iterator<Item = Object<'a>> + use<'s, 'a> {
-    subject.neighbours.tagged(kind, tag).filter(|neighbour| !subject.is(neighbour)).take(CANDIDATES).map(Object::from)
+    subject
+        .neighbours
+        .tagged(kind, tag)
+        .filter(|neighbour| !subject.is(neighbour))
+        .take(CANDIDATES)
+        .map(Object::from)
 }
 
 /// Whether finding no object of this kind means that there is none.

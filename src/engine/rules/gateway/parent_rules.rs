@@ -5,106 +5,31 @@ use super::controller::class_of;
 use super::listener::listeners;
 use super::prelude::*;
 
-macro_rules! route_under {
-    ($parent:expr $(, $line:expr)*) => {
-        gateway_api!(
-            "HTTPRoute", "cart", concat!("parentRefs: [", $parent, "]") $(, $line)*,
-            "rules: [{backendRefs: [{name: cart, port: 8080}]}]"
-        )
-    };
-}
-
-macro_rules! listener_set {
-    () => {
-        gateway_api!(
-            "ListenerSet",
-            "extra",
-            "parentRef: {name: edge}",
-            "listeners: [{name: alt, port: 8080, protocol: HTTP}]"
-        )
-    };
-}
-
-macro_rules! wildcard_gateway {
-    () => {
-        gateway!("listeners: [{name: web, port: 80, protocol: HTTP, hostname: '*.shop.example'}]")
-    };
-}
-
-pub static RULES: &[Rule] = &[
-    Rule {
-        id: "gateway/class-missing",
-        severity: Severity::Warning,
-        run: Run::On(&[Kind::Gateway], class_missing),
-        summary: "A Gateway names a GatewayClass that does not exist.",
-        effect: "No controller picks the Gateway up.",
-        fix: "Name an existing class, or create it. `gatewayClasses` in the configuration lists classes that are kept elsewhere.",
-        upstream: GATEWAY_API,
-        failing: bare_gateway!(),
-        passing: gateway!(),
-    },
-    Rule {
-        id: "gateway/parent-missing",
-        severity: Severity::Warning,
-        run: Run::On(routes_and![ListenerSet], parent_missing),
-        summary: "The parent Gateway or ListenerSet does not exist.",
-        effect: "The object gets no traffic through that parent, and no status that says so.",
-        fix: "Correct the name, or add `namespace` when the parent is in another one.",
-        upstream: GATEWAY_API,
-        failing: concat!(route_under!("{name: egde}"), gateway!()),
-        passing: concat!(route_under!("{name: edge}"), gateway!()),
-    },
-    Rule {
-        id: "gateway/parent-section-missing",
-        severity: Severity::Warning,
-        run: Run::On(ROUTES, parent_section_missing),
-        summary: "The `sectionName` and `port` of a parent reference pick no listener.",
-        effect: "The route is not accepted there (NoMatchingParent).",
-        fix: "Name one of the parent's own listeners. For a listener of a ListenerSet, make the ListenerSet the parent.",
-        upstream: GATEWAY_API,
-        failing: concat!(route_under!("{name: edge, sectionName: http}"), gateway!()),
-        passing: concat!(route_under!("{name: edge, sectionName: web}"), gateway!()),
-    },
-    Rule {
-        id: "gateway/route-not-allowed",
-        severity: Severity::Warning,
-        run: Run::On(ROUTES, route_not_allowed),
-        summary: "No listener that the route picks admits both its kind and its namespace.",
-        effect: "The route is not accepted there (NotAllowedByListeners).",
-        fix: "Pick a listener whose protocol carries this kind, or widen its `allowedRoutes`, which by default admit only the parent's namespace.",
-        upstream: GATEWAY_API,
-        failing: concat!(route_under!("{name: edge}"), gateway!("listeners: [{name: db, port: 5432, protocol: TCP}]")),
-        passing: concat!(route_under!("{name: edge}"), gateway!()),
-    },
-    Rule {
-        id: "gateway/hostname-no-overlap",
-        severity: Severity::Warning,
-        run: Run::On(&[Kind::HTTPRoute, Kind::GRPCRoute, Kind::TLSRoute], hostname_no_overlap),
-        summary: "No hostname of the route is served by a listener that admits it.",
-        effect: "The route is not accepted there (NoMatchingListenerHostname).",
-        fix: "Use a hostname that the listener covers. `*.shop.example` does not cover `shop.example`.",
-        upstream: GATEWAY_API,
-        failing: concat!(route_under!("{name: edge}", "hostnames: [shop.example]"), wildcard_gateway!()),
-        passing: concat!(route_under!("{name: edge}", "hostnames: [www.shop.example]"), wildcard_gateway!()),
-    },
-    Rule {
-        id: "gateway/listenerset-not-allowed",
-        severity: Severity::Warning,
-        run: Run::On(&[Kind::ListenerSet], listener_set_not_allowed),
-        summary: "The parent Gateway takes no ListenerSets from this namespace.",
-        effect: "None of the listeners is served (NotAllowed).",
-        fix: "Set `allowedListeners.namespaces.from` on the Gateway. The default is None.",
-        upstream: GATEWAY_API,
-        failing: concat!(listener_set!(), gateway!()),
-        passing: concat!(
-            listener_set!(),
-            gateway!(
-                "allowedListeners: {namespaces: {from: Same}}",
-                "listeners: [{name: web, port: 80, protocol: HTTP}]"
-            )
-        ),
-    },
+pub static CHECKS: &[Check] = &[
+    Check::on(&CLASS_MISSING, &[Kind::Gateway], class_missing),
+    Check::on(&PARENT_MISSING, routes_and![ListenerSet], parent_missing),
+    Check::on(&PARENT_SECTION_MISSING, ROUTES, parent_section_missing),
+    Check::on(&ROUTE_NOT_ALLOWED, ROUTES, route_not_allowed),
+    Check::on(
+        &HOSTNAME_NO_OVERLAP,
+        &[Kind::HTTPRoute, Kind::GRPCRoute, Kind::TLSRoute],
+        hostname_no_overlap,
+    ),
+    Check::on(
+        &LISTENERSET_NOT_ALLOWED,
+        &[Kind::ListenerSet],
+        listener_set_not_allowed,
+    ),
 ];
+
+static CLASS_MISSING: Rule = Rule {
+    id: "gateway/class-missing",
+    severity: Severity::Warning,
+    summary: "A Gateway names a GatewayClass that does not exist.",
+    effect: "No controller picks the Gateway up.",
+    fix: "Name an existing class, or create it. `gatewayClasses` in the configuration lists classes that are kept elsewhere.",
+    upstream: GATEWAY_API,
+};
 
 fn class_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let at = subject.spec.get("gatewayClassName");
@@ -116,6 +41,15 @@ fn class_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     }
 }
 
+static PARENT_MISSING: Rule = Rule {
+    id: "gateway/parent-missing",
+    severity: Severity::Warning,
+    summary: "The parent Gateway or ListenerSet does not exist.",
+    effect: "The object gets no traffic through that parent, and no status that says so.",
+    fix: "Correct the name, or add `namespace` when the parent is in another one.",
+    upstream: GATEWAY_API,
+};
+
 fn parent_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let mut missing = |at: Cursor<'a>, key: ObjectKey<'_>| {
         let message = format!(
@@ -125,7 +59,9 @@ fn parent_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         report.add(at.get("name"), message);
     };
     let single = subject.spec.get("parentRef");
-    if let Some(key) = parent_key(single, subject.namespace).filter(|key| key.find(subject).is_absent()) {
+    if let Some(key) =
+        parent_key(single, subject.namespace).filter(|key| key.find(subject).is_absent())
+    {
         missing(single, key);
     }
     for parent in parents(subject) {
@@ -135,9 +71,20 @@ fn parent_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     }
 }
 
+static PARENT_SECTION_MISSING: Rule = Rule {
+    id: "gateway/parent-section-missing",
+    severity: Severity::Warning,
+    summary: "The `sectionName` and `port` of a parent reference pick no listener.",
+    effect: "The route is not accepted there (NoMatchingParent).",
+    fix: "Name one of the parent's own listeners. For a listener of a ListenerSet, make the ListenerSet the parent.",
+    upstream: GATEWAY_API,
+};
+
 fn parent_section_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for parent in parents(subject) {
-        let Attachment::NoSuchListener(owner) = parent.attachment else { continue };
+        let Attachment::NoSuchListener(owner) = parent.attachment else {
+            continue;
+        };
         let (section, port) = (parent.at.get("sectionName"), parent.at.get("port"));
         let (at, wanted) = match (section.str(), port.int()) {
             (Some(name), Some(port)) => (parent.at, format!("{name:?} on port {port}")),
@@ -145,8 +92,13 @@ fn parent_section_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             (None, Some(number)) => (port, format!("on port {number}")),
             (None, None) => continue,
         };
-        let choices = listeners(owner.spec)
-            .map(|listener| format!("{:?} (port {})", listener.name(), listener.port().unwrap_or_default()));
+        let choices = listeners(owner.spec).map(|listener| {
+            format!(
+                "{:?} (port {})",
+                listener.name(),
+                listener.port().unwrap_or_default()
+            )
+        });
         let choices = choices.collect::<Vec<_>>().join(", ");
         report.add(
             at,
@@ -154,6 +106,15 @@ fn parent_section_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         );
     }
 }
+
+static ROUTE_NOT_ALLOWED: Rule = Rule {
+    id: "gateway/route-not-allowed",
+    severity: Severity::Warning,
+    summary: "No listener that the route picks admits both its kind and its namespace.",
+    effect: "The route is not accepted there (NotAllowedByListeners).",
+    fix: "Pick a listener whose protocol carries this kind, or widen its `allowedRoutes`, which by default admit only the parent's namespace.",
+    upstream: GATEWAY_API,
+};
 
 fn route_not_allowed<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let (kind, namespace) = (subject.kind, subject.namespace);
@@ -171,6 +132,15 @@ fn route_not_allowed<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     }
 }
 
+static HOSTNAME_NO_OVERLAP: Rule = Rule {
+    id: "gateway/hostname-no-overlap",
+    severity: Severity::Warning,
+    summary: "No hostname of the route is served by a listener that admits it.",
+    effect: "The route is not accepted there (NoMatchingListenerHostname).",
+    fix: "Use a hostname that the listener covers. `*.shop.example` does not cover `shop.example`.",
+    upstream: GATEWAY_API,
+};
+
 fn hostname_no_overlap<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for parent in parents(subject) {
         if let Attachment::NoCommonHostname(owner) = parent.attachment {
@@ -181,6 +151,15 @@ fn hostname_no_overlap<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         }
     }
 }
+
+static LISTENERSET_NOT_ALLOWED: Rule = Rule {
+    id: "gateway/listenerset-not-allowed",
+    severity: Severity::Warning,
+    summary: "The parent Gateway takes no ListenerSets from this namespace.",
+    effect: "None of the listeners is served (NotAllowed).",
+    fix: "Set `allowedListeners.namespaces.from` on the Gateway. The default is None.",
+    upstream: GATEWAY_API,
+};
 
 fn listener_set_not_allowed<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     if let Some(gateway) = gateway_of(subject, &Object::under_review(subject)).found()

@@ -1,13 +1,15 @@
 //! What nearly every `gateway/` and `envoy/` topic file needs.
 
+#[cfg(test)]
 pub(crate) use super::examples::*;
 pub use super::object::{Object, ObjectKey};
 pub use super::select::select;
-pub use crate::engine::cursor::Cursor;
-pub use crate::engine::finding::Severity;
-pub use crate::engine::kind::Kind;
+pub use crate::engine::model::cursor::Cursor;
+pub use crate::engine::model::finding::Severity;
+pub use crate::engine::model::kind::Kind;
+pub use crate::engine::model::rule::Rule;
 pub use crate::engine::neighbours::Lookup;
-pub use crate::engine::rules::{Report, Rule, Run, Subject};
+pub use crate::engine::rules::{Check, Report, Subject};
 
 pub const GATEWAY_API: &str = "Gateway API 1.6, Envoy Gateway 1.9";
 pub const ENVOY_GATEWAY: &str = "Envoy Gateway 1.9";
@@ -26,6 +28,15 @@ pub const FILTERED_ROUTES: &[Kind] = &[Kind::HTTPRoute, Kind::GRPCRoute];
 pub const LISTENER_OWNERS: &[Kind] = &[Kind::Gateway, Kind::ListenerSet];
 
 /// An error when `certain`, and otherwise a warning.
-pub fn add_or_warn<'a>(report: &mut Report<'a>, certain: bool, at: Cursor<'a>, message: impl Into<String>) {
-    if certain { report.add(at, message) } else { report.warn(at, message) }
+pub fn add_or_warn<'a>(
+    report: &mut Report<'a>,
+    certain: bool,
+    at: Cursor<'a>,
+    message: impl Into<String>,
+) {
+    if certain {
+        report.add(at, message)
+    } else {
+        report.warn(at, message)
+    }
 }

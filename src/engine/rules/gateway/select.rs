@@ -42,9 +42,18 @@ pub fn filters<'s, 'a>(subject: &'s Subject<'a>) -> &'s [Filter<'a>] {
     subject.resolved.filters.get_or_init(|| {
         let mut filters = Vec::new();
         for rule in subject.spec.get("rules").items() {
-            filters.extend(rule.get("filters").items().map(|at| Filter { at, owner: FilterOwner::Rule }));
-            let of_backends = rule.get("backendRefs").items().flat_map(|backend| backend.get("filters").items());
-            filters.extend(of_backends.map(|at| Filter { at, owner: FilterOwner::Backend }));
+            filters.extend(rule.get("filters").items().map(|at| Filter {
+                at,
+                owner: FilterOwner::Rule,
+            }));
+            let of_backends = rule
+                .get("backendRefs")
+                .items()
+                .flat_map(|backend| backend.get("filters").items());
+            filters.extend(of_backends.map(|at| Filter {
+                at,
+                owner: FilterOwner::Backend,
+            }));
         }
         filters
     })

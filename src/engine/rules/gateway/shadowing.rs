@@ -30,24 +30,38 @@ fn digest(value: impl Hash) -> u64 {
 pub fn demands(kind: Kind, spec: Cursor<'_>) -> Vec<Demand<'_>> {
     let hostnames = spec.get("hostnames");
     match kind {
-        Kind::TCPRoute | Kind::UDPRoute => vec![Demand { at: spec, hostname: None, fingerprint: 0 }],
+        Kind::TCPRoute | Kind::UDPRoute => vec![Demand {
+            at: spec,
+            hostname: None,
+            fingerprint: 0,
+        }],
         Kind::HTTPRoute if !hostnames.is_unknown() => {
             // An extension filter can add conditions of its own, such as cookies.
-            let is_plain =
-                |rule: &Cursor<'_>| rule.get("filters").items().all(|filter| !filter.get("extensionRef").exists());
+            let is_plain = |rule: &Cursor<'_>| {
+                rule.get("filters")
+                    .items()
+                    .all(|filter| !filter.get("extensionRef").exists())
+            };
             let matches = spec.get("rules").items().filter(is_plain).flat_map(|rule| {
                 let matches = rule.get("matches");
-                matches.items().chain((!matches.has_items()).then_some(rule))
+                matches
+                    .items()
+                    .chain((!matches.has_items()).then_some(rule))
             });
             let for_each_hostname = |at| {
                 let (fingerprint, names) = (fingerprint(at), hostnames.items().map(Cursor::str));
-                names.chain((!hostnames.has_items()).then_some(None)).map(move |hostname| Demand {
-                    at,
-                    hostname,
-                    fingerprint,
-                })
+                names
+                    .chain((!hostnames.has_items()).then_some(None))
+                    .map(move |hostname| Demand {
+                        at,
+                        hostname,
+                        fingerprint,
+                    })
             };
-            matches.flat_map(for_each_hostname).take(MOST_DEMANDS).collect()
+            matches
+                .flat_map(for_each_hostname)
+                .take(MOST_DEMANDS)
+                .collect()
         }
         _ => Vec::new(),
     }
@@ -57,10 +71,24 @@ pub fn demands(kind: Kind, spec: Cursor<'_>) -> Vec<Demand<'_>> {
 fn fingerprint(conditions: Cursor<'_>) -> u64 {
     let unordered = |field| {
         let each = conditions.get(field).items();
-        each.map(|c| digest((c.get("name").str(), c.get("type").str_or("Exact"), c.get("value").str())))
-            .fold(0, u64::wrapping_add)
+        each.map(|c| {
+            digest((
+                c.get("name").str(),
+                c.get("type").str_or("Exact"),
+                c.get("value").str(),
+            ))
+        })
+        .fold(0, u64::wrapping_add)
     };
     let path = conditions.get("path");
-    let path = (path.get("type").str_or("PathPrefix"), path.get("value").str_or("/"));
-    digest((path, conditions.get("method").str(), unordered("headers"), unordered("queryParams")))
+    let path = (
+        path.get("type").str_or("PathPrefix"),
+        path.get("value").str_or("/"),
+    );
+    digest((
+        path,
+        conditions.get("method").str(),
+        unordered("headers"),
+        unordered("queryParams"),
+    ))
 }

@@ -6,7 +6,7 @@ use super::labels::{admits_namespace, selects};
 use super::listener::{Listener, listeners};
 use super::object::{CANDIDATES, oldest, tagged};
 use super::prelude::*;
-use crate::engine::kind::GATEWAY_GROUP;
+use crate::engine::model::kind::GATEWAY_GROUP;
 
 pub struct Target<'a> {
     /// The reference or the selector.
@@ -26,30 +26,50 @@ impl<'a> Target<'a> {
 
     /// The listeners that a policy on this target takes effect on.
     pub fn placements(&self, subject: &Subject<'a>) -> Vec<Placement<'a>> {
-        let Some(&owner) = self.found() else { return Vec::new() };
+        let Some(&owner) = self.found() else {
+            return Vec::new();
+        };
         if ROUTES.contains(&owner.key.kind) {
             let attached = |parent: attachment::Parent<'a>| match parent.attachment {
                 Attachment::Attached(placement) => Some(placement),
                 _ => None,
             };
-            return attachment::resolve(subject, &owner).into_iter().filter_map(attached).collect();
+            return attachment::resolve(subject, &owner)
+                .into_iter()
+                .filter_map(attached)
+                .collect();
         }
-        let picked = listeners(owner.spec).filter(|listener| self.section.is_none_or(|name| listener.name() == name));
-        vec![Placement { owner, gateway: gateway_of(subject, &owner).found(), listeners: picked.collect() }]
+        let picked = listeners(owner.spec)
+            .filter(|listener| self.section.is_none_or(|name| listener.name() == name));
+        vec![Placement {
+            owner,
+            gateway: gateway_of(subject, &owner).found(),
+            listeners: picked.collect(),
+        }]
     }
 }
 
 /// The kind that a target reference or selector names.
 pub fn target_kind(entry: Cursor<'_>) -> Option<Kind> {
-    Kind::find(entry.get("group").str_or(GATEWAY_GROUP)?, entry.get("kind").str()?)
+    Kind::find(
+        entry.get("group").str_or(GATEWAY_GROUP)?,
+        entry.get("kind").str()?,
+    )
 }
 
 pub fn target_refs(spec: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> {
-    Some(spec.get("targetRef")).filter(|single| single.exists()).into_iter().chain(spec.get("targetRefs").items())
+    Some(spec.get("targetRef"))
+        .filter(|single| single.exists())
+        .into_iter()
+        .chain(spec.get("targetRefs").items())
 }
 
 fn target_key<'a>(reference: Cursor<'a>, namespace: &'a str) -> Option<ObjectKey<'a>> {
-    Some(ObjectKey::new(target_kind(reference)?, namespace, reference.get("name").str()?))
+    Some(ObjectKey::new(
+        target_kind(reference)?,
+        namespace,
+        reference.get("name").str()?,
+    ))
 }
 
 /// The targets of the policy under review. Selectors yield at most [`CANDIDATES`] each.
@@ -65,8 +85,12 @@ pub fn targets<'s, 'a>(subject: &'s Subject<'a>) -> &'s [Target<'a>] {
             })
         });
         let selected = subject.spec.get("targetSelectors").items().flat_map(|at| {
-            let target =
-                move |object: Object<'a>| Target { at, key: object.key, section: None, object: Lookup::Found(object) };
+            let target = move |object: Object<'a>| Target {
+                at,
+                key: object.key,
+                section: None,
+                object: Lookup::Found(object),
+            };
             selected_by(subject, at).into_iter().map(target)
         });
         named.chain(selected).collect()
@@ -74,19 +98,35 @@ pub fn targets<'s, 'a>(subject: &'s Subject<'a>) -> &'s [Target<'a>] {
 }
 
 fn selected_by<'a>(subject: &Subject<'a>, selector: Cursor<'a>) -> Vec<Object<'a>> {
-    let Some(kind) = target_kind(selector) else { return Vec::new() };
+    let Some(kind) = target_kind(selector) else {
+        return Vec::new();
+    };
     let policy = Object::under_review(subject).key;
     let namespaces = namespaces_open_to(subject, policy, kind).into_iter();
-    let candidates =
-        namespaces.flat_map(|namespace| tagged(subject, kind, &label_tag(namespace, first_label(selector))));
-    candidates.take(CANDIDATES).filter(|object| picks(subject, policy, selector, object)).collect()
+    let candidates = namespaces
+        .flat_map(|namespace| tagged(subject, kind, &label_tag(namespace, first_label(selector))));
+    candidates
+        .take(CANDIDATES)
+        .filter(|object| picks(subject, policy, selector, object))
+        .collect()
 }
 
-fn picks(subject: &Subject<'_>, policy: ObjectKey<'_>, selector: Cursor<'_>, object: &Object<'_>) -> bool {
+fn picks(
+    subject: &Subject<'_>,
+    policy: ObjectKey<'_>,
+    selector: Cursor<'_>,
+    object: &Object<'_>,
+) -> bool {
     let namespaces = selector.get("namespaces");
     target_kind(selector) == Some(object.key.kind)
         && selects(selector, object.labels)
-        && admits_namespace(subject, namespaces, "Same", policy.namespace, object.key.namespace) == Some(true)
+        && admits_namespace(
+            subject,
+            namespaces,
+            "Same",
+            policy.namespace,
+            object.key.namespace,
+        ) == Some(true)
         && permits(subject, policy, object.key) == Some(true)
 }
 
@@ -94,12 +134,17 @@ type Label<'a> = Option<(&'a str, &'a str)>;
 
 /// Each label, and `None` for selectors that require no label in particular.
 fn labels_and_none(labels: Cursor<'_>) -> impl Iterator<Item = Label<'_>> {
-    labels.entries().map(|(key, value)| Some((key, value.str().unwrap_or_default()))).chain([None])
+    labels
+        .entries()
+        .map(|(key, value)| Some((key, value.str().unwrap_or_default())))
+        .chain([None])
 }
 
 /// A label that everything a selector picks must have.
 fn first_label(selector: Cursor<'_>) -> Label<'_> {
-    labels_and_none(selector.get("matchLabels")).next().flatten()
+    labels_and_none(selector.get("matchLabels"))
+        .next()
+        .flatten()
 }
 
 /// On an object it means "has this label", and on a policy "selects by it". The namespace is empty on a
@@ -111,16 +156,24 @@ fn label_tag(namespace: &str, label: Label<'_>) -> String {
 
 /// The tags of an object that selectors can pick.
 pub fn selectable_tags(namespace: &str, labels: Cursor<'_>) -> Vec<String> {
-    labels_and_none(labels).map(|label| label_tag(namespace, label)).collect()
+    labels_and_none(labels)
+        .map(|label| label_tag(namespace, label))
+        .collect()
 }
 
 pub fn policy_tags(namespace: &str, spec: Cursor<'_>) -> Vec<String> {
     let named = target_refs(spec).filter_map(|at| {
-        Some(target_key(at, namespace)?.tag("target", at.get("sectionName").str().unwrap_or_default()))
+        Some(
+            target_key(at, namespace)?
+                .tag("target", at.get("sectionName").str().unwrap_or_default()),
+        )
     });
     let selecting = spec.get("targetSelectors").items().map(|selector| {
         let stays_home = selector.at(&["namespaces", "from"]).str_or("Same") == Some("Same");
-        label_tag(if stays_home { namespace } else { "" }, first_label(selector))
+        label_tag(
+            if stays_home { namespace } else { "" },
+            first_label(selector),
+        )
     });
     named.chain(selecting).collect()
 }
@@ -132,7 +185,11 @@ pub fn policies_naming<'s, 'a>(
     target: ObjectKey<'_>,
     section: Option<&str>,
 ) -> impl Iterator<Item = Object<'a>> + use<'s, 'a> {
-    tagged(subject, kind, &target.tag("target", section.unwrap_or_default()))
+    tagged(
+        subject,
+        kind,
+        &target.tag("target", section.unwrap_or_default()),
+    )
 }
 
 /// As [`policies_naming`], with the policies that select the target.
@@ -147,9 +204,16 @@ pub fn policies_on<'a>(
         let tags = labels_and_none(target.labels)
             .flat_map(|label| [target.key.namespace, ""].map(|scope| label_tag(scope, label)));
         let selects_it = |policy: &Object<'_>| {
-            policy.spec.get("targetSelectors").items().any(|selector| picks(subject, policy.key, selector, target))
+            policy
+                .spec
+                .get("targetSelectors")
+                .items()
+                .any(|selector| picks(subject, policy.key, selector, target))
         };
-        policies.extend(tags.flat_map(|tag| tagged(subject, kind, &tag)).filter(selects_it));
+        policies.extend(
+            tags.flat_map(|tag| tagged(subject, kind, &tag))
+                .filter(selects_it),
+        );
     }
     policies
 }
@@ -169,13 +233,25 @@ pub fn policy_over<'a>(
 /// The policies that the one under review is merged into, each with the kind of route that ties the two.
 pub fn merge_parents<'a>(subject: &Subject<'a>) -> Vec<(Kind, Object<'a>)> {
     let mut parents = Vec::new();
-    if subject.kind == Kind::EnvoyProxy || subject.spec.get("mergeType").str().is_none_or(|merge| merge == "Replace") {
+    if subject.kind == Kind::EnvoyProxy
+        || subject
+            .spec
+            .get("mergeType")
+            .str()
+            .is_none_or(|merge| merge == "Replace")
+    {
         return parents;
     }
-    for target in targets(subject).iter().filter(|target| ROUTES.contains(&target.key.kind)).take(CANDIDATES) {
+    for target in targets(subject)
+        .iter()
+        .filter(|target| ROUTES.contains(&target.key.kind))
+        .take(CANDIDATES)
+    {
         for placed in target.placements(subject) {
-            let over =
-                placed.listeners.iter().filter_map(|listener| policy_over(subject, subject.kind, &placed, *listener));
+            let over = placed
+                .listeners
+                .iter()
+                .filter_map(|listener| policy_over(subject, subject.kind, &placed, *listener));
             parents.extend(over.map(|parent| (target.key.kind, parent)));
         }
     }

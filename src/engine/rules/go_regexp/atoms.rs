@@ -7,8 +7,8 @@ use super::{Fault, SyntaxError};
 const LONGEST_FRAGMENT: usize = 40;
 
 const POSIX_CLASSES: [&str; 14] = [
-    "alnum", "alpha", "ascii", "blank", "cntrl", "digit", "graph", "lower", "print", "punct", "space", "upper", "word",
-    "xdigit",
+    "alnum", "alpha", "ascii", "blank", "cntrl", "digit", "graph", "lower", "print", "punct",
+    "space", "upper", "word", "xdigit",
 ];
 
 pub struct Scanner<'a> {
@@ -20,7 +20,11 @@ pub struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub fn new(pattern: &'a str) -> Self {
-        Self { rest: pattern, refused_by_re2: None, posix_end_ahead: true }
+        Self {
+            rest: pattern,
+            refused_by_re2: None,
+            posix_end_ahead: true,
+        }
     }
 
     pub fn next(&mut self) -> Option<char> {
@@ -31,7 +35,10 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn eat(&mut self, prefix: &str) -> bool {
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(prefix)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     /// Consumes through `end` and returns what came before it, or consumes nothing.
@@ -43,7 +50,10 @@ impl<'a> Scanner<'a> {
 
     /// An error about everything that was read since `rest` was `start`.
     pub fn error(&self, fault: Fault, start: &str) -> SyntaxError {
-        SyntaxError { fault, fragment: self.read_since(start) }
+        SyntaxError {
+            fault,
+            fragment: self.read_since(start),
+        }
     }
 
     fn read_since(&self, start: &str) -> String {
@@ -78,7 +88,9 @@ impl<'a> Scanner<'a> {
         if self.rest.starts_with('\\') {
             return self.escaped_char();
         }
-        self.next().map(u32::from).ok_or_else(|| self.error(Fault::UnclosedClass, class_start))
+        self.next()
+            .map(u32::from)
+            .ok_or_else(|| self.error(Fault::UnclosedClass, class_start))
     }
 
     fn posix_class(&mut self) -> Result<bool, SyntaxError> {
@@ -101,7 +113,10 @@ impl<'a> Scanner<'a> {
     /// Reads `\d`, `\pL` or the like, if that comes next.
     pub fn escaped_class(&mut self) -> Result<bool, SyntaxError> {
         let start = self.rest;
-        if [r"\d", r"\D", r"\s", r"\S", r"\w", r"\W"].iter().any(|class| self.eat(class)) {
+        if [r"\d", r"\D", r"\s", r"\S", r"\w", r"\W"]
+            .iter()
+            .any(|class| self.eat(class))
+        {
             return Ok(true);
         }
         if !self.eat(r"\p") && !self.eat(r"\P") {

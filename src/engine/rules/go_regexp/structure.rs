@@ -16,10 +16,16 @@ struct Extent {
 }
 
 impl Extent {
-    const ATOM: Self = Self { copies: 1, depth: 1 };
+    const ATOM: Self = Self {
+        copies: 1,
+        depth: 1,
+    };
 
     fn max(self, other: Self) -> Self {
-        Self { copies: self.copies.max(other.copies), depth: self.depth.max(other.depth) }
+        Self {
+            copies: self.copies.max(other.copies),
+            depth: self.depth.max(other.depth),
+        }
     }
 }
 
@@ -34,7 +40,12 @@ struct Group<'a> {
 
 impl<'a> Group<'a> {
     fn new(start: &'a str, captures: bool) -> Self {
-        Self { start, captures, earlier: Extent::ATOM, operand: None }
+        Self {
+            start,
+            captures,
+            earlier: Extent::ATOM,
+            operand: None,
+        }
     }
 
     fn contents(&self) -> Extent {
@@ -105,7 +116,10 @@ pub fn parse(pattern: &str) -> Result<Pattern, SyntaxError> {
     if !outer.is_empty() {
         return Err(scanner.error(Fault::UnclosedGroup, group.start));
     }
-    Ok(Pattern { capture_groups, refused_by_re2: scanner.refused_by_re2 })
+    Ok(Pattern {
+        capture_groups,
+        refused_by_re2: scanner.refused_by_re2,
+    })
 }
 
 fn repeated(operand: Extent, Repeat { min, max }: Repeat) -> Result<Extent, Fault> {
@@ -117,7 +131,10 @@ fn repeated(operand: Extent, Repeat { min, max }: Repeat) -> Result<Extent, Faul
     if copies > MOST_COPIES {
         return Err(Fault::RepeatCount);
     }
-    Ok(Extent { copies, depth: operand.depth + 1 })
+    Ok(Extent {
+        copies,
+        depth: operand.depth + 1,
+    })
 }
 
 fn token(scanner: &mut Scanner) -> Result<Token, SyntaxError> {
@@ -132,7 +149,10 @@ fn token(scanner: &mut Scanner) -> Result<Token, SyntaxError> {
         Some('[') => return scanner.bracket_class(start).map(|()| Token::Atom),
         Some('*') => Repeat { min: 0, max: None },
         Some('+') => Repeat { min: 1, max: None },
-        Some('?') => Repeat { min: 0, max: Some(1) },
+        Some('?') => Repeat {
+            min: 0,
+            max: Some(1),
+        },
         Some('{') if let Some((repeat, rest)) = counts(scanner.rest) => {
             scanner.rest = rest;
             repeat
@@ -162,10 +182,18 @@ fn count(text: &str) -> Option<(u32, &str)> {
 
 fn escape(scanner: &mut Scanner) -> Result<Token, SyntaxError> {
     if scanner.eat(r"\Q") {
-        let quoted = scanner.until(r"\E").unwrap_or_else(|| std::mem::take(&mut scanner.rest));
-        return Ok(if quoted.is_empty() { Token::Nothing } else { Token::Atom });
+        let quoted = scanner
+            .until(r"\E")
+            .unwrap_or_else(|| std::mem::take(&mut scanner.rest));
+        return Ok(if quoted.is_empty() {
+            Token::Nothing
+        } else {
+            Token::Atom
+        });
     }
-    let anchor = [r"\A", r"\z", r"\b", r"\B"].iter().any(|anchor| scanner.eat(anchor));
+    let anchor = [r"\A", r"\z", r"\b", r"\B"]
+        .iter()
+        .any(|anchor| scanner.eat(anchor));
     if !anchor && !scanner.escaped_class()? {
         scanner.escaped_char()?;
     }
@@ -181,7 +209,9 @@ fn opening(scanner: &mut Scanner, start: &str) -> Result<Token, SyntaxError> {
         return Err(scanner.error(Fault::UnknownGroup, start));
     }
     if scanner.eat("P<") || scanner.eat("<") {
-        let is_word = |name: &str| !name.is_empty() && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
+        let is_word = |name: &str| {
+            !name.is_empty() && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
+        };
         return match scanner.until(">") {
             Some(name) if is_word(name) => Ok(Token::Open { captures: true }),
             _ => Err(scanner.error(Fault::GroupName, start)),

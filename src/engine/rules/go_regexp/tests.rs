@@ -40,7 +40,10 @@ fn a_small_change_turns_a_valid_pattern_into_each_fault() {
 #[test]
 fn the_message_quotes_the_offending_part() {
     let message = check("/v1/**/x").err().map(|error| error.to_string());
-    assert_eq!(message.as_deref(), Some(r#"one repetition follows another at "**""#));
+    assert_eq!(
+        message.as_deref(),
+        Some(r#"one repetition follows another at "**""#)
+    );
 }
 
 #[test]
@@ -72,7 +75,9 @@ fn any_text_is_valid_once_escaped_and_valid_patterns_compose() {
     let mut random = fastrand::Rng::with_seed(4);
     for _ in 0..5000 {
         let length = random.usize(..9);
-        let text: String = (0..length).filter_map(|_| random.choice(&alphabet)).collect();
+        let text: String = (0..length)
+            .filter_map(|_| random.choice(&alphabet))
+            .collect();
         assert_eq!(fault(&regex::escape(&text)), None, "{text}");
         if let Ok(pattern) = check(&text) {
             let wrapped = check(&format!("x|({text})?")).map(|wrapped| wrapped.capture_groups);

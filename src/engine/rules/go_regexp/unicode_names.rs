@@ -48,10 +48,17 @@ pub fn support(name: &str) -> Option<Support> {
     static NAMES: LazyLock<HashMap<String, Option<&str>>> = LazyLock::new(|| {
         let shared = CATEGORIES.split(' ').chain(SCRIPTS.split(' '));
         let go_only = GO_ONLY.split(' ').map(|name| (loose(name), None));
-        shared.map(|name| (loose(name), Some(name))).chain(go_only).collect()
+        shared
+            .map(|name| (loose(name), Some(name)))
+            .chain(go_only)
+            .collect()
     });
     let exact = *NAMES.get(&loose(name))? == Some(name);
-    Some(if exact { Support::GoAndRe2 } else { Support::GoOnly })
+    Some(if exact {
+        Support::GoAndRe2
+    } else {
+        Support::GoOnly
+    })
 }
 
 fn loose(name: &str) -> String {

@@ -2,7 +2,7 @@
 
 mod upstream;
 
-use super::Rule;
+use super::Check;
 
 /// One slice per topic file.
-pub static RULES: &[&[Rule]] = &[upstream::RULES];
+pub static CHECKS: &[&[Check]] = &[upstream::CHECKS];

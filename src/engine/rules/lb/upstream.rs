@@ -1,78 +1,35 @@
 //! Upstreams, and the routes and ListenerSets that name them.
 
-use crate::engine::cursor::Cursor;
-use crate::engine::finding::Severity;
-use crate::engine::kind::{Kind, LB_GROUP};
-use crate::engine::rules::{Report, Rule, Run, Subject};
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::finding::Severity;
+use crate::engine::model::kind::{Kind, LB_GROUP};
+use crate::engine::model::rule::Rule;
+use crate::engine::rules::{Check, Report, Subject};
 
 const ANNOTATION: &str = "lb.kilic.dev/upstream";
 const REFERENCE_PREFIX: &str = "lb.kilic.dev/v1alpha1/Upstream/";
-const KNOWN_FROM: &str = "lb.kilic.dev/v1alpha1, as known from its generated SDK and its author's notes.";
+const KNOWN_FROM: &str =
+    "lb.kilic.dev/v1alpha1, as known from its generated SDK and its author's notes.";
 
-macro_rules! upstream {
-    ($fqdn:literal) => {
-        concat!(
-            "apiVersion: lb.kilic.dev/v1alpha1\nkind: Upstream\nmetadata: {name: origin, namespace: edge}\n",
-            "spec: {fqdn: '",
-            $fqdn,
-            "'}\n"
-        )
-    };
-}
-
-macro_rules! listener_set {
-    ($reference:literal) => {
-        concat!(
-            "apiVersion: gateway.networking.k8s.io/v1\nkind: ListenerSet\nmetadata:\n  name: site\n  namespace: edge\n",
-            "  annotations: {lb.kilic.dev/upstream: ",
-            $reference,
-            "}\n",
-            "spec:\n  parentRef: {name: public}\n  listeners: [{name: http, port: 80, protocol: HTTP}]\n"
-        )
-    };
-}
-
-pub static RULES: &[Rule] = &[
-    Rule {
-        id: "lb/upstream-fqdn",
-        severity: Severity::Warning,
-        run: Run::On(&[Kind::Upstream], fqdn),
-        summary: "An Upstream's `fqdn` is not a DNS name.",
-        effect: "It is unlikely to resolve.",
-        fix: "Write the host's name alone, with no scheme, port or path.",
-        upstream: KNOWN_FROM,
-        failing: upstream!("https://origin.example.org"),
-        passing: upstream!("origin.example.org"),
-    },
-    Rule {
-        id: "lb/upstream-annotation",
-        severity: Severity::Warning,
-        run: Run::On(&[Kind::ListenerSet], malformed_annotation),
-        summary: "The annotation `lb.kilic.dev/upstream` is malformed.",
-        effect: "The controller is unlikely to find the Upstream.",
-        fix: "Write `lb.kilic.dev/v1alpha1/Upstream/<namespace>/<name>`.",
-        upstream: KNOWN_FROM,
-        failing: listener_set!("edge/origin"),
-        passing: listener_set!("lb.kilic.dev/v1alpha1/Upstream/edge/origin"),
-    },
-    Rule {
-        id: "lb/upstream-missing",
-        severity: Severity::Warning,
-        run: Run::On(
-            &[Kind::ListenerSet, Kind::HTTPRoute, Kind::GRPCRoute, Kind::TLSRoute, Kind::TCPRoute, Kind::UDPRoute],
-            missing,
-        ),
-        summary: "A route's backend or a ListenerSet's annotation names no Upstream.",
-        effect: "The traffic has nowhere to go until the Upstream exists.",
-        fix: "Correct the name or the namespace, or create the Upstream.",
-        upstream: KNOWN_FROM,
-        failing: listener_set!("lb.kilic.dev/v1alpha1/Upstream/edge/origin"),
-        passing: concat!(
-            listener_set!("lb.kilic.dev/v1alpha1/Upstream/edge/origin"),
-            "---\n",
-            upstream!("origin.example.org")
-        ),
-    },
+pub static CHECKS: &[Check] = &[
+    Check::on(&UPSTREAM_FQDN, &[Kind::Upstream], fqdn),
+    Check::on(
+        &UPSTREAM_ANNOTATION,
+        &[Kind::ListenerSet],
+        malformed_annotation,
+    ),
+    Check::on(
+        &UPSTREAM_MISSING,
+        &[
+            Kind::ListenerSet,
+            Kind::HTTPRoute,
+            Kind::GRPCRoute,
+            Kind::TLSRoute,
+            Kind::TCPRoute,
+            Kind::UDPRoute,
+        ],
+        missing,
+    ),
 ];
 
 /// Lenient about case, underscores and a final dot, all of which resolve.
@@ -81,9 +38,13 @@ fn is_dns_name(text: &str) -> bool {
     let is_label = |label: &str| {
         (1..=63).contains(&label.len())
             && label.trim_matches('-') == label
-            && label.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'))
+            && label
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'))
     };
-    name.len() <= 253 && name.split('.').all(is_label) && name.parse::<std::net::Ipv4Addr>().is_err()
+    name.len() <= 253
+        && name.split('.').all(is_label)
+        && name.parse::<std::net::Ipv4Addr>().is_err()
 }
 
 fn annotation<'a>(subject: &Subject<'a>) -> Cursor<'a> {
@@ -92,32 +53,81 @@ fn annotation<'a>(subject: &Subject<'a>) -> Cursor<'a> {
 
 /// The namespace and name in an annotation.
 fn parse_reference(text: &str) -> Option<(&str, &str)> {
-    let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-' | '.'));
+    let is_name = |name: &str| {
+        !name.is_empty()
+            && name
+                .chars()
+                .all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-' | '.'))
+    };
     let (namespace, name) = text.strip_prefix(REFERENCE_PREFIX)?.split_once('/')?;
     (is_name(namespace) && is_name(name)).then_some((namespace, name))
 }
+
+static UPSTREAM_FQDN: Rule = Rule {
+    id: "lb/upstream-fqdn",
+    severity: Severity::Warning,
+    summary: "An Upstream's `fqdn` is not a DNS name.",
+    effect: "It is unlikely to resolve.",
+    fix: "Write the host's name alone, with no scheme, port or path.",
+    upstream: KNOWN_FROM,
+};
 
 fn fqdn<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let at = subject.spec.get("fqdn");
     if let Some(text) = at.str().filter(|text| !is_dns_name(text)) {
         let fix = "write the host's name alone, with no scheme, port or path";
-        report.add(at, format!("{text:?} is not a DNS name, so it is unlikely to resolve; {fix}"));
+        report.add(
+            at,
+            format!("{text:?} is not a DNS name, so it is unlikely to resolve; {fix}"),
+        );
     }
 }
+
+static UPSTREAM_ANNOTATION: Rule = Rule {
+    id: "lb/upstream-annotation",
+    severity: Severity::Warning,
+    summary: "The annotation `lb.kilic.dev/upstream` is malformed.",
+    effect: "The controller is unlikely to find the Upstream.",
+    fix: "Write `lb.kilic.dev/v1alpha1/Upstream/<namespace>/<name>`.",
+    upstream: KNOWN_FROM,
+};
 
 fn malformed_annotation<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let at = annotation(subject);
     if let Some(text) = at.str().filter(|text| parse_reference(text).is_none()) {
         let fix = format!("write \"{REFERENCE_PREFIX}<namespace>/<name>\"");
-        report.add(at, format!("{text:?} is not a reference to an Upstream, so none is likely to be found; {fix}"));
+        report.add(
+            at,
+            format!(
+                "{text:?} is not a reference to an Upstream, so none is likely to be found; {fix}"
+            ),
+        );
     }
 }
 
+static UPSTREAM_MISSING: Rule = Rule {
+    id: "lb/upstream-missing",
+    severity: Severity::Warning,
+    summary: "A route's backend or a ListenerSet's annotation names no Upstream.",
+    effect: "The traffic has nowhere to go until the Upstream exists.",
+    fix: "Correct the name or the namespace, or create the Upstream.",
+    upstream: KNOWN_FROM,
+};
+
 fn missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let mut require = |at, namespace: &str, name: &str| {
-        if subject.neighbours.get(Kind::Upstream, namespace, name).is_absent() {
+        if subject
+            .neighbours
+            .get(Kind::Upstream, namespace, name)
+            .is_absent()
+        {
             let problem = format!("there is no Upstream {name:?} in the namespace {namespace:?}");
-            report.add(at, format!("{problem}, so this traffic has nowhere to go; correct the name, or create it"));
+            report.add(
+                at,
+                format!(
+                    "{problem}, so this traffic has nowhere to go; correct the name, or create it"
+                ),
+            );
         }
     };
     if subject.kind == Kind::ListenerSet
@@ -125,11 +135,18 @@ fn missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     {
         require(annotation(subject), namespace, name);
     }
-    for backend in subject.spec.get("rules").items().flat_map(|rule| rule.get("backendRefs").items()) {
+    for backend in subject
+        .spec
+        .get("rules")
+        .items()
+        .flat_map(|rule| rule.get("backendRefs").items())
+    {
         if backend.get("group").str() == Some(LB_GROUP)
             && backend.get("kind").str() == Some(Kind::Upstream.name())
-            && let (Some(namespace), Some(name)) =
-                (backend.get("namespace").str_or(subject.namespace), backend.get("name").str())
+            && let (Some(namespace), Some(name)) = (
+                backend.get("namespace").str_or(subject.namespace),
+                backend.get("name").str(),
+            )
         {
             require(backend.get("name"), namespace, name);
         }
@@ -144,18 +161,31 @@ mod tests {
 
     #[test]
     fn dns_names_are_what_resolves() {
-        for (valid, invalid) in
-            [("A.example.", "a..example"), ("_x.y", "-x.y"), ("db", "db:5432"), ("1.2.3.a", "1.2.3.4")]
-        {
-            assert!(is_dns_name(valid) && !is_dns_name(invalid), "{valid} {invalid}");
+        for (valid, invalid) in [
+            ("A.example.", "a..example"),
+            ("_x.y", "-x.y"),
+            ("db", "db:5432"),
+            ("1.2.3.a", "1.2.3.4"),
+        ] {
+            assert!(
+                is_dns_name(valid) && !is_dns_name(invalid),
+                "{valid} {invalid}"
+            );
         }
     }
 
     #[test]
     fn a_reference_has_exactly_a_namespace_and_a_name() {
-        assert_eq!(parse_reference(&format!("{REFERENCE_PREFIX}a/b.c")), Some(("a", "b.c")));
+        assert_eq!(
+            parse_reference(&format!("{REFERENCE_PREFIX}a/b.c")),
+            Some(("a", "b.c"))
+        );
         for rest in ["a", "a/", "/b", "a/b/c", "a/b "] {
-            assert_eq!(parse_reference(&format!("{REFERENCE_PREFIX}{rest}")), None, "{rest}");
+            assert_eq!(
+                parse_reference(&format!("{REFERENCE_PREFIX}{rest}")),
+                None,
+                "{rest}"
+            );
         }
     }
 
@@ -167,10 +197,19 @@ mod tests {
                 {group: lb.kilic.dev, kind: Upstream, name: origin, namespace: edge, port: 80},
                 {group: lb.kilic.dev, kind: Upstream, name: origin, port: 80},
                 {group: example.org, kind: Upstream, name: origin, port: 80}]}]}}\n---\n",
-            upstream!("origin.example.org")
+            "{apiVersion: lb.kilic.dev/v1alpha1, kind: Upstream, metadata: {name: origin, namespace: edge}}"
         ));
-        let ours = |scene: &Scene| scene.lines().into_iter().filter(|line| line.contains(" lb/")).collect::<Vec<_>>();
-        assert_eq!(ours(&scene), ["warning lb/upstream-missing spec.rules[0].backendRefs[1].name"]);
+        let ours = |scene: &Scene| {
+            scene
+                .lines()
+                .into_iter()
+                .filter(|line| line.contains(" lb/"))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(
+            ours(&scene),
+            ["warning lb/upstream-missing spec.rules[0].backendRefs[1].name"]
+        );
         scene.coverage = Coverage::Partial;
         assert_eq!(ours(&scene), [""; 0]);
     }

@@ -8,7 +8,7 @@ use std::sync::{LazyLock, OnceLock};
 use serde_json::{Value, json};
 
 use super::crd::{Crd, Source};
-use crate::engine::kind::{Kind, Scope};
+use crate::engine::model::kind::{Kind, Scope};
 use crate::engine::yaml;
 
 const GATEWAY: &str = include_str!("gateway.yaml");
@@ -57,7 +57,11 @@ static BUILT_INS: LazyLock<Vec<BuiltIn>> = LazyLock::new(|| {
         written(Kind::Gateway, &["v1", "v1beta1", "v1alpha2"], GATEWAY),
         written(Kind::HTTPRoute, &["v1", "v1beta1", "v1alpha2"], GATEWAY),
         written(Kind::GRPCRoute, &["v1", "v1alpha2"], GATEWAY),
-        written(Kind::ReferenceGrant, &["v1beta1", "v1", "v1alpha2"], GATEWAY),
+        written(
+            Kind::ReferenceGrant,
+            &["v1beta1", "v1", "v1alpha2"],
+            GATEWAY,
+        ),
         written(Kind::BackendLBPolicy, &["v1alpha2"], GATEWAY),
         written(Kind::EnvoyProxy, &["v1alpha1"], ENVOY),
         written(Kind::EnvoyPatchPolicy, &["v1alpha1"], ENVOY),
@@ -81,17 +85,31 @@ static BUILT_INS: LazyLock<Vec<BuiltIn>> = LazyLock::new(|| {
             &["v1", "v1beta2", "v1beta1"],
             native::controller_revision,
         ),
-        native("apps", "DaemonSet", "daemonsets", Scope::Namespaced, &["v1", "v1beta2"], native::daemon_set),
+        native(
+            "apps",
+            "DaemonSet",
+            "daemonsets",
+            Scope::Namespaced,
+            &["v1", "v1beta2"],
+            native::daemon_set,
+        ),
     ]
 });
 
 pub fn get(group: &str, kind: &str) -> Option<&'static Crd> {
-    let found = BUILT_INS.iter().find(|built_in| built_in.kind == kind && built_in.group == group)?;
-    found.crd.get_or_init(|| Crd::new(found.definition()?, Source::BuiltIn).ok()).as_ref()
+    let found = BUILT_INS
+        .iter()
+        .find(|built_in| built_in.kind == kind && built_in.group == group)?;
+    found
+        .crd
+        .get_or_init(|| Crd::new(found.definition()?, Source::BuiltIn).ok())
+        .as_ref()
 }
 
 pub fn all<'a>() -> impl Iterator<Item = &'a Crd> {
-    BUILT_INS.iter().filter_map(|built_in| get(built_in.group, built_in.kind))
+    BUILT_INS
+        .iter()
+        .filter_map(|built_in| get(built_in.group, built_in.kind))
 }
 
 /// Every built-in schema, as a CustomResourceDefinition.
@@ -110,18 +128,22 @@ impl BuiltIn {
             json!({"name": name, "served": true, "storage": position == 0, "subresources": {"status": {}},
                    "schema": {"openAPIV3Schema": schema}})
         });
-        Some(json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "spec": {
-            "group": self.group,
-            "names": {"kind": self.kind, "plural": self.plural},
-            "scope": if self.scope == Scope::Cluster { "Cluster" } else { "Namespaced" },
-            "versions": versions.collect::<Vec<_>>(),
-        }}))
+        Some(
+            json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "spec": {
+                "group": self.group,
+                "names": {"kind": self.kind, "plural": self.plural},
+                "scope": if self.scope == Scope::Cluster { "Cluster" } else { "Namespaced" },
+                "versions": versions.collect::<Vec<_>>(),
+            }}),
+        )
     }
 }
 
 /// Fills in what the short form leaves out: the type where a keyword implies it, and open fields.
 fn complete(schema: &mut Value) {
-    let Value::Object(keywords) = schema else { return };
+    let Value::Object(keywords) = schema else {
+        return;
+    };
     let has = |names: &[&str]| names.iter().any(|name| keywords.contains_key(*name));
     let implied = [
         ("object", has(&["properties", "additionalProperties"])),
@@ -148,13 +170,18 @@ fn complete(schema: &mut Value) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::Shape;
+    use crate::engine::model::Shape;
 
     #[test]
     fn every_built_in_compiles() {
         for BuiltIn { group, kind, .. } in BUILT_INS.iter() {
-            let version = get(group, kind).and_then(Crd::storage).unwrap_or_else(|| panic!("{kind} did not load"));
-            assert!(version.keywords(Shape::Whole).is_ok() && version.keywords(Shape::Patch).is_ok(), "{kind}");
+            let version = get(group, kind)
+                .and_then(Crd::storage)
+                .unwrap_or_else(|| panic!("{kind} did not load"));
+            assert!(
+                version.keywords(Shape::Whole).is_ok() && version.keywords(Shape::Patch).is_ok(),
+                "{kind}"
+            );
         }
     }
 }

@@ -5,7 +5,10 @@ use k8s_openapi::kube_aggregator::pkg::apis::apiregistration::v1::APIService;
 use serde_json::{Map, Value, json};
 
 pub fn api_service() -> Value {
-    structural::<APIService>(&[("/properties/spec", &["groupPriorityMinimum", "versionPriority"])])
+    structural::<APIService>(&[(
+        "/properties/spec",
+        &["groupPriorityMinimum", "versionPriority"],
+    )])
 }
 
 pub fn controller_revision() -> Value {
@@ -38,20 +41,34 @@ fn structural<T: schemars::JsonSchema>(required: &[(&str, &[&str])]) -> Value {
 fn inline(schema: &Value, root: &Value) -> Value {
     if let Some(reference) = schema.get("$ref").and_then(Value::as_str) {
         // A quantity is published as a string but may be a number, and an extension may be anything.
-        let is_loose = [".Quantity", ".RawExtension", ".IntOrString"].iter().any(|name| reference.ends_with(name));
-        let target = root.pointer(reference.trim_start_matches('#')).filter(|_| !is_loose);
+        let is_loose = [".Quantity", ".RawExtension", ".IntOrString"]
+            .iter()
+            .any(|name| reference.ends_with(name));
+        let target = root
+            .pointer(reference.trim_start_matches('#'))
+            .filter(|_| !is_loose);
         return target.map_or_else(|| json!({}), |target| inline(target, root));
     }
     let mut out = Map::new();
-    out.extend(schema.get("type").map(|name| ("type".to_owned(), name.clone())));
+    out.extend(
+        schema
+            .get("type")
+            .map(|name| ("type".to_owned(), name.clone())),
+    );
     if let Some(Value::Object(properties)) = schema.get("properties") {
         out.insert(
             "properties".into(),
-            properties.iter().map(|(name, child)| (name.clone(), inline(child, root))).collect(),
+            properties
+                .iter()
+                .map(|(name, child)| (name.clone(), inline(child, root)))
+                .collect(),
         );
     }
     for keyword in ["items", "additionalProperties"] {
-        let Some(Value::Object(mut child)) = schema.get(keyword).map(|child| inline(child, root)) else { continue };
+        let Some(Value::Object(mut child)) = schema.get(keyword).map(|child| inline(child, root))
+        else {
+            continue;
+        };
         // Go reads a null item as the zero value.
         child.insert("nullable".into(), true.into());
         out.insert(keyword.into(), child.into());

@@ -6,15 +6,15 @@ use std::sync::{Arc, LazyLock};
 use cel::common::ast::CallExpr;
 use cel::common::functions::Function;
 use cel::common::types::{
-    CelBool, CelDouble, CelDuration, CelInt, CelList, CelOptional, CelString, CelTimestamp, DOUBLE_TYPE, DYN_TYPE,
-    Kind, LIST_TYPE, STRING_TYPE, Type,
+    CelBool, CelDouble, CelDuration, CelInt, CelList, CelOptional, CelString, CelTimestamp,
+    DOUBLE_TYPE, DYN_TYPE, Kind, LIST_TYPE, STRING_TYPE, Type,
 };
 use cel::common::value::{CowVal, Val};
 use cel::{Env, ExecutionError};
 
 use super::view::{each, equal};
+use crate::engine::model::grammars;
 use crate::engine::schema::pattern::Pattern;
-use crate::engine::syntax;
 
 /// Standard functions that calls are redirected from, to ours with an `@` before the name.
 pub const REPLACED: [&str; 2] = ["matches", "duration"];
@@ -33,30 +33,58 @@ type Outcome<'b, 'v> = Result<CowVal<'b, 'v>, ExecutionError>;
 
 /// Each is callable both as `f(a, b)` and as `a.f(b)`.
 const ADDED: [(&str, &[Type], Function); 24] = [
-    ("@_==_", &[DYN_TYPE, DYN_TYPE], |args| truth(equal(argument(&args, 0)?, argument(&args, 1)?))),
-    ("@_!=_", &[DYN_TYPE, DYN_TYPE], |args| truth(!equal(argument(&args, 0)?, argument(&args, 1)?))),
-    ("@@in", &[DYN_TYPE, DYN_TYPE], |args| truth(holds(argument(&args, 1)?, argument(&args, 0)?)?)),
-    ("@matches", &[STRING_TYPE, STRING_TYPE], |args| truth(find(&args)?.is_some())),
+    ("@_==_", &[DYN_TYPE, DYN_TYPE], |args| {
+        truth(equal(argument(&args, 0)?, argument(&args, 1)?))
+    }),
+    ("@_!=_", &[DYN_TYPE, DYN_TYPE], |args| {
+        truth(!equal(argument(&args, 0)?, argument(&args, 1)?))
+    }),
+    ("@@in", &[DYN_TYPE, DYN_TYPE], |args| {
+        truth(holds(argument(&args, 1)?, argument(&args, 0)?)?)
+    }),
+    ("@matches", &[STRING_TYPE, STRING_TYPE], |args| {
+        truth(find(&args)?.is_some())
+    }),
     ("@duration", &[DYN_TYPE], duration),
     ("@utc", &[DYN_TYPE], in_utc),
     ("entries", &[DYN_TYPE], entries),
     ("find", &[STRING_TYPE, STRING_TYPE], |args| {
-        Ok(CowVal::owned(CelString::from(find(&args)?.unwrap_or("").to_owned())))
+        Ok(CowVal::owned(CelString::from(
+            find(&args)?.unwrap_or("").to_owned(),
+        )))
     }),
     ("isIP", &[STRING_TYPE], |args| truth(is_ip(text(&args, 0)?))),
-    ("isCIDR", &[STRING_TYPE], |args| truth(is_cidr(text(&args, 0)?))),
-    ("isQuantity", &[STRING_TYPE], |args| truth(syntax::parse_quantity(text(&args, 0)?).is_some())),
+    ("isCIDR", &[STRING_TYPE], |args| {
+        truth(is_cidr(text(&args, 0)?))
+    }),
+    ("isQuantity", &[STRING_TYPE], |args| {
+        truth(grammars::parse_quantity(text(&args, 0)?).is_some())
+    }),
     ("quantity", &[STRING_TYPE], quantity),
-    ("isLessThan", &[DOUBLE_TYPE, DOUBLE_TYPE], |args| truth(compare(&args)?.is_lt())),
-    ("isGreaterThan", &[DOUBLE_TYPE, DOUBLE_TYPE], |args| truth(compare(&args)?.is_gt())),
-    ("compareTo", &[DOUBLE_TYPE, DOUBLE_TYPE], |args| Ok(CowVal::owned(CelInt::from(compare(&args)? as i64)))),
+    ("isLessThan", &[DOUBLE_TYPE, DOUBLE_TYPE], |args| {
+        truth(compare(&args)?.is_lt())
+    }),
+    ("isGreaterThan", &[DOUBLE_TYPE, DOUBLE_TYPE], |args| {
+        truth(compare(&args)?.is_gt())
+    }),
+    ("compareTo", &[DOUBLE_TYPE, DOUBLE_TYPE], |args| {
+        Ok(CowVal::owned(CelInt::from(compare(&args)? as i64)))
+    }),
     ("isSorted", &[LIST_TYPE], is_sorted),
-    ("sets.contains", &[LIST_TYPE, LIST_TYPE], |args| truth(holds_all(&args, 0, 1)?)),
-    ("sets.equivalent", &[LIST_TYPE, LIST_TYPE], |args| truth(holds_all(&args, 0, 1)? && holds_all(&args, 1, 0)?)),
+    ("sets.contains", &[LIST_TYPE, LIST_TYPE], |args| {
+        truth(holds_all(&args, 0, 1)?)
+    }),
+    ("sets.equivalent", &[LIST_TYPE, LIST_TYPE], |args| {
+        truth(holds_all(&args, 0, 1)? && holds_all(&args, 1, 0)?)
+    }),
     ("format.dns1123Label", &[], |_| named_format("dns1123Label")),
-    ("format.dns1123Subdomain", &[], |_| named_format("dns1123Subdomain")),
+    ("format.dns1123Subdomain", &[], |_| {
+        named_format("dns1123Subdomain")
+    }),
     ("format.dns1035Label", &[], |_| named_format("dns1035Label")),
-    ("format.qualifiedName", &[], |_| named_format("qualifiedName")),
+    ("format.qualifiedName", &[], |_| {
+        named_format("qualifiedName")
+    }),
     ("format.labelValue", &[], |_| named_format("labelValue")),
     ("validate", &[STRING_TYPE, STRING_TYPE], validate),
 ];
@@ -71,7 +99,13 @@ pub fn environment() -> Arc<Env> {
         for (name, types, function) in ADDED {
             _ = env.add_overload(name, name, owned(types), function);
             if let [target, rest @ ..] = types {
-                _ = env.add_member_overload(name, &format!("member {name}"), target.to_owned(), owned(rest), function);
+                _ = env.add_member_overload(
+                    name,
+                    &format!("member {name}"),
+                    target.to_owned(),
+                    owned(rest),
+                    function,
+                );
             }
         }
         Arc::new(env)
@@ -84,7 +118,9 @@ pub fn is_known(call: &CallExpr) -> bool {
     let is_operator = !name.starts_with(|c: char| c.is_ascii_alphabetic());
     is_operator
         || STANDARD.split(' ').any(|known| known == name)
-        || ADDED.iter().any(|(known, ..)| known.rsplit('.').next() == Some(name))
+        || ADDED
+            .iter()
+            .any(|(known, ..)| known.rsplit('.').next() == Some(name))
 }
 
 fn truth<'b, 'v>(value: bool) -> Outcome<'b, 'v> {
@@ -95,26 +131,43 @@ fn gap(what: &str) -> ExecutionError {
     ExecutionError::InternalError(format!("crdgate cannot run {what}"))
 }
 
-fn argument<'a, 'v>(args: &'a [CowVal<'_, 'v>], position: usize) -> Result<&'a (dyn Val + 'v), ExecutionError> {
-    args.get(position).map(AsRef::as_ref).ok_or_else(|| gap("a call with these arguments"))
+fn argument<'a, 'v>(
+    args: &'a [CowVal<'_, 'v>],
+    position: usize,
+) -> Result<&'a (dyn Val + 'v), ExecutionError> {
+    args.get(position)
+        .map(AsRef::as_ref)
+        .ok_or_else(|| gap("a call with these arguments"))
 }
 
 fn text<'a>(args: &'a [CowVal<'_, '_>], position: usize) -> Result<&'a str, ExecutionError> {
     let text = argument(args, position)?.downcast_ref::<CelString>();
-    text.map(|text| text.inner()).ok_or_else(|| gap("a call with these arguments"))
+    text.map(|text| text.inner())
+        .ok_or_else(|| gap("a call with these arguments"))
 }
 
 fn find<'a>(args: &'a [CowVal<'_, '_>]) -> Result<Option<&'a str>, ExecutionError> {
     let pattern = Pattern::shared(text(args, 1)?);
-    Ok(pattern.regex().ok_or_else(|| gap("this pattern"))?.find(text(args, 0)?).map(|found| found.as_str()))
+    Ok(pattern
+        .regex()
+        .ok_or_else(|| gap("this pattern"))?
+        .find(text(args, 0)?)
+        .map(|found| found.as_str()))
 }
 
 fn duration<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
-    let Ok(text) = text(&args, 0) else { return Ok(CowVal::Owned(argument(&args, 0)?.clone_as_boxed())) };
-    let invalid = || ExecutionError::function_error("duration", format!("{text:?} is not a duration such as 1h30m"));
-    Ok(CowVal::owned(CelDuration::from(chrono::Duration::nanoseconds(
-        syntax::parse_duration(text).ok_or_else(invalid)?,
-    ))))
+    let Ok(text) = text(&args, 0) else {
+        return Ok(CowVal::Owned(argument(&args, 0)?.clone_as_boxed()));
+    };
+    let invalid = || {
+        ExecutionError::function_error(
+            "duration",
+            format!("{text:?} is not a duration such as 1h30m"),
+        )
+    };
+    Ok(CowVal::owned(CelDuration::from(
+        chrono::Duration::nanoseconds(grammars::parse_duration(text).ok_or_else(invalid)?),
+    )))
 }
 
 fn in_utc<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
@@ -127,12 +180,21 @@ fn in_utc<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
 
 fn quantity<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
     let text = text(&args, 0)?;
-    let invalid = || ExecutionError::function_error("quantity", format!("{text:?} is not a quantity such as 512Mi"));
-    Ok(CowVal::owned(CelDouble::from(syntax::parse_quantity(text).ok_or_else(invalid)?)))
+    let invalid = || {
+        ExecutionError::function_error(
+            "quantity",
+            format!("{text:?} is not a quantity such as 512Mi"),
+        )
+    };
+    Ok(CowVal::owned(CelDouble::from(
+        grammars::parse_quantity(text).ok_or_else(invalid)?,
+    )))
 }
 
 fn order(left: &dyn Val, right: &dyn Val) -> Result<std::cmp::Ordering, ExecutionError> {
-    left.as_comparer().ok_or_else(|| gap("this comparison"))?.compare(right)
+    left.as_comparer()
+        .ok_or_else(|| gap("this comparison"))?
+        .compare(right)
 }
 
 fn compare(args: &[CowVal<'_, '_>]) -> Result<std::cmp::Ordering, ExecutionError> {
@@ -141,14 +203,25 @@ fn compare(args: &[CowVal<'_, '_>]) -> Result<std::cmp::Ordering, ExecutionError
 
 fn is_sorted<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
     let items: Vec<_> = each(argument(&args, 0)?).collect();
-    let orders = items.iter().zip(items.iter().skip(1)).map(|(left, right)| order(*left, *right));
-    truth(orders.collect::<Result<Vec<_>, _>>()?.iter().all(|order| order.is_le()))
+    let orders = items
+        .iter()
+        .zip(items.iter().skip(1))
+        .map(|(left, right)| order(*left, *right));
+    truth(
+        orders
+            .collect::<Result<Vec<_>, _>>()?
+            .iter()
+            .all(|order| order.is_le()),
+    )
 }
 
 fn holds(collection: &dyn Val, member: &dyn Val) -> Result<bool, ExecutionError> {
     match collection.downcast_ref::<CelList>() {
         Some(_) => Ok(each(collection).any(|item| equal(item, member))),
-        None => collection.as_container().ok_or_else(|| gap("this membership test"))?.contains(member),
+        None => collection
+            .as_container()
+            .ok_or_else(|| gap("this membership test"))?
+            .contains(member),
     }
 }
 
@@ -160,22 +233,32 @@ fn holds_all(args: &[CowVal<'_, '_>], set: usize, subset: usize) -> Result<bool,
 /// `[key, value]` for each member of a list or map.
 fn entries<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
     let range = argument(&args, 0)?;
-    let pair = |(index, member): (i64, &(dyn Val + 'v))| -> Result<Box<dyn Val + 'v>, ExecutionError> {
-        let pair: Vec<Box<dyn Val + 'v>> = match range.as_indexer().filter(|_| range.get_type().kind() == Kind::Map) {
-            Some(map) => vec![member.clone_as_boxed(), map.get(member)?.into_owned()],
-            None => vec![Box::new(CelInt::from(index)), member.clone_as_boxed()],
+    let pair =
+        |(index, member): (i64, &(dyn Val + 'v))| -> Result<Box<dyn Val + 'v>, ExecutionError> {
+            let pair: Vec<Box<dyn Val + 'v>> = match range
+                .as_indexer()
+                .filter(|_| range.get_type().kind() == Kind::Map)
+            {
+                Some(map) => vec![member.clone_as_boxed(), map.get(member)?.into_owned()],
+                None => vec![Box::new(CelInt::from(index)), member.clone_as_boxed()],
+            };
+            Ok(Box::new(CelList::from(pair)))
         };
-        Ok(Box::new(CelList::from(pair)))
-    };
-    Ok(CowVal::owned(CelList::from((0..).zip(each(range)).map(pair).collect::<Result<Vec<_>, _>>()?)))
+    Ok(CowVal::owned(CelList::from(
+        (0..)
+            .zip(each(range))
+            .map(pair)
+            .collect::<Result<Vec<_>, _>>()?,
+    )))
 }
 
 fn is_ip(text: &str) -> bool {
-    text.parse::<IpAddr>().is_ok_and(|address| address.to_canonical() == address)
+    text.parse::<IpAddr>()
+        .is_ok_and(|address| address.to_canonical() == address)
 }
 
 fn is_cidr(text: &str) -> bool {
-    syntax::parse_prefix(text).is_some_and(|prefix| prefix.addr().to_canonical() == prefix.addr())
+    grammars::parse_prefix(text).is_some_and(|prefix| prefix.addr().to_canonical() == prefix.addr())
 }
 
 fn named_format<'b, 'v>(name: &'static str) -> Outcome<'b, 'v> {
@@ -185,13 +268,20 @@ fn named_format<'b, 'v>(name: &'static str) -> Outcome<'b, 'v> {
 fn validate<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
     let (format, text) = (text(&args, 0)?, text(&args, 1)?);
     let valid = match format {
-        "dns1123Label" => syntax::is_dns_label(text),
-        "dns1123Subdomain" => syntax::is_dns_subdomain(text),
-        "dns1035Label" => syntax::is_dns_label(text) && !text.starts_with(|c: char| c.is_ascii_digit()),
-        "qualifiedName" => syntax::is_qualified_name(text),
-        "labelValue" => syntax::is_label_value(text),
+        "dns1123Label" => grammars::is_dns_label(text),
+        "dns1123Subdomain" => grammars::is_dns_subdomain(text),
+        "dns1035Label" => {
+            grammars::is_dns_label(text) && !text.starts_with(|c: char| c.is_ascii_digit())
+        }
+        "qualifiedName" => grammars::is_qualified_name(text),
+        "labelValue" => grammars::is_label_value(text),
         _ => return Err(gap("this format")),
     };
-    let problems = || vec![Box::new(CelString::from(format!("not a valid {format}"))) as Box<dyn Val>];
-    Ok(CowVal::owned(if valid { CelOptional::none() } else { CelOptional::of(Box::new(CelList::from(problems()))) }))
+    let problems =
+        || vec![Box::new(CelString::from(format!("not a valid {format}"))) as Box<dyn Val>];
+    Ok(CowVal::owned(if valid {
+        CelOptional::none()
+    } else {
+        CelOptional::of(Box::new(CelList::from(problems())))
+    }))
 }

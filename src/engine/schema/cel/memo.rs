@@ -32,8 +32,15 @@ pub struct Input(u64);
 impl Memo {
     pub fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
         static NODES: AtomicU64 = AtomicU64::new(0);
-        let names = names.collect::<BTreeSet<_>>().into_iter().map(Box::from).collect();
-        Self { names, node_id: NODES.fetch_add(1, Relaxed) }
+        let names = names
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .map(Box::from)
+            .collect();
+        Self {
+            names,
+            node_id: NODES.fetch_add(1, Relaxed),
+        }
     }
 
     pub fn input(&self, node: &Node, value: &Value) -> Input {
@@ -49,10 +56,14 @@ impl Memo {
         match value {
             Value::Array(items) => {
                 hasher.write_usize(items.len());
-                items.iter().for_each(|item| self.feed(node.item(), item, hasher));
+                items
+                    .iter()
+                    .for_each(|item| self.feed(node.item(), item, hasher));
             }
             Value::Object(fields) => {
-                let is_read = |name: &str| !has_fixed_fields(node) || self.names.iter().any(|read| **read == *name);
+                let is_read = |name: &str| {
+                    !has_fixed_fields(node) || self.names.iter().any(|read| **read == *name)
+                };
                 for (name, field) in fields.iter().filter(|(name, _)| is_read(name)) {
                     name.hash(hasher);
                     self.feed(node.field(name).unwrap_or(&UNDECLARED), field, hasher);

@@ -19,10 +19,10 @@ use self::run::Run;
 use self::view::Place;
 use super::node::Node;
 use super::table::{CEL, NOT_CHECKED};
-use crate::engine::Shape;
-use crate::engine::cursor::Cursor;
-use crate::engine::finding::Finding;
-use crate::engine::path::{FieldPath, Trail};
+use crate::engine::model::Shape;
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::finding::Finding;
+use crate::engine::model::path::{FieldPath, Trail};
 
 #[derive(Debug)]
 pub struct CelRule {
@@ -36,7 +36,13 @@ pub struct CelRule {
 
 impl CelRule {
     pub fn new(rule: Cursor<'_>) -> Option<Self> {
-        let text = |name| rule.get(name).str().map(str::trim).filter(|text| !text.is_empty()).map(Box::from);
+        let text = |name| {
+            rule.get(name)
+                .str()
+                .map(str::trim)
+                .filter(|text| !text.is_empty())
+                .map(Box::from)
+        };
         Some(Self {
             source: text("rule")?,
             message: text("message"),
@@ -48,26 +54,42 @@ impl CelRule {
     }
 
     fn program(&self) -> Result<&Program, &String> {
-        self.program.get_or_init(|| Program::shared(&self.source)).as_deref()
+        self.program
+            .get_or_init(|| Program::shared(&self.source))
+            .as_deref()
     }
 
     fn message(&self, context: &Context<'_, '_>) -> String {
         let computed = self.message_expression.as_deref().and_then(|source| {
             let program = Program::shared(source).ok()?;
-            let message = program.evaluate(context).ok()?.downcast_ref::<CelString>()?.inner().trim().to_owned();
+            let message = program
+                .evaluate(context)
+                .ok()?
+                .downcast_ref::<CelString>()?
+                .inner()
+                .trim()
+                .to_owned();
             Some(message).filter(|message| !message.is_empty())
         });
         let written = || self.message.as_deref().map(str::to_owned);
-        computed.or_else(written).unwrap_or_else(|| format!("failed rule: {}", self.source))
+        computed
+            .or_else(written)
+            .unwrap_or_else(|| format!("failed rule: {}", self.source))
     }
 }
 
 /// `.a['b.c']`
 fn parse_field_path(text: &str) -> FieldPath {
-    let names = text.split('\'').enumerate().flat_map(|(position, part)| match position % 2 {
-        0 => part.split(['.', '[', ']']).filter(|name| !name.is_empty()).collect(),
-        _ => vec![part],
-    });
+    let names = text
+        .split('\'')
+        .enumerate()
+        .flat_map(|(position, part)| match position % 2 {
+            0 => part
+                .split(['.', '[', ']'])
+                .filter(|name| !name.is_empty())
+                .collect(),
+            _ => vec![part],
+        });
     names.fold(FieldPath::default(), FieldPath::field)
 }
 
@@ -78,14 +100,34 @@ pub struct Failure {
 }
 
 /// `skipped` is a top-level field that the write does not change.
-pub fn check(root: &Node, object: &Value, old: Option<&Value>, shape: Shape, skipped: Option<&str>) -> Vec<Failure> {
+pub fn check(
+    root: &Node,
+    object: &Value,
+    old: Option<&Value>,
+    shape: Shape,
+    skipped: Option<&str>,
+) -> Vec<Failure> {
     if !root.has_rules {
         return Vec::new();
     }
     let run = Run::default();
-    let mut walk = Walk { context: Context::with_env(functions::environment()), skipped, failures: Vec::new() };
+    let mut walk = Walk {
+        context: Context::with_env(functions::environment()),
+        skipped,
+        failures: Vec::new(),
+    };
     let old = old.filter(|_| shape == Shape::Whole);
-    walk.visit(Place { value: object, node: root, partial: shape == Shape::Patch, run: &run }, old, shape, Trail::Root);
+    walk.visit(
+        Place {
+            value: object,
+            node: root,
+            partial: shape == Shape::Patch,
+            run: &run,
+        },
+        old,
+        shape,
+        Trail::Root,
+    );
     walk.failures
 }
 
@@ -97,7 +139,9 @@ struct Walk<'v> {
 
 impl<'v> Walk<'v> {
     fn visit(&mut self, place: Place<'v>, old: Option<&'v Value>, shape: Shape, trail: Trail<'_>) {
-        let Place { node, value, run, .. } = place;
+        let Place {
+            node, value, run, ..
+        } = place;
         if !node.has_rules || value.is_null() || run.is_spent() {
             return;
         }
@@ -109,30 +153,65 @@ impl<'v> Walk<'v> {
             Value::Object(fields) => {
                 for (name, value) in fields {
                     let is_skipped = matches!(trail, Trail::Root) && self.skipped == Some(name);
-                    if let Some(child) = node.field(name).filter(|child| child.has_rules && !is_skipped) {
+                    if let Some(child) = node
+                        .field(name)
+                        .filter(|child| child.has_rules && !is_skipped)
+                    {
                         let old = old.and_then(|old| old.get(name));
-                        self.visit(place.child(child, value), old, shape, Trail::Field(&trail, name));
+                        self.visit(
+                            place.child(child, value),
+                            old,
+                            shape,
+                            Trail::Field(&trail, name),
+                        );
                     }
                 }
             }
             Value::Array(items) if node.item().has_rules => {
-                let pairable = old.map(|old| node.list.pairable(Some(old))).filter(|items| !items.is_empty());
+                let pairable = old
+                    .map(|old| node.list.pairable(Some(old)))
+                    .filter(|items| !items.is_empty());
                 for (index, item) in items.iter().enumerate() {
-                    let old = pairable.as_ref().and_then(|items| items.get(&node.list.identity(item)).copied());
-                    self.visit(place.child(node.item(), item), old, shape, Trail::Index(&trail, index));
+                    let old = pairable
+                        .as_ref()
+                        .and_then(|items| items.get(&node.list.identity(item)).copied());
+                    self.visit(
+                        place.child(node.item(), item),
+                        old,
+                        shape,
+                        Trail::Index(&trail, index),
+                    );
                 }
             }
             _ => {}
         }
     }
 
-    fn run_rules(&mut self, place: Place<'v>, old: Option<&'v Value>, shape: Shape, trail: Trail<'_>) {
-        let Place { node, value, partial, run } = place;
+    fn run_rules(
+        &mut self,
+        place: Place<'v>,
+        old: Option<&'v Value>,
+        shape: Shape,
+        trail: Trail<'_>,
+    ) {
+        let Place {
+            node,
+            value,
+            partial,
+            run,
+        } = place;
         let programs = || node.rules.iter().filter_map(|rule| rule.program().ok());
         // What a transition rule or a rule on part of a patch says depends on more than the value.
         let is_repeatable = !partial && !programs().any(|program| program.reads_old_self);
-        let memo =
-            || node.memo.get_or_init(|| Memo::new(programs().flat_map(|program| &program.names).map(AsRef::as_ref)));
+        let memo = || {
+            node.memo.get_or_init(|| {
+                Memo::new(
+                    programs()
+                        .flat_map(|program| &program.names)
+                        .map(AsRef::as_ref),
+                )
+            })
+        };
         let input = is_repeatable.then(|| memo().input(node, value));
         if input.is_some_and(memo::Input::has_passed) {
             return;
@@ -140,12 +219,20 @@ impl<'v> Walk<'v> {
         let failures = self.failures.len();
         run.start_node();
         self.evaluate_rules(place, old, shape, trail);
-        if let Some(input) = input.filter(|_| self.failures.len() == failures && !run.read_unnamed_fields()) {
+        if let Some(input) =
+            input.filter(|_| self.failures.len() == failures && !run.read_unnamed_fields())
+        {
             input.note_passed();
         }
     }
 
-    fn evaluate_rules(&mut self, place: Place<'v>, old: Option<&'v Value>, shape: Shape, trail: Trail<'_>) {
+    fn evaluate_rules(
+        &mut self,
+        place: Place<'v>,
+        old: Option<&'v Value>,
+        shape: Shape,
+        trail: Trail<'_>,
+    ) {
         match place.checked_val() {
             Ok(value) => self.context.add_variable_as_val("self", value),
             Err(error) => return self.fail(CEL.finding(trail.to_path(), error.to_string()), None),
@@ -162,7 +249,9 @@ impl<'v> Walk<'v> {
                 let old = old.map(|value| Place { value, ..place }.val());
                 let old: Box<dyn Val + 'v> = match old {
                     _ if shape == Shape::Patch => continue,
-                    _ if rule.optional_old_self => Box::new(old.map_or_else(CelOptional::none, CelOptional::of)),
+                    _ if rule.optional_old_self => {
+                        Box::new(old.map_or_else(CelOptional::none, CelOptional::of))
+                    }
                     Some(old) => old,
                     None => continue,
                 };
@@ -177,10 +266,14 @@ impl<'v> Walk<'v> {
 
     fn run_rule(&mut self, rule: &CelRule, program: &Program, run: &Run, trail: Trail<'_>) {
         run.start_rule();
-        let result =
-            program.evaluate(&self.context).map(|result| result.downcast_ref::<CelBool>().map(|held| *held.inner()));
+        let result = program
+            .evaluate(&self.context)
+            .map(|result| result.downcast_ref::<CelBool>().map(|held| *held.inner()));
         if run.is_spent() {
-            let message = format!("this rule costs more than the API server allows; shorten the list: {}", rule.source);
+            let message = format!(
+                "this rule costs more than the API server allows; shorten the list: {}",
+                rule.source
+            );
             return self.fail(CEL.finding(trail.to_path(), message), None);
         }
         match result {
@@ -189,12 +282,18 @@ impl<'v> Walk<'v> {
             Ok(_) if run.saw_unknown_field() && program.uses_optionals => {}
             Err(_) if run.saw_unknown_field() => {}
             Ok(Some(false)) => {
-                let finding = CEL.finding(trail.to_path().join(&rule.field_path), rule.message(&self.context));
+                let finding = CEL.finding(
+                    trail.to_path().join(&rule.field_path),
+                    rule.message(&self.context),
+                );
                 self.fail(finding, (!program.reads_old_self).then(|| trail.to_path()));
             }
             Ok(None) => self.skip(rule, "its result is not a boolean", trail),
             Err(error) if fails_on_the_server_too(&error) => {
-                let message = format!("{error}, in the rule: {}", rule.message.as_deref().unwrap_or(&rule.source));
+                let message = format!(
+                    "{error}, in the rule: {}",
+                    rule.message.as_deref().unwrap_or(&rule.source)
+                );
                 self.fail(CEL.finding(trail.to_path(), message), None);
             }
             Err(error) => self.skip(rule, &error.to_string(), trail),
@@ -202,19 +301,30 @@ impl<'v> Walk<'v> {
     }
 
     fn fail(&mut self, finding: Finding, ratchets_on: Option<FieldPath>) {
-        self.failures.push(Failure { finding, ratchets_on });
+        self.failures.push(Failure {
+            finding,
+            ratchets_on,
+        });
     }
 
     fn skip(&mut self, rule: &CelRule, cause: &str, trail: Trail<'_>) {
-        let message = format!("a CEL rule was not checked, because {cause}: {}", rule.source);
-        self.fail(NOT_CHECKED.finding(trail.to_path(), message).doubted(), None);
+        let message = format!(
+            "a CEL rule was not checked, because {cause}: {}",
+            rule.source
+        );
+        self.fail(
+            NOT_CHECKED.finding(trail.to_path(), message).doubted(),
+            None,
+        );
     }
 }
 
 /// Errors that come from the data. Any other may be a gap in our evaluator, so it never refuses.
 fn fails_on_the_server_too(error: &ExecutionError) -> bool {
     match error {
-        ExecutionError::FunctionError { function, .. } => functions::EXACT.contains(&function.as_str()),
+        ExecutionError::FunctionError { function, .. } => {
+            functions::EXACT.contains(&function.as_str())
+        }
         _ => matches!(
             error,
             ExecutionError::NoSuchKey(_)

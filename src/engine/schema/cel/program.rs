@@ -27,9 +27,16 @@ type Compiled = Result<Arc<Program>, String>;
 impl Program {
     /// CRDs repeat the same rules across fields, versions and kinds.
     pub fn shared(source: &str) -> Compiled {
-        static CACHE: LazyLock<Mutex<HashMap<String, Arc<OnceLock<Compiled>>>>> = LazyLock::new(Mutex::default);
-        let slot = CACHE.lock().unwrap_or_else(PoisonError::into_inner).entry(source.to_owned()).or_default().clone();
-        slot.get_or_init(|| Self::compile(source).map(Arc::new)).clone()
+        static CACHE: LazyLock<Mutex<HashMap<String, Arc<OnceLock<Compiled>>>>> =
+            LazyLock::new(Mutex::default);
+        let slot = CACHE
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(source.to_owned())
+            .or_default()
+            .clone();
+        slot.get_or_init(|| Self::compile(source).map(Arc::new))
+            .clone()
     }
 
     fn compile(source: &str) -> Result<Self, String> {
@@ -45,17 +52,28 @@ impl Program {
         });
         unsupported.map_or(Ok(()), Err)?;
         let is_itemwise = uses.selves == 1 && is_all_of_self(&expression.expr);
-        visit(&mut expression, &mut |expr| *expr = rewrite(take(expr), uses));
+        visit(&mut expression, &mut |expr| {
+            *expr = rewrite(take(expr), uses)
+        });
         let mut names = Vec::new();
         visit(&mut expression, &mut |expr| match expr {
             Expr::Literal(LiteralValue::String(text)) => names.push(text.inner().into()),
             Expr::Select(select) => names.push(select.field.as_str().into()),
             _ => {}
         });
-        Ok(Self { expression, reads_old_self: uses.old_self, uses_optionals: uses.optionals, is_itemwise, names })
+        Ok(Self {
+            expression,
+            reads_old_self: uses.old_self,
+            uses_optionals: uses.optionals,
+            is_itemwise,
+            names,
+        })
     }
 
-    pub fn evaluate<'e, 'v>(&'e self, context: &'e Context<'_, 'v>) -> Result<CowVal<'e, 'v>, ExecutionError> {
+    pub fn evaluate<'e, 'v>(
+        &'e self,
+        context: &'e Context<'_, 'v>,
+    ) -> Result<CowVal<'e, 'v>, ExecutionError> {
         cel::Value::resolve_val(&self.expression, context)
     }
 }
@@ -77,10 +95,16 @@ impl Uses {
             }
             Expr::List(_) | Expr::Map(_) => self.built_collections = true,
             Expr::Call(call) => match call.func_name.as_str() {
-                operators::OPT_SELECT | operators::OPT_INDEX | "hasValue" | "orValue" | "of" => self.optionals = true,
-                operators::ADD | "distinct" | "flatten" | "reverse" | "slice" | "sort" | "split" => {
-                    self.built_collections = true
+                operators::OPT_SELECT | operators::OPT_INDEX | "hasValue" | "orValue" | "of" => {
+                    self.optionals = true
                 }
+                operators::ADD
+                | "distinct"
+                | "flatten"
+                | "reverse"
+                | "slice"
+                | "sort"
+                | "split" => self.built_collections = true,
                 _ => {}
             },
             _ => {}
@@ -89,11 +113,16 @@ impl Uses {
 }
 
 fn parse(source: &str) -> Result<IdedExpr, String> {
-    functions::environment().parser().parse(source).map_err(|_| "crdgate cannot parse it".to_owned())
+    functions::environment()
+        .parser()
+        .parse(source)
+        .map_err(|_| "crdgate cannot parse it".to_owned())
 }
 
 fn is_all_of_self(expr: &Expr) -> bool {
-    let Expr::Comprehension(fold) = expr else { return false };
+    let Expr::Comprehension(fold) = expr else {
+        return false;
+    };
     matches!(&fold.iter_range.expr, Expr::Ident(name) if name == "self")
         && matches!(&fold.loop_step.expr, Expr::Call(step) if step.func_name == operators::LOGICAL_AND)
 }
@@ -101,12 +130,23 @@ fn is_all_of_self(expr: &Expr) -> bool {
 /// Children first.
 fn visit(node: &mut IdedExpr, action: &mut dyn FnMut(&mut Expr)) {
     let children: Vec<&mut IdedExpr> = match &mut node.expr {
-        Expr::Call(call) => call.target.as_deref_mut().into_iter().chain(&mut call.args).collect(),
+        Expr::Call(call) => call
+            .target
+            .as_deref_mut()
+            .into_iter()
+            .chain(&mut call.args)
+            .collect(),
         Expr::Select(select) => vec![&mut select.operand],
         Expr::List(list) => list.elements.iter_mut().collect(),
         Expr::Comprehension(fold) => {
             let fold = &mut **fold;
-            vec![&mut fold.iter_range, &mut fold.accu_init, &mut fold.loop_cond, &mut fold.loop_step, &mut fold.result]
+            vec![
+                &mut fold.iter_range,
+                &mut fold.accu_init,
+                &mut fold.loop_cond,
+                &mut fold.loop_step,
+                &mut fold.result,
+            ]
         }
         Expr::Map(map) => (map.entries.iter_mut())
             .flat_map(|entry| match &mut entry.expr {
@@ -125,7 +165,11 @@ fn node(expr: Expr) -> IdedExpr {
 }
 
 fn call(name: &str, args: Vec<IdedExpr>) -> Expr {
-    Expr::Call(CallExpr { func_name: name.to_owned(), target: None, args })
+    Expr::Call(CallExpr {
+        func_name: name.to_owned(),
+        target: None,
+        args,
+    })
 }
 
 fn boolean(value: bool) -> IdedExpr {
@@ -133,18 +177,22 @@ fn boolean(value: bool) -> IdedExpr {
 }
 
 fn field_literal(escaped: &str) -> IdedExpr {
-    node(Expr::Literal(LiteralValue::String(unescape(escaped).into())))
+    node(Expr::Literal(LiteralValue::String(
+        unescape(escaped).into(),
+    )))
 }
 
 fn rewrite(expr: Expr, uses: Uses) -> Expr {
     match expr {
         // The evaluator tries `a.b` as a variable name before it selects; an index goes straight there.
-        Expr::Select(select) if !select.test => {
-            call(operators::INDEX, vec![*select.operand, field_literal(&select.field)])
-        }
-        Expr::Select(select) if !uses.optionals => {
-            call(operators::IN, vec![field_literal(&select.field), *select.operand])
-        }
+        Expr::Select(select) if !select.test => call(
+            operators::INDEX,
+            vec![*select.operand, field_literal(&select.field)],
+        ),
+        Expr::Select(select) if !uses.optionals => call(
+            operators::IN,
+            vec![field_literal(&select.field), *select.operand],
+        ),
         Expr::Select(mut select) => {
             select.field = unescape(&select.field);
             Expr::Select(select)
@@ -157,7 +205,13 @@ fn rewrite(expr: Expr, uses: Uses) -> Expr {
 /// A scalar literal, or with `as_list` a list of them.
 fn is_constant(operand: &IdedExpr, as_list: bool) -> bool {
     match &operand.expr {
-        Expr::List(list) => as_list && list.elements.iter().all(|element| is_constant(element, false)),
+        Expr::List(list) => {
+            as_list
+                && list
+                    .elements
+                    .iter()
+                    .all(|element| is_constant(element, false))
+        }
         other => matches!(other, Expr::Literal(_)),
     }
 }
@@ -166,11 +220,16 @@ fn rewrite_call(mut original: CallExpr, uses: Uses) -> Expr {
     match (original.func_name.as_str(), original.args.as_mut_slice()) {
         // The evaluator's `!` builds an error message on every use.
         (operators::LOGICAL_NOT, [operand]) => {
-            return call(operators::CONDITIONAL, vec![take(operand), boolean(false), boolean(true)]);
+            return call(
+                operators::CONDITIONAL,
+                vec![take(operand), boolean(false), boolean(true)],
+            );
         }
         // The evaluator's own lists and maps never equal ours, so where they can meet we compare them ourselves.
         (name @ (operators::EQUALS | operators::NOT_EQUALS | operators::IN), [left, right])
-            if uses.built_collections && !is_constant(left, false) && !is_constant(right, name == operators::IN) =>
+            if uses.built_collections
+                && !is_constant(left, false)
+                && !is_constant(right, name == operators::IN) =>
         {
             original.func_name.insert(0, '@');
         }
@@ -179,10 +238,14 @@ fn rewrite_call(mut original: CallExpr, uses: Uses) -> Expr {
                 *field = field_literal(name.inner());
             }
         }
-        ("all" | "exists" | "existsOne" | "exists_one", [_, _, _]) => return two_variable_loop(original),
+        ("all" | "exists" | "existsOne" | "exists_one", [_, _, _]) => {
+            return two_variable_loop(original);
+        }
         // With no zone named, the API server reads the parts of a time in UTC, and the evaluator as it is written.
         (name, []) if name.starts_with("get") => {
-            original.target = original.target.map(|time| Box::new(node(call("@utc", vec![*time]))));
+            original.target = original
+                .target
+                .map(|time| Box::new(node(call("@utc", vec![*time]))));
         }
         (name, _) if functions::REPLACED.contains(&name) => original.func_name.insert(0, '@'),
         _ => {}
@@ -192,14 +255,30 @@ fn rewrite_call(mut original: CallExpr, uses: Uses) -> Expr {
 
 /// `x.all(key, value, test)`, as loops of one variable.
 fn two_variable_loop(mut original: CallExpr) -> Expr {
-    let (Some(range), [IdedExpr { expr: Expr::Ident(key), .. }, IdedExpr { expr: Expr::Ident(value), .. }, test]) =
-        (original.target.as_deref_mut(), original.args.as_mut_slice())
+    let (
+        Some(range),
+        [
+            IdedExpr {
+                expr: Expr::Ident(key),
+                ..
+            },
+            IdedExpr {
+                expr: Expr::Ident(value),
+                ..
+            },
+            test,
+        ],
+    ) = (original.target.as_deref_mut(), original.args.as_mut_slice())
     else {
         return Expr::Call(original);
     };
     let outer = original.func_name.replace("existsOne", "exists_one");
-    let template = format!("entries(_range).{outer}(_entry, [_entry[0]].all({key}, [_entry[1]].all({value}, _test)))");
-    let Ok(mut expanded) = parse(&template) else { return Expr::Call(original) };
+    let template = format!(
+        "entries(_range).{outer}(_entry, [_entry[0]].all({key}, [_entry[1]].all({value}, _test)))"
+    );
+    let Ok(mut expanded) = parse(&template) else {
+        return Expr::Call(original);
+    };
     visit(&mut expanded, &mut |expr| match expr {
         Expr::Ident(name) if name == "_range" => *expr = take(&mut range.expr),
         Expr::Ident(name) if name == "_test" => *expr = take(&mut test.expr),

@@ -33,7 +33,8 @@ impl Run {
     }
 
     pub fn start_rule(&self) {
-        self.cost_before_rule.store(self.cost.load(Relaxed), Relaxed);
+        self.cost_before_rule
+            .store(self.cost.load(Relaxed), Relaxed);
         self.unknown_field.store(false, Relaxed);
         self.part_of_a_collection.store(false, Relaxed);
     }
@@ -44,7 +45,10 @@ impl Run {
 
     /// For work that walks values but that the API server charges little for, such as `==`.
     pub fn free_of_charge<T>(&self, work: impl FnOnce() -> T) -> T {
-        let (cost, before_rule) = (self.cost.swap(0, Relaxed), self.cost_before_rule.swap(0, Relaxed));
+        let (cost, before_rule) = (
+            self.cost.swap(0, Relaxed),
+            self.cost_before_rule.swap(0, Relaxed),
+        );
         let result = work();
         if self.is_spent() {
             // The walk was cut short, so its result says nothing.

@@ -5,15 +5,15 @@ use std::sync::OnceLock;
 use cel::ExecutionError;
 use cel::common::traits::{self, Adder, Container, Indexer, Iterable, Sizer, Zeroer};
 use cel::common::types::{
-    CelBool, CelBytes, CelDouble, CelDuration, CelInt, CelList, CelMap, CelNull, CelString, CelTimestamp, Kind,
-    LIST_TYPE, MAP_TYPE,
+    CelBool, CelBytes, CelDouble, CelDuration, CelInt, CelList, CelMap, CelNull, CelString,
+    CelTimestamp, Kind, LIST_TYPE, MAP_TYPE,
 };
 use cel::common::value::{CowVal, Val};
 use serde_json::Value;
 
 use super::memo::has_fixed_fields;
 use super::run::Run;
-use crate::engine::cursor::whole_number;
+use crate::engine::model::cursor::whole_number;
 use crate::engine::schema::formats::{decode_bytes, parse_date, parse_duration};
 use crate::engine::schema::node::{ListType, Node, TextFormat, Type, UNDECLARED};
 
@@ -34,13 +34,21 @@ pub struct Place<'v> {
 
 impl<'v> Place<'v> {
     pub fn child(self, node: &'v Node, value: &'v Value) -> Self {
-        Self { value, node, partial: self.partial && node.merges(), run: self.run }
+        Self {
+            value,
+            node,
+            partial: self.partial && node.merges(),
+            run: self.run,
+        }
     }
 
     pub fn checked_val(self) -> Result<Box<dyn Val + 'v>, ExecutionError> {
         // OpenAPI validation takes 1.0 as an integer, but the API server's CEL does not.
         if self.node.ty == Type::Integer && self.value.is_f64() {
-            return Err(ExecutionError::function_error("int", "write the integer without a decimal point"));
+            return Err(ExecutionError::function_error(
+                "int",
+                "write the integer without a decimal point",
+            ));
         }
         Ok(self.val())
     }
@@ -49,14 +57,18 @@ impl<'v> Place<'v> {
         match self.value {
             Value::Null => Box::new(CelNull),
             Value::Bool(value) => Box::new(CelBool::from(*value)),
-            Value::Number(number) => match whole_number(self.value).filter(|_| self.node.ty != Type::Number) {
-                Some(integer) => Box::new(CelInt::from(integer)),
-                None => Box::new(CelDouble::from(number.as_f64().unwrap_or_default())),
-            },
-            Value::String(text) => {
-                formatted(self.node.ty, text).unwrap_or_else(|| Box::new(CelString::from(text.as_str())))
+            Value::Number(number) => {
+                match whole_number(self.value).filter(|_| self.node.ty != Type::Number) {
+                    Some(integer) => Box::new(CelInt::from(integer)),
+                    None => Box::new(CelDouble::from(number.as_f64().unwrap_or_default())),
+                }
             }
-            Value::Array(_) | Value::Object(_) => Box::new(View { place: self, members: OnceLock::new() }),
+            Value::String(text) => formatted(self.node.ty, text)
+                .unwrap_or_else(|| Box::new(CelString::from(text.as_str()))),
+            Value::Array(_) | Value::Object(_) => Box::new(View {
+                place: self,
+                members: OnceLock::new(),
+            }),
         }
     }
 }
@@ -66,11 +78,18 @@ fn formatted(ty: Type, text: &str) -> Option<Box<dyn Val>> {
     Some(match format {
         TextFormat::Plain => return None,
         TextFormat::Bytes => Box::new(CelBytes::from(decode_bytes(text)?)),
-        TextFormat::Duration => Box::new(CelDuration::from(chrono::Duration::nanoseconds(parse_duration(text)?))),
-        TextFormat::DateTime => Box::new(CelTimestamp::from(chrono::DateTime::parse_from_rfc3339(text).ok()?)),
-        TextFormat::Date => {
-            Box::new(CelTimestamp::from(parse_date(text)?.and_hms_opt(0, 0, 0)?.and_utc().fixed_offset()))
-        }
+        TextFormat::Duration => Box::new(CelDuration::from(chrono::Duration::nanoseconds(
+            parse_duration(text)?,
+        ))),
+        TextFormat::DateTime => Box::new(CelTimestamp::from(
+            chrono::DateTime::parse_from_rfc3339(text).ok()?,
+        )),
+        TextFormat::Date => Box::new(CelTimestamp::from(
+            parse_date(text)?
+                .and_hms_opt(0, 0, 0)?
+                .and_utc()
+                .fixed_offset(),
+        )),
     })
 }
 
@@ -104,19 +123,36 @@ impl<'v> View<'v> {
         self.note_reading_all();
         let Place { value, node, .. } = self.place;
         self.members.get_or_init(|| match value {
-            Value::Array(items) => items.iter().map(|item| self.place.child(node.item(), item).val()).collect(),
+            Value::Array(items) => items
+                .iter()
+                .map(|item| self.place.child(node.item(), item).val())
+                .collect(),
             _ => {
-                let keys = value.as_object().into_iter().flat_map(serde_json::Map::keys);
-                keys.map(|key| Box::new(CelString::from(key.as_str())) as Box<dyn Val + 'v>).collect()
+                let keys = value
+                    .as_object()
+                    .into_iter()
+                    .flat_map(serde_json::Map::keys);
+                keys.map(|key| Box::new(CelString::from(key.as_str())) as Box<dyn Val + 'v>)
+                    .collect()
             }
         })
     }
 
     /// A declared field that is null counts as missing.
     fn field(&self, key: &dyn Val) -> Result<Option<(&'v Value, &'v str)>, ExecutionError> {
-        let Place { value, node, partial, run } = self.place;
-        let name = key.downcast_ref::<CelString>().ok_or_else(|| unexpected(key, "string"))?.inner();
-        let found = value.as_object().and_then(|fields| fields.get_key_value(name));
+        let Place {
+            value,
+            node,
+            partial,
+            run,
+        } = self.place;
+        let name = key
+            .downcast_ref::<CelString>()
+            .ok_or_else(|| unexpected(key, "string"))?
+            .inner();
+        let found = value
+            .as_object()
+            .and_then(|fields| fields.get_key_value(name));
         match found.filter(|(_, value)| !value.is_null() || node.properties.is_empty()) {
             None if partial => {
                 run.note_unknown_field();
@@ -128,23 +164,31 @@ impl<'v> View<'v> {
 }
 
 fn unexpected(value: &dyn Val, want: &str) -> ExecutionError {
-    ExecutionError::UnexpectedType { got: value.get_type().name().to_owned(), want: want.to_owned() }
+    ExecutionError::UnexpectedType {
+        got: value.get_type().name().to_owned(),
+        want: want.to_owned(),
+    }
 }
 
 /// Each item of a list, or each key of a map.
-pub fn each<'b, 'v>(value: &'b (dyn Val + 'v)) -> impl Iterator<Item = &'b (dyn Val + 'v)> + use<'b, 'v> {
+pub fn each<'b, 'v>(
+    value: &'b (dyn Val + 'v),
+) -> impl Iterator<Item = &'b (dyn Val + 'v)> + use<'b, 'v> {
     let mut members = value.as_iterable().map(Iterable::iter);
     std::iter::from_fn(move || members.as_mut()?.next())
 }
 
 /// Equality between any mix of our lists and maps and the evaluator's.
 pub fn equal(left: &dyn Val, right: &dyn Val) -> bool {
-    let is_built =
-        |value: &dyn Val| value.downcast_ref::<CelList>().is_some() || value.downcast_ref::<CelMap>().is_some();
+    let is_built = |value: &dyn Val| {
+        value.downcast_ref::<CelList>().is_some() || value.downcast_ref::<CelMap>().is_some()
+    };
     match (is_built(left), is_built(right)) {
         (false, _) => left.equals(right),
         (true, false) => right.equals(left),
-        (true, true) => is_same_kind_and_size(left, right) && has_same_members_in_order(left, right),
+        (true, true) => {
+            is_same_kind_and_size(left, right) && has_same_members_in_order(left, right)
+        }
     }
 }
 
@@ -154,9 +198,14 @@ fn is_same_kind_and_size(left: &dyn Val, right: &dyn Val) -> bool {
 }
 
 fn has_same_members_in_order(left: &dyn Val, right: &dyn Val) -> bool {
-    let maps = left.as_indexer().zip(right.as_indexer()).filter(|_| left.get_type().kind() == Kind::Map);
+    let maps = left
+        .as_indexer()
+        .zip(right.as_indexer())
+        .filter(|_| left.get_type().kind() == Kind::Map);
     let Some((ours, theirs)) = maps else {
-        return each(left).zip(each(right)).all(|(ours, theirs)| equal(ours, theirs));
+        return each(left)
+            .zip(each(right))
+            .all(|(ours, theirs)| equal(ours, theirs));
     };
     each(left).all(|key| match (ours.get(key), theirs.get(key)) {
         (Ok(ours), Ok(theirs)) => equal(ours.as_ref(), theirs.as_ref()),
@@ -168,11 +217,19 @@ fn has_same_members_in_order(left: &dyn Val, right: &dyn Val) -> bool {
 fn fingerprint(value: &dyn Val) -> String {
     let entry = |key: &dyn Val| {
         let field = value.as_indexer().and_then(|map| map.get(key).ok());
-        format!("{key:?}:{}", field.map(|field| fingerprint(field.as_ref())).unwrap_or_default())
+        format!(
+            "{key:?}:{}",
+            field
+                .map(|field| fingerprint(field.as_ref()))
+                .unwrap_or_default()
+        )
     };
     match value.get_type().kind() {
         Kind::Map => format!("{{{}}}", sorted(each(value).map(entry)).join(",")),
-        Kind::List => format!("[{}]", each(value).map(fingerprint).collect::<Vec<_>>().join(",")),
+        Kind::List => format!(
+            "[{}]",
+            each(value).map(fingerprint).collect::<Vec<_>>().join(",")
+        ),
         _ => format!("{value:?}"),
     }
 }
@@ -185,7 +242,11 @@ fn sorted(texts: impl Iterator<Item = String>) -> Vec<String> {
 
 impl<'v> Val for View<'v> {
     fn get_type(&self) -> &cel::common::types::Type {
-        if self.place.value.is_array() { &LIST } else { &MAP }
+        if self.place.value.is_array() {
+            &LIST
+        } else {
+            &MAP
+        }
     }
 
     fn cel_type() -> &'static cel::common::types::Type {
@@ -227,10 +288,13 @@ impl<'v> Val for View<'v> {
     }
 
     fn equals(&self, other: &dyn Val) -> bool {
-        let as_sets = || sorted(each(self).map(fingerprint)) == sorted(each(other).map(fingerprint));
+        let as_sets =
+            || sorted(each(self).map(fingerprint)) == sorted(each(other).map(fingerprint));
         let is_unordered = self.place.node.list != ListType::Atomic;
         is_same_kind_and_size(self, other)
-            && self.place.run.free_of_charge(|| has_same_members_in_order(self, other) || is_unordered && as_sets())
+            && self.place.run.free_of_charge(|| {
+                has_same_members_in_order(self, other) || is_unordered && as_sets()
+            })
     }
 
     fn clone_as_boxed<'w>(&self) -> Box<dyn Val + 'w>
@@ -272,13 +336,27 @@ impl Indexer for View<'_> {
         self.place.run.charge(1);
         let child = if let Value::Array(items) = self.place.value {
             self.note_reading_all();
-            let index = *key.downcast_ref::<CelInt>().ok_or_else(|| unexpected(key, "int"))?.inner();
-            let item = usize::try_from(index).ok().and_then(|index| items.get(index));
-            self.place.child(node.item(), item.ok_or(ExecutionError::IndexOutOfBounds(index.into()))?)
+            let index = *key
+                .downcast_ref::<CelInt>()
+                .ok_or_else(|| unexpected(key, "int"))?
+                .inner();
+            let item = usize::try_from(index)
+                .ok()
+                .and_then(|index| items.get(index));
+            self.place.child(
+                node.item(),
+                item.ok_or(ExecutionError::IndexOutOfBounds(index.into()))?,
+            )
         } else {
-            let missing = || ExecutionError::no_such_key(key.downcast_ref::<CelString>().map_or("", |key| key.inner()));
+            let missing = || {
+                ExecutionError::no_such_key(
+                    key.downcast_ref::<CelString>()
+                        .map_or("", |key| key.inner()),
+                )
+            };
             let (value, name) = self.field(key)?.ok_or_else(missing)?;
-            self.place.child(node.field(name).unwrap_or(&UNDECLARED), value)
+            self.place
+                .child(node.field(name).unwrap_or(&UNDECLARED), value)
         };
         Ok(CowVal::Owned(child.checked_val()?))
     }
@@ -297,8 +375,10 @@ impl Adder for View<'_> {
         Self: 'w,
     {
         let ours = self.members().iter().map(|item| item.clone_as_boxed());
-        let items =
-            self.place.run.free_of_charge(|| ours.chain(each(other).map(Val::clone_as_boxed)).collect::<Vec<_>>());
+        let items = self.place.run.free_of_charge(|| {
+            ours.chain(each(other).map(Val::clone_as_boxed))
+                .collect::<Vec<_>>()
+        });
         Ok(CowVal::owned(CelList::from(items)))
     }
 }
@@ -308,7 +388,10 @@ impl Iterable for View<'_> {
     where
         Self: 'w,
     {
-        Box::new(Members { members: self.members().iter(), run: self.place.run })
+        Box::new(Members {
+            members: self.members().iter(),
+            run: self.place.run,
+        })
     }
 }
 

@@ -11,18 +11,21 @@ pub mod structure;
 mod tests;
 
 use super::port;
-use crate::engine::cursor::Cursor;
-use crate::engine::kind::Kind;
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::kind::Kind;
 use crate::engine::rules::Subject;
 
-const POLICIES: &[Kind] = &[Kind::CiliumNetworkPolicy, Kind::CiliumClusterwideNetworkPolicy];
+const POLICIES: &[Kind] = &[
+    Kind::CiliumNetworkPolicy,
+    Kind::CiliumClusterwideNetworkPolicy,
+];
 
 /// For messages, after "so".
 pub const DROPPED: &str = "Cilium would drop the whole policy";
-const UNREADABLE: &str = "Cilium could not decode this policy, nor any list of policies that holds it";
+const UNREADABLE: &str =
+    "Cilium could not decode this policy, nor any list of policies that holds it";
 
-const EFFECT_DROPPED: &str =
-    "Cilium drops the whole policy, with every entry of `specs`, so its default-deny is lost as well.";
+const EFFECT_DROPPED: &str = "Cilium drops the whole policy, with every entry of `specs`, so its default-deny is lost as well.";
 const EFFECT_UNREADABLE: &str = "Cilium cannot decode the policy, nor a list that contains it, which can stall the \
     agents' watch of every policy of this kind.";
 
@@ -46,18 +49,38 @@ struct Section {
     verdict: Verdict,
 }
 
-const INGRESS: Section = Section { field: "ingress", direction: Direction::Ingress, verdict: Verdict::Allow };
-const EGRESS: Section = Section { field: "egress", direction: Direction::Egress, verdict: Verdict::Allow };
+const INGRESS: Section = Section {
+    field: "ingress",
+    direction: Direction::Ingress,
+    verdict: Verdict::Allow,
+};
+const EGRESS: Section = Section {
+    field: "egress",
+    direction: Direction::Egress,
+    verdict: Verdict::Allow,
+};
 const SECTIONS: [Section; 4] = [
     INGRESS,
     EGRESS,
-    Section { field: "ingressDeny", verdict: Verdict::Deny, ..INGRESS },
-    Section { field: "egressDeny", verdict: Verdict::Deny, ..EGRESS },
+    Section {
+        field: "ingressDeny",
+        verdict: Verdict::Deny,
+        ..INGRESS
+    },
+    Section {
+        field: "egressDeny",
+        verdict: Verdict::Deny,
+        ..EGRESS
+    },
 ];
 
 impl Section {
     fn items(self, rule: Cursor<'_>) -> impl Iterator<Item = Item<'_>> + Clone {
-        rule.get(self.field).items().map(move |at| Item { rule, section: self, at })
+        rule.get(self.field).items().map(move |at| Item {
+            rule,
+            section: self,
+            at,
+        })
     }
 }
 
@@ -77,7 +100,9 @@ pub enum Peer {
 impl Peer {
     const ALL: [Self; 8] = {
         use Peer::*;
-        [Endpoints, Cidr, CidrSet, Entities, Nodes, Groups, Services, Fqdns]
+        [
+            Endpoints, Cidr, CidrSet, Entities, Nodes, Groups, Services, Fqdns,
+        ]
     };
 
     fn field(self, direction: Direction) -> &'static str {
@@ -91,14 +116,20 @@ impl Peer {
             Self::Services => return "toServices",
             Self::Fqdns => return "toFQDNs",
         };
-        if direction == Direction::Ingress { from } else { to }
+        if direction == Direction::Ingress {
+            from
+        } else {
+            to
+        }
     }
 
     /// Elsewhere the API server prunes the field, and Cilium never sees it.
     fn belongs_in(self, section: Section) -> bool {
         match self {
             Self::Services => section.direction == Direction::Egress,
-            Self::Fqdns => section.direction == Direction::Egress && section.verdict == Verdict::Allow,
+            Self::Fqdns => {
+                section.direction == Direction::Egress && section.verdict == Verdict::Allow
+            }
             _ => true,
         }
     }
@@ -127,7 +158,9 @@ impl<'a> Item<'a> {
     }
 
     fn peer_lists(self) -> impl Iterator<Item = (Peer, Cursor<'a>)> {
-        let allowed = Peer::ALL.into_iter().filter(move |peer| peer.belongs_in(self.section));
+        let allowed = Peer::ALL
+            .into_iter()
+            .filter(move |peer| peer.belongs_in(self.section));
         allowed.map(move |peer| (peer, self.peers(peer)))
     }
 
@@ -137,11 +170,15 @@ impl<'a> Item<'a> {
 
     /// The empty lists that keep this item from matching anything.
     fn voiding_peer_lists(self) -> impl Iterator<Item = (Peer, Cursor<'a>)> {
-        self.peer_lists().filter(|(peer, list)| peer.empty_matches_nothing() && list.is_empty_list())
+        self.peer_lists()
+            .filter(|(peer, list)| peer.empty_matches_nothing() && list.is_empty_list())
     }
 
     fn port_rules(self) -> impl Iterator<Item = PortRule<'a>> + Clone {
-        self.at.get("toPorts").items().map(move |at| PortRule { item: self, at })
+        self.at
+            .get("toPorts")
+            .items()
+            .map(move |at| PortRule { item: self, at })
     }
 }
 
@@ -179,18 +216,26 @@ impl<'a> PortRule<'a> {
     /// Empty lists of rules do not count.
     fn l7(self) -> Option<L7> {
         let rules = self.at.get("rules");
-        [L7::Dns, L7::Http].into_iter().find(|l7| rules.get(l7.field()).has_items())
+        [L7::Dns, L7::Http]
+            .into_iter()
+            .find(|l7| rules.get(l7.field()).has_items())
     }
 }
 
 /// `spec`, and each entry of `specs`.
 pub fn rules<'a>(subject: &Subject<'a>) -> impl Iterator<Item = Cursor<'a>> + use<'a> {
-    let rules = [subject.spec].into_iter().chain(subject.root.get("specs").items());
+    let rules = [subject.spec]
+        .into_iter()
+        .chain(subject.root.get("specs").items());
     rules.filter(|rule| rule.value().is_some_and(|value| value.is_object()))
 }
 
 pub fn items<'a>(subject: &Subject<'a>) -> impl Iterator<Item = Item<'a>> + use<'a> {
-    rules(subject).flat_map(|rule| SECTIONS.into_iter().flat_map(move |section| section.items(rule)))
+    rules(subject).flat_map(|rule| {
+        SECTIONS
+            .into_iter()
+            .flat_map(move |section| section.items(rule))
+    })
 }
 
 fn port_rules<'a>(subject: &Subject<'a>) -> impl Iterator<Item = PortRule<'a>> + use<'a> {
@@ -203,7 +248,9 @@ fn ports<'a>(subject: &Subject<'a>) -> impl Iterator<Item = Cursor<'a>> + use<'a
 
 /// The `toPorts` entries that may use the proxy, which those of deny sections may not.
 fn allow_port_rules<'a>(subject: &Subject<'a>) -> impl Iterator<Item = PortRule<'a>> + use<'a> {
-    items(subject).filter(|item| item.section.verdict == Verdict::Allow).flat_map(Item::port_rules)
+    items(subject)
+        .filter(|item| item.section.verdict == Verdict::Allow)
+        .flat_map(Item::port_rules)
 }
 
 fn with_l7<'a>(subject: &Subject<'a>, l7: L7) -> impl Iterator<Item = PortRule<'a>> + use<'a> {
@@ -212,7 +259,11 @@ fn with_l7<'a>(subject: &Subject<'a>, l7: L7) -> impl Iterator<Item = PortRule<'
 
 /// The number of an entry of `ports`. Text that can be a name, such as `0x10`, is one.
 fn port_number(entry: Cursor<'_>) -> Option<u16> {
-    entry.get("port").str().filter(|text| !port::is_name(text)).and_then(port::number)
+    entry
+        .get("port")
+        .str()
+        .filter(|text| !port::is_name(text))
+        .and_then(port::number)
 }
 
 /// Surely without items, which a list that a patch leaves out is not.

@@ -1,66 +1,50 @@
 //! What a policy's rules select, and whether they say anything.
 
-use super::{DROPPED, EFFECT_DROPPED, EFFECT_UNREADABLE, POLICIES, SECTIONS, UNREADABLE, Verdict, is_empty, rules};
-use crate::engine::finding::Severity;
-use crate::engine::kind::Kind;
+use super::{
+    DROPPED, EFFECT_DROPPED, EFFECT_UNREADABLE, POLICIES, SECTIONS, UNREADABLE, Verdict, is_empty,
+    rules,
+};
+use crate::engine::model::finding::Severity;
+use crate::engine::model::kind::Kind;
+use crate::engine::model::rule::Rule;
 use crate::engine::rules::cilium::RUN_ON_1_20;
 use crate::engine::rules::cilium::cilium;
-use crate::engine::rules::cilium::examples::example;
-use crate::engine::rules::{Report, Rule, Run, Subject};
+use crate::engine::rules::{Check, Report, Subject};
 
-pub static RULES: &[Rule] = &[
-    Rule {
-        id: "cilium/policy-no-rules",
-        severity: Severity::Error,
-        run: Run::On(POLICIES, no_rules),
-        summary: "A rule's `ingress`, `ingressDeny`, `egress` and `egressDeny` are all empty or missing.",
-        effect: EFFECT_DROPPED,
-        fix: "To deny by default, write `ingress: [{}]` or `egress: [{}]`. `enableDefaultDeny` alone does not help.",
-        upstream: "Cilium 1.17 and later. Run on 1.20 (pre-release).",
-        failing: example!(policy: "ingress: []"),
-        passing: example!(policy: "ingress: [{}]"),
-    },
-    Rule {
-        id: "cilium/policy-node-selector-namespaced",
-        severity: Severity::Error,
-        run: Run::On(&[Kind::CiliumNetworkPolicy], node_selector_namespaced),
-        summary: "A namespaced policy has a `nodeSelector`.",
-        effect: EFFECT_DROPPED,
-        fix: "Use a CiliumClusterwideNetworkPolicy for nodes, or an `endpointSelector` for pods.",
-        upstream: RUN_ON_1_20,
-        failing: example!(namespaced_policy: "nodeSelector: {}", "ingress: [{fromEntities: [cluster]}]"),
-        passing: example!(clusterwide_policy: "nodeSelector: {}", "ingress: [{fromEntities: [cluster]}]"),
-    },
-    Rule {
-        id: "cilium/policy-label-key-empty",
-        severity: Severity::Error,
-        run: Run::On(POLICIES, label_key_empty),
-        summary: "An entry of a rule's `labels` has an empty key.",
-        effect: EFFECT_UNREADABLE,
-        fix: "Give the label a key, or remove it.",
-        upstream: RUN_ON_1_20,
-        failing: example!(policy: "labels: [{key: '', value: payments}]", "ingress: [{}]"),
-        passing: example!(policy: "labels: [{key: team, value: payments}]", "ingress: [{}]"),
-    },
-    Rule {
-        id: "cilium/policy-foreign-namespace",
-        severity: Severity::Warning,
-        run: Run::On(&[Kind::CiliumNetworkPolicy], foreign_namespace),
-        summary: "The `endpointSelector` of a namespaced policy names another namespace.",
-        effect: "The policy applies only in its own namespace. Cilium overwrites the `k8s:` form of the label with \
-            that namespace, and the other forms select nothing.",
-        fix: "Put the policy in that namespace, or make it a CiliumClusterwideNetworkPolicy.",
-        upstream: RUN_ON_1_20,
-        failing: example!(namespaced_policy:
-            "endpointSelector: {matchLabels: {io.kubernetes.pod.namespace: payments}}", "ingress: [{}]"),
-        passing: example!(clusterwide_policy:
-            "endpointSelector: {matchLabels: {io.kubernetes.pod.namespace: payments}}", "ingress: [{}]"),
-    },
+pub static CHECKS: &[Check] = &[
+    Check::on(&POLICY_NO_RULES, POLICIES, no_rules),
+    Check::on(
+        &POLICY_NODE_SELECTOR_NAMESPACED,
+        &[Kind::CiliumNetworkPolicy],
+        node_selector_namespaced,
+    ),
+    Check::on(&POLICY_LABEL_KEY_EMPTY, POLICIES, label_key_empty),
+    Check::on(
+        &POLICY_FOREIGN_NAMESPACE,
+        &[Kind::CiliumNetworkPolicy],
+        foreign_namespace,
+    ),
 ];
 
+static POLICY_NO_RULES: Rule = Rule {
+    id: "cilium/policy-no-rules",
+    severity: Severity::Error,
+    summary: "A rule's `ingress`, `ingressDeny`, `egress` and `egressDeny` are all empty or missing.",
+    effect: EFFECT_DROPPED,
+    fix: "To deny by default, write `ingress: [{}]` or `egress: [{}]`. `enableDefaultDeny` alone does not help.",
+    upstream: "Cilium 1.17 and later. Run on 1.20 (pre-release).",
+};
+
 fn no_rules<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for rule in rules(subject).filter(|rule| SECTIONS.iter().all(|section| is_empty(rule.get(section.field)))) {
-        let (at, problem, fix) = match SECTIONS.iter().find(|section| rule.get(section.field).exists()) {
+    for rule in rules(subject).filter(|rule| {
+        SECTIONS
+            .iter()
+            .all(|section| is_empty(rule.get(section.field)))
+    }) {
+        let (at, problem, fix) = match SECTIONS
+            .iter()
+            .find(|section| rule.get(section.field).exists())
+        {
             Some(section) => {
                 let field = section.field;
                 let fix = match section.verdict {
@@ -69,42 +53,110 @@ fn no_rules<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                         "add an entry, or to deny by default write `ingress: [{}]` or `egress: [{}]`".into()
                     }
                 };
-                (rule.get(field), format!("`{field}: []` leaves this rule empty"), fix)
+                (
+                    rule.get(field),
+                    format!("`{field}: []` leaves this rule empty"),
+                    fix,
+                )
             }
             None => {
                 let fix = "to deny by default, write `ingress: [{}]` or `egress: [{}]`";
-                (rule, "this rule has no ingress or egress entries".into(), fix.into())
+                (
+                    rule,
+                    "this rule has no ingress or egress entries".into(),
+                    fix.into(),
+                )
             }
         };
-        report.add_since(cilium(1, 17), at, format!("{problem}, so {DROPPED} and deny nothing; {fix}"));
+        report.add_since(
+            cilium(1, 17),
+            at,
+            format!("{problem}, so {DROPPED} and deny nothing; {fix}"),
+        );
     }
 }
+
+static POLICY_NODE_SELECTOR_NAMESPACED: Rule = Rule {
+    id: "cilium/policy-node-selector-namespaced",
+    severity: Severity::Error,
+    summary: "A namespaced policy has a `nodeSelector`.",
+    effect: EFFECT_DROPPED,
+    fix: "Use a CiliumClusterwideNetworkPolicy for nodes, or an `endpointSelector` for pods.",
+    upstream: RUN_ON_1_20,
+};
 
 fn node_selector_namespaced<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for selector in rules(subject).map(|rule| rule.get("nodeSelector")).filter(|selector| selector.exists()) {
+    for selector in rules(subject)
+        .map(|rule| rule.get("nodeSelector"))
+        .filter(|selector| selector.exists())
+    {
         let fix = "make it a CiliumClusterwideNetworkPolicy, or select pods with endpointSelector";
-        report.add(selector, format!("a namespaced policy cannot select nodes, so {DROPPED}; {fix}"));
+        report.add(
+            selector,
+            format!("a namespaced policy cannot select nodes, so {DROPPED}; {fix}"),
+        );
     }
 }
+
+static POLICY_LABEL_KEY_EMPTY: Rule = Rule {
+    id: "cilium/policy-label-key-empty",
+    severity: Severity::Error,
+    summary: "An entry of a rule's `labels` has an empty key.",
+    effect: EFFECT_UNREADABLE,
+    fix: "Give the label a key, or remove it.",
+    upstream: RUN_ON_1_20,
+};
 
 fn label_key_empty<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let keys = rules(subject).flat_map(|rule| rule.get("labels").items()).map(|label| label.get("key"));
+    let keys = rules(subject)
+        .flat_map(|rule| rule.get("labels").items())
+        .map(|label| label.get("key"));
     for key in keys.filter(|key| key.str() == Some("")) {
-        report.add(key, format!("this label's key is empty, so {UNREADABLE}; give it a key, or remove the label"));
+        report.add(
+            key,
+            format!(
+                "this label's key is empty, so {UNREADABLE}; give it a key, or remove the label"
+            ),
+        );
     }
 }
 
+static POLICY_FOREIGN_NAMESPACE: Rule = Rule {
+    id: "cilium/policy-foreign-namespace",
+    severity: Severity::Warning,
+    summary: "The `endpointSelector` of a namespaced policy names another namespace.",
+    effect: "The policy applies only in its own namespace. Cilium overwrites the `k8s:` form of the label with \
+        that namespace, and the other forms select nothing.",
+    fix: "Put the policy in that namespace, or make it a CiliumClusterwideNetworkPolicy.",
+    upstream: RUN_ON_1_20,
+};
+
 fn foreign_namespace<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    const KEYS: [&str; 3] =
-        ["k8s:io.kubernetes.pod.namespace", "any:io.kubernetes.pod.namespace", "io.kubernetes.pod.namespace"];
-    let Some(own) = subject.stated_namespace() else { return };
+    const KEYS: [&str; 3] = [
+        "k8s:io.kubernetes.pod.namespace",
+        "any:io.kubernetes.pod.namespace",
+        "io.kubernetes.pod.namespace",
+    ];
+    let Some(own) = subject.stated_namespace() else {
+        return;
+    };
     for selector in rules(subject).map(|rule| rule.get("endpointSelector")) {
-        let expressions = selector.get("matchExpressions").items().filter(|expression| {
-            expression.get("operator").str() == Some("In")
-                && expression.get("key").str().is_some_and(|key| KEYS.contains(&key))
-        });
+        let expressions = selector
+            .get("matchExpressions")
+            .items()
+            .filter(|expression| {
+                expression.get("operator").str() == Some("In")
+                    && expression
+                        .get("key")
+                        .str()
+                        .is_some_and(|key| KEYS.contains(&key))
+            });
         let listed = expressions.flat_map(|expression| expression.get("values").items());
-        for at in KEYS.into_iter().map(|key| selector.at(&["matchLabels", key])).chain(listed) {
+        for at in KEYS
+            .into_iter()
+            .map(|key| selector.at(&["matchLabels", key]))
+            .chain(listed)
+        {
             if let Some(other) = at.str().filter(|namespace| *namespace != own) {
                 let message = format!(
                     "this policy applies only in its own namespace, so it would protect no pod in {other:?}; \

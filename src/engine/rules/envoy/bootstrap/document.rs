@@ -4,8 +4,8 @@ use serde_json::{Map, Value};
 
 use super::outline::{self, FieldType, NESTED_LISTS, is_opaque, opaque};
 use super::patching::{self, Stop};
-use crate::engine::cursor::Cursor;
-use crate::engine::syntax::parse_duration;
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::grammars::parse_duration;
 use crate::engine::yaml;
 
 /// Operations that are followed. Each may shift a whole list, so without a bound the cost would be quadratic.
@@ -53,7 +53,11 @@ impl<'a> Bootstrap<'a> {
                 (outcome, _) => outcome,
             },
         };
-        Some(Self { method, at, outcome })
+        Some(Self {
+            method,
+            at,
+            outcome,
+        })
     }
 
     pub fn document(&self) -> Option<&Value> {
@@ -68,9 +72,9 @@ fn parsed(text: &str) -> Outcome<'static> {
     match yaml::parse(text) {
         Ok(Value::Null) => Outcome::Document(Map::new().into()),
         Ok(document @ Value::Object(_)) => typed(document),
-        Ok(_) => {
-            Outcome::Unparsable("the bootstrap is not a map (start it with fields such as stats_config)".to_owned())
-        }
+        Ok(_) => Outcome::Unparsable(
+            "the bootstrap is not a map (start it with fields such as stats_config)".to_owned(),
+        ),
         Err(error) => Outcome::Unparsable(format!("the bootstrap is not YAML: {error}")),
     }
 }
@@ -80,7 +84,10 @@ fn patched(patches: Cursor<'_>) -> Option<Outcome<'_>> {
         return None;
     }
     let mut document = outline::default_bootstrap();
-    match patches.items().try_for_each(|operation| patching::apply(&mut document, operation)) {
+    match patches
+        .items()
+        .try_for_each(|operation| patching::apply(&mut document, operation))
+    {
         Ok(()) => Some(typed(document)),
         Err(Stop::Miss(at)) => Some(Outcome::PatchMisses(at)),
         Err(Stop::Unsure) => None,
@@ -90,19 +97,32 @@ fn patched(patches: Cursor<'_>) -> Option<Outcome<'_>> {
 fn typed(document: Value) -> Outcome<'static> {
     let document = normalised(document);
     let top = document.as_object().into_iter().flatten();
-    let top = top.filter_map(|(field, value)| Some((field.as_str(), value, outline::field_type(field)?)));
-    let nested = NESTED_LISTS
-        .iter()
-        .filter_map(|pointer| Some((pointer.trim_start_matches('/'), document.pointer(pointer)?, FieldType::List)));
-    let fault = top.chain(nested).filter(|(_, value, _)| !is_opaque(value)).find_map(|(field, value, wanted)| {
-        let (fits, description) = match wanted {
-            FieldType::Map => (value.is_object(), "a map"),
-            FieldType::List => (value.is_array(), "a list"),
-            FieldType::Duration => (value.as_str().and_then(parse_duration).is_some(), "a duration such as 5s"),
-            FieldType::Scalar => (!value.is_object() && !value.is_array(), "a single value"),
-        };
-        (!fits).then(|| format!("{field} has the wrong type in the bootstrap (write {description})"))
+    let top =
+        top.filter_map(|(field, value)| Some((field.as_str(), value, outline::field_type(field)?)));
+    let nested = NESTED_LISTS.iter().filter_map(|pointer| {
+        Some((
+            pointer.trim_start_matches('/'),
+            document.pointer(pointer)?,
+            FieldType::List,
+        ))
     });
+    let fault = top
+        .chain(nested)
+        .filter(|(_, value, _)| !is_opaque(value))
+        .find_map(|(field, value, wanted)| {
+            let (fits, description) = match wanted {
+                FieldType::Map => (value.is_object(), "a map"),
+                FieldType::List => (value.is_array(), "a list"),
+                FieldType::Duration => (
+                    value.as_str().and_then(parse_duration).is_some(),
+                    "a duration such as 5s",
+                ),
+                FieldType::Scalar => (!value.is_object() && !value.is_array(), "a single value"),
+            };
+            (!fits).then(|| {
+                format!("{field} has the wrong type in the bootstrap (write {description})")
+            })
+        });
     fault.map_or(Outcome::Document(document), Outcome::Unparsable)
 }
 
@@ -150,7 +170,8 @@ pub fn is_unset(value: &Value) -> bool {
 fn merge(into: &mut Value, fragment: Value) {
     match (into, fragment) {
         (Value::Object(fields), Value::Object(more)) => {
-            more.into_iter().for_each(|(name, value)| merge(fields.entry(name).or_insert(Value::Null), value));
+            more.into_iter()
+                .for_each(|(name, value)| merge(fields.entry(name).or_insert(Value::Null), value));
         }
         (Value::Array(items), Value::Array(more)) => items.extend(more),
         (into, value) if into.is_null() || !is_unset(&value) => *into = value,

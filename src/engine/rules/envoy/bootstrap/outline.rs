@@ -18,7 +18,8 @@ pub fn is_opaque(value: &Value) -> bool {
 
 /// How Envoy subscribes to Envoy Gateway. It may not change, `initial_fetch_timeout` aside.
 pub fn dynamic_resources() -> Value {
-    let over_ads = json!({"ads": {}, "resource_api_version": "V3", "initial_fetch_timeout": OPAQUE});
+    let over_ads =
+        json!({"ads": {}, "resource_api_version": "V3", "initial_fetch_timeout": OPAQUE});
     let service = json!({"envoy_grpc": {"cluster_name": XDS_CLUSTER}});
     json!({
         "cds_config": over_ads,
@@ -48,16 +49,32 @@ fn with_opaque(mut known: Value, fields: &[&str]) -> Value {
 
 /// The default as it is validated, which is without any telemetry settings.
 pub fn default_bootstrap() -> Value {
-    let cluster = |known, fields: &[&str]| with_opaque(with_opaque(known, &["connect_timeout", "type"]), fields);
+    let cluster = |known, fields: &[&str]| {
+        with_opaque(with_opaque(known, &["connect_timeout", "type"]), fields)
+    };
     let clusters = [
-        cluster(json!({"name": "prometheus_stats"}), &["lb_policy", "load_assignment"]),
-        cluster(json!({}), &["name", "eds_cluster_config", "load_balancing_policy"]),
+        cluster(
+            json!({"name": "prometheus_stats"}),
+            &["lb_policy", "load_assignment"],
+        ),
+        cluster(
+            json!({}),
+            &["name", "eds_cluster_config", "load_balancing_policy"],
+        ),
         cluster(
             json!({"name": XDS_CLUSTER, "load_assignment": xds_load_assignment()}),
             &["transport_socket", "typed_extension_protocol_options"],
         ),
     ];
-    let listener = with_opaque(json!({}), &["name", "address", "bypass_overload_manager", "filter_chains"]);
+    let listener = with_opaque(
+        json!({}),
+        &[
+            "name",
+            "address",
+            "bypass_overload_manager",
+            "filter_chains",
+        ],
+    );
     let runtime = with_opaque(json!({}), &[REGEX_LIMIT, "re2.max_program_size.warn_level"]);
     json!({
         "admin": {"access_log": [OPAQUE], "address": OPAQUE},
@@ -102,7 +119,10 @@ pub fn field_type(field: &str) -> Option<FieldType> {
             stats_flush_on_admin stats_server_version_override use_tcp_for_dns_lookups",
         ),
     ];
-    FIELDS.iter().find(|(_, names)| names.split_whitespace().any(|name| name == field)).map(|(kind, _)| *kind)
+    FIELDS
+        .iter()
+        .find(|(_, names)| names.split_whitespace().any(|name| name == field))
+        .map(|(kind, _)| *kind)
 }
 
 /// The lists one level down, as JSON pointers.

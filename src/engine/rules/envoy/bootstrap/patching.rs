@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use super::outline::{is_opaque, opaque};
-use crate::engine::cursor::Cursor;
+use crate::engine::model::cursor::Cursor;
 use crate::engine::rules::envoy::json_patch::{Operation, Verb};
 
 /// Segments in a pointer that is followed. It bounds how deep patches can make the document.
@@ -41,9 +41,14 @@ fn child<'d>(parent: &'d mut Value, segment: &str) -> Option<&'d mut Value> {
 
 /// `None` for a pointer that is not followed.
 fn locate<'d>(document: &'d mut Value, pointer: &str, creates_parents: bool) -> Option<Place<'d>> {
-    let segments = pointer.strip_prefix('/')?.split('/').map(|segment| segment.replace("~1", "/").replace("~0", "~"));
+    let segments = pointer
+        .strip_prefix('/')?
+        .split('/')
+        .map(|segment| segment.replace("~1", "/").replace("~0", "~"));
     let segments: Vec<_> = segments.collect();
-    let (last, _) = segments.split_last().filter(|_| segments.len() <= LONGEST_POINTER)?;
+    let (last, _) = segments
+        .split_last()
+        .filter(|_| segments.len() <= LONGEST_POINTER)?;
     let mut parent = document;
     for (segment, next) in segments.iter().zip(segments.iter().skip(1)) {
         if is_opaque(parent) {
@@ -60,19 +65,26 @@ fn locate<'d>(document: &'d mut Value, pointer: &str, creates_parents: bool) -> 
             };
             insert(parent, segment, created)?;
         }
-        let Some(next) = child(parent, segment) else { return (!creates_parents).then_some(Place::Missing) };
+        let Some(next) = child(parent, segment) else {
+            return (!creates_parents).then_some(Place::Missing);
+        };
         parent = next;
     }
-    Some(if is_opaque(parent) { Place::InsideOpaque } else { Place::In(parent, last.clone()) })
+    Some(if is_opaque(parent) {
+        Place::InsideOpaque
+    } else {
+        Place::In(parent, last.clone())
+    })
 }
 
 fn insert(parent: &mut Value, segment: &str, value: Value) -> Option<()> {
     match parent {
         Value::Object(fields) => _ = fields.insert(segment.to_owned(), value),
         Value::Array(items) if segment == "-" => items.push(value),
-        Value::Array(items) => {
-            items.insert(index(segment, items.len() + 1).filter(|index| *index <= items.len())?, value)
-        }
+        Value::Array(items) => items.insert(
+            index(segment, items.len() + 1).filter(|index| *index <= items.len())?,
+            value,
+        ),
         _ => return None,
     }
     Some(())
@@ -82,7 +94,9 @@ fn remove(parent: &mut Value, segment: &str) {
     match parent {
         Value::Object(fields) => _ = fields.remove(segment),
         Value::Array(items) => {
-            _ = index(segment, items.len()).filter(|index| *index < items.len()).map(|index| items.remove(index))
+            _ = index(segment, items.len())
+                .filter(|index| *index < items.len())
+                .map(|index| items.remove(index))
         }
         _ => {}
     }
@@ -94,36 +108,52 @@ fn at_existing<'a>(
     pointer: Cursor<'a>,
     edit: impl FnOnce(&mut Value, &str),
 ) -> Result<(), Stop<'a>> {
-    match pointer.str().and_then(|text| locate(document, text, false)).ok_or(Stop::Unsure)? {
-        Place::In(parent, last) => {
-            child(parent, &last).map(|_| ()).ok_or(Stop::Miss(pointer)).map(|()| edit(parent, &last))
-        }
+    match pointer
+        .str()
+        .and_then(|text| locate(document, text, false))
+        .ok_or(Stop::Unsure)?
+    {
+        Place::In(parent, last) => child(parent, &last)
+            .map(|_| ())
+            .ok_or(Stop::Miss(pointer))
+            .map(|()| edit(parent, &last)),
         Place::InsideOpaque => Ok(()),
         Place::Missing => Err(Stop::Miss(pointer)),
     }
 }
 
 fn add<'a>(document: &mut Value, pointer: Cursor<'a>, value: Value) -> Result<(), Stop<'a>> {
-    match pointer.str().and_then(|text| locate(document, text, true)).ok_or(Stop::Unsure)? {
+    match pointer
+        .str()
+        .and_then(|text| locate(document, text, true))
+        .ok_or(Stop::Unsure)?
+    {
         Place::In(parent, last) => insert(parent, &last, value).ok_or(Stop::Miss(pointer)),
         Place::InsideOpaque | Place::Missing => Ok(()),
     }
 }
 
 pub fn apply<'a>(document: &mut Value, operation: Cursor<'a>) -> Result<(), Stop<'a>> {
-    let operation =
-        Operation::new(operation).filter(|it| it.is_well_formed() && it.pointer().is_some()).ok_or(Stop::Unsure)?;
+    let operation = Operation::new(operation)
+        .filter(|it| it.is_well_formed() && it.pointer().is_some())
+        .ok_or(Stop::Unsure)?;
     let (path, from) = (operation.at.get("path"), operation.at.get("from"));
-    let value = operation.written().and_then(Cursor::value).cloned().unwrap_or_else(opaque);
+    let value = operation
+        .written()
+        .and_then(Cursor::value)
+        .cloned()
+        .unwrap_or_else(opaque);
     match operation.verb {
         Verb::Add => add(document, path, value),
         Verb::Remove => at_existing(document, path, remove),
-        Verb::Replace => {
-            at_existing(document, path, |parent, last| _ = child(parent, last).map(|place| *place = value))
-        }
+        Verb::Replace => at_existing(document, path, |parent, last| {
+            _ = child(parent, last).map(|place| *place = value)
+        }),
         Verb::Test => at_existing(document, path, |_, _| {}),
         // What is moved or copied becomes opaque, so that no series of patches can make the document explode.
-        Verb::Copy => at_existing(document, from, |_, _| {}).and_then(|()| add(document, path, value)),
+        Verb::Copy => {
+            at_existing(document, from, |_, _| {}).and_then(|()| add(document, path, value))
+        }
         Verb::Move => at_existing(document, from, remove).and_then(|()| add(document, path, value)),
     }
 }

@@ -30,15 +30,27 @@ struct Patch<'a> {
 }
 
 fn patches(provider: Cursor<'_>) -> impl Iterator<Item = Patch<'_>> {
-    provider.entries().filter(|(_, settings)| settings.get("patch").exists()).map(|(generated, settings)| {
-        let patch = settings.get("patch");
-        Patch { generated, settings, kind: patch.get("type"), value: patch.get("value") }
-    })
+    provider
+        .entries()
+        .filter(|(_, settings)| settings.get("patch").exists())
+        .map(|(generated, settings)| {
+            let patch = settings.get("patch");
+            Patch {
+                generated,
+                settings,
+                kind: patch.get("type"),
+                value: patch.get("value"),
+            }
+        })
 }
 
 pub fn check_types<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for patch in kubernetes(subject.spec).into_iter().flat_map(patches) {
-        if let Some(name) = patch.kind.str().filter(|name| !matches!(*name, "StrategicMerge" | "JSONMerge")) {
+        if let Some(name) = patch
+            .kind
+            .str()
+            .filter(|name| !matches!(*name, "StrategicMerge" | "JSONMerge"))
+        {
             report.add(patch.kind, format!("{name:?} is not a patch type here, so the proxies would not be created or updated. Write StrategicMerge or JSONMerge"));
         }
     }
@@ -46,23 +58,39 @@ pub fn check_types<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
 
 /// The keys of patches that the patched object has no field for.
 pub fn unknown_patch_fields(provider: Cursor<'_>) -> impl Iterator<Item = (Cursor<'_>, &str)> {
-    patches(provider).flat_map(|patch| misfits(patch.generated, patch.value)).filter_map(|(at, misfit)| match misfit {
-        Misfit::UnknownField(name) => Some((at, name)),
-        Misfit::WrongType(_) => None,
-    })
+    patches(provider)
+        .flat_map(|patch| misfits(patch.generated, patch.value))
+        .filter_map(|(at, misfit)| match misfit {
+            Misfit::UnknownField(name) => Some((at, name)),
+            Misfit::WrongType(_) => None,
+        })
 }
 
 pub fn check_shapes<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     const OUTCOME: &str = "so the object would not be created or updated";
-    let is_of_known_type = |patch: &Patch<'_>| matches!(patch.kind.str(), None | Some("StrategicMerge" | "JSONMerge"));
-    for patch in kubernetes(subject.spec).into_iter().flat_map(patches).filter(is_of_known_type) {
+    let is_of_known_type = |patch: &Patch<'_>| {
+        matches!(
+            patch.kind.str(),
+            None | Some("StrategicMerge" | "JSONMerge")
+        )
+    };
+    for patch in kubernetes(subject.spec)
+        .into_iter()
+        .flat_map(patches)
+        .filter(is_of_known_type)
+    {
         for (at, misfit) in misfits(patch.generated, patch.value) {
             if let Misfit::WrongType(wanted) = misfit {
                 report.add(at, format!("this is not of the type that the patched object has here, {OUTCOME}. Write a value of type {wanted}"));
             }
         }
         for (at, key) in keyless_items(&patch) {
-            report.add(at, format!("this item has no {key}, which identifies it in its list, {OUTCOME}. Add {key}"));
+            report.add(
+                at,
+                format!(
+                    "this item has no {key}, which identifies it in its list, {OUTCOME}. Add {key}"
+                ),
+            );
         }
         for (at, name) in imageless_containers(&patch) {
             // With mergeType, the class's EnvoyProxy may declare the container.
@@ -92,26 +120,47 @@ fn keyless_items<'a>(patch: &Patch<'a>) -> impl Iterator<Item = (Cursor<'a>, &'s
         "envoyService" => (patch.value, &[("spec.ports.*", "port")][..]),
         _ => (pod_spec(patch), &POD_MERGE_KEYS[..]),
     };
-    let items = lists.iter().flat_map(move |(path, key)| select(root, path).into_iter().map(move |item| (item, *key)));
-    let has_key = |item: Cursor<'_>, key: &str| item.entries().any(|(name, _)| name.eq_ignore_ascii_case(key));
+    let items = lists
+        .iter()
+        .flat_map(move |(path, key)| select(root, path).into_iter().map(move |item| (item, *key)));
+    let has_key = |item: Cursor<'_>, key: &str| {
+        item.entries()
+            .any(|(name, _)| name.eq_ignore_ascii_case(key))
+    };
     items.filter(move |(item, key)| {
-        item.value().is_some_and(|it| it.is_object()) && !has_key(*item, key) && !has_directive(*item)
+        item.value().is_some_and(|it| it.is_object())
+            && !has_key(*item, key)
+            && !has_directive(*item)
     })
 }
 
 fn imageless_containers<'a>(patch: &Patch<'a>) -> Vec<(Cursor<'a>, &'a str)> {
-    let declared = select(patch.settings, "initContainers.*.name").into_iter().filter_map(Cursor::str).collect();
+    let declared = select(patch.settings, "initContainers.*.name")
+        .into_iter()
+        .filter_map(Cursor::str)
+        .collect();
     let mut found = Vec::new();
-    for (field, generated) in [("containers", HashSet::from(GENERATED_CONTAINERS)), ("initContainers", declared)] {
+    for (field, generated) in [
+        ("containers", HashSet::from(GENERATED_CONTAINERS)),
+        ("initContainers", declared),
+    ] {
         let list = pod_spec(patch).get(field);
         let replaces = patch.kind.str() == Some("JSONMerge")
-            || list.items().any(|item| item.get("$patch").str() == Some("replace"));
-        let with_image =
-            list.items().filter(|item| item.get("image").exists()).filter_map(|item| item.get("name").str());
+            || list
+                .items()
+                .any(|item| item.get("$patch").str() == Some("replace"));
+        let with_image = list
+            .items()
+            .filter(|item| item.get("image").exists())
+            .filter_map(|item| item.get("name").str());
         let with_image: HashSet<_> = with_image.collect();
-        let named =
-            list.items().filter(|item| !has_directive(*item)).filter_map(|item| Some((item, item.get("name").str()?)));
-        found.extend(named.filter(|(_, name)| !with_image.contains(name) && (replaces || !generated.contains(name))));
+        let named = list
+            .items()
+            .filter(|item| !has_directive(*item))
+            .filter_map(|item| Some((item, item.get("name").str()?)));
+        found.extend(named.filter(|(_, name)| {
+            !with_image.contains(name) && (replaces || !generated.contains(name))
+        }));
     }
     found
 }

@@ -9,7 +9,7 @@ use k8s_openapi::api::policy::v1::PodDisruptionBudget;
 use schemars::SchemaGenerator;
 use serde_json::{Value, json};
 
-use crate::engine::cursor::Cursor;
+use crate::engine::model::cursor::Cursor;
 
 /// The schema of each generated object under the field that configures it, and the definitions that they share.
 static SCHEMAS: LazyLock<Value> = LazyLock::new(|| {
@@ -40,13 +40,21 @@ pub fn misfits<'a>(generated: &str, patch: Cursor<'a>) -> Vec<(Cursor<'a>, Misfi
 }
 
 fn resolve(schema: &'static Value) -> &'static Value {
-    let reference = schema.get("$ref").or_else(|| schema.pointer("/allOf/0/$ref")).and_then(Value::as_str);
-    reference.and_then(|reference| SCHEMAS.pointer(reference.strip_prefix('#')?)).unwrap_or(schema)
+    let reference = schema
+        .get("$ref")
+        .or_else(|| schema.pointer("/allOf/0/$ref"))
+        .and_then(Value::as_str);
+    reference
+        .and_then(|reference| SCHEMAS.pointer(reference.strip_prefix('#')?))
+        .unwrap_or(schema)
 }
 
 fn walk<'a>(schema: &'static Value, at: Cursor<'a>, found: &mut Vec<(Cursor<'a>, Misfit<'a>)>) {
     let schema = resolve(schema);
-    let (Some(value), Some(wanted)) = (at.value(), schema.get("type").and_then(Value::as_str)) else { return };
+    let (Some(value), Some(wanted)) = (at.value(), schema.get("type").and_then(Value::as_str))
+    else {
+        return;
+    };
     let fits = match wanted {
         "object" => value.is_object(),
         "array" => value.is_array(),
@@ -64,8 +72,15 @@ fn walk<'a>(schema: &'static Value, at: Cursor<'a>, found: &mut Vec<(Cursor<'a>,
     // Keys that start with "$" are directives of a strategic merge.
     for (name, at) in at.entries().filter(|(name, _)| !name.starts_with('$')) {
         // Go matches field names in any case.
-        let named = properties.and_then(|known| known.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)));
-        match named.map(|(_, schema)| schema).or_else(|| schema.get("additionalProperties")) {
+        let named = properties.and_then(|known| {
+            known
+                .iter()
+                .find(|(known, _)| known.eq_ignore_ascii_case(name))
+        });
+        match named
+            .map(|(_, schema)| schema)
+            .or_else(|| schema.get("additionalProperties"))
+        {
             Some(schema) => walk(schema, at, found),
             None if properties.is_some() => found.push((at, Misfit::UnknownField(name))),
             None => {}

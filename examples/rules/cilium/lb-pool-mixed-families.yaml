@@ -1,0 +1,13 @@
+--- # error: The usual fault.
+apiVersion: cilium.io/v2
+kind: CiliumLoadBalancerIPPool
+metadata: {name: public}
+spec:
+  blocks: [{start: 10.4.0.10, stop: 'fd00::10'}]
+
+--- # passes: The same, corrected.
+apiVersion: cilium.io/v2
+kind: CiliumLoadBalancerIPPool
+metadata: {name: public}
+spec:
+  blocks: [{start: 10.4.0.10}, {start: 'fd00::10'}]

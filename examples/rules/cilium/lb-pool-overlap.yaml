@@ -1,0 +1,25 @@
+--- # error: The usual fault.
+apiVersion: cilium.io/v2
+kind: CiliumLoadBalancerIPPool
+metadata: {name: public}
+spec:
+  blocks: [{cidr: 10.4.0.128/25}]
+---
+apiVersion: cilium.io/v2
+kind: CiliumLoadBalancerIPPool
+metadata: {name: internal}
+spec:
+  blocks: [{cidr: 10.4.0.0/24}]
+
+--- # passes: The same, corrected.
+apiVersion: cilium.io/v2
+kind: CiliumLoadBalancerIPPool
+metadata: {name: public}
+spec:
+  blocks: [{cidr: 10.4.1.0/25}]
+---
+apiVersion: cilium.io/v2
+kind: CiliumLoadBalancerIPPool
+metadata: {name: internal}
+spec:
+  blocks: [{cidr: 10.4.0.0/24}]

@@ -1,0 +1,25 @@
+--- # error: The usual fault.
+apiVersion: cilium.io/v2alpha1
+kind: CiliumPodIPPool
+metadata: {name: jobs}
+spec:
+  ipv4: {cidrs: [10.32.0.0/16], maskSize: 22}
+---
+apiVersion: cilium.io/v2alpha1
+kind: CiliumPodIPPool
+metadata: {name: jobs}
+spec:
+  ipv4: {cidrs: [10.32.0.0/16], maskSize: 24}
+
+--- # passes: The same, corrected.
+apiVersion: cilium.io/v2alpha1
+kind: CiliumPodIPPool
+metadata: {name: jobs}
+spec:
+  ipv4: {cidrs: [10.32.0.0/16, 10.33.0.0/16], maskSize: 24}
+---
+apiVersion: cilium.io/v2alpha1
+kind: CiliumPodIPPool
+metadata: {name: jobs}
+spec:
+  ipv4: {cidrs: [10.32.0.0/16], maskSize: 24}

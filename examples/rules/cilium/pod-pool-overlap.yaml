@@ -1,0 +1,25 @@
+--- # warning: The usual fault.
+apiVersion: cilium.io/v2alpha1
+kind: CiliumPodIPPool
+metadata: {name: jobs}
+spec:
+  ipv4: {cidrs: [10.32.0.0/16], maskSize: 24}
+---
+apiVersion: cilium.io/v2alpha1
+kind: CiliumPodIPPool
+metadata: {name: default}
+spec:
+  ipv4: {cidrs: [10.0.0.0/10], maskSize: 24}
+
+--- # passes: The same, corrected.
+apiVersion: cilium.io/v2alpha1
+kind: CiliumPodIPPool
+metadata: {name: jobs}
+spec:
+  ipv4: {cidrs: [10.32.0.0/16], maskSize: 24}
+---
+apiVersion: cilium.io/v2alpha1
+kind: CiliumPodIPPool
+metadata: {name: default}
+spec:
+  ipv4: {cidrs: [10.0.0.0/11], maskSize: 24}

@@ -1,0 +1,20 @@
+--- # error: The usual fault.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: store, namespace: retail}
+spec:
+  endpointSelector: {matchLabels: {app: store}}
+  egress:
+  - toPorts:
+    - rules: {dns: [{matchName: example.org}]}
+
+--- # passes: The same, corrected.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: store, namespace: retail}
+spec:
+  endpointSelector: {matchLabels: {app: store}}
+  egress:
+  - toPorts:
+    - ports: [{port: '53'}]
+      rules: {dns: [{matchName: example.org}]}

@@ -1,0 +1,47 @@
+--- # error [audit]: The usual fault.
+apiVersion: example.com/v1
+kind: Widget
+metadata:
+  name: a
+  managedFields: [{manager: flux, apiVersion: example.com/v1beta1}]
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: widgets.example.com}
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Widget, plural: widgets}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec: {type: object}
+
+--- # passes [audit]: The same, corrected.
+apiVersion: example.com/v1
+kind: Widget
+metadata:
+  name: a
+  managedFields: [{manager: flux, apiVersion: example.com/v1}]
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: widgets.example.com}
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Widget, plural: widgets}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec: {type: object}

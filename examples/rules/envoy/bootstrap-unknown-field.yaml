@@ -1,0 +1,19 @@
+--- # warning: The usual fault.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata: {name: proxies, namespace: shop}
+spec:
+  bootstrap:
+    type: Merge
+    value: |
+      stats_flush_period: 10s
+
+--- # passes: The same, corrected.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata: {name: proxies, namespace: shop}
+spec:
+  bootstrap:
+    type: Merge
+    value: |
+      statsFlushInterval: 10s

@@ -1,0 +1,19 @@
+--- # error: The usual fault.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata: {name: proxies, namespace: shop}
+spec:
+  bootstrap:
+    type: Merge
+    value: |
+      stats_sinks: {name: statsd}
+
+--- # passes: The same, corrected.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata: {name: proxies, namespace: shop}
+spec:
+  bootstrap:
+    type: Merge
+    value: |
+      stats_sinks: [{name: statsd}]

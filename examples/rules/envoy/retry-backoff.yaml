@@ -1,0 +1,15 @@
+--- # error: The usual fault.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: BackendTrafficPolicy
+metadata: {name: settings, namespace: shop}
+spec:
+  targetRefs: [{group: gateway.networking.k8s.io, kind: Gateway, name: edge}]
+  retry: {perRetry: {backOff: {baseInterval: 1s, maxInterval: 500ms}}}
+
+--- # passes: The same, corrected.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: BackendTrafficPolicy
+metadata: {name: settings, namespace: shop}
+spec:
+  targetRefs: [{group: gateway.networking.k8s.io, kind: Gateway, name: edge}]
+  retry: {perRetry: {backOff: {baseInterval: 500ms, maxInterval: 1s}}}

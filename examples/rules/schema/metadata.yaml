@@ -1,0 +1,13 @@
+--- # error: The usual fault.
+apiVersion: cilium.io/v2
+kind: CiliumLoadBalancerIPPool
+metadata: {name: Edge_Pool}
+spec:
+  blocks: [{cidr: 192.0.2.0/24}]
+
+--- # passes: The same, corrected.
+apiVersion: cilium.io/v2
+kind: CiliumLoadBalancerIPPool
+metadata: {name: edge}
+spec:
+  blocks: [{cidr: 192.0.2.0/24}]

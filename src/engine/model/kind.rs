@@ -1,0 +1,154 @@
+//! The kinds that rules check or read as neighbours.
+
+use serde_json::Value;
+
+pub const GATEWAY_GROUP: &str = "gateway.networking.k8s.io";
+pub const GATEWAY_EXPERIMENTAL_GROUP: &str = "gateway.networking.x-k8s.io";
+pub const ENVOY_GROUP: &str = "gateway.envoyproxy.io";
+pub const CILIUM_GROUP: &str = "cilium.io";
+pub const LB_GROUP: &str = "lb.kilic.dev";
+
+pub const FAMILY_GROUPS: [&str; 5] = [
+    GATEWAY_GROUP,
+    GATEWAY_EXPERIMENTAL_GROUP,
+    ENVOY_GROUP,
+    CILIUM_GROUP,
+    LB_GROUP,
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+pub enum Scope {
+    Namespaced,
+    Cluster,
+}
+
+macro_rules! kinds {
+    ($($group:expr => { $($name:ident $plural:literal $scope:ident,)* })*) => {
+        /// Variants are spelled as the `kind` field is.
+        #[allow(clippy::upper_case_acronyms)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum Kind { $($($name,)*)* }
+
+        impl Kind {
+            pub const ALL: &[Kind] = &[$($(Kind::$name,)*)*];
+
+            pub fn group(self) -> &'static str { match self { $($(Kind::$name => $group,)*)* } }
+            pub fn name(self) -> &'static str { match self { $($(Kind::$name => stringify!($name),)*)* } }
+            pub fn plural(self) -> &'static str { match self { $($(Kind::$name => $plural,)*)* } }
+            pub fn scope(self) -> Scope { match self { $($(Kind::$name => Scope::$scope,)*)* } }
+
+            pub fn find(group: &str, kind: &str) -> Option<Kind> {
+                let found = match kind { $($(stringify!($name) => Kind::$name,)*)* _ => return None };
+                (found.group() == group).then_some(found)
+            }
+        }
+    };
+}
+
+kinds! {
+    "" => {
+        Namespace "namespaces" Cluster,
+        Service "services" Namespaced,
+        Secret "secrets" Namespaced,
+        ConfigMap "configmaps" Namespaced,
+    }
+    "certificates.k8s.io" => {
+        ClusterTrustBundle "clustertrustbundles" Cluster,
+    }
+    "multicluster.x-k8s.io" => {
+        ServiceImport "serviceimports" Namespaced,
+    }
+    GATEWAY_GROUP => {
+        GatewayClass "gatewayclasses" Cluster,
+        Gateway "gateways" Namespaced,
+        ListenerSet "listenersets" Namespaced,
+        HTTPRoute "httproutes" Namespaced,
+        GRPCRoute "grpcroutes" Namespaced,
+        TLSRoute "tlsroutes" Namespaced,
+        TCPRoute "tcproutes" Namespaced,
+        UDPRoute "udproutes" Namespaced,
+        ReferenceGrant "referencegrants" Namespaced,
+        BackendTLSPolicy "backendtlspolicies" Namespaced,
+        BackendLBPolicy "backendlbpolicies" Namespaced,
+    }
+    GATEWAY_EXPERIMENTAL_GROUP => {
+        XBackendTrafficPolicy "xbackendtrafficpolicies" Namespaced,
+    }
+    ENVOY_GROUP => {
+        Backend "backends" Namespaced,
+        BackendTrafficPolicy "backendtrafficpolicies" Namespaced,
+        ClientTrafficPolicy "clienttrafficpolicies" Namespaced,
+        EnvoyExtensionPolicy "envoyextensionpolicies" Namespaced,
+        EnvoyPatchPolicy "envoypatchpolicies" Namespaced,
+        EnvoyProxy "envoyproxies" Namespaced,
+        HTTPRouteFilter "httproutefilters" Namespaced,
+        SecurityPolicy "securitypolicies" Namespaced,
+    }
+    CILIUM_GROUP => {
+        CiliumNetworkPolicy "ciliumnetworkpolicies" Namespaced,
+        CiliumClusterwideNetworkPolicy "ciliumclusterwidenetworkpolicies" Cluster,
+        CiliumCIDRGroup "ciliumcidrgroups" Cluster,
+        CiliumLoadBalancerIPPool "ciliumloadbalancerippools" Cluster,
+        CiliumL2AnnouncementPolicy "ciliuml2announcementpolicies" Cluster,
+        CiliumEgressGatewayPolicy "ciliumegressgatewaypolicies" Cluster,
+        CiliumLocalRedirectPolicy "ciliumlocalredirectpolicies" Namespaced,
+        CiliumPodIPPool "ciliumpodippools" Cluster,
+        CiliumBGPClusterConfig "ciliumbgpclusterconfigs" Cluster,
+        CiliumBGPPeerConfig "ciliumbgppeerconfigs" Cluster,
+        CiliumBGPAdvertisement "ciliumbgpadvertisements" Cluster,
+        CiliumBGPNodeConfigOverride "ciliumbgpnodeconfigoverrides" Cluster,
+    }
+    LB_GROUP => {
+        LoadBalancer "loadbalancers" Namespaced,
+        Upstream "upstreams" Namespaced,
+    }
+}
+
+impl Kind {
+    pub fn of(object: &Value) -> Option<Kind> {
+        let gvk = Gvk::of(object)?;
+        Kind::find(gvk.group, gvk.kind)
+    }
+}
+
+impl std::fmt::Display for Kind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// Group, version and kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Gvk<'a> {
+    pub group: &'a str,
+    pub version: &'a str,
+    pub kind: &'a str,
+}
+
+impl<'a> Gvk<'a> {
+    pub fn new(api_version: &'a str, kind: &'a str) -> Self {
+        let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+        Self {
+            group,
+            version,
+            kind,
+        }
+    }
+
+    pub fn of(object: &'a Value) -> Option<Self> {
+        let text = |field| {
+            object
+                .get(field)
+                .and_then(Value::as_str)
+                .filter(|text| !text.is_empty())
+        };
+        Some(Self::new(text("apiVersion")?, text("kind")?))
+    }
+
+    pub fn api_version(&self) -> String {
+        match self.group {
+            "" => self.version.to_owned(),
+            group => format!("{group}/{}", self.version),
+        }
+    }
+}
