@@ -10,9 +10,10 @@ use serde_json::{Value, json};
 use crate::cli::entries;
 use crate::engine::alias::migrate::Migration;
 use crate::engine::enforcement::Enforcement;
+use crate::engine::graph::{Detail, Graph, Node};
 use crate::engine::model::Shape;
 use crate::engine::model::kind::Kind;
-use crate::engine::neighbours::{Coverage, Detail, Neighbour, Neighbours};
+use crate::engine::model::lookup::Coverage;
 use crate::engine::review::{Request, Snapshot};
 use crate::engine::rules::{format_string, go_regexp};
 use crate::engine::schema::Pattern;
@@ -24,7 +25,7 @@ use crate::webhook::{Route, Webhook};
 static BUILT_IN: LazyLock<Snapshot> = LazyLock::new(|| Snapshot {
     catalog: Arc::default(),
     next_crds: None,
-    neighbours: Neighbours::default(),
+    graph: Graph::default(),
     enforcement: Arc::new(Enforcement::new(Settings::default(), &[])),
 });
 
@@ -123,10 +124,10 @@ pub fn review(body: &[u8]) {
     else {
         return;
     };
-    let mut neighbours = Neighbours::with_coverage(Coverage::Complete);
+    let mut neighbours = Graph::with_coverage(Coverage::Complete);
     let described = others
         .iter()
-        .filter_map(|other| Neighbour::new(Kind::of(other)?, other, Detail::Whole));
+        .filter_map(|other| Node::new(Kind::of(other)?, other, Detail::Whole));
     described.for_each(|neighbour| neighbours.add(neighbour));
     let is_stored = |other: &&Value| {
         ["/kind", "/metadata/name"]
@@ -140,7 +141,7 @@ pub fn review(body: &[u8]) {
         json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request});
     admit(
         Snapshot {
-            neighbours,
+            graph: neighbours,
             ..BUILT_IN.clone()
         },
         review.to_string().as_bytes(),

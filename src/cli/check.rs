@@ -11,10 +11,11 @@ use serde_json::Value;
 use super::setup::{Checks, Output, Schemas, with_cluster};
 use super::{Verdict, complain};
 use crate::cluster;
+use crate::engine::graph::{DEFAULT_NAMESPACE, Detail, Graph, Node};
 use crate::engine::model::Shape;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::kind::{Gvk, Kind, Scope};
-use crate::engine::neighbours::{Coverage, DEFAULT_NAMESPACE, Detail, Neighbour, Neighbours};
+use crate::engine::model::lookup::Coverage;
 use crate::engine::review::{Request, Review, Snapshot};
 use crate::engine::variant;
 use crate::manifest::{self, Cause, Parsed, ReadError, Source};
@@ -62,7 +63,7 @@ pub fn run(args: Args) -> Result<Verdict> {
         .schemas
         .snapshot(&args.checks, &|kind| is_related(kind, &kinds))?;
     if args.complete {
-        snapshot.neighbours = Neighbours::with_coverage(Coverage::Complete);
+        snapshot.graph = Graph::with_coverage(Coverage::Complete);
     }
     if args.schemas.cluster {
         let refusals = with_cluster(async |cluster| {
@@ -77,7 +78,7 @@ pub fn run(args: Args) -> Result<Verdict> {
         .iter()
         .filter_map(neighbour)
         .chain(checked)
-        .for_each(|neighbour| snapshot.neighbours.add(neighbour));
+        .for_each(|neighbour| snapshot.graph.add(neighbour));
 
     let stored: HashMap<_, _> = context
         .iter()
@@ -146,8 +147,8 @@ fn read_context(paths: &[PathBuf]) -> Result<Vec<Value>> {
     Ok(objects)
 }
 
-fn neighbour(object: &Value) -> Option<Neighbour> {
-    Neighbour::new(Kind::of(object)?, object, Detail::Whole)
+fn neighbour(object: &Value) -> Option<Node> {
+    Node::new(Kind::of(object)?, object, Detail::Whole)
 }
 
 /// What must be known of all objects before any is reviewed. They are parsed again for that, which is
@@ -155,7 +156,7 @@ fn neighbour(object: &Value) -> Option<Neighbour> {
 struct Survey {
     kinds: HashSet<String>,
     /// In input order, so that a later object replaces an earlier one with its identity.
-    neighbours: Vec<Neighbour>,
+    neighbours: Vec<Node>,
 }
 
 impl Survey {

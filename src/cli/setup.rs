@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::Verdict;
 use crate::cluster::{self, Cluster};
 use crate::engine::enforcement::Enforcement;
-use crate::engine::neighbours::Neighbours;
+use crate::engine::graph::Graph;
 use crate::engine::review::Snapshot;
 use crate::engine::schema::Catalog;
 use crate::engine::selector::Selector;
@@ -88,7 +88,7 @@ impl Schemas {
                 ..Catalog::default()
             }),
             next_crds: next_crds.transpose()?.map(Arc::new),
-            neighbours: Neighbours::default(),
+            graph: Graph::default(),
         })
     }
 }

@@ -10,8 +10,8 @@ use serde_json::Value;
 
 use super::backoff::Backoff;
 use super::raw::Raw;
+use crate::engine::graph::Detail;
 use crate::engine::model::kind::Gvk;
-use crate::engine::neighbours::Detail;
 use crate::engine::schema::{Crd, CrdVersion};
 
 const FIELD_MANAGER: &str = "crdgate";

@@ -7,8 +7,8 @@ use super::api::{Cluster, ClusterError, Collection};
 use super::mirror::is_guarded;
 use super::raw::Raw;
 use crate::engine::enforcement::Origin;
+use crate::engine::graph::Detail;
 use crate::engine::model::kind::Gvk;
-use crate::engine::neighbours::Detail;
 use crate::engine::review::{Request, Review, Snapshot};
 
 /// What controllers create on behalf of a Gateway, and so where else owner references are looked for.

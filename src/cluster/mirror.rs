@@ -9,8 +9,9 @@ use tokio::task::JoinHandle;
 
 use super::api::{Change, Cluster, ClusterError, Collection};
 use super::raw::Raw;
+use crate::engine::graph::{Detail, KindIndex, Node};
 use crate::engine::model::kind::{Gvk, Kind};
-use crate::engine::neighbours::{Coverage, Detail, KindIndex, Neighbour};
+use crate::engine::model::lookup::Coverage;
 use crate::engine::review::Snapshot;
 use crate::engine::rules;
 use crate::engine::schema::{Crd, CrdSet, Source};
@@ -59,7 +60,7 @@ fn source_of(cluster: &Cluster, snapshot: &Snapshot, kind: Kind) -> Option<Colle
 fn add(index: &mut KindIndex, kind: Kind, raw: &Raw, detail: Detail) {
     match raw
         .parse()
-        .and_then(|object| Neighbour::new(kind, &object, detail))
+        .and_then(|object| Node::new(kind, &object, detail))
     {
         Some(neighbour) => index.insert(neighbour),
         None => index.remove(raw.namespace().unwrap_or_default(), raw.name()),
@@ -111,7 +112,7 @@ pub async fn read_neighbours(
         .await
     {
         match result {
-            Ok((kind, index)) => *snapshot.neighbours.of_kind(kind) = index,
+            Ok((kind, index)) => *snapshot.graph.of_kind(kind) = index,
             Err(error) if error.has_status(&[403, 404]) => refusals.push(error),
             Err(error) => return Err(error),
         }
@@ -219,7 +220,7 @@ async fn adjust_watches(
         if let Some((_, watch)) = running.remove(&kind) {
             watch.abort();
             _ = watch.await;
-            publisher.publish(|snapshot| *snapshot.neighbours.of_kind(kind) = KindIndex::default());
+            publisher.publish(|snapshot| *snapshot.graph.of_kind(kind) = KindIndex::default());
         }
         if let Some(source) = source {
             running.insert(
@@ -236,7 +237,7 @@ async fn adjust_watches(
 async fn follow_kind(kind: Kind, source: Collection, publisher: Publisher) {
     let (detail, mut listed) = (source.detail, KindIndex::default());
     let edit = |edit: &mut dyn FnMut(&mut KindIndex)| {
-        publisher.publish(|snapshot| edit(snapshot.neighbours.of_kind(kind)))
+        publisher.publish(|snapshot| edit(snapshot.graph.of_kind(kind)))
     };
     let take = |change| match change {
         Change::Listing => listed = KindIndex::default(),

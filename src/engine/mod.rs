@@ -3,8 +3,8 @@
 pub mod alias;
 pub mod enforcement;
 pub mod examples;
+pub mod graph;
 pub mod model;
-pub mod neighbours;
 pub mod old_versions;
 pub mod review;
 pub mod rules;

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::engine::model::Shape;
+use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::{Finding, Severity};
 use crate::engine::model::kind::Gvk;
@@ -132,6 +133,7 @@ impl Snapshot {
             object,
             Shape::Whole,
             &reported,
+            &Budget::default(),
         );
         let explain = |finding: Finding| {
             Finding {

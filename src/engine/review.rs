@@ -1,5 +1,6 @@
 //! Runs every check on one object.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -8,14 +9,15 @@ use serde_json::Value;
 
 use crate::engine::alias::{deprecation, fields};
 use crate::engine::enforcement::{Enforcement, Origin};
+use crate::engine::graph::Graph;
 use crate::engine::model::Shape;
+use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::{Finding, printable, shortened};
 use crate::engine::model::kind::{Gvk, Kind};
 use crate::engine::model::limits;
 use crate::engine::model::path::{FieldPath, Segment};
 use crate::engine::model::rule::covers;
-use crate::engine::neighbours::Neighbours;
 use crate::engine::rules::{self, Subject};
 use crate::engine::schema::table::{IDENTITY, REQUIRED, TYPE};
 use crate::engine::schema::{self, Catalog, CrdSet, Source};
@@ -28,7 +30,7 @@ use crate::engine::variant::{self, Variant};
 pub struct Snapshot {
     pub catalog: Arc<Catalog>,
     pub next_crds: Option<Arc<CrdSet>>,
-    pub neighbours: Neighbours,
+    pub graph: Graph,
     pub enforcement: Arc<Enforcement>,
 }
 
@@ -188,17 +190,18 @@ impl Snapshot {
             ..
         } = &*self.enforcement;
         let mut review = Review::default();
+        let budget = Budget::default();
         let is_admission = matches!(origin, Origin::Admission { .. });
 
         let by_schema = catch_unwind(AssertUnwindSafe(|| {
             let mut findings = Vec::new();
             if *runs_schema || self.next_crds.is_some() {
-                findings = schema::judge(&self.catalog, gvk, object, old, shape);
+                findings = schema::judge(&self.catalog, gvk, object, old, shape, &budget);
             }
             let coming = self
                 .next_crds
                 .as_ref()
-                .map(|next| upgrade::check(next, aliases, gvk, object, shape, &findings));
+                .map(|next| upgrade::check(next, aliases, gvk, object, shape, &findings, &budget));
             findings.extend(coming.into_iter().flatten().map(|finding| {
                 if is_admission {
                     finding.doubted()
@@ -228,7 +231,26 @@ impl Snapshot {
 
         let kind = Kind::find(gvk.group, gvk.kind);
         if let Some(kind) = kind {
-            self.run_controller_rules(kind, request, &mut review);
+            // In the webhook the API server has done this already.
+            let admitted = |object| {
+                if is_admission {
+                    Cow::Borrowed(object)
+                } else {
+                    schema::as_admitted(&self.catalog, gvk, object, Shape::Whole)
+                }
+            };
+            let object = if shape == Shape::Whole {
+                admitted(object)
+            } else {
+                Cow::Borrowed(object)
+            };
+            let old = old.map(admitted);
+            let request = Request {
+                object: &object,
+                old: old.as_deref(),
+                ..request
+            };
+            self.run_controller_rules(kind, request, &budget, &mut review);
         }
         if let Some(old) = old
             .filter(|old| is_admission && !review.findings.is_empty() && same_content(object, old))
@@ -258,7 +280,13 @@ impl Snapshot {
         review
     }
 
-    fn run_controller_rules(&self, kind: Kind, request: Request<'_>, review: &mut Review) {
+    fn run_controller_rules(
+        &self,
+        kind: Kind,
+        request: Request<'_>,
+        budget: &Budget,
+        review: &mut Review,
+    ) {
         let Request {
             object, old, shape, ..
         } = request;
@@ -267,8 +295,9 @@ impl Snapshot {
                 kind,
                 root,
                 old,
-                &self.neighbours,
+                &self.graph,
                 &self.enforcement.settings,
+                budget,
             );
             let checks = table::checks_of(kind).iter().copied();
             rules::run(

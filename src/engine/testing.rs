@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::engine::enforcement::Enforcement;
+use crate::engine::graph::Graph;
 use crate::engine::model::finding::Finding;
-use crate::engine::neighbours::Neighbours;
 use crate::engine::review::Snapshot;
 use crate::engine::schema::{Catalog, Crd, CrdSet, Source};
 use crate::engine::settings::Settings;
@@ -31,7 +31,7 @@ pub fn snapshot(configuration: &str, files: CrdSet) -> Snapshot {
             ..Catalog::default()
         }),
         next_crds: None,
-        neighbours: Neighbours::default(),
+        graph: Graph::default(),
         enforcement: Arc::new(Enforcement::new(
             Settings::from_value(parse(configuration)).unwrap(),
             &[],

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::engine::alias::AliasMap;
 use crate::engine::model::Shape;
+use crate::engine::model::budget::Budget;
 use crate::engine::model::finding::{Finding, Severity};
 use crate::engine::model::kind::Gvk;
 use crate::engine::model::path::{FieldPath, Segment};
@@ -52,6 +53,7 @@ pub fn check(
     object: &Value,
     shape: Shape,
     today: &[Finding],
+    _budget: &Budget,
 ) -> Vec<Finding> {
     let Some(crd) = next.get(gvk.group, gvk.kind) else {
         // A kind that is only left out of `next` may not be changing at all, so the alias map decides.

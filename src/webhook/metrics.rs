@@ -9,7 +9,7 @@ use prometheus::{
 
 use super::admit::Route;
 use super::intake::Rejection;
-use crate::engine::neighbours::Coverage;
+use crate::engine::model::lookup::Coverage;
 use crate::engine::review::{Review, Snapshot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -167,7 +167,7 @@ impl Metrics {
             snapshot.catalog.cluster_coverage,
         );
         for (kind, coverage) in snapshot
-            .neighbours
+            .graph
             .kinds()
             .map(|(kind, index)| (kind.name(), index.coverage))
             .chain([crds])
@@ -178,7 +178,7 @@ impl Metrics {
                     .set((coverage == Coverage::Complete).into());
             }
         }
-        for (kind, index) in snapshot.neighbours.kinds() {
+        for (kind, index) in snapshot.graph.kinds() {
             self.neighbours
                 .with_label_values(&[kind.name()])
                 .set(number(index.len()));

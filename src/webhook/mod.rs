@@ -20,7 +20,7 @@ use arc_swap::ArcSwap;
 pub use self::admit::Route;
 pub use self::server::{Listeners, serve};
 pub use self::tls::{CertificateFiles, Certificates};
-use crate::engine::neighbours::Coverage;
+use crate::engine::model::lookup::Coverage;
 use crate::engine::review::Snapshot;
 
 /// What every request shares.

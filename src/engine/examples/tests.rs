@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 
 use super::{Example, FILES, identity};
 use crate::engine::enforcement::Origin;
+use crate::engine::graph::{Detail, Graph, Node};
 use crate::engine::model::Shape;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::lookup::Coverage;
 use crate::engine::model::rule::{Rule, covers};
-use crate::engine::neighbours::{Detail, Neighbour, Neighbours};
 use crate::engine::review::Request;
 use crate::engine::schema::{self, CrdSet};
 use crate::engine::table;
@@ -60,7 +60,7 @@ impl<'a> Scene<'a> {
         self.example.modes.contains(&mode)
     }
 
-    fn neighbours(&self) -> Neighbours {
+    fn neighbours(&self) -> Graph {
         let coverage = if self.is("partial") {
             Coverage::Partial
         } else if self.is("stale") {
@@ -68,7 +68,7 @@ impl<'a> Scene<'a> {
         } else {
             Coverage::Complete
         };
-        let mut neighbours = Neighbours::with_coverage(coverage);
+        let mut neighbours = Graph::with_coverage(coverage);
         let checked = (self.shape == Shape::Whole).then_some(&self.object);
         for object in self.others.iter().chain(checked) {
             let Some(kind) = Kind::of(object) else {
@@ -81,7 +81,7 @@ impl<'a> Scene<'a> {
             } else {
                 Detail::Whole
             };
-            if let Some(neighbour) = Neighbour::new(kind, object, detail) {
+            if let Some(neighbour) = Node::new(kind, object, detail) {
                 neighbours.add(neighbour);
             }
         }
@@ -101,7 +101,7 @@ impl<'a> Scene<'a> {
         } else {
             Arc::make_mut(&mut snapshot.catalog).files = crds;
         }
-        snapshot.neighbours = self.neighbours();
+        snapshot.graph = self.neighbours();
         let review = snapshot.review(Request {
             old: self
                 .others

@@ -1,6 +1,7 @@
 use serde::Serialize;
 use serde_json::Value;
 
+use super::key::Key;
 use super::path::FieldPath;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -27,6 +28,8 @@ pub struct Finding {
     pub message: String,
     /// The check could not be sure, so no configuration turns this finding into an error.
     pub doubtful: bool,
+    /// The other objects involved, whether or not they exist.
+    pub related: Vec<Key>,
 }
 
 impl Finding {

@@ -20,3 +20,6 @@ pub const FINDINGS: usize = 100;
 
 /// Characters in one message, which may quote a value of any size.
 pub const MESSAGE_CHARS: usize = 1_000;
+
+/// Bytes of findings, copies and computed values that one review may make.
+pub const REVIEW_BYTES: usize = 32 << 20;

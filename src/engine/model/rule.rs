@@ -31,6 +31,7 @@ impl Rule {
             path,
             message: message.into(),
             doubtful: false,
+            related: Vec::new(),
         }
     }
 }

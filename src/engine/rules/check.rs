@@ -90,13 +90,14 @@ mod tests {
             }),
         ];
         let object = json!({"spec": {}});
-        let (neighbours, settings) = Default::default();
+        let (neighbours, settings, budget) = Default::default();
         let subject = Subject::new(
             Kind::Service,
             Cursor::new(&object),
             None,
             &neighbours,
             &settings,
+            &budget,
         );
         let outcome = run(CHECKS.iter(), &subject);
         assert_eq!(outcome.crashed, ["test/broken"]);

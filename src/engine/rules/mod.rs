@@ -16,9 +16,9 @@ pub use self::check::{Check, run};
 pub use self::envoy::format_string;
 pub use self::report::Report;
 pub use self::subject::Subject;
+use crate::engine::graph::Description;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::kind::Kind;
-use crate::engine::neighbours::Description;
 
 /// What the neighbour index keeps of an object. `None` for a kind that no rule reads.
 pub fn describe(kind: Kind, namespace: &str, object: Cursor<'_>) -> Option<Description> {

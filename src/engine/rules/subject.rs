@@ -1,9 +1,10 @@
 //! What a rule reads.
 
 use super::gateway::Resolved;
+use crate::engine::graph::{Graph, Node, namespace_of};
+use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::kind::Kind;
-use crate::engine::neighbours::{Neighbour, Neighbours, namespace_of};
 use crate::engine::settings::Settings;
 
 /// The object under review. One subject serves all the rules of its kind.
@@ -13,8 +14,9 @@ pub struct Subject<'a> {
     /// The stored version, on an update.
     pub old: Option<Cursor<'a>>,
     /// May hold this object or its stored version: see [`Subject::is`].
-    pub neighbours: &'a Neighbours,
+    pub graph: &'a Graph,
     pub settings: &'a Settings,
+    pub budget: &'a Budget,
     /// Empty with `generateName`.
     pub name: &'a str,
     /// For lookups: `default` when the object names none, and empty for a cluster-scoped kind.
@@ -28,16 +30,18 @@ impl<'a> Subject<'a> {
         kind: Kind,
         root: Cursor<'a>,
         old: Option<Cursor<'a>>,
-        neighbours: &'a Neighbours,
+        graph: &'a Graph,
         settings: &'a Settings,
+        budget: &'a Budget,
     ) -> Self {
         let name = root.at(&["metadata", "name"]).str().unwrap_or_default();
         Self {
             kind,
             root,
             old,
-            neighbours,
+            graph,
             settings,
+            budget,
             name,
             namespace: namespace_of(kind, root),
             spec: root.get("spec"),
@@ -54,7 +58,7 @@ impl<'a> Subject<'a> {
     }
 
     /// Whether a neighbour is this very object, or its stored version.
-    pub fn is(&self, neighbour: &Neighbour) -> bool {
+    pub fn is(&self, neighbour: &Node) -> bool {
         neighbour.kind == self.kind
             && &*neighbour.name == self.name
             && &*neighbour.namespace == self.namespace

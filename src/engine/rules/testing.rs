@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use super::{Subject, run};
+use crate::engine::graph::{Coverage, Detail, Graph, Node};
 use crate::engine::model::Shape;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::kind::Kind;
-use crate::engine::neighbours::{Coverage, Detail, Neighbour, Neighbours};
 use crate::engine::settings::Settings;
 use crate::engine::yaml;
 
@@ -61,14 +61,14 @@ impl Scene {
             .others
             .iter()
             .find(|other| identity(other) == identity(&self.object));
-        let mut neighbours = Neighbours::with_coverage(self.coverage);
+        let mut neighbours = Graph::with_coverage(self.coverage);
         for object in self
             .others
             .iter()
             .chain((self.shape == Shape::Whole).then_some(&self.object))
         {
             if let Some(neighbour) =
-                Kind::of(object).and_then(|kind| Neighbour::new(kind, object, Detail::Whole))
+                Kind::of(object).and_then(|kind| Node::new(kind, object, Detail::Whole))
             {
                 neighbours.add(neighbour);
             }
@@ -83,6 +83,7 @@ impl Scene {
             old.map(Cursor::new),
             &neighbours,
             &self.settings,
+            &Default::default(),
         ))
     }
 }

@@ -33,7 +33,7 @@ pub use self::pattern::Pattern;
 use self::ratchet::Ratchet;
 use self::structure::Structure;
 use self::table::{NOT_CHECKED, REQUIRED, TYPE, UNKNOWN_FIELD};
-pub use self::verdict::{judge, not_served};
+pub use self::verdict::{as_admitted, judge, not_served};
 use crate::engine::model::Shape;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::kind::Scope;

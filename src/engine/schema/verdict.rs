@@ -1,10 +1,14 @@
 //! Finds an object's schema, and says so when there is none.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
+use super::normalize::normalize;
 use super::table::{MISSING, PRUNED_FIELD, VERSION};
 use super::{Catalog, Crd, CrdVersion, Source, UnknownField, unknown_fields, validate};
 use crate::engine::model::Shape;
+use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::kind::{FAMILY_GROUPS, Gvk, Kind};
@@ -19,6 +23,7 @@ pub fn judge(
     object: &Value,
     old: Option<&Value>,
     shape: Shape,
+    _budget: &Budget,
 ) -> Vec<Finding> {
     let Some(crd) = catalog.get(gvk.group, gvk.kind) else {
         // EnvoyGateway is the controller's configuration file, for which there is no CRD to load.
@@ -39,6 +44,20 @@ pub fn judge(
     let mut findings = validate(crd, version, object, old, shape);
     findings.extend(pruned_fields(crd, version, object));
     findings
+}
+
+/// The object as a webhook would get it: with its CRD's defaults, and without the fields that the CRD prunes.
+pub fn as_admitted<'a>(
+    catalog: &Catalog,
+    gvk: Gvk<'_>,
+    object: &'a Value,
+    shape: Shape,
+) -> Cow<'a, Value> {
+    let crd = catalog.loaded(gvk.group, gvk.kind);
+    match crd.and_then(|crd| crd.served(gvk.version)) {
+        Some(version) => normalize(version.node(), object, shape).0,
+        None => Cow::Borrowed(object),
+    }
 }
 
 pub fn not_served(crd: &Crd, gvk: Gvk<'_>) -> String {

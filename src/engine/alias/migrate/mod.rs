@@ -14,6 +14,7 @@ use super::AliasMap;
 use super::edit::Edit;
 use super::fields::{self, Status};
 use crate::engine::model::Shape;
+use crate::engine::model::budget::Budget;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::kind::{FAMILY_GROUPS, GATEWAY_GROUP, Gvk, Kind};
 use crate::engine::model::path::FieldPath;
@@ -368,9 +369,16 @@ impl<'a> Migration<'a> {
     }
 
     fn errors(&self, draft: &Draft, gvk: Gvk<'_>) -> impl Iterator<Item = Finding> + use<> {
-        schema::judge(self.catalog, gvk, &draft.object, None, draft.shape)
-            .into_iter()
-            .filter(Finding::is_error)
+        schema::judge(
+            self.catalog,
+            gvk,
+            &draft.object,
+            None,
+            draft.shape,
+            &Budget::default(),
+        )
+        .into_iter()
+        .filter(Finding::is_error)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::engine::rules::{Check, Report, Subject};
 use std::collections::BTreeSet;
 
 use crate::engine::model::cursor::Cursor;
-use crate::engine::neighbours::Coverage;
+use crate::engine::model::lookup::Coverage;
 
 const CLUSTER_CONFIGS: &[Kind] = &[Kind::CiliumBGPClusterConfig];
 
@@ -72,12 +72,8 @@ impl Tag<'_> {
     }
 
     fn is_on_no(&self, kind: Kind, subject: &Subject<'_>) -> bool {
-        subject.neighbours.coverage(kind) == Coverage::Complete
-            && subject
-                .neighbours
-                .tagged(kind, &self.key())
-                .next()
-                .is_none()
+        subject.graph.coverage(kind) == Coverage::Complete
+            && subject.graph.tagged(kind, &self.key()).next().is_none()
     }
 }
 
@@ -233,7 +229,7 @@ fn peer_config_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (name, reference) in named(peers(subject.spec).map(|peer| peer.get("peerConfigRef"))) {
         if !name.is_empty()
             && subject
-                .neighbours
+                .graph
                 .get(Kind::CiliumBGPPeerConfig, "", name)
                 .is_absent()
         {
@@ -269,7 +265,7 @@ fn cluster_config_overlap<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let tags = [Tag::Nodes(&selector).key(), wider.key()];
     let mut configs = tags
         .iter()
-        .flat_map(|tag| subject.neighbours.tagged(subject.kind, tag));
+        .flat_map(|tag| subject.graph.tagged(subject.kind, tag));
     if let Some(other) = configs.find(|config| !subject.is(config) && !config.terminating) {
         let message = format!(
             "this shares nodes with the CiliumBGPClusterConfig {:?}, and each node would obey only the first to take \

@@ -1,9 +1,9 @@
 //! What the neighbour index keeps of Cilium's kinds.
 
 use super::{bgp, lb_overlap, pod_pool};
+use crate::engine::graph::Description;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::kind::Kind;
-use crate::engine::neighbours::Description;
 
 /// `None` for a kind that no rule reads, whatever the object.
 pub fn describe(kind: Kind, object: Cursor<'_>) -> Option<Description> {

@@ -3,8 +3,8 @@
 use std::net::IpAddr;
 
 use super::net::{self, Spans};
+use crate::engine::graph::AddressRange;
 use crate::engine::model::cursor::Cursor;
-use crate::engine::neighbours::AddressRange;
 
 pub enum Fault<'a> {
     /// Left to the schema, or to the rule for CIDRs.

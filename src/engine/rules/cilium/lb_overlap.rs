@@ -8,8 +8,8 @@ use serde_json::json;
 
 use super::lb_pool::POOLS;
 use super::{lb_block, net};
+use crate::engine::graph::{Coverage, Description, Node};
 use crate::engine::model::cursor::Cursor;
-use crate::engine::neighbours::{Coverage, Description, Neighbour};
 
 pub static CHECKS: &[Check] = &[
     Check::on(&LB_POOL_SELF_OVERLAP, POOLS, self_overlap),
@@ -57,11 +57,11 @@ fn self_overlap<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
 }
 
 /// Why an overlap with `other` may do no harm.
-fn doubt(subject: &Subject<'_>, other: &Neighbour) -> Option<&'static str> {
+fn doubt(subject: &Subject<'_>, other: &Node) -> Option<&'static str> {
     let is = |state| other.fields().get(state).bool() == Some(true);
     if other.terminating {
         Some("is being deleted")
-    } else if subject.neighbours.coverage(subject.kind) == Coverage::Stale {
+    } else if subject.graph.coverage(subject.kind) == Coverage::Stale {
         Some("may have changed since the watch of pools was cut")
     } else if is("conflicting") {
         Some("is already conflicting")
@@ -86,7 +86,7 @@ static LB_POOL_OVERLAP: Rule = Rule {
 fn overlap<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for block in lb_block::spans(subject.spec).trimmed() {
         let mut others = subject
-            .neighbours
+            .graph
             .overlapping(subject.kind, block.range)
             .filter(|(_, pool)| !subject.is(pool))
             .peekable();

@@ -4,9 +4,9 @@ use std::net::{IpAddr, Ipv6Addr};
 
 use ipnet::IpNet;
 
+use crate::engine::graph::AddressRange;
 use crate::engine::model::cursor::Cursor;
 pub use crate::engine::model::grammars::parse_prefix as prefix;
-use crate::engine::neighbours::AddressRange;
 
 /// An address, which in IPv6 may have a zone. `::ffff:` forms stay IPv6, as they do in Go.
 pub fn address(text: &str) -> Option<IpAddr> {

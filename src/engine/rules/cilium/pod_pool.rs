@@ -11,8 +11,8 @@ use ipnet::IpNet;
 
 use super::lb_pool::NOT_LOADED;
 use super::net::{self, Spans};
+use crate::engine::graph::AddressRange;
 use crate::engine::model::cursor::Cursor;
-use crate::engine::neighbours::AddressRange;
 
 const POOLS: &[Kind] = &[Kind::CiliumPodIPPool];
 const FAMILIES: [&str; 2] = ["ipv4", "ipv6"];
@@ -199,7 +199,7 @@ static POD_POOL_OVERLAP: Rule = Rule {
 fn overlap<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for spans in cidr_lists(subject.spec).map(Spans::of_prefixes) {
         for cidr in spans.trimmed() {
-            let mut pools = subject.neighbours.overlapping(subject.kind, cidr.range);
+            let mut pools = subject.graph.overlapping(subject.kind, cidr.range);
             if let Some((range, other)) = pools.find(|(_, pool)| !subject.is(pool)) {
                 let problem = format!(
                     "this overlaps {} of the pool {:?}",

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use super::examples::{documents, example};
 use crate::engine::model::Shape;
 use crate::engine::model::finding::Finding;
+use crate::engine::model::lookup::Coverage;
 use crate::engine::model::release::Version;
-use crate::engine::neighbours::Coverage;
 use crate::engine::rules::testing::Scene;
 
 /// The findings as `severity name`, joined by commas.

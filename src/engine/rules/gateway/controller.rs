@@ -3,9 +3,9 @@
 use super::attachment::{self, gateway_of};
 use super::object::{all_known, tagged};
 use super::prelude::*;
+use crate::engine::graph::DEFAULT_NAMESPACE;
 use crate::engine::model::kind::ENVOY_GROUP;
 use crate::engine::model::release::{Release, Version};
-use crate::engine::neighbours::DEFAULT_NAMESPACE;
 
 pub const ENVOY_CLASS_TAG: &str = "controller|envoy";
 pub const OTHER_CLASS_TAG: &str = "controller|other";

@@ -55,7 +55,7 @@ pub fn permits(subject: &Subject<'_>, from: ObjectKey<'_>, to: ObjectKey<'_>) ->
     let is_granted = |name| {
         let tag = grant_tag(from.kind, from.namespace, ObjectKey { name, ..to });
         subject
-            .neighbours
+            .graph
             .tagged(Kind::ReferenceGrant, &tag)
             .next()
             .is_some()

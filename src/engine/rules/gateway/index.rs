@@ -11,7 +11,7 @@ use super::listener::listeners;
 use super::prelude::*;
 use super::shadowing::{MOST_DEMANDS, demands};
 use super::{grants, targets};
-use crate::engine::neighbours::Description;
+use crate::engine::graph::Description;
 
 /// `None` for a kind that no rule reads, whatever the object.
 pub fn describe(kind: Kind, namespace: &str, object: Cursor<'_>) -> Option<Description> {

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use crate::engine::graph::{Coverage, Lookup, Node};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::kind::{Kind, Scope};
-use crate::engine::neighbours::{Coverage, Lookup, Neighbour};
 use crate::engine::rules::Subject;
 
 /// Objects read under one tag. Past this a warning may be missed, but the time per object stays flat.
@@ -31,7 +31,7 @@ impl<'a> ObjectKey<'a> {
     }
 
     pub fn find<'n>(self, subject: &Subject<'n>) -> Lookup<Object<'n>> {
-        match subject.neighbours.get(self.kind, self.namespace, self.name) {
+        match subject.graph.get(self.kind, self.namespace, self.name) {
             Lookup::Found(neighbour) => Lookup::Found(neighbour.into()),
             Lookup::Absent => Lookup::Absent,
             Lookup::Unknown => Lookup::Unknown,
@@ -100,8 +100,8 @@ impl<'a> Object<'a> {
     }
 }
 
-impl<'a> From<&'a Neighbour> for Object<'a> {
-    fn from(neighbour: &'a Neighbour) -> Self {
+impl<'a> From<&'a Node> for Object<'a> {
+    fn from(neighbour: &'a Node) -> Self {
         let fields = neighbour.fields();
         Self {
             key: ObjectKey::new(neighbour.kind, &neighbour.namespace, &neighbour.name),
@@ -132,7 +132,7 @@ pub fn tagged<'s, 'a>(
     tag: &str,
 ) -> impl Iterator<Item = Object<'a>> + use<'s, 'a> {
     subject
-        .neighbours
+        .graph
         .tagged(kind, tag)
         .filter(|neighbour| !subject.is(neighbour))
         .take(CANDIDATES)
@@ -141,5 +141,5 @@ pub fn tagged<'s, 'a>(
 
 /// Whether finding no object of this kind means that there is none.
 pub fn all_known(subject: &Subject<'_>, kind: Kind) -> bool {
-    subject.neighbours.coverage(kind) == Coverage::Complete
+    subject.graph.coverage(kind) == Coverage::Complete
 }

@@ -4,11 +4,11 @@
 pub(crate) use super::examples::*;
 pub use super::object::{Object, ObjectKey};
 pub use super::select::select;
+pub use crate::engine::graph::Lookup;
 pub use crate::engine::model::cursor::Cursor;
 pub use crate::engine::model::finding::Severity;
 pub use crate::engine::model::kind::Kind;
 pub use crate::engine::model::rule::Rule;
-pub use crate::engine::neighbours::Lookup;
 pub use crate::engine::rules::{Check, Report, Subject};
 
 pub const GATEWAY_API: &str = "Gateway API 1.6, Envoy Gateway 1.9";

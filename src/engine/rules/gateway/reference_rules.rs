@@ -145,7 +145,7 @@ pub fn intermediaries<'a>(subject: &Subject<'a>, reference: &Reference<'a>) -> V
     if matches!(referent.key.kind, Kind::HTTPRouteFilter | Kind::Backend) {
         found.push(referent);
     }
-    if reference.role == Role::RouteBackend && subject.neighbours.has_any(Kind::BackendTLSPolicy) {
+    if reference.role == Role::RouteBackend && subject.graph.has_any(Kind::BackendTLSPolicy) {
         let number = reference.at.get("port").int();
         let port = referent
             .spec

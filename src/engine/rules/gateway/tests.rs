@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::prelude::*;
 use crate::engine::model::Shape;
-use crate::engine::neighbours::Coverage;
+use crate::engine::model::lookup::Coverage;
 use crate::engine::rules::testing::Scene;
 
 const NOTHING: [&str; 0] = [];

@@ -117,7 +117,7 @@ static UPSTREAM_MISSING: Rule = Rule {
 fn missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let mut require = |at, namespace: &str, name: &str| {
         if subject
-            .neighbours
+            .graph
             .get(Kind::Upstream, namespace, name)
             .is_absent()
         {
@@ -156,7 +156,7 @@ fn missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::neighbours::Coverage;
+    use crate::engine::model::lookup::Coverage;
     use crate::engine::rules::testing::Scene;
 
     #[test]

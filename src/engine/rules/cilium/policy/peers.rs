@@ -161,7 +161,7 @@ fn cidr_group_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     {
         if let Some(name) = at.str().filter(|name| !name.is_empty())
             && subject
-                .neighbours
+                .graph
                 .get(Kind::CiliumCIDRGroup, "", name)
                 .is_absent()
         {

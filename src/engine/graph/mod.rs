@@ -44,7 +44,7 @@ pub struct Description {
 }
 
 #[derive(Debug)]
-pub struct Neighbour {
+pub struct Node {
     pub kind: Kind,
     /// Empty for a cluster-scoped kind.
     pub namespace: Box<str>,
@@ -60,7 +60,7 @@ pub struct Neighbour {
     ranges: Vec<AddressRange>,
 }
 
-impl Neighbour {
+impl Node {
     /// `None` for an object with no name, or of a kind that no rule reads.
     pub fn new(kind: Kind, object: &Value, detail: Detail) -> Option<Self> {
         let root = Cursor::new(object);
@@ -116,7 +116,7 @@ pub fn namespace_of(kind: Kind, root: Cursor<'_>) -> &str {
 
 type Key = Arc<str>;
 /// A chunk is allocated whole, and most tags have one member.
-type Members = Map<Key, Arc<Neighbour>, 4>;
+type Members = Map<Key, Arc<Node>, 4>;
 
 fn key(namespace: &str, name: &str) -> Key {
     format!("{namespace}/{name}").into()
@@ -158,13 +158,13 @@ type RangeKey = (u128, u128, Key);
 #[derive(Clone, Default)]
 pub struct KindIndex {
     pub coverage: Coverage,
-    members: MapS<Key, Arc<Neighbour>>,
+    members: MapS<Key, Arc<Node>>,
     tagged: MapS<Key, Members>,
-    ranges: BTreeMap<SizeClass, MapS<RangeKey, (AddressRange, Arc<Neighbour>)>>,
+    ranges: BTreeMap<SizeClass, MapS<RangeKey, (AddressRange, Arc<Node>)>>,
 }
 
 impl KindIndex {
-    pub fn insert(&mut self, neighbour: Neighbour) {
+    pub fn insert(&mut self, neighbour: Node) {
         self.remove(&neighbour.namespace, &neighbour.name);
         let (key, neighbour) = (neighbour.key(), Arc::new(neighbour));
         for tag in &neighbour.tags {
@@ -209,11 +209,11 @@ impl KindIndex {
 }
 
 #[derive(Clone, Default)]
-pub struct Neighbours {
+pub struct Graph {
     kinds: BTreeMap<Kind, KindIndex>,
 }
 
-impl Neighbours {
+impl Graph {
     /// An empty index in which every kind has this coverage.
     pub fn with_coverage(coverage: Coverage) -> Self {
         Self {
@@ -241,7 +241,7 @@ impl Neighbours {
     }
 
     /// Adds an object from a file, in place of any with its identity. The new version keeps the old one's age.
-    pub fn add(&mut self, mut neighbour: Neighbour) {
+    pub fn add(&mut self, mut neighbour: Node) {
         if let Some(stored) = self
             .get(neighbour.kind, &neighbour.namespace, &neighbour.name)
             .found()
@@ -263,7 +263,7 @@ impl Neighbours {
     }
 
     /// `namespace` is ignored for a cluster-scoped kind.
-    pub fn get(&self, kind: Kind, namespace: &str, name: &str) -> Lookup<&Neighbour> {
+    pub fn get(&self, kind: Kind, namespace: &str, name: &str) -> Lookup<&Node> {
         let Some(index) = self.kinds.get(&kind) else {
             return Lookup::Unknown;
         };
@@ -284,11 +284,7 @@ impl Neighbours {
 
     /// The objects described with this tag, by namespace and name. There may be more unless the kind's
     /// coverage is complete.
-    pub fn tagged<'a>(
-        &'a self,
-        kind: Kind,
-        tag: &str,
-    ) -> impl Iterator<Item = &'a Neighbour> + use<'a> {
+    pub fn tagged<'a>(&'a self, kind: Kind, tag: &str) -> impl Iterator<Item = &'a Node> + use<'a> {
         let members = self
             .kinds
             .get(&kind)
@@ -304,7 +300,7 @@ impl Neighbours {
         &self,
         kind: Kind,
         range: AddressRange,
-    ) -> impl Iterator<Item = (AddressRange, &Neighbour)> {
+    ) -> impl Iterator<Item = (AddressRange, &Node)> {
         let (first, last) = (number(range.first), number(range.last));
         let classes = self
             .kinds
@@ -331,8 +327,8 @@ mod tests {
 
     const POOL: Kind = Kind::CiliumLoadBalancerIPPool;
 
-    fn pool(name: &str, ranges: Vec<AddressRange>) -> Neighbour {
-        Neighbour {
+    fn pool(name: &str, ranges: Vec<AddressRange>) -> Node {
+        Node {
             kind: POOL,
             namespace: "".into(),
             name: name.into(),
@@ -354,7 +350,7 @@ mod tests {
             (Coverage::Complete, true),
         ] {
             assert_eq!(
-                Neighbours::with_coverage(coverage)
+                Graph::with_coverage(coverage)
                     .get(POOL, "", "a")
                     .is_absent(),
                 absent
@@ -364,7 +360,7 @@ mod tests {
 
     #[test]
     fn a_published_version_does_not_see_later_changes() {
-        let mut index = Neighbours::default();
+        let mut index = Graph::default();
         index.add(pool("a", vec![]));
         let published = index.clone();
         index.of_kind(POOL).remove("", "a");
@@ -388,7 +384,7 @@ mod tests {
                 last: Ipv4Addr::from(last).into(),
             }
         };
-        let (mut index, mut stored) = (Neighbours::default(), BTreeMap::new());
+        let (mut index, mut stored) = (Graph::default(), BTreeMap::new());
         for step in 0..400 {
             let (name, new, query) = ((step % 90).to_string(), range(), range());
             index.add(pool(&name, vec![new]));
