@@ -1,4 +1,4 @@
---- # warning: The usual fault.
+--- # warning: A misspelt field.
 apiVersion: gateway.envoyproxy.io/v1alpha1
 kind: EnvoyProxy
 metadata: {name: proxies, namespace: shop}
@@ -8,7 +8,7 @@ spec:
     value: |
       stats_flush_period: 10s
 
---- # passes: The same, corrected.
+--- # passes: A field in camelCase.
 apiVersion: gateway.envoyproxy.io/v1alpha1
 kind: EnvoyProxy
 metadata: {name: proxies, namespace: shop}
@@ -17,3 +17,10 @@ spec:
     type: Merge
     value: |
       statsFlushInterval: 10s
+
+--- # warning: Added by a patch.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata: {name: proxies, namespace: shop}
+spec:
+  bootstrap: {type: JSONPatch, jsonPatches: [{op: add, path: /stats_flush_period, value: 10s}]}

@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: A map where a list belongs.
 apiVersion: gateway.envoyproxy.io/v1alpha1
 kind: EnvoyProxy
 metadata: {name: proxies, namespace: shop}
@@ -8,7 +8,7 @@ spec:
     value: |
       stats_sinks: {name: statsd}
 
---- # passes: The same, corrected.
+--- # passes: A list.
 apiVersion: gateway.envoyproxy.io/v1alpha1
 kind: EnvoyProxy
 metadata: {name: proxies, namespace: shop}
@@ -17,3 +17,59 @@ spec:
     type: Merge
     value: |
       stats_sinks: [{name: statsd}]
+
+--- # passes: An empty fragment.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata: {name: proxies, namespace: shop}
+spec:
+  bootstrap: {type: Merge, value: ''}
+
+--- # error: Not YAML.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata: {name: proxies, namespace: shop}
+spec:
+  bootstrap: {type: Merge, value: 'a: ['}
+
+--- # error: Not a map.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata: {name: proxies, namespace: shop}
+spec:
+  bootstrap: {type: Merge, value: '- admin'}
+
+--- # error: A duration without a unit.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata: {name: proxies, namespace: shop}
+spec:
+  bootstrap: {type: Merge, value: 'stats_flush_interval: 5'}
+
+--- # passes: A duration in milliseconds.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata: {name: proxies, namespace: shop}
+spec:
+  bootstrap: {type: Merge, value: 'stats_flush_interval: 250ms'}
+
+--- # error: A list where a map belongs.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata: {name: proxies, namespace: shop}
+spec:
+  bootstrap: {type: Merge, value: 'admin: []'}
+
+--- # error: A map where one value belongs.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata: {name: proxies, namespace: shop}
+spec:
+  bootstrap: {type: Merge, value: 'header_prefix: {}'}
+
+--- # error: A nested list.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata: {name: proxies, namespace: shop}
+spec:
+  bootstrap: {type: Merge, value: 'static_resources: {clusters: {name: a}}'}

@@ -1,4 +1,4 @@
---- # warning: The usual fault.
+--- # warning: An operator that Envoy lacks.
 apiVersion: gateway.networking.k8s.io/v1
 kind: HTTPRoute
 metadata: {name: cart, namespace: shop}
@@ -27,7 +27,7 @@ metadata: {name: cart, namespace: shop}
 spec:
   ports: [{name: http, port: 8080}]
 
---- # passes: The same, corrected.
+--- # passes: One that it has.
 apiVersion: gateway.networking.k8s.io/v1
 kind: HTTPRoute
 metadata: {name: cart, namespace: shop}

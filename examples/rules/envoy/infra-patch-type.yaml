@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: Merge is not a type here.
 apiVersion: gateway.envoyproxy.io/v1alpha1
 kind: EnvoyProxy
 metadata: {name: proxies, namespace: shop}
@@ -9,7 +9,7 @@ spec:
       envoyDeployment:
         patch: {type: Merge, value: {spec: {minReadySeconds: 5}}}
 
---- # passes: The same, corrected.
+--- # passes: JSONMerge is.
 apiVersion: gateway.envoyproxy.io/v1alpha1
 kind: EnvoyProxy
 metadata: {name: proxies, namespace: shop}
@@ -19,3 +19,17 @@ spec:
     kubernetes:
       envoyDeployment:
         patch: {type: JSONMerge, value: {spec: {minReadySeconds: 5}}}
+
+--- # passes: The default type.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata: {name: proxies, namespace: shop}
+spec:
+  provider: {type: Kubernetes, kubernetes: {envoyService: {patch: {value: {}}}}}
+
+--- # error: JSONPatch on a Service.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata: {name: proxies, namespace: shop}
+spec:
+  provider: {type: Kubernetes, kubernetes: {envoyService: {patch: {type: JSONPatch, value: {}}}}}

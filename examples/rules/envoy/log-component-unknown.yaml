@@ -1,11 +1,11 @@
---- # warning: The usual fault.
+--- # warning: A misspelt logger.
 apiVersion: gateway.envoyproxy.io/v1alpha1
 kind: EnvoyProxy
 metadata: {name: proxies, namespace: shop}
 spec:
   logging: {level: {routing: debug}}
 
---- # passes: The same, corrected.
+--- # passes: Its name.
 apiVersion: gateway.envoyproxy.io/v1alpha1
 kind: EnvoyProxy
 metadata: {name: proxies, namespace: shop}

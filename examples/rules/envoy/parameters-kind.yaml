@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: A ConfigMap.
 apiVersion: gateway.networking.k8s.io/v1
 kind: GatewayClass
 metadata: {name: envoy}
@@ -6,7 +6,7 @@ spec:
   controllerName: gateway.envoyproxy.io/gatewayclass-controller
   parametersRef: {group: '', kind: ConfigMap, name: proxies, namespace: shop}
 
---- # passes: The same, corrected.
+--- # passes: An EnvoyProxy.
 apiVersion: gateway.networking.k8s.io/v1
 kind: GatewayClass
 metadata: {name: envoy}
@@ -19,3 +19,48 @@ kind: EnvoyProxy
 metadata: {name: proxies, namespace: shop}
 spec:
   concurrency: 2
+
+--- # error: The wrong group, on a Gateway.
+apiVersion: gateway.networking.k8s.io/v1
+kind: Gateway
+metadata: {name: edge, namespace: shop}
+spec:
+  gatewayClassName: envoy
+  infrastructure:
+    parametersRef: {group: gateway.networking.k8s.io, kind: EnvoyProxy, name: own}
+  listeners: [{name: web, port: 80, protocol: HTTP}]
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: GatewayClass
+metadata: {name: envoy}
+spec:
+  controllerName: gateway.envoyproxy.io/gatewayclass-controller
+
+--- # passes: Another controller.
+apiVersion: gateway.networking.k8s.io/v1
+kind: GatewayClass
+metadata: {name: envoy}
+spec:
+  controllerName: other.example/gateway
+  parametersRef: {group: '', kind: ConfigMap, name: proxies}
+
+--- # error: A second installation of Envoy Gateway.
+apiVersion: gateway.networking.k8s.io/v1
+kind: GatewayClass
+metadata: {name: envoy}
+spec:
+  controllerName: gateway.envoyproxy.io/internal
+  parametersRef: {group: '', kind: ConfigMap, name: proxies}
+
+--- # error [patch]: The stored class names the controller.
+apiVersion: gateway.networking.k8s.io/v1
+kind: GatewayClass
+metadata: {name: envoy}
+spec:
+  parametersRef: {group: '', kind: ConfigMap, name: proxies}
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: GatewayClass
+metadata: {name: envoy}
+spec:
+  controllerName: gateway.envoyproxy.io/gatewayclass-controller

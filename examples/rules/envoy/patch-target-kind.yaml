@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: An HTTPRoute.
 apiVersion: gateway.envoyproxy.io/v1alpha1
 kind: EnvoyPatchPolicy
 metadata: {name: tuning, namespace: shop}
@@ -10,7 +10,7 @@ spec:
     name: shop/edge/web
     operation: {op: add, path: /stat_prefix, value: shop}
 
---- # passes: The same, corrected.
+--- # passes: A Gateway.
 apiVersion: gateway.envoyproxy.io/v1alpha1
 kind: EnvoyPatchPolicy
 metadata: {name: tuning, namespace: shop}
@@ -21,3 +21,19 @@ spec:
   - type: type.googleapis.com/envoy.config.listener.v3.Listener
     name: shop/edge/web
     operation: {op: add, path: /stat_prefix, value: shop}
+
+--- # error: The wrong group.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyPatchPolicy
+metadata: {name: settings, namespace: shop}
+spec:
+  type: JSONPatch
+  targetRef: {group: gateway.envoyproxy.io, kind: Gateway, name: edge}
+
+--- # passes: A GatewayClass.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyPatchPolicy
+metadata: {name: settings, namespace: shop}
+spec:
+  type: JSONPatch
+  targetRef: {group: gateway.networking.k8s.io, kind: GatewayClass, name: envoy}
