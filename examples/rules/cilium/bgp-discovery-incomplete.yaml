@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: The mode without its settings.
 apiVersion: cilium.io/v2
 kind: CiliumBGPClusterConfig
 metadata: {name: racks}
@@ -10,7 +10,7 @@ spec:
     - name: router
       autoDiscovery: {mode: DefaultGateway}
 
---- # passes: The same, corrected.
+--- # passes: With its settings.
 apiVersion: cilium.io/v2
 kind: CiliumBGPClusterConfig
 metadata: {name: racks}
@@ -21,3 +21,11 @@ spec:
     peers:
     - name: router
       autoDiscovery: {mode: DefaultGateway, defaultGateway: {addressFamily: ipv6}}
+
+--- # passes: An address makes discovery needless.
+apiVersion: cilium.io/v2
+kind: CiliumBGPClusterConfig
+metadata: {name: main}
+spec:
+  bgpInstances:
+  - {name: a, peers: [{name: p, peerAddress: 10.0.0.1, autoDiscovery: {mode: DefaultGateway}}]}

@@ -1,11 +1,11 @@
---- # warning: The usual fault.
+--- # warning: A family without a selector.
 apiVersion: cilium.io/v2
 kind: CiliumBGPPeerConfig
 metadata: {name: uplink}
 spec:
   families: [{afi: ipv6, safi: unicast}]
 
---- # passes: The same, corrected.
+--- # passes: An empty selector picks all.
 apiVersion: cilium.io/v2
 kind: CiliumBGPPeerConfig
 metadata: {name: uplink}

@@ -1,4 +1,4 @@
---- # warning: The usual fault.
+--- # warning: The peer config does not exist.
 apiVersion: cilium.io/v2
 kind: CiliumBGPClusterConfig
 metadata: {name: racks}
@@ -11,7 +11,7 @@ spec:
       peerAddress: 10.0.0.1
       peerConfigRef: {name: uplink}
 
---- # passes: The same, corrected.
+--- # passes: It exists.
 apiVersion: cilium.io/v2
 kind: CiliumBGPClusterConfig
 metadata: {name: racks}
@@ -29,3 +29,24 @@ kind: CiliumBGPPeerConfig
 metadata: {name: uplink}
 spec:
   ebgpMultihop: 2
+
+--- # passes [partial]: It may be kept elsewhere.
+apiVersion: cilium.io/v2
+kind: CiliumBGPClusterConfig
+metadata: {name: main}
+spec:
+  bgpInstances: [{name: a, peers: [{name: p, peerAddress: 10.0.0.1, peerConfigRef: {name: x}}]}]
+
+--- # warning [patch]: A patch names it all the same.
+apiVersion: cilium.io/v2
+kind: CiliumBGPClusterConfig
+metadata: {name: main}
+spec:
+  bgpInstances: [{name: a, peers: [{name: p, peerConfigRef: {name: x}}]}]
+
+--- # passes: An empty name refers to nothing.
+apiVersion: cilium.io/v2
+kind: CiliumBGPClusterConfig
+metadata: {name: main}
+spec:
+  bgpInstances: [{name: a, peers: [{name: p, peerAddress: 10.0.0.1, peerConfigRef: {name: ''}}]}]

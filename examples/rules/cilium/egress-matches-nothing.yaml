@@ -1,4 +1,4 @@
---- # warning: The usual fault.
+--- # warning: No destinations.
 apiVersion: cilium.io/v2
 kind: CiliumEgressGatewayPolicy
 metadata: {name: to-bank}
@@ -8,7 +8,7 @@ spec:
   egressGateway:
     nodeSelector: {matchLabels: {role: gateway}}
 
---- # passes: The same, corrected.
+--- # passes: Every destination.
 apiVersion: cilium.io/v2
 kind: CiliumEgressGatewayPolicy
 metadata: {name: to-bank}
@@ -17,3 +17,12 @@ spec:
   destinationCIDRs: [0.0.0.0/0]
   egressGateway:
     nodeSelector: {matchLabels: {role: gateway}}
+
+--- # warning: No selectors.
+apiVersion: cilium.io/v2
+kind: CiliumEgressGatewayPolicy
+metadata: {name: main}
+spec:
+  destinationCIDRs: [192.0.2.0/24]
+  egressGateway: {nodeSelector: {matchLabels: {role: egress}}}
+  selectors: []

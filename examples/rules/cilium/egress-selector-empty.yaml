@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: Only a node selector.
 apiVersion: cilium.io/v2
 kind: CiliumEgressGatewayPolicy
 metadata: {name: to-bank}
@@ -8,7 +8,7 @@ spec:
   egressGateway:
     nodeSelector: {matchLabels: {role: gateway}}
 
---- # passes: The same, corrected.
+--- # passes: A pod selector too.
 apiVersion: cilium.io/v2
 kind: CiliumEgressGatewayPolicy
 metadata: {name: to-bank}
@@ -17,3 +17,12 @@ spec:
   destinationCIDRs: [172.20.0.0/16]
   egressGateway:
     nodeSelector: {matchLabels: {role: gateway}}
+
+--- # passes: A namespace selector is enough.
+apiVersion: cilium.io/v2
+kind: CiliumEgressGatewayPolicy
+metadata: {name: main}
+spec:
+  destinationCIDRs: [192.0.2.0/24]
+  egressGateway: {nodeSelector: {matchLabels: {role: egress}}}
+  selectors: [{namespaceSelector: {}}]

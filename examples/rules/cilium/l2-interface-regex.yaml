@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: A glob.
 apiVersion: cilium.io/v2alpha1
 kind: CiliumL2AnnouncementPolicy
 metadata: {name: office}
@@ -6,7 +6,7 @@ spec:
   loadBalancerIPs: true
   interfaces: ['*bond']
 
---- # passes: The same, corrected.
+--- # passes: A regular expression.
 apiVersion: cilium.io/v2alpha1
 kind: CiliumL2AnnouncementPolicy
 metadata: {name: office}

@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: The stop is an item of its own.
 apiVersion: cilium.io/v2
 kind: CiliumLoadBalancerIPPool
 metadata: {name: public}
@@ -7,7 +7,7 @@ spec:
   - start: 10.4.0.10
   - stop: 10.4.0.90
 
---- # passes: The same, corrected.
+--- # passes: Both in one item.
 apiVersion: cilium.io/v2
 kind: CiliumLoadBalancerIPPool
 metadata: {name: public}
@@ -15,3 +15,17 @@ spec:
   blocks:
   - start: 10.4.0.10
     stop: 10.4.0.90
+
+--- # error: An empty cidr is none, so only the second block lacks a start.
+apiVersion: cilium.io/v2
+kind: CiliumLoadBalancerIPPool
+metadata: {name: main}
+spec:
+  blocks: [{cidr: '', start: 10.0.0.10}, {}]
+
+--- # error: Empty text is no value.
+apiVersion: cilium.io/v2
+kind: CiliumLoadBalancerIPPool
+metadata: {name: main}
+spec:
+  blocks: [{cidr: '', start: ''}]

@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: DNS rules without ports.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -8,7 +8,7 @@ spec:
   - toPorts:
     - rules: {dns: [{matchName: example.org}]}
 
---- # passes: The same, corrected.
+--- # passes: With a port.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -18,3 +18,11 @@ spec:
   - toPorts:
     - ports: [{port: '53'}]
       rules: {dns: [{matchName: example.org}]}
+
+--- # passes: The API server prunes rules from a deny entry.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  endpointSelector: {}
+  egressDeny: [{toPorts: [{rules: {dns: [{}]}}]}]

@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: DNS rules on ingress.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -9,7 +9,7 @@ spec:
     - ports: [{port: '53'}]
       rules: {dns: [{matchName: example.org}]}
 
---- # passes: The same, corrected.
+--- # passes: On egress.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -19,3 +19,11 @@ spec:
   - toPorts:
     - ports: [{port: '53'}]
       rules: {dns: [{matchName: example.org}]}
+
+--- # passes: An empty list asks for nothing.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  endpointSelector: {}
+  ingress: [{toPorts: [{ports: [{port: '53', protocol: UDP}], rules: {dns: []}}]}]

@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: A range of ports.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -9,7 +9,7 @@ spec:
     - ports: [{port: '5353', endPort: 5354}]
       rules: {dns: [{matchName: example.org}]}
 
---- # passes: The same, corrected.
+--- # passes: Each port.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -19,3 +19,11 @@ spec:
   - toPorts:
     - ports: [{port: '5353'}, {port: '5354'}]
       rules: {dns: [{matchName: example.org}]}
+
+--- # passes: A range of one port.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  endpointSelector: {}
+  egress: [{toPorts: [{ports: [{port: '53', endPort: 53}], rules: {dns: [{}]}}]}]

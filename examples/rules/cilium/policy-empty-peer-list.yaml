@@ -1,4 +1,4 @@
---- # warning: The usual fault.
+--- # warning: No names, with ports.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -8,7 +8,7 @@ spec:
   - toFQDNs: []
     toPorts: [{ports: [{port: '443'}]}]
 
---- # passes: The same, corrected.
+--- # passes: One name.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -17,3 +17,27 @@ spec:
   egress:
   - toFQDNs: [{matchName: example.org}]
     toPorts: [{ports: [{port: '443'}]}]
+
+--- # warning: An empty list beside a filled one.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  endpointSelector: {}
+  egress: [{toEndpoints: [{}], toEntities: []}]
+
+--- # passes: The entry matches nothing, as it says.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  endpointSelector: {}
+  egress: [{toEndpoints: [], toFQDNs: [], toPorts: [{}]}]
+
+--- # passes: An empty list of groups is as good as none.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  endpointSelector: {}
+  egress: [{toServices: [{}], toPorts: [{}], toGroups: []}]

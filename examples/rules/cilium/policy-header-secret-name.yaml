@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: A Secret with an empty name.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -9,7 +9,7 @@ spec:
     - ports: [{port: '80', protocol: TCP}]
       rules: {http: [{headerMatches: [{name: X-Token, secret: {name: ''}}]}]}
 
---- # passes: The same, corrected.
+--- # passes: A named Secret.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -19,3 +19,14 @@ spec:
   - toPorts:
     - ports: [{port: '80', protocol: TCP}]
       rules: {http: [{headerMatches: [{name: X-Token, secret: {name: token}}]}]}
+
+--- # passes: A plain value.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  endpointSelector: {}
+  egress:
+  - toPorts:
+    - ports: [{port: '80', protocol: TCP}]
+      rules: {http: [{headerMatches: [{name: a, value: b}]}]}

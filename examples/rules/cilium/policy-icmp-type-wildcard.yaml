@@ -1,4 +1,4 @@
---- # warning: The usual fault.
+--- # warning: EchoReply is type 0.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -7,7 +7,7 @@ spec:
   ingress:
   - icmps: [{fields: [{type: EchoReply}]}]
 
---- # passes: The same, corrected.
+--- # passes: EchoRequest.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -15,3 +15,19 @@ spec:
   endpointSelector: {matchLabels: {app: store}}
   ingress:
   - icmps: [{fields: [{type: EchoRequest}]}]
+
+--- # passes: In IPv6 it is not 0.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  endpointSelector: {}
+  egress: [{icmps: [{fields: [{type: EchoReply, family: IPv6}]}]}]
+
+--- # warning: Zero and below.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  endpointSelector: {}
+  egress: [{icmps: [{fields: [{type: 0}, {type: -2147483648}]}]}]

@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: Both in one entry.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -8,7 +8,7 @@ spec:
   - icmps: [{fields: [{type: 8}]}]
     toPorts: [{ports: [{port: '22'}]}]
 
---- # passes: The same, corrected.
+--- # passes: An entry for each.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -17,3 +17,19 @@ spec:
   egress:
   - icmps: [{fields: [{type: 8}]}]
   - toPorts: [{ports: [{port: '22'}]}]
+
+--- # passes: An empty list does not count.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  endpointSelector: {}
+  egress: [{icmps: [{}], toPorts: []}]
+
+--- # error: Empty items do.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  endpointSelector: {}
+  egress: [{icmps: [{}], toPorts: [{}]}]

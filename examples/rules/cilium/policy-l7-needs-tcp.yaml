@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: The protocol is left out.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -9,7 +9,7 @@ spec:
     - ports: [{port: '3000'}]
       rules: {http: [{method: POST}]}
 
---- # passes: The same, corrected.
+--- # passes: TCP.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -19,3 +19,19 @@ spec:
   - toPorts:
     - ports: [{port: '3000', protocol: TCP}]
       rules: {http: [{method: POST}]}
+
+--- # error: UDP.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  endpointSelector: {}
+  egress: [{toPorts: [{ports: [{port: '80', protocol: UDP}], rules: {http: [{}]}}]}]
+
+--- # passes: An empty list asks for nothing.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  endpointSelector: {}
+  egress: [{toPorts: [{ports: [{port: '80', protocol: UDP}], rules: {http: []}}]}]

@@ -1,4 +1,4 @@
---- # warning: The usual fault.
+--- # warning: HTTP rules without ports.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -8,7 +8,7 @@ spec:
   - toPorts:
     - rules: {http: [{method: POST}]}
 
---- # passes: The same, corrected.
+--- # passes: With a port.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}

@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: HTTP rules for nodes.
 apiVersion: cilium.io/v2
 kind: CiliumClusterwideNetworkPolicy
 metadata: {name: nodes}
@@ -9,7 +9,7 @@ spec:
     - ports: [{port: '10250', protocol: TCP}]
       rules: {http: [{path: /metrics}]}
 
---- # passes: The same, corrected.
+--- # passes: Only the port.
 apiVersion: cilium.io/v2
 kind: CiliumClusterwideNetworkPolicy
 metadata: {name: nodes}
@@ -18,3 +18,27 @@ spec:
   ingress:
   - toPorts:
     - ports: [{port: '10250', protocol: TCP}]
+
+--- # passes: Nodes take DNS rules on egress.
+apiVersion: cilium.io/v2
+kind: CiliumClusterwideNetworkPolicy
+metadata: {name: main}
+spec:
+  nodeSelector: {}
+  egress: [{toPorts: [{ports: [{port: '53', protocol: TCP}], rules: {dns: [{}]}}]}]
+
+--- # error: But no HTTP rules there.
+apiVersion: cilium.io/v2
+kind: CiliumClusterwideNetworkPolicy
+metadata: {name: main}
+spec:
+  nodeSelector: {}
+  egress: [{toPorts: [{ports: [{port: '53', protocol: TCP}], rules: {http: [{}]}}]}]
+
+--- # passes: A clusterwide policy for pods.
+apiVersion: cilium.io/v2
+kind: CiliumClusterwideNetworkPolicy
+metadata: {name: main}
+spec:
+  endpointSelector: {}
+  ingress: [{toPorts: [{ports: [{port: '80', protocol: TCP}], rules: {http: [{}]}}]}]

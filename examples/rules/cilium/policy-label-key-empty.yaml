@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: A label without a key.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -7,7 +7,7 @@ spec:
   labels: [{key: '', value: payments}]
   ingress: [{}]
 
---- # passes: The same, corrected.
+--- # passes: With a key.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}

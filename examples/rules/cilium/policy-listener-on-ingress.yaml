@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: A listener on ingress.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -9,7 +9,7 @@ spec:
     - ports: [{port: '80'}]
       listener: {name: tap, envoyConfig: {name: tap}}
 
---- # passes: The same, corrected.
+--- # passes: On egress.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}

@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: A listener beside HTTP rules.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -10,7 +10,7 @@ spec:
       listener: {name: tap, envoyConfig: {name: tap}}
       rules: {http: [{method: PUT}]}
 
---- # passes: The same, corrected.
+--- # passes: Only the rules.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}

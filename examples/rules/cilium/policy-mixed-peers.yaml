@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: Entities and a CIDR in one entry.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -8,7 +8,7 @@ spec:
   - toEntities: [host]
     toCIDR: [10.8.0.0/16]
 
---- # passes: The same, corrected.
+--- # passes: An entry for each.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -17,3 +17,41 @@ spec:
   egress:
   - toEntities: [host]
   - toCIDR: [10.8.0.0/16]
+
+--- # error: Services and names.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  endpointSelector: {}
+  egress: [{toServices: [{}], toFQDNs: [{}]}]
+
+--- # error: Every way at once, on ingress.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  endpointSelector: {}
+  ingress:
+  - fromEndpoints: [{}]
+    fromCIDR: [10.0.0.0/8]
+    fromCIDRSet: [{cidr: 10.0.0.0/8}]
+    fromEntities: [host]
+    fromNodes: [{}]
+    fromGroups: [{}]
+
+--- # passes: An empty list does not count.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  endpointSelector: {}
+  egress: [{toServices: [{}], toPorts: [{}], toGroups: []}]
+
+--- # passes: The API server prunes names from a deny entry.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  endpointSelector: {}
+  egressDeny: [{toEndpoints: [{}], toFQDNs: [{}]}]

@@ -1,4 +1,4 @@
---- # warning: The usual fault.
+--- # warning: Nodes by label.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -7,7 +7,7 @@ spec:
   ingress:
   - fromNodes: [{matchLabels: {pool: edge}}]
 
---- # passes: The same, corrected.
+--- # passes: The remote-node entity.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -15,3 +15,11 @@ spec:
   endpointSelector: {matchLabels: {app: store}}
   ingress:
   - fromEntities: [remote-node]
+
+--- # warning: A protocol without a port.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  endpointSelector: {}
+  egress: [{toPorts: [{ports: [{protocol: VRRP}]}]}]

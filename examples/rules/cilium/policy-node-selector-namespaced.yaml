@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: Nodes in a namespaced policy.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -6,7 +6,7 @@ spec:
   nodeSelector: {}
   ingress: [{fromEntities: [cluster]}]
 
---- # passes: The same, corrected.
+--- # passes: In a clusterwide one.
 apiVersion: cilium.io/v2
 kind: CiliumClusterwideNetworkPolicy
 metadata: {name: nodes}

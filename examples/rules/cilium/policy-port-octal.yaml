@@ -1,4 +1,4 @@
---- # warning: The usual fault.
+--- # warning: A leading zero.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -8,7 +8,7 @@ spec:
   - toPorts:
     - ports: [{port: '0443'}]
 
---- # passes: The same, corrected.
+--- # passes: Without it.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -17,3 +17,11 @@ spec:
   ingress:
   - toPorts:
     - ports: [{port: '443'}]
+
+--- # passes: Zero itself, and a name.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  endpointSelector: {}
+  egress: [{toPorts: [{ports: [{port: '0'}, {port: '0x1f'}]}]}]

@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: Server names beside HTTP rules.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -10,7 +10,7 @@ spec:
       serverNames: [example.org]
       rules: {http: [{method: PUT}]}
 
---- # passes: The same, corrected.
+--- # passes: Only the names.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -20,3 +20,16 @@ spec:
   - toPorts:
     - ports: [{port: '443', protocol: TCP}]
       serverNames: [example.org]
+
+--- # passes: The proxy terminates TLS.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  endpointSelector: {}
+  egress:
+  - toPorts:
+    - ports: [{port: '443', protocol: TCP}]
+      serverNames: [example.org]
+      terminatingTLS: {secret: {name: tls}}
+      rules: {http: [{}]}

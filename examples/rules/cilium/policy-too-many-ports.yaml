@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: 41 ports.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}
@@ -13,7 +13,7 @@ spec:
         {port: '28'}, {port: '29'}, {port: '30'}, {port: '31'}, {port: '32'}, {port: '33'}, {port: '34'},
         {port: '35'}, {port: '36'}, {port: '37'}, {port: '38'}, {port: '39'}, {port: '40'}, {port: '41'}]
 
---- # passes: The same, corrected.
+--- # passes: One range.
 apiVersion: cilium.io/v2
 kind: CiliumNetworkPolicy
 metadata: {name: store, namespace: retail}

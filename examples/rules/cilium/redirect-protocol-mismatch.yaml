@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: From TCP to UDP.
 apiVersion: cilium.io/v2
 kind: CiliumLocalRedirectPolicy
 metadata: {name: node-dns, namespace: infra}
@@ -9,7 +9,7 @@ spec:
     localEndpointSelector: {matchLabels: {app: node-dns}}
     toPorts: [{port: '5353', protocol: UDP}]
 
---- # passes: The same, corrected.
+--- # passes: From TCP to TCP.
 apiVersion: cilium.io/v2
 kind: CiliumLocalRedirectPolicy
 metadata: {name: node-dns, namespace: infra}
@@ -19,3 +19,14 @@ spec:
   redirectBackend:
     localEndpointSelector: {matchLabels: {app: node-dns}}
     toPorts: [{port: '5353', protocol: TCP}]
+
+--- # error: The one port of a Service.
+apiVersion: cilium.io/v2
+kind: CiliumLocalRedirectPolicy
+metadata: {name: main, namespace: shop}
+spec:
+  redirectFrontend:
+    serviceMatcher: {serviceName: dns, namespace: shop, toPorts: [{port: '53', protocol: TCP}]}
+  redirectBackend:
+    localEndpointSelector: {matchLabels: {app: dns}}
+    toPorts: [{port: '53', protocol: UDP}]

@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: An empty name.
 apiVersion: cilium.io/v2
 kind: CiliumLocalRedirectPolicy
 metadata: {name: node-dns, namespace: infra}
@@ -9,7 +9,7 @@ spec:
     localEndpointSelector: {matchLabels: {app: node-dns}}
     toPorts: [{port: '53', protocol: UDP}]
 
---- # passes: The same, corrected.
+--- # passes: The Service's name.
 apiVersion: cilium.io/v2
 kind: CiliumLocalRedirectPolicy
 metadata: {name: node-dns, namespace: infra}

@@ -1,4 +1,4 @@
---- # warning: The usual fault.
+--- # warning: A function that crdgate lacks.
 apiVersion: example.com/v1
 kind: Widget
 metadata: {name: a}
@@ -21,7 +21,7 @@ spec:
           properties:
             spec: {type: string, x-kubernetes-validations: [{rule: 'semver(self).major() > 0'}]}
 
---- # passes: The same, corrected.
+--- # passes: A rule that it can run.
 apiVersion: example.com/v1
 kind: Widget
 metadata: {name: a}

@@ -1,4 +1,4 @@
---- # warning: The usual fault.
+--- # warning: The client sent a misspelt field.
 apiVersion: example.com/v1
 kind: Widget
 metadata:
@@ -24,7 +24,7 @@ spec:
           properties:
             spec: {type: object, properties: {size: {type: integer}}}
 
---- # passes: The same, corrected.
+--- # passes: Nothing was dropped.
 apiVersion: example.com/v1
 kind: Widget
 metadata: {name: a}

@@ -1,9 +1,9 @@
---- # error: The usual fault.
+--- # error: A brace that is never closed.
 apiVersion: cilium.io/v2
 kind: CiliumLoadBalancerIPPool
 metadata: {name: edge
 
---- # passes: The same, corrected.
+--- # passes: The brace is closed.
 apiVersion: cilium.io/v2
 kind: CiliumLoadBalancerIPPool
 metadata: {name: edge}

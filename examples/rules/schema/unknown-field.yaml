@@ -1,11 +1,11 @@
---- # error: The usual fault.
+--- # error: A misspelt field.
 apiVersion: cilium.io/v2
 kind: CiliumLoadBalancerIPPool
 metadata: {name: edge, lables: {tier: edge}}
 spec:
   blocks: [{cidr: 192.0.2.0/24}]
 
---- # passes: The same, corrected.
+--- # passes: Without it.
 apiVersion: cilium.io/v2
 kind: CiliumLoadBalancerIPPool
 metadata: {name: edge}

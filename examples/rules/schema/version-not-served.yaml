@@ -1,4 +1,4 @@
---- # error: The usual fault.
+--- # error: The CRD serves another version.
 apiVersion: example.com/v1
 kind: Widget
 metadata: {name: a}
@@ -20,7 +20,7 @@ spec:
           properties:
             spec: {type: object}
 
---- # passes: The same, corrected.
+--- # passes: It serves this one.
 apiVersion: example.com/v1
 kind: Widget
 metadata: {name: a}
@@ -41,3 +41,11 @@ spec:
           type: object
           properties:
             spec: {type: object}
+
+--- # warning: A built-in schema may not know every version.
+apiVersion: gateway.networking.k8s.io/v9
+kind: HTTPRoute
+metadata: {name: cart, namespace: shop}
+spec:
+  parentRefs: [{name: edge}]
+  rules: [{backendRefs: [{name: cart, port: 8080}]}]

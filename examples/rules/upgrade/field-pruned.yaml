@@ -1,4 +1,4 @@
---- # error [next-crds]: The usual fault.
+--- # error [next-crds]: The next CRD lacks the field.
 apiVersion: example.com/v1
 kind: Widget
 metadata: {name: a}
@@ -21,7 +21,7 @@ spec:
           properties:
             spec: {type: object}
 
---- # passes [next-crds]: The same, corrected.
+--- # passes [next-crds]: It has the field.
 apiVersion: example.com/v1
 kind: Widget
 metadata: {name: a}

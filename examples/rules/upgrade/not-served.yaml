@@ -1,4 +1,4 @@
---- # error [next-crds]: The usual fault.
+--- # error [next-crds]: The next CRD serves only v2.
 apiVersion: example.com/v1
 kind: Widget
 metadata: {name: a}
@@ -20,7 +20,7 @@ spec:
           properties:
             spec: {type: object}
 
---- # passes [next-crds]: The same, corrected.
+--- # passes [next-crds]: It serves v1.
 apiVersion: example.com/v1
 kind: Widget
 metadata: {name: a}

@@ -1,4 +1,4 @@
---- # error [next-crds]: The usual fault.
+--- # error [next-crds]: The next CRD has a higher minimum.
 apiVersion: example.com/v1
 kind: Widget
 metadata: {name: a}
@@ -21,7 +21,7 @@ spec:
           properties:
             spec: {type: object, properties: {size: {type: integer, minimum: 2}}}
 
---- # passes [next-crds]: The same, corrected.
+--- # passes [next-crds]: It has none.
 apiVersion: example.com/v1
 kind: Widget
 metadata: {name: a}

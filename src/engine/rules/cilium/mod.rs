@@ -3,8 +3,6 @@
 mod addresses;
 mod bgp;
 mod egress;
-#[cfg(test)]
-mod examples;
 pub mod index;
 mod l2;
 mod labels;

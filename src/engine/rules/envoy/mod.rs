@@ -21,8 +21,6 @@ mod patch_values;
 mod referents;
 mod security_policy;
 mod telemetry;
-#[cfg(test)]
-mod tests;
 mod tls;
 mod traffic_policy;
 mod values;

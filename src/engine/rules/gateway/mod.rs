@@ -3,8 +3,6 @@
 pub mod attachment;
 pub mod claims;
 pub mod controller;
-#[cfg(test)]
-pub mod examples;
 pub mod grants;
 pub mod index;
 pub mod labels;

@@ -1,7 +1,5 @@
 //! What nearly every `gateway/` and `envoy/` topic file needs.
 
-#[cfg(test)]
-pub(crate) use super::examples::*;
 pub use super::object::{Object, ObjectKey};
 pub use super::select::select;
 pub use crate::engine::graph::Lookup;

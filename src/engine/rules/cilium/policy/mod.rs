@@ -7,8 +7,6 @@ pub mod peers;
 pub mod ports;
 pub mod proxy;
 pub mod structure;
-#[cfg(test)]
-mod tests;
 
 use super::port;
 use crate::engine::model::cursor::Cursor;

@@ -157,3 +157,46 @@ pub fn apply<'a>(document: &mut Value, operation: Cursor<'a>) -> Result<(), Stop
         Verb::Move => at_existing(document, from, remove).and_then(|()| add(document, path, value)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::engine::rules::envoy::bootstrap::outline;
+
+    const SEGMENTS: &str = "/static_resources /clusters /admin /0 /9 /- /-1 /-0 /-9 / /~";
+
+    fn random_pointer(random: &mut Rng) -> String {
+        let segments: Vec<_> = SEGMENTS.split(' ').collect();
+        let length = random.usize(..4);
+        (0..length)
+            .map(|_| *random.choice(&segments).unwrap())
+            .collect()
+    }
+
+    fn random_operation(random: &mut Rng) -> Value {
+        let path = random_pointer(random);
+        let from = random_pointer(random);
+        let value = random.choice([json!([]), json!({}), json!(1)]);
+        let verbs = ["add", "add", "replace", "remove", "move", "copy"];
+        match random.choice(verbs).unwrap() {
+            "remove" => json!({"op": "remove", "path": path}),
+            op @ ("move" | "copy") => json!({"op": op, "path": path, "from": from}),
+            op => json!({"op": op, "path": path, "value": value}),
+        }
+    }
+
+    #[test]
+    fn any_series_of_patches_leaves_a_map() {
+        let mut random = Rng::with_seed(7);
+        for _ in 0..300 {
+            let mut document = outline::default_bootstrap();
+            for _ in 0..4 {
+                let operation = random_operation(&mut random);
+                _ = apply(&mut document, Cursor::new(&operation));
+                assert!(document.is_object(), "{operation}");
+            }
+        }
+    }
+}
