@@ -98,7 +98,8 @@ fn parameters(
 ) -> Result<CertificateParams, PkiError> {
     let mut params = CertificateParams::new(hosts)?;
     params.distinguished_name.push(DnType::CommonName, name);
-    (params.not_before, params.not_after) = (now - CLOCK_SKEW, end);
+    params.not_before = now - CLOCK_SKEW;
+    params.not_after = end;
     Ok(params)
 }
 
@@ -140,12 +141,11 @@ pub fn is_for_host(pem: &str, host: &str) -> bool {
 
 /// Each certificate of a bundle, as PEM in one spelling.
 pub fn split(bundle: &str) -> Vec<String> {
-    const END: &str = "-----END CERTIFICATE-----";
-    let blocks = bundle
-        .split_inclusive(END)
-        .filter_map(|block| block.get(block.find("-----BEGIN CERTIFICATE-----")?..));
-    blocks
+    let spelling = pem::EncodeConfig::new().set_line_ending(pem::LineEnding::LF);
+    // Block by block, so that a damaged one costs no other.
+    CertificateDer::pem_slice_iter(bundle.as_bytes())
+        .flatten()
+        .map(|der| pem::encode_config(&pem::Pem::new("CERTIFICATE", der.to_vec()), spelling))
         .filter(|block| expiry(block).is_some())
-        .map(|block| format!("{}\n", block.replace('\r', "")))
         .collect()
 }

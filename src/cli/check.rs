@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::setup::{Checks, Output, Schemas, with_cluster};
-use super::{Verdict, complain};
+use super::{Verdict, complain, entries, related};
 use crate::cluster;
 use crate::engine::graph::{DEFAULT_NAMESPACE, Detail, Graph, Node};
 use crate::engine::model::Shape;
@@ -57,7 +57,9 @@ pub fn or_standard_input(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 
 pub fn run(args: Args) -> Result<Verdict> {
     let files = manifest::read_all(&or_standard_input(&args.paths)?);
-    let context = read_context(&args.context)?;
+    let context_files = manifest::read_all(&args.context);
+    let context_files = context_files.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let context = read_context(&context_files)?;
     let Survey { kinds, neighbours } = Survey::of(files.iter().flatten());
     let mut snapshot = args
         .schemas
@@ -108,11 +110,14 @@ pub fn run(args: Args) -> Result<Verdict> {
     };
     let entries = files.par_iter().flat_map(|file| match file {
         Ok(source) => Parsed::each(source)
-            .flat_map_iter(|document| super::entries::of_document(&document, review))
+            .flat_map_iter(|document| entries::of_document(&document, review))
             .collect(),
-        Err(error) => vec![super::entries::of_unreadable(error)],
+        Err(error) => vec![entries::of_unreadable(error)],
     });
-    let verdict = args.output.report(&entries.collect::<Vec<Entry<'_>>>())?;
+    let mut entries: Vec<Entry<'_>> = entries.collect();
+    let sources: Vec<_> = context_files.iter().chain(files.iter().flatten()).collect();
+    related::place(&mut entries, &sources);
+    let verdict = args.output.report(&entries)?;
 
     let missing = files.iter().find_map(|file| {
         file.as_ref()
@@ -133,11 +138,10 @@ fn is_related(crd_kind: &str, kinds: &HashSet<String>) -> bool {
     })
 }
 
-fn read_context(paths: &[PathBuf]) -> Result<Vec<Value>> {
+fn read_context(sources: &[Source]) -> Result<Vec<Value>> {
     let mut objects = Vec::new();
-    for source in manifest::read_all(paths) {
-        let source = source?;
-        for document in Parsed::all(&source) {
+    for source in sources {
+        for document in Parsed::all(source) {
             match document.objects {
                 Ok(found) => objects.extend(found.into_iter().map(|object| object.value)),
                 Err(error) => bail!("cannot read the context {}: {error}", source.path.display()),

@@ -2,24 +2,19 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
-use similar::TextDiff;
 
 use super::check::or_standard_input;
-use super::entries::may_hold_secrets;
+
 use super::setup::{Checks, Schemas};
 use super::{Verdict, complain};
 use crate::engine::alias::migrate::{Migration, Weight};
 use crate::engine::model::Shape;
 use crate::engine::model::finding::printable;
 use crate::manifest::migrate::{Migrated, migrate};
-use crate::manifest::{self, Cause, Parsed, Source, Syntax};
-
-/// After this, a diff is still right but may be longer than it needs to be.
-const DIFF_TIME: Duration = Duration::from_secs(2);
+use crate::manifest::{self, Cause, Source};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -83,7 +78,8 @@ pub fn run(args: Args) -> Result<Verdict> {
 
     for (source, result) in sources.iter().zip(&results) {
         for note in &result.notes {
-            let (path, at) = (source.path.display(), note.position);
+            let path = source.path.display();
+            let at = note.position;
             complain(format_args!(
                 "{path}:{}:{}: {}",
                 at.line, at.column, note.message
@@ -125,31 +121,8 @@ fn deliver(args: &Args, source: &Source, text: &str) -> Result<()> {
     }
 }
 
-/// A diff ends up in CI logs, so it shows no line that may be part of a Secret.
 fn diff(source: &Source, name: &str, text: &str) -> String {
-    let secrets: Vec<_> = Parsed::all(source)
-        .into_iter()
-        .filter(may_hold_secrets)
-        .map(|parsed| parsed.document)
-        .collect();
-    if secrets
-        .iter()
-        .any(|document| document.syntax == Syntax::Json || !text.contains(document.text))
-    {
-        return format!(
-            "would migrate {name}; its diff is not shown, since it could show a Secret\n"
-        );
-    }
-    let lines = TextDiff::configure()
-        .timeout(DIFF_TIME)
-        .diff_lines(source.text.as_str(), text);
-    let unified = lines
-        .unified_diff()
-        .context_radius(if secrets.is_empty() { 3 } else { 0 })
-        .header(name, name)
-        .to_string();
-    unified.replace(
-        |c: char| c.is_control() && !"\t\r\n".contains(c),
-        "\u{fffd}",
-    )
+    manifest::diff::unified(name, &source.text, text).unwrap_or_else(|| {
+        format!("would migrate {name}; its diff is not shown, since it could show a Secret\n")
+    })
 }

@@ -8,6 +8,7 @@ mod crds;
 pub mod entries;
 mod explain;
 mod migrate;
+mod related;
 mod self_test;
 mod serve;
 mod setup;

@@ -13,7 +13,7 @@ use crate::engine::review::Snapshot;
 use crate::engine::schema::Catalog;
 use crate::engine::selector::Selector;
 use crate::engine::settings::Settings;
-use crate::engine::yaml;
+use crate::engine::yaml::{self, Dialect};
 use crate::manifest::{self, Source};
 use crate::report::{self, Entry, Format, Summary};
 
@@ -56,7 +56,12 @@ impl Schemas {
             return Ok(Settings::default());
         };
         let text = Source::read(path)?.text;
-        let parse = || anyhow::Ok(Settings::from_value(yaml::parse(&text)?)?);
+        let parse = || {
+            anyhow::Ok(Settings::from_value(yaml::parse_as(
+                &text,
+                Dialect::Lenient,
+            )?)?)
+        };
         parse().with_context(|| format!("the configuration {} is not valid", path.display()))
     }
 

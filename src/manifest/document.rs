@@ -7,12 +7,23 @@ use crate::engine::model::cursor::whole_number;
 use crate::engine::model::json;
 use crate::engine::model::path::FieldPath;
 use crate::engine::variant;
-use crate::engine::yaml::{self, Position, SyntaxError};
+use crate::engine::yaml::spelling::{first_line, is_blank_or_comment};
+use crate::engine::yaml::{self, Dialect, Position, SyntaxError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
     Yaml,
     Json,
+}
+
+impl Syntax {
+    /// How the YAML parser must read this, to find places in it.
+    pub fn dialect(self) -> Dialect {
+        match self {
+            Self::Yaml => Dialect::Kubectl,
+            Self::Json => Dialect::Lenient,
+        }
+    }
 }
 
 /// One stretch of a file. It is parsed by itself, so that a broken one hides no other.
@@ -37,39 +48,42 @@ pub struct Object {
 
 /// Splits a stream of JSON objects, or else YAML at its `---` lines.
 pub fn documents(text: &str) -> Vec<Document<'_>> {
-    let (ends, syntax) = json_ends(text).map_or_else(
-        || (yaml_ends(text), Syntax::Yaml),
-        |ends| (ends, Syntax::Json),
-    );
-    let (mut offset, mut start) = (0, Position::START);
-    let document = |end| {
+    let (ends, syntax) = match json_ends(text) {
+        Some(ends) => (ends, Syntax::Json),
+        None => (yaml_ends(text), Syntax::Yaml),
+    };
+    let mut documents = Vec::with_capacity(ends.len());
+    let mut offset = 0;
+    let mut start = Position::START;
+    for end in ends {
+        let text = text.get(offset..end).unwrap_or_default();
+        // kubectl reads a first object as JSON even if YAML follows it.
+        let is_json = offset == 0 && syntax == Syntax::Yaml && is_json_object(text);
+        let syntax = if is_json { Syntax::Json } else { syntax };
         let document = Document {
-            text: text.get(offset..end)?,
+            text,
             offset,
             start,
             syntax,
         };
-        let last_line = document
-            .text
-            .rsplit(['\n', '\r'])
-            .next()
-            .unwrap_or_default();
-        let line_end = if document.text.contains('\n') {
-            b'\n'
-        } else {
-            b'\r'
-        };
-        let lines = memchr::memchr_iter(line_end, document.text.as_bytes()).count();
-        (offset, start) = (
-            end,
-            document.in_file(Position {
-                line: lines + 1,
-                column: last_line.chars().count() + 1,
-            }),
-        );
-        Some(document)
-    };
-    ends.into_iter().filter_map(document).collect()
+        documents.push(document);
+        offset = end;
+        start = document.in_file(end_of(text));
+    }
+    documents
+}
+
+fn is_json_object(text: &str) -> bool {
+    text.trim_start().starts_with('{') && serde_json::from_str::<IgnoredAny>(text).is_ok()
+}
+
+fn end_of(text: &str) -> Position {
+    let line_end = if text.contains('\n') { b'\n' } else { b'\r' };
+    let last_line = text.rsplit(['\n', '\r']).next().unwrap_or_default();
+    Position {
+        line: memchr::memchr_iter(line_end, text.as_bytes()).count() + 1,
+        column: last_line.chars().count() + 1,
+    }
 }
 
 /// `None` unless the text starts with a JSON object. What follows the last good one is a broken document.
@@ -90,32 +104,26 @@ fn json_ends(text: &str) -> Option<Vec<usize>> {
     }
 }
 
+/// As for kubectl, every line that starts with `---` ends a document, wherever it stands.
 fn yaml_ends(text: &str) -> Vec<usize> {
-    let separators = memchr::memmem::find_iter(text.as_bytes(), "---");
-    let starts_line = |at: &usize| {
-        text.get(..*at)
-            .is_some_and(|before| before.ends_with(['\n', '\r']))
-    };
-    let is_separator = |at: &usize| {
-        text.as_bytes()
-            .get(at + 3)
-            .is_none_or(|next| next.is_ascii_whitespace() || *next == b'#')
-    };
-    // Files joined with `---` keep their byte order marks, and the parser takes one only at the very start.
-    let mark_below = |at: usize| {
-        let below = text
-            .get(at..)?
+    let mut ends = Vec::new();
+    for at in memchr::memmem::find_iter(text.as_bytes(), "---") {
+        let (before, after) = text.split_at_checked(at).unwrap_or_default();
+        if !before.ends_with(['\n', '\r']) {
+            continue;
+        }
+        ends.push(at);
+        // Files joined with `---` keep their byte order marks, and the parser takes one only at
+        // the very start.
+        let below = after
             .trim_start_matches(|c| c != '\n' && c != '\r')
             .trim_start_matches(['\r', '\n']);
-        below
-            .starts_with('\u{feff}')
-            .then(|| text.len() - below.len())
-    };
-    let ends = separators
-        .filter(starts_line)
-        .filter(is_separator)
-        .flat_map(|at| [Some(at), mark_below(at)]);
-    ends.flatten().chain([text.len()]).collect()
+        if below.starts_with('\u{feff}') {
+            ends.push(text.len() - below.len());
+        }
+    }
+    ends.push(text.len());
+    ends
 }
 
 impl Document<'_> {
@@ -134,21 +142,42 @@ impl Document<'_> {
     /// Null for a document with nothing in it.
     pub fn parse(&self) -> Result<Value, SyntaxError> {
         let parsed = match self.syntax {
-            Syntax::Yaml => yaml::parse(self.text),
+            Syntax::Yaml => self.parse_yaml(),
             Syntax::Json => parse_json(self.text),
         };
         parsed.map_err(|error| self.explain(error))
     }
 
+    fn parse_yaml(&self) -> Result<Value, SyntaxError> {
+        if let Some(rest) = self.text.strip_prefix("---").map(first_line) {
+            // kubectl drops a separator's line, but hands a file's first line to its parser.
+            let is_glued = self.offset == 0 && rest.starts_with('#');
+            if is_glued || !is_blank_or_comment(rest) {
+                return Err(SyntaxError {
+                    cause: "after `---`, kubectl takes only a space and a comment".to_owned(),
+                    position: Position { line: 1, column: 4 },
+                });
+            }
+        }
+        if self.text.ends_with(['\n', '\r']) {
+            return yaml::parse(self.text);
+        }
+        // kubectl ends the last line, which shows in a block scalar.
+        yaml::parse(&format!("{}\n", self.text))
+    }
+
     fn explain(&self, SyntaxError { cause, position }: SyntaxError) -> SyntaxError {
         let line = self.text.lines().nth(position.line - 1).unwrap_or_default();
         let cause = if is_template(self.text) {
-            "this looks like an unrendered Helm template; render it first, as in `helm template CHART | crdgate check -`".to_owned()
+            "this looks like an unrendered Helm template; render it first, as in \
+             `helm template CHART | crdgate check -`"
+                .to_owned()
         } else if line.trim_start_matches(' ').starts_with('\t') {
             format!("{cause}; YAML is indented with spaces, not tabs")
         } else if self.text.contains(":\u{a0}") || line.starts_with('\u{a0}') {
             format!(
-                "{cause}; the document has no-break spaces (U+00A0), which YAML does not take for spaces"
+                "{cause}; the document has no-break spaces (U+00A0), \
+                 which YAML does not take for spaces"
             )
         } else {
             cause
@@ -242,6 +271,30 @@ mod tests {
             .into_iter()
             .map(|document| document.parse().map_err(|error| error.position.line));
         parsed.filter(|value| *value != Ok(Value::Null)).collect()
+    }
+
+    /// Each form is listed with what kubectl 1.34 made of it, which a cluster test confirms.
+    #[test]
+    fn every_form_reads_as_in_kubectl() {
+        let head = "apiVersion: v1\nkind: A\nmetadata:\n  name: a\n";
+        let content = |mut object: Value| {
+            let fields = object.as_object_mut().ok_or(0_usize)?;
+            fields.retain(|name, _| !["apiVersion", "kind", "metadata"].contains(&&**name));
+            Ok(object)
+        };
+        let mut misread = Vec::new();
+        for line in include_str!("../../tests/fixtures/kubectl-yaml.jsonl").lines() {
+            let form: Value = serde_json::from_str(line).unwrap();
+            let text = form["text"].as_str().unwrap().replace("HEAD", head);
+            let objects = read(&text)
+                .into_iter()
+                .map(|object| object.and_then(content));
+            let ours = objects.collect::<Result<Value, _>>().unwrap_or_default();
+            if ours != form["kubectl"] {
+                misread.push(format!("{line} is read as {ours}"));
+            }
+        }
+        assert!(misread.is_empty(), "{}", misread.join("\n"));
     }
 
     #[test]

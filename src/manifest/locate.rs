@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
+use granit_parser::ScanError;
+
 use super::Document;
 use crate::engine::model::path::{FieldPath, Segment};
-use crate::engine::yaml::{self, Part, Position, Token};
+use crate::engine::yaml::{self, Part, Position, Token, Tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Location {
@@ -26,11 +28,7 @@ enum Open<'a> {
 }
 
 fn field(key: &Token<'_>) -> Segment {
-    Segment::Field(if let Part::Scalar { text, .. } = &key.part {
-        text.to_string()
-    } else {
-        String::new()
-    })
+    Segment::Field(key.scalar().unwrap_or_default().to_owned())
 }
 
 pub struct Locations {
@@ -58,11 +56,19 @@ impl Locations {
             start,
         };
         paths.for_each(|path| found.want(path));
-        let mut unseen = found.steps.len();
+        // What lies past a syntax error is shown at its nearest parent.
+        _ = yaml::with_tokens(document.text, document.syntax.dialect(), |tokens| {
+            found.visit(document, tokens)
+        });
+        found
+    }
 
+    fn visit(&mut self, document: &Document<'_>, tokens: Tokens<'_, '_>) -> Result<(), ScanError> {
+        let mut unseen = self.steps.iter().filter(|step| step.seen.is_none()).count();
         // Each open collection, with its step if it is on a wanted path.
         let mut open: Vec<(Open<'_>, Option<usize>)> = Vec::new();
-        for token in yaml::tokens(document.text).map_while(Result::ok) {
+        for token in tokens {
+            let token = token?;
             let child = match token.part {
                 Part::Map => Some(Open::Map { key: None }),
                 Part::List => Some(Open::List { next: 0 }),
@@ -76,11 +82,11 @@ impl Locations {
                 None => (Some(0), token),
                 Some((Open::List { next }, parent)) => {
                     let index = Segment::Index(std::mem::replace(next, *next + 1));
-                    (parent.and_then(|parent| found.below(parent, &index)), token)
+                    (parent.and_then(|parent| self.below(parent, &index)), token)
                 }
                 Some((Open::Map { key }, parent)) => match key.take() {
                     Some(key) => {
-                        let step = parent.and_then(|parent| found.below(parent, &field(&key)));
+                        let step = parent.and_then(|parent| self.below(parent, &field(&key)));
                         let is_short =
                             |text: &str| !text.is_empty() && !text.contains(['\n', '\r']);
                         let shows_value = child.is_none()
@@ -94,16 +100,12 @@ impl Locations {
                     None => break,
                 },
             };
-            if let Some(step) = step.and_then(|step| found.steps.get_mut(step)) {
-                let (start, end) = (
-                    document.offset + shown.bytes.start,
-                    document.offset + shown.bytes.end,
-                );
+            if let Some(step) = step.and_then(|step| self.steps.get_mut(step)) {
                 unseen -= usize::from(step.seen.is_none());
                 step.seen = Some(Location {
                     position: document.in_file(shown.position),
-                    start,
-                    end,
+                    start: document.offset + shown.bytes.start,
+                    end: document.offset + shown.bytes.end,
                 });
             }
             if unseen == 0 {
@@ -111,7 +113,7 @@ impl Locations {
             }
             open.extend(child.map(|child| (child, step)));
         }
-        found
+        Ok(())
     }
 
     fn want(&mut self, path: &FieldPath) {

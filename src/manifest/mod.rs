@@ -1,18 +1,20 @@
 //! Reading manifests as kubectl does, and finding fields in them again.
 
 pub mod crds;
+pub mod diff;
 mod document;
 mod edit;
 pub mod locate;
 pub mod migrate;
+mod showable;
 mod source;
 pub mod write;
 
-pub use self::document::{Document, Object, Syntax, documents};
-pub use self::source::{Cause, ReadError, Source, read_all};
-
 use rayon::prelude::*;
 
+pub use self::document::{Document, Object, Syntax, documents};
+pub use self::showable::{Excerpt, Showable};
+pub use self::source::{Cause, ReadError, Source, read_all};
 use crate::engine::yaml::SyntaxError;
 
 /// A document of a file, with its objects or the reason that it has none.
@@ -23,14 +25,23 @@ pub struct Parsed<'a> {
 }
 
 impl<'a> Parsed<'a> {
+    pub fn new(source: &'a Source, document: Document<'a>) -> Self {
+        Self {
+            source,
+            document,
+            objects: document.objects(),
+        }
+    }
+
     pub fn each(source: &'a Source) -> impl ParallelIterator<Item = Self> {
         documents(&source.text)
             .into_par_iter()
-            .map(move |document| Self {
-                source,
-                document,
-                objects: document.objects(),
-            })
+            .map(move |document| Self::new(source, document))
+    }
+
+    /// `None` unless the document parsed and holds no Secret.
+    pub fn showable(&self) -> Option<Showable<'a>> {
+        Showable::new(self.document, self.objects())
     }
 
     pub fn all(source: &'a Source) -> Vec<Self> {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Entry, Located, Summary};
+use super::{Entry, Located, Summary, on_disk};
 use crate::engine::model::finding::printable;
 
 pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
@@ -12,7 +12,7 @@ pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
         } in &entry.findings
         {
             write!(out, "::{} ", finding.severity.as_str())?;
-            if let Some(path) = entry.path_on_disk() {
+            if let Some(path) = entry.file.and_then(on_disk) {
                 write!(out, "file={},", property(&path.to_string_lossy()))?;
                 position.map_or(Ok(()), |at| {
                     write!(out, "line={},col={},", at.line, at.column)

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{Entry, Identity, Located, Summary};
 use crate::engine::model::finding::Severity;
+use crate::engine::model::key::Key;
 use crate::engine::model::path::FieldPath;
 use crate::engine::schema::Source;
 
@@ -38,11 +39,19 @@ struct Finding<'a> {
     line: Option<usize>,
     column: Option<usize>,
     message: &'a str,
+    related: Vec<Related<'a>>,
+}
+
+#[derive(Serialize)]
+struct Related<'a> {
+    kind: &'a str,
+    namespace: Option<&'a str>,
+    name: &'a str,
 }
 
 pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
     let objects = entries.iter().map(|entry| Object {
-        file: entry.file.map(|file| file.path.to_string_lossy()),
+        file: entry.file.map(|file| file.to_string_lossy()),
         line: entry.line,
         identity: &entry.identity,
         schema: entry.schema,
@@ -72,5 +81,14 @@ fn finding(
         line: position.map(|position| position.line),
         column: position.map(|position| position.column),
         message: &finding.message,
+        related: finding.related.iter().map(related).collect(),
+    }
+}
+
+fn related(key: &Key) -> Related<'_> {
+    Related {
+        kind: key.kind.name(),
+        namespace: Some(key.namespace.as_str()).filter(|namespace| !namespace.is_empty()),
+        name: &key.name,
     }
 }

@@ -13,23 +13,23 @@ type Xml<'a> = Writer<&'a mut dyn Write>;
 pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
     let mut xml = Writer::new_with_indent(out, ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    let mut suites = entries.chunk_by(|a, b| a.file == b.file);
     write_group(&mut xml, "testsuites", "crdgate", entries, |xml| {
-        entries
-            .chunk_by(|a, b| a.file.map(|file| file.path) == b.file.map(|file| file.path))
-            .try_for_each(|suite| {
-                let file = suite.first().and_then(|entry| entry.file);
-                let name = file.map_or_else(
-                    || "cluster".to_owned(),
-                    |file| printable(&file.path.to_string_lossy()),
-                );
-                write_group(xml, "testsuite", &name, suite, |xml| {
-                    suite
-                        .iter()
-                        .try_for_each(|entry| write_case(xml, &name, entry))
-                })
-            })
+        suites.try_for_each(|suite| write_suite(xml, suite))
     })?;
     writeln!(xml.into_inner())
+}
+
+fn write_suite(xml: &mut Xml<'_>, suite: &[Entry<'_>]) -> io::Result<()> {
+    let name = match suite.first().and_then(|entry| entry.file) {
+        Some(file) => printable(&file.to_string_lossy()),
+        None => "cluster".to_owned(),
+    };
+    write_group(xml, "testsuite", &name, suite, |xml| {
+        suite
+            .iter()
+            .try_for_each(|entry| write_case(xml, &name, entry))
+    })
 }
 
 fn first_error<'a>(entry: &'a Entry<'_>) -> Option<&'a Located> {
@@ -53,11 +53,9 @@ fn write_group(
             .count()
             .to_string()
     };
-    let (tests, failures, skipped) = (
-        count(|_| true),
-        count(|entry| first_error(entry).is_some()),
-        count(|entry| entry.skipped),
-    );
+    let tests = entries.len().to_string();
+    let failures = count(|entry| first_error(entry).is_some());
+    let skipped = count(|entry| entry.skipped);
     let attributes = [
         ("name", name),
         ("tests", &tests),
@@ -83,23 +81,10 @@ fn write_case(xml: &mut Xml<'_>, suite: &str, entry: &Entry<'_>) -> io::Result<(
     if entry.findings.is_empty() && !entry.skipped {
         return case.write_empty().map(drop);
     }
-    let line = |Located {
-                    finding, position, ..
-                }: &Located| {
-        let place = position
-            .map(|at| format!("{suite}:{}:{}: ", at.line, at.column))
-            .unwrap_or_default();
-        format!(
-            "{place}{}[{}]: {}",
-            finding.severity.as_str(),
-            finding.rule,
-            entry.sentence(finding)
-        )
-    };
     let lines = entry
         .findings
         .iter()
-        .map(line)
+        .map(|located| line(suite, entry, located))
         .collect::<Vec<_>>()
         .join("\n");
     let content = |xml: &mut Xml<'_>| {
@@ -116,4 +101,18 @@ fn write_case(xml: &mut Xml<'_>, suite: &str, entry: &Entry<'_>) -> io::Result<(
         element.write_text_content(BytesText::new(&lines)).map(drop)
     };
     case.write_inner_content(content).map(drop)
+}
+
+fn line(suite: &str, entry: &Entry<'_>, located: &Located) -> String {
+    let finding = &located.finding;
+    let place = located
+        .position
+        .map(|at| format!("{suite}:{}:{}: ", at.line, at.column));
+    let severity = finding.severity.as_str();
+    let sentence = entry.sentence(finding);
+    format!(
+        "{}{severity}[{}]: {sentence}",
+        place.unwrap_or_default(),
+        finding.rule
+    )
 }

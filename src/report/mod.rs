@@ -7,16 +7,19 @@ mod sarif;
 mod text;
 
 use std::io::{self, Write};
-use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::{Finding, printable};
+use crate::engine::model::key::Key;
 use crate::engine::review::Review;
 use crate::engine::schema;
 use crate::engine::yaml::Position;
+use crate::manifest::Excerpt;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -33,7 +36,7 @@ pub enum Format {
 #[derive(Default)]
 pub struct Entry<'a> {
     /// `None` for an object in a cluster.
-    pub file: Option<File<'a>>,
+    pub file: Option<&'a Path>,
     pub line: Option<usize>,
     pub identity: Identity,
     pub schema: Option<schema::Source>,
@@ -43,12 +46,6 @@ pub struct Entry<'a> {
     pub omitted: usize,
     /// Of a CRD under audit.
     pub stored_versions: Option<Vec<String>>,
-}
-
-#[derive(Clone, Copy)]
-pub struct File<'a> {
-    pub path: &'a std::path::Path,
-    pub text: &'a str,
 }
 
 #[derive(Default, Serialize)]
@@ -63,8 +60,30 @@ pub struct Identity {
 pub struct Located {
     pub finding: Finding,
     pub position: Option<Position>,
-    /// Bytes of the file to show. `None` where the text must not be shown.
-    pub excerpt: Option<Range<usize>>,
+    /// `None` where the text must not be shown.
+    pub excerpt: Option<Excerpt>,
+    /// Those of the finding's related objects that are in a file.
+    pub places: Vec<Arc<Place>>,
+}
+
+/// Where an object's name is written.
+pub struct Place {
+    pub key: Key,
+    pub file: PathBuf,
+    pub position: Position,
+    pub excerpt: Option<Excerpt>,
+}
+
+impl Located {
+    /// A finding with no place in a file.
+    pub fn new(finding: Finding) -> Self {
+        Self {
+            finding,
+            position: None,
+            excerpt: None,
+            places: Vec::new(),
+        }
+    }
 }
 
 #[derive(Default, Serialize)]
@@ -89,30 +108,25 @@ impl Identity {
 
     /// `HTTPRoute shop/web`, safe to print. `None` for what is not an object.
     pub fn label(&self) -> Option<String> {
-        let namespace = self
-            .namespace
-            .as_ref()
-            .map(|namespace| format!("{namespace}/"))
-            .unwrap_or_default();
-        Some(printable(
-            format!(
-                "{} {namespace}{}",
-                self.kind.as_ref()?,
-                self.name.as_deref().unwrap_or_default()
-            )
-            .trim_end(),
-        ))
+        let kind = self.kind.as_ref()?;
+        let name = self.name.as_deref().unwrap_or_default();
+        let label = match &self.namespace {
+            Some(namespace) => format!("{kind} {namespace}/{name}"),
+            None => format!("{kind} {name}"),
+        };
+        Some(printable(label.trim_end()))
     }
+}
+
+/// A file that another tool can open: not standard input, and with no leading `./`.
+fn on_disk(path: &Path) -> Option<&Path> {
+    (path != "-").then(|| path.strip_prefix(".").unwrap_or(path))
 }
 
 impl Entry<'_> {
     /// An entry with no place in a file.
     pub fn new(object: &Value, review: Review) -> Self {
-        let findings = review.findings.into_iter().map(|finding| Located {
-            finding,
-            position: None,
-            excerpt: None,
-        });
+        let findings = review.findings.into_iter().map(Located::new);
         Self {
             identity: Identity::of(object),
             schema: review.schema,
@@ -121,12 +135,6 @@ impl Entry<'_> {
             omitted: review.omitted,
             ..Self::default()
         }
-    }
-
-    /// A file that another tool can open: not standard input, and with no leading `./`.
-    fn path_on_disk(&self) -> Option<&std::path::Path> {
-        let path = self.file?.path;
-        (path != "-").then(|| path.strip_prefix(".").unwrap_or(path))
     }
 
     /// A finding as one line that names its object and field, for formats with no place for them.

@@ -1,14 +1,23 @@
 //! `--output sarif`: SARIF 2.1.0, for code scanning.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 use std::path::Path;
 
-use serde_json::{Map, Value, json};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+use serde_json::{Value, json};
 
-use super::{Entry, Located};
+use super::{Entry, Located, on_disk};
 use crate::engine::model::rule::Rule;
 use crate::engine::table;
+use crate::engine::yaml::Position;
+
+const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~');
 
 pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
     let findings = || {
@@ -47,49 +56,63 @@ fn descriptor(rule: &Rule) -> Value {
     })
 }
 
-fn result(
-    entry: &Entry<'_>,
-    Located {
-        finding, position, ..
-    }: &Located,
-) -> Value {
-    let mut location = Map::new();
-    if let Some(path) = entry.path_on_disk() {
-        let mut physical =
-            Map::from_iter([("artifactLocation".to_owned(), json!({"uri": uri(path)}))]);
-        physical.extend(position.map(|at| {
-            (
-                "region".to_owned(),
-                json!({"startLine": at.line, "startColumn": at.column}),
-            )
-        }));
-        location.insert("physicalLocation".into(), physical.into());
-    }
+fn result(entry: &Entry<'_>, located: &Located) -> Value {
+    let finding = &located.finding;
+    let physical = physical_location(entry.file, located.position);
+    let related = related_locations(located, &physical);
+    let mut location = json!({"physicalLocation": physical});
     if let Some(label) = entry.identity.label() {
-        location.insert(
-            "logicalLocations".into(),
-            json!([{"fullyQualifiedName": label, "kind": "resource"}]),
-        );
+        location["logicalLocations"] = json!([{"fullyQualifiedName": label, "kind": "resource"}]);
     }
-    // SARIF reads `[text](target)` as a link, so a user's text may not close a bracket before a parenthesis.
-    let text = entry.sentence(finding).replace("](", "\\](");
-    json!({"ruleId": finding.rule, "level": finding.severity, "message": {"text": text}, "locations": [location]})
+    json!({
+        "ruleId": finding.rule,
+        "level": finding.severity,
+        "message": message(&entry.sentence(finding)),
+        "locations": [location],
+        "relatedLocations": related,
+    })
+}
+
+/// An object that is in no file is given the finding's `own` place.
+fn related_locations(located: &Located, own: &Value) -> Vec<Value> {
+    let places: HashMap<_, _> = located
+        .places
+        .iter()
+        .map(|place| (&place.key, place))
+        .collect();
+    let mut locations = Vec::new();
+    for (id, key) in located.finding.related.iter().enumerate() {
+        let physical = match places.get(key) {
+            Some(place) => physical_location(Some(&place.file), Some(place.position)),
+            None => own.clone(),
+        };
+        let message = message(&key.to_string());
+        locations.push(json!({"id": id, "physicalLocation": physical, "message": message}));
+    }
+    locations
+}
+
+/// GitHub rejects a whole upload if one location lacks this, so what is no file gets a name too.
+fn physical_location(file: Option<&Path>, position: Option<Position>) -> Value {
+    let uri = match file.map(on_disk) {
+        Some(Some(path)) => uri(path),
+        Some(None) => "stdin".to_owned(),
+        None => "cluster".to_owned(),
+    };
+    let at = position.unwrap_or(Position::START);
+    json!({
+        "artifactLocation": {"uri": uri},
+        "region": {"startLine": at.line, "startColumn": at.column},
+    })
+}
+
+/// SARIF reads `[text](target)` as a link, so a user's text may not hold `](`.
+fn message(text: &str) -> Value {
+    json!({"text": text.replace("](", "\\](")})
 }
 
 fn uri(path: &Path) -> String {
-    let encoded = path
-        .as_os_str()
-        .as_encoded_bytes()
-        .iter()
-        .map(|&byte| match char::from(byte) {
-            c if std::path::is_separator(c) => "/".to_owned(),
-            c if c.is_ascii_alphanumeric() || "-._~".contains(c) => c.to_string(),
-            _ => format!("%{byte:02X}"),
-        });
-    let encoded: String = encoded.collect();
-    if path.is_absolute() {
-        format!("file:///{}", encoded.trim_start_matches('/'))
-    } else {
-        encoded
-    }
+    let encoded = percent_encode(path.as_os_str().as_encoded_bytes(), ESCAPED_IN_PATHS);
+    let scheme = if path.is_absolute() { "file://" } else { "" };
+    format!("{scheme}{encoded}")
 }

@@ -1,62 +1,55 @@
 //! `--output text`: each finding with its place and the line it is on.
 
 use std::io::{self, Write};
-use std::ops::Range;
+use std::path::Path;
 
-use anstyle::{AnsiColor, Style};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
+use anstyle::Style;
 
 use super::{Entry, Located, Summary};
 use crate::engine::model::finding::{printable, shortened};
 use crate::engine::schema::Source;
+use crate::engine::yaml::Position;
+use crate::manifest::Excerpt;
 
 const BOLD: Style = Style::new().bold();
-const MARGIN: Style = AnsiColor::Blue.on_default().bold();
 
-/// Bytes of a long line, such as minified JSON, that are shown on each side of the finding.
-const CONTEXT_BYTES: usize = 60;
+/// Excerpts come cut to length, so the renderer is never to cut them again.
+const RENDERER: Renderer = Renderer::styled().term_width(10_000);
+
+const RELATED_EXCERPTS: usize = 3;
 
 pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
     for entry in entries {
         for located in &entry.findings {
-            write_finding(entry, located, out)?;
+            writeln!(out, "{}\n", RENDERER.render(&[group(entry, located)]))?;
         }
         if entry.omitted > 0 {
+            let label = entry.identity.label().unwrap_or_default();
             writeln!(
                 out,
-                "{} more findings in {} are not shown\n",
-                entry.omitted,
-                entry.identity.label().unwrap_or_default()
+                "{} more findings in {label} are not shown\n",
+                entry.omitted
             )?;
         }
     }
-    for (name, versions) in entries.iter().filter_map(|entry| {
-        entry
-            .identity
-            .name
-            .as_ref()
-            .zip(entry.stored_versions.as_ref())
-    }) {
-        writeln!(
-            out,
-            "{}",
-            printable(&format!("{name}: storedVersions [{}]", versions.join(", ")))
-        )?;
+    for entry in entries {
+        if let (Some(name), Some(versions)) = (&entry.identity.name, &entry.stored_versions) {
+            let line = format!("{name}: storedVersions [{}]", versions.join(", "));
+            writeln!(out, "{}", printable(&line))?;
+        }
     }
-    let Summary {
-        objects,
-        errors,
-        warnings,
-        skipped,
-    } = Summary::of(entries);
-    write!(
-        out,
-        "{BOLD}{}: {}, {}{BOLD:#}",
-        count(objects, "object"),
-        count(errors, "error"),
-        count(warnings, "warning")
-    )?;
-    if skipped > 0 {
-        write!(out, ", {skipped} skipped (unknown kind)")?;
+    write_summary(entries, out)
+}
+
+fn write_summary(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
+    let summary = Summary::of(entries);
+    let objects = count(summary.objects, "object");
+    let errors = count(summary.errors, "error");
+    let warnings = count(summary.warnings, "warning");
+    write!(out, "{BOLD}{objects}: {errors}, {warnings}{BOLD:#}")?;
+    if summary.skipped > 0 {
+        write!(out, ", {} skipped (unknown kind)", summary.skipped)?;
     }
     writeln!(out)?;
     let built_in = entries
@@ -64,10 +57,10 @@ pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
         .filter(|entry| entry.schema == Some(Source::BuiltIn))
         .count();
     if built_in > 0 {
+        let objects = count(built_in, "object");
         writeln!(
             out,
-            "{} judged by a built-in schema; --crds or --cluster gives the full one",
-            count(built_in, "object")
+            "{objects} judged by a built-in schema; --crds or --cluster gives the full one"
         )?;
     }
     Ok(())
@@ -77,80 +70,65 @@ fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-fn write_finding(entry: &Entry<'_>, located: &Located, out: &mut dyn Write) -> io::Result<()> {
+fn group<'a>(entry: &Entry<'_>, located: &'a Located) -> Group<'a> {
     let finding = &located.finding;
-    let colour = if finding.is_error() {
-        AnsiColor::Red
+    let level = if finding.is_error() {
+        Level::ERROR
     } else {
-        AnsiColor::Yellow
+        Level::WARNING
+    };
+    let mut elements: Vec<Element<'a>> = Vec::new();
+    let subject = subject(entry, located);
+    if let Some((file, position)) = entry.file.zip(located.position) {
+        elements.push(origin(file, position));
     }
-    .on_default()
-    .bold();
-    writeln!(
-        out,
-        "{colour}{}[{}]{colour:#}{BOLD}: {}{BOLD:#}",
-        finding.severity.as_str(),
-        finding.rule,
-        finding.message
-    )?;
-
-    let number = located
-        .position
-        .map(|position| position.line.to_string())
-        .unwrap_or_default();
-    let margin = " ".repeat(number.len());
-    let file = entry.file.map(|file| {
-        let position = located
-            .position
-            .map(|at| format!(":{}:{}", at.line, at.column))
-            .unwrap_or_default();
-        format!("{}{position}", printable(&file.path.to_string_lossy()))
-    });
-    let place: Vec<_> = file.into_iter().chain(entry.identity.label()).collect();
-    writeln!(out, "{margin}{MARGIN}-->{MARGIN:#} {}", place.join(", "))?;
-
-    let path = printable(&shortened(&finding.path.to_string(), 300));
-    match entry
-        .file
-        .zip(located.excerpt.clone())
-        .and_then(|(file, bytes)| excerpt(file.text, bytes))
-    {
-        Some([before, marked, after]) => {
-            let (indent, marks) = (
-                " ".repeat(before.chars().count()),
-                "^".repeat(marked.chars().count().max(1)),
-            );
-            writeln!(out, "{MARGIN}{number} |{MARGIN:#} {before}{marked}{after}")?;
-            writeln!(
-                out,
-                "{MARGIN}{margin} |{MARGIN:#} {indent}{colour}{}{colour:#}",
-                format!("{marks} {path}").trim_end()
-            )?;
+    match located.excerpt.as_ref().zip(located.position) {
+        Some((excerpt, at)) => {
+            elements.push(snippet(excerpt, at, AnnotationKind::Primary, subject))
         }
-        None if !path.is_empty() => writeln!(out, "{margin}    at {path}")?,
-        None => {}
+        None if subject.is_empty() => {}
+        None => elements.push(Level::NOTE.with_name("at").message(subject).into()),
     }
-    writeln!(out)
+    let shown = located
+        .places
+        .iter()
+        .filter_map(|place| Some((place, place.excerpt.as_ref()?)));
+    for (place, excerpt) in shown.take(RELATED_EXCERPTS) {
+        let label = printable(&place.key.to_string());
+        elements.push(origin(&place.file, place.position));
+        elements.push(snippet(
+            excerpt,
+            place.position,
+            AnnotationKind::Context,
+            label,
+        ));
+    }
+    Group::with_title(level.primary_title(&finding.message).id(finding.rule)).elements(elements)
 }
 
-/// The line around `bytes`, as the text before them, in them and after them.
-fn excerpt(text: &str, bytes: Range<usize>) -> Option<[String; 3]> {
-    let end = text.floor_char_boundary(bytes.end.min(bytes.start + 2 * CONTEXT_BYTES));
-    let before =
-        text.get(text.floor_char_boundary(bytes.start.saturating_sub(CONTEXT_BYTES))..bytes.start)?;
-    let marked = text
-        .get(bytes.start..end)?
-        .lines()
-        .next()
-        .unwrap_or_default();
-    let end = bytes.start + marked.len();
-    let after = text.get(end..text.floor_char_boundary(end + CONTEXT_BYTES))?;
-    Some(
-        [
-            before.rsplit('\n').next()?,
-            marked,
-            after.split(['\r', '\n']).next()?,
-        ]
-        .map(printable),
-    )
+/// As in `spec.ingress of CiliumNetworkPolicy shop/deny`.
+fn subject(entry: &Entry<'_>, located: &Located) -> String {
+    let path = printable(&shortened(&located.finding.path.to_string(), 300));
+    match entry.identity.label() {
+        Some(label) if path.is_empty() => label,
+        Some(label) => format!("{path} of {label}"),
+        None => path,
+    }
+}
+
+/// Apart from the snippet, which may start in the middle of its line and so knows no column.
+fn origin(file: &Path, at: Position) -> Element<'static> {
+    let path = printable(&file.to_string_lossy());
+    Origin::path(path)
+        .line(at.line)
+        .char_column(at.column)
+        .into()
+}
+
+fn snippet(excerpt: &Excerpt, at: Position, kind: AnnotationKind, label: String) -> Element<'_> {
+    let annotation = kind.span(excerpt.marked()).label(label);
+    Snippet::source(excerpt.text())
+        .line_start(at.line)
+        .annotation(annotation)
+        .into()
 }

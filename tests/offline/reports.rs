@@ -42,10 +42,8 @@ fn sarif_describes_each_rule_and_place() {
     );
 
     let piped = crdgate(&["check", "--output", "sarif"], HOSTILE).json();
-    let location = piped["runs"][0]["results"][0]["locations"][0]
-        .as_object()
-        .unwrap();
-    assert_eq!(location.keys().collect::<Vec<_>>(), ["logicalLocations"]);
+    let place = &piped["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
+    assert_eq!(place["artifactLocation"]["uri"], "stdin");
 }
 
 #[test]

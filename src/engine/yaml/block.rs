@@ -5,6 +5,7 @@
 //! it gives up, so it never has to report an error. A property test holds it to the parser's tokens.
 
 use super::Position;
+use super::spelling::{Dialect, Spelling, glued_colons};
 use super::token::{self, Part, Token};
 
 const DEEPEST: usize = 100;
@@ -141,13 +142,11 @@ impl<'a> Reader<'a> {
     }
 
     fn push(&mut self, part: Part<'a>, at: Line<'a>, length: usize) {
-        let (position, start) = (
-            Position {
-                line: at.number,
-                column: at.column + 1,
-            },
-            at.start + at.column,
-        );
+        let position = Position {
+            line: at.number,
+            column: at.column + 1,
+        };
+        let start = at.start + at.column;
         self.tokens.push(Token {
             part,
             anchor: 0,
@@ -266,7 +265,9 @@ impl<'a> Reader<'a> {
         let lines = self.text.get(owner.start..self.line.start)?;
         let dashes = lines.get(..owner.column)?.matches('-').count();
         let enclosing = dashes + if owner.is_item() { 1 } else { 2 };
-        let mut parsed = token::parsed(lines).skip(enclosing);
+        let spelling = Spelling::as_written(lines, Dialect::Kubectl);
+        let needs_respelling = glued_colons(lines).next().is_some();
+        let mut parsed = token::parsed(&spelling).skip(enclosing);
         let mut open = 0_usize;
         loop {
             let mut token = parsed
@@ -274,13 +275,14 @@ impl<'a> Reader<'a> {
                 .ok()
                 .filter(|token| token.anchor == 0 && !value.is_blank())?;
             match token.part {
+                Part::Map | Part::List if needs_respelling => return None,
                 Part::Map | Part::List => open += 1,
                 Part::End => open = open.checked_sub(1)?,
                 Part::Scalar { .. } | Part::Alias(_) => {}
             }
             token.position.line += owner.number - 1;
             token.bytes = owner.start + token.bytes.start..owner.start + token.bytes.end;
-            self.tokens.push(token);
+            self.tokens.push(token.into_owned());
             if open == 0 {
                 let closings =
                     parsed.map(|token| token.ok().filter(|token| token.part == Part::End));
@@ -306,7 +308,8 @@ pub fn assert_agrees(text: &str) -> bool {
             .filter(|_| is_written)
             .map(|written| (token.position, token.bytes.start, written))
     };
-    let mut full = token::parsed(text);
+    let spelling = Spelling::as_written(text, Dialect::Kubectl);
+    let mut full = token::parsed(&spelling);
     for ours in &fast {
         let theirs = full.next();
         let is_same = |theirs: &Token<'_>| {

@@ -1,17 +1,18 @@
 //! One YAML document to JSON, with the result that kubectl gets.
 
 pub mod block;
-mod repair;
+mod refusals;
 pub mod scalar;
+pub mod spelling;
 mod token;
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 
 use granit_parser::ScanError;
 use serde_json::{Map, Value};
 
-pub use self::token::{Part, Token, tokens};
+pub use self::spelling::Dialect;
+pub use self::token::{Part, Token, Tokens, with_tokens};
 use crate::engine::model::limits::{ALIAS_EXPANSION_BYTES, NESTING};
 
 /// Lines and columns count from 1.
@@ -50,39 +51,22 @@ impl From<ScanError> for SyntaxError {
 
 /// The first document of `text`, or null when there is none. A repeated key keeps its last value.
 pub fn parse(text: &str) -> Result<Value, SyntaxError> {
-    let mut repairs_left = (REPARSED_BYTES / text.len().max(1)).clamp(2, REPAIRS);
-    let mut text = Cow::Borrowed(text);
-    loop {
-        let error = match build(&text)? {
-            Ok(value) => return Ok(value),
-            Err(error) if repairs_left == 0 => return Err(error.into()),
-            Err(error) => error,
-        };
-        text = repair::repaired(&text, &error).ok_or(error)?.into();
-        repairs_left -= 1;
-    }
+    parse_as(text, Dialect::Kubectl)
 }
 
-/// Each repair parses the document again, so a long one gets fewer.
-const REPAIRS: usize = 200;
-const REPARSED_BYTES: usize = 2 << 20;
+pub fn parse_as(text: &str, dialect: Dialect) -> Result<Value, SyntaxError> {
+    with_tokens(text, dialect, build)?
+}
 
-/// The inner error is the parser's, which a repair may remove.
-fn build(text: &str) -> Result<Result<Value, ScanError>, SyntaxError> {
+/// The outer error is the parser's, which a respelling may remove.
+fn build(tokens: Tokens<'_, '_>) -> Result<Result<Value, SyntaxError>, ScanError> {
     let mut builder = Builder::default();
-    for token in tokens(text) {
-        let Token {
-            part,
-            anchor,
-            position,
-            ..
-        } = match token {
-            Ok(token) => token,
-            Err(error) => return Ok(Err(error)),
-        };
-        builder
-            .take(part, anchor)
-            .map_err(|cause| SyntaxError { cause, position })?;
+    for token in tokens {
+        let token = token?;
+        let position = token.position;
+        if let Err(cause) = builder.take(token.part, token.anchor) {
+            return Ok(Err(SyntaxError { cause, position }));
+        }
     }
     Ok(Ok(builder.root))
 }

@@ -4,6 +4,8 @@ use base64::Engine;
 use granit_parser::Tag;
 use serde_json::{Number, Value};
 
+use crate::engine::model::cursor::whole_number;
+
 pub fn resolve(text: &str, is_plain: bool, tag: Option<&Tag>) -> Result<Value, String> {
     let Some(tag) = tag else {
         return if is_plain {
@@ -16,7 +18,7 @@ pub fn resolve(text: &str, is_plain: bool, tag: Option<&Tag>) -> Result<Value, S
         match tag.suffix_in_namespace("tag:yaml.org,2002:").as_deref() {
             Some("null") => ("null", Value::is_null),
             Some("bool") => ("bool", Value::is_boolean),
-            Some("int") => ("int", Value::is_number),
+            Some("int") => ("int", |value| value.is_i64() || value.is_u64()),
             Some("float") => ("float", Value::is_number),
             Some("binary") => return binary(text),
             _ => return Ok(text.into()),
@@ -49,6 +51,10 @@ fn number(text: &str) -> Option<Number> {
     if !text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) {
         return None;
     }
+    // After a leading point, kubectl takes an underscore only between digits.
+    if text.starts_with("._") {
+        return None;
+    }
     let text = text.replace('_', "");
     integer(&text).or_else(|| float(&text))
 }
@@ -78,10 +84,7 @@ fn float(text: &str) -> Option<Number> {
     // Rust also parses `inf` and `NaN`, which `from_f64` turns down.
     let number = Number::from_f64(text.parse().ok()?)?;
     // kubectl sends 8080.0 as 8080.
-    Some(
-        crate::engine::model::cursor::whole_number(&number.clone().into())
-            .map_or(number, Number::from),
-    )
+    Some(whole_number(&number.clone().into()).map_or(number, Number::from))
 }
 
 fn binary(text: &str) -> Result<Value, String> {

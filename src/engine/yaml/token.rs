@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use granit_parser::{Event, Parser, ScalarStyle, ScanError, Span, StrInput, Tag};
+use granit_parser::{Event, ScalarStyle, ScanError, Span, Tag};
 
 use super::Position;
-use crate::engine::model::limits::NESTING;
+use super::refusals::Refusals;
+use super::spelling::{Dialect, Spelling};
 
 #[derive(Debug, PartialEq)]
 pub enum Part<'a> {
@@ -31,33 +32,45 @@ pub struct Token<'a> {
     pub bytes: Range<usize>,
 }
 
-/// The tokens of the first document of `text`.
-pub fn tokens(text: &str) -> Box<dyn Iterator<Item = Result<Token<'_>, ScanError>> + '_> {
+pub type Tokens<'i, 't> = &'i mut dyn Iterator<Item = Result<Token<'t>, ScanError>>;
+
+/// Gives `read` the tokens of the first document of `text`. It should pass an error on, and may
+/// then be called again from the start.
+pub fn with_tokens<T>(
+    text: &str,
+    dialect: Dialect,
+    mut read: impl FnMut(Tokens<'_, '_>) -> Result<T, ScanError>,
+) -> Result<T, ScanError> {
     match super::block::tokens(text) {
-        Some(tokens) => Box::new(tokens.into_iter().map(Ok)),
-        None => Box::new(parsed(text)),
+        Some(tokens) => read(&mut tokens.into_iter().map(Ok)),
+        None => Spelling::read(text, dialect, |spelling| read(&mut parsed(spelling))),
     }
 }
 
-/// The same, by the full parser alone.
-pub(super) fn parsed(text: &str) -> impl Iterator<Item = Result<Token<'_>, ScanError>> {
-    let first_document =
-        events(text).take_while(|event| !matches!(event, Ok((Event::DocumentEnd { .. }, _))));
-    first_document.filter_map(|event| event.map(|(event, span)| token(event, span)).transpose())
+/// The tokens by the full parser alone.
+pub(super) fn parsed<'s>(
+    spelling: &'s Spelling<'_>,
+) -> impl Iterator<Item = Result<Token<'s>, ScanError>> {
+    let is_strict = spelling.dialect == Dialect::Kubectl;
+    let mut refusals = is_strict.then(|| Refusals::new(spelling.written));
+    let checked = spelling.events(false).map(move |event| {
+        let (event, span) = event?;
+        if let Some(refusals) = &mut refusals {
+            refusals.check(&event, span)?;
+        }
+        Ok((event, span))
+    });
+    checked
+        .take_while(|event| !matches!(event, Ok((Event::DocumentEnd { .. }, _))))
+        .filter_map(|event| {
+            event
+                .map(|(event, span)| token(spelling, event, span))
+                .transpose()
+        })
 }
 
-/// The parser, under the options that match kubectl's.
-pub(super) fn events(text: &str) -> Parser<'_, StrInput<'_>> {
-    let options = granit_parser::options! {
-        emit_comments: false,
-        block_scalar_eof_without_line_feed: true,
-        flow_nesting_limit: NESTING + 1,
-        block_nesting_limit: NESTING + 1,
-    };
-    Parser::new_from_str_with_options(text, options)
-}
-
-fn token(event: Event<'_>, span: Span) -> Option<Token<'_>> {
+fn token<'s>(spelling: &Spelling<'_>, event: Event<'s>, span: Span) -> Option<Token<'s>> {
+    let bytes = span.byte_range().unwrap_or_default();
     let (part, anchor) = match event {
         Event::MappingStart { anchor_id, .. } => (Part::Map, anchor_id),
         Event::SequenceStart { anchor_id, .. } => (Part::List, anchor_id),
@@ -70,18 +83,12 @@ fn token(event: Event<'_>, span: Span) -> Option<Token<'_>> {
             tag,
             ..
         } => {
-            let (is_plain, tag) = (
-                matches!(style, ScalarStyle::Plain { .. }),
-                tag.map(|tag| Box::new(tag.into_owned())),
-            );
-            (
-                Part::Scalar {
-                    text: value,
-                    is_plain,
-                    tag,
-                },
-                anchor_id,
-            )
+            let scalar = Part::Scalar {
+                text: spelling.restore(value, bytes.clone()),
+                is_plain: matches!(style, ScalarStyle::Plain { .. }),
+                tag: tag.map(|tag| Box::new(tag.into_owned())),
+            };
+            (scalar, anchor_id)
         }
         _ => return None,
     };
@@ -89,6 +96,39 @@ fn token(event: Event<'_>, span: Span) -> Option<Token<'_>> {
         part,
         anchor,
         position: Position::of(&span.start),
-        bytes: span.byte_range().unwrap_or_default(),
+        bytes,
     })
+}
+
+impl Token<'_> {
+    pub fn scalar(&self) -> Option<&str> {
+        match &self.part {
+            Part::Scalar { text, .. } => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(super) fn into_owned(self) -> Token<'static> {
+        let part = match self.part {
+            Part::Map => Part::Map,
+            Part::List => Part::List,
+            Part::End => Part::End,
+            Part::Alias(anchor) => Part::Alias(anchor),
+            Part::Scalar {
+                text,
+                is_plain,
+                tag,
+            } => Part::Scalar {
+                text: text.into_owned().into(),
+                is_plain,
+                tag,
+            },
+        };
+        Token {
+            part,
+            anchor: self.anchor,
+            position: self.position,
+            bytes: self.bytes,
+        }
+    }
 }

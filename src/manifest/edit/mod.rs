@@ -27,7 +27,7 @@ pub fn apply(document: &Document<'_>, value: &Value, edits: &[Edit]) -> Option<S
         .unwrap_or("\n");
 
     let mut text = document.text.to_owned();
-    let mut tree = Tree::parse(&text)?;
+    let mut tree = Tree::parse(&text, document.syntax.dialect())?;
     let comments = sorted_comments(&text, &tree);
     for round in rounds(edits) {
         let splicer = Splicer {
@@ -48,7 +48,7 @@ pub fn apply(document: &Document<'_>, value: &Value, edits: &[Edit]) -> Option<S
             done = splice.bytes.end;
         }
         text = edited + text.get(done..)?;
-        tree = Tree::parse(&text)?;
+        tree = Tree::parse(&text, document.syntax.dialect())?;
     }
     let result = Document {
         text: &text,
@@ -74,10 +74,8 @@ fn sorted_comments(text: &str, tree: &Tree) -> Vec<String> {
 fn rounds(edits: &[Edit]) -> Vec<Vec<&Edit>> {
     let mut rounds: Vec<Vec<&Edit>> = Vec::new();
     // The first round that is free after the edits in a map, and after those in or below it.
-    let (mut free_at, mut free_below) = (
-        HashMap::<&[Segment], usize>::new(),
-        HashMap::<&[Segment], usize>::new(),
-    );
+    let mut free_at = HashMap::<&[Segment], usize>::new();
+    let mut free_below = HashMap::<&[Segment], usize>::new();
     for edit in edits {
         let path = edit.parent.0.as_slice();
         let prefixes = || (0..=path.len()).filter_map(|length| path.get(..length));

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use granit_parser::{Event, Parser, ScalarStyle, StructureStyle};
+use granit_parser::{Event, ScalarStyle, ScanError, Span, StructureStyle};
 
-use crate::engine::model::limits::NESTING;
 use crate::engine::model::path::Segment;
+use crate::engine::yaml::Dialect;
+use crate::engine::yaml::spelling::Spelling;
 
 pub struct Tree {
     pub root: Node,
@@ -31,12 +32,24 @@ pub enum Form {
 pub type Pair = [Node; 2];
 
 impl Tree {
-    pub fn parse(text: &str) -> Option<Self> {
-        let options = granit_parser::options! { flow_nesting_limit: NESTING + 1, block_nesting_limit: NESTING + 1 };
-        let (mut open, mut root, mut comments) =
-            (Vec::<(Node, StructureStyle)>::new(), None, Vec::new());
-        for event in Parser::new_from_str_with_options(text, options) {
-            let (event, span) = event.ok()?;
+    pub fn parse(text: &str, dialect: Dialect) -> Option<Self> {
+        Spelling::read(text, dialect, Self::read).ok()?
+    }
+
+    fn read(spelling: &Spelling<'_>) -> Result<Option<Self>, ScanError> {
+        let mut failure = None;
+        let events = spelling
+            .events(true)
+            .map_while(|event| event.map_err(|error| failure = Some(error)).ok());
+        let tree = Self::build(spelling.written, events);
+        failure.map_or(Ok(tree), Err)
+    }
+
+    fn build<'e>(text: &str, events: impl Iterator<Item = (Event<'e>, Span)>) -> Option<Self> {
+        let mut open = Vec::<(Node, StructureStyle)>::new();
+        let mut root = None;
+        let mut comments = Vec::new();
+        for (event, span) in events {
             let mut bytes = span.byte_range()?;
             let node = match event {
                 Event::Scalar { value, style, .. } => {
@@ -83,6 +96,8 @@ impl Tree {
                     node
                 }
                 Event::Comment { .. } => {
+                    // Respelling moves a `#` with no space before it one place on.
+                    bytes.start -= usize::from(text.get(..bytes.start)?.ends_with('#'));
                     comments.push(bytes);
                     continue;
                 }
