@@ -301,12 +301,14 @@ webhooks:
         name: crdgate
         namespace: "crdgate"
         port: 443
-        path: /mutate
+        path: /mutate/managed-fields
     matchConditions:
       - name: not-a-bypass-user
         expression: '!(request.userInfo.username in ["system:serviceaccount:kube-system:cilium","system:serviceaccount:kube-system:cilium-operator","system:serviceaccount:kube-system:generic-garbage-collector"])'
       - name: not-break-glass
         expression: "!(has(object.metadata.labels) && 'crdgate.dev/break-glass' in object.metadata.labels && object.metadata.labels['crdgate.dev/break-glass'] == 'true')"
+      - name: not-releasing-a-deleted-object
+        expression: "!(request.operation == 'UPDATE' && has(oldObject.metadata.deletionTimestamp) && has(oldObject.metadata.finalizers) && (!has(object.metadata.finalizers) || size(object.metadata.finalizers) < size(oldObject.metadata.finalizers)))"
     rules:
       - apiGroups: [cilium.io]
         apiVersions: ["*"]
@@ -398,6 +400,8 @@ webhooks:
         expression: '!(request.userInfo.username in ["system:serviceaccount:kube-system:cilium","system:serviceaccount:kube-system:cilium-operator","system:serviceaccount:kube-system:generic-garbage-collector"])'
       - name: not-break-glass
         expression: "!(has(object.metadata.labels) && 'crdgate.dev/break-glass' in object.metadata.labels && object.metadata.labels['crdgate.dev/break-glass'] == 'true')"
+      - name: not-releasing-a-deleted-object
+        expression: "!(request.operation == 'UPDATE' && has(oldObject.metadata.deletionTimestamp) && has(oldObject.metadata.finalizers) && (!has(object.metadata.finalizers) || size(object.metadata.finalizers) < size(oldObject.metadata.finalizers)))"
     rules:
       - apiGroups: [cilium.io]
         apiVersions: ["*"]

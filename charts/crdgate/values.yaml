@@ -13,7 +13,7 @@ config:
   rules:
     # The API server has already enforced the live CRD, so a refusal here could only come from a stale snapshot.
     schema: warning
-  # For a first rollout: report everything, refuse nothing.
+  # For a first rollout: report everything, refuse and change nothing.
   warnOnly: false
   watch:
     # Each adds cluster-wide list and watch rights. crdgate asks for metadata only, but RBAC cannot hold it to that.
@@ -24,7 +24,7 @@ webhook:
   # For the validating hook. The mutating hook always fails open.
   failurePolicy: Ignore
   timeoutSeconds: 3
-  # Move objects and their managedFields off deprecated apiVersions.
+  # Move managedFields off deprecated apiVersions.
   mutate: true
   namespaceSelector: {}
   # Where Cilium runs. Its agent and operator skip both hooks, even while crdgate is down.
@@ -88,7 +88,7 @@ webhook:
 tls:
   # selfManaged, certManager or existingSecret.
   mode: selfManaged
-  # selfManaged and certManager: how long a certificate and its authority last.
+  # selfManaged and certManager: how long a certificate and its authority last. At least 1h for certManager.
   lifetime: 2160h
   caLifetime: 43800h
   # certManager: your own issuer, as in {name: corp, kind: ClusterIssuer}. The chart makes one when empty.

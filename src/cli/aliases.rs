@@ -20,7 +20,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Verdict> {
     let snapshot = args.schemas.snapshot(&Checks::default(), &|_| true)?;
-    let (aliases, catalog) = (&snapshot.enforcement.aliases, &*snapshot.catalog);
+    let aliases = &snapshot.enforcement.aliases;
+    let catalog = &*snapshot.catalog;
     let name = args
         .name
         .as_deref()
@@ -34,7 +35,10 @@ pub fn run(args: Args) -> Result<Verdict> {
         };
         match (
             aliases.successors(catalog, gvk).last(),
-            aliases.get(gvk).map(|alias| alias.note.as_str()),
+            aliases
+                .get(gvk)
+                .filter(|alias| alias.is_due())
+                .map(|alias| alias.note.as_str()),
         ) {
             (Some(to), note) => Some(format!(
                 "{} -> {} ({})",

@@ -10,6 +10,10 @@ use crate::cluster::{self, Cluster, audit, repair};
 use crate::engine::review::Snapshot;
 use crate::report::{Entry, Identity};
 
+/// Said before an upgrade, when a clean report could be taken for proof.
+const UNSEEN: &str = "audit sees only stored objects, not clients that still send an old version or \
+    the manifests in Helm's releases; see crdgate_old_version_writes_total and the upgrade guide";
+
 #[derive(clap::Args)]
 pub struct Args {
     /// Repair managedFields, store objects again at the storage version, then trim storedVersions
@@ -53,6 +57,9 @@ pub fn run(args: Args) -> Result<Verdict> {
     });
     progress.finish_and_clear();
     let verdict = args.output.report(&entries?)?;
+    if args.fix || !args.checks.next_crds.is_empty() {
+        complain(UNSEEN);
+    }
     if shortfall.failures > 0 {
         bail!(
             "the audit is not complete: {} requests failed",

@@ -36,7 +36,7 @@ enum Command {
     /// Check the objects in a live cluster, and what old versions they still carry
     Audit(audit::Args),
     /// Prove that the cluster calls the installed webhook, with a dry run of a bad object
-    SelfTest,
+    SelfTest(self_test::Args),
     /// Say what a rule catches and how to fix it, or list the rules
     Explain(explain::Args),
     /// Move manifests to current versions, kinds and fields, keeping their comments
@@ -71,7 +71,7 @@ pub fn main() -> ExitCode {
             match command {
                 Command::Serve(args) => serve::run(args),
                 Command::Audit(args) => audit::run(args),
-                Command::SelfTest => self_test::run(),
+                Command::SelfTest(args) => self_test::run(args),
                 Command::Check(args) => check::run(args),
                 Command::Explain(args) => explain::run(args),
                 Command::Migrate(args) => migrate::run(args),

@@ -19,7 +19,7 @@ use crate::webhook::{self, CertificateFiles, Certificates, Listeners, Webhook};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// HTTPS, for /validate, /validate/patch and /mutate
+    /// HTTPS, for the admission routes
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8443")]
     listen: SocketAddr,
     /// Plain HTTP, for /healthz, /readyz and /metrics

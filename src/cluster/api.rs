@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures::StreamExt;
-use kube::api::{Api, ApiResource, ListParams, Patch, PatchParams};
+use kube::api::{Api, ApiResource, DeleteParams, ListParams, Patch, PatchParams};
 use kube::core::{DynamicResourceScope, GroupVersionKind, ListMeta};
 use kube::runtime::watcher::{self, Event};
 use serde_json::Value;
@@ -205,6 +205,13 @@ impl Collection {
         self.request("get", self.api().get(name)).await
     }
 
+    pub async fn delete(&self, name: &str) -> Result<(), ClusterError> {
+        let params = DeleteParams::default();
+        self.request("delete", self.api().delete(name, &params))
+            .await
+            .map(drop)
+    }
+
     /// The status code and everything that the API server says, warnings included, to a dry-run create.
     pub async fn try_creating(&self, object: &Value) -> Result<(u16, String), ClusterError> {
         let send = async {
@@ -252,10 +259,8 @@ impl Collection {
         let patch = Patch::<()>::Json(json_patch::Patch(
             [precondition].into_iter().chain(operations).collect(),
         ));
-        let (api, name) = (
-            self.in_namespace(metadata["namespace"].as_str()).api(),
-            metadata["name"].as_str().unwrap_or_default(),
-        );
+        let api = self.in_namespace(metadata["namespace"].as_str()).api();
+        let name = metadata["name"].as_str().unwrap_or_default();
         let params = PatchParams {
             field_manager: Some(FIELD_MANAGER.into()),
             ..PatchParams::default()

@@ -9,7 +9,10 @@ use super::raw::Raw;
 use crate::engine::enforcement::Origin;
 use crate::engine::graph::Detail;
 use crate::engine::model::kind::Gvk;
+use crate::engine::model::limits::NESTING;
+use crate::engine::model::path::FieldPath;
 use crate::engine::review::{Request, Review, Snapshot};
+use crate::engine::schema::table::NOT_CHECKED;
 
 /// What controllers create on behalf of a Gateway, and so where else owner references are looked for.
 const OWNED: [(&str, &str, &str); 5] = [
@@ -93,21 +96,34 @@ fn typed(mut object: Value, gvk: Gvk<'_>) -> Value {
     object
 }
 
+fn too_deep() -> Review {
+    let message = format!(
+        "this object nests deeper than the limit of {NESTING} levels, so it was not checked"
+    );
+    Review {
+        findings: vec![NOT_CHECKED.finding(FieldPath::default(), message)],
+        ..Review::default()
+    }
+}
+
 async fn each(
     source: &Collection,
     native: Option<Gvk<'_>>,
     review: impl Fn(&Value) -> Review + Sync,
     take: &mut impl FnMut(Event<'_>),
 ) -> Result<(), ClusterError> {
+    let judge = |raw: &Raw| {
+        let object = native.into_iter().fold(raw.parse()?, typed);
+        let review = if raw.is_too_deep() {
+            too_deep()
+        } else {
+            review(&object)
+        };
+        Some((object, review))
+    };
     let take_page = async |page: Vec<Raw>| {
-        let objects = page
-            .par_iter()
-            .filter_map(Raw::parse)
-            .map(|object| native.into_iter().fold(object, typed));
-        for (review, object) in objects
-            .map(|object| (review(&object), object))
-            .collect::<Vec<_>>()
-        {
+        let reviewed: Vec<_> = page.par_iter().filter_map(judge).collect();
+        for (object, review) in reviewed {
             take(Event::Reviewed(&object, review));
         }
     };

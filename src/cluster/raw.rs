@@ -8,6 +8,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use crate::engine::model::json;
+
 /// An object, unparsed but for its identity, so that one that cannot be decoded stalls nothing.
 #[derive(Clone, Debug)]
 pub struct Raw {
@@ -24,11 +26,18 @@ impl Raw {
         self.metadata.namespace.as_deref()
     }
 
+    /// What lies past the nesting limit is left out, so that the object still counts as a neighbour.
     pub fn parse(&self) -> Option<Value> {
-        let parsed = crate::engine::model::json::parse(self.json.get().as_bytes());
-        parsed
+        let whole = self.json.get().as_bytes();
+        let cut = json::cut_to_limit(whole);
+        json::parse(cut.as_deref().unwrap_or(whole))
             .inspect_err(|error| tracing::warn!(name = self.name(), %error, "skipping an object"))
             .ok()
+    }
+
+    /// Whether [`Self::parse`] leaves something out. Such an object is not judged or written back.
+    pub fn is_too_deep(&self) -> bool {
+        json::is_too_deep(self.json.get().as_bytes())
     }
 
     /// Annotations are left behind, since one of them can hold a copy of a Secret's values.

@@ -19,6 +19,8 @@ use crate::engine::schema::{Crd, CrdVersion, unknown_fields};
 /// Tries for an object that someone else keeps writing.
 const ATTEMPTS: usize = 5;
 
+const TOO_DEEP: &str = "it nests too deeply to be read whole";
+
 pub enum Event<'a> {
     /// Its `managedFields` were repaired, or it was stored again.
     Written(&'a Value),
@@ -78,6 +80,7 @@ async fn repair_kind(
                 continue;
             };
             let result = match would_lose.get(&object["metadata"]["uid"]) {
+                _ if raw.is_too_deep() => Err(TOO_DEEP.to_owned()),
                 Some(field) => Err(format!(
                     "{} has no {field}, so storing it again would lose that; migrate and apply it",
                     storage.name
@@ -179,6 +182,7 @@ impl Repairer<'_> {
                 Err(error) => Err(error),
             };
             match fresh {
+                Ok(raw) if raw.is_too_deep() => return Err(TOO_DEEP.to_owned()),
                 Ok(raw) => object = raw.parse().ok_or("it cannot be decoded")?,
                 Err(gone) if gone.has_status(&[404]) => return Ok(Done::Unchanged),
                 Err(error) => return Err(error.to_string()),

@@ -53,7 +53,7 @@ impl Enforcement {
         let mut schema_rules = crate::engine::schema::table::RULES.iter();
         let runs_schema = schema_rules.any(|rule| levels.get(rule.id) != Some(&Level::Off));
         Self {
-            aliases: AliasMap::new(&settings.aliases),
+            aliases: AliasMap::new(&settings.aliases, settings.versions),
             settings,
             levels,
             runs_schema,

@@ -224,7 +224,7 @@ impl Snapshot {
             .extend(deprecation::check(aliases, &self.catalog, sent));
         review
             .findings
-            .extend(fields::check(&self.catalog, gvk, object));
+            .extend(fields::check(aliases, &self.catalog, gvk, object));
         if matches!(origin, Origin::Stored) {
             review.findings.extend(self.check_stored(object));
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::engine::alias::AliasMap;
+use crate::engine::alias::{AliasMap, fields};
 use crate::engine::model::Shape;
 use crate::engine::model::budget::Budget;
 use crate::engine::model::finding::{Finding, Severity};
@@ -87,11 +87,18 @@ pub fn check(
     let faults = schema::validate(crd, version, object, None, shape).into_iter();
     let faults = faults
         .filter(|f| f.is_error() && !known.contains(&(f.rule, &f.path)) && !is_status(&f.path));
-    findings.extend(faults.map(|Finding { rule, path, message, .. }| match rule == UNKNOWN_FIELD.id {
-        true => {
-            PRUNED.finding(path, "the next CRD does not have this field, so its value would be lost; move or remove it")
-        }
-        false => REFUSED.finding(path, format!("the next CRD would refuse this: {message}")),
-    }));
+    findings.extend(faults.map(|fault| coming(gvk, fault)));
     findings
+}
+
+/// A fault under the next CRD, as it is reported today.
+fn coming(gvk: Gvk<'_>, fault: Finding) -> Finding {
+    if fault.rule != UNKNOWN_FIELD.id {
+        let message = format!("the next CRD would refuse this: {}", fault.message);
+        return REFUSED.finding(fault.path, message);
+    }
+    let advice = fields::caution(gvk, &fault.path).unwrap_or("move or remove it");
+    let message =
+        format!("the next CRD does not have this field, so its value would be lost; {advice}");
+    PRUNED.finding(fault.path, message)
 }

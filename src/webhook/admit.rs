@@ -1,16 +1,21 @@
 //! One AdmissionReview in, one out.
 
+use std::collections::BTreeSet;
+
 use super::Webhook;
 use super::intake::Rejection;
 use super::metrics::Outcome;
 use super::wire::{Operation, Request, Response};
 use crate::engine::alias::deprecation;
-use crate::engine::alias::rewrite::{self, Rewrite};
+use crate::engine::alias::rewrite::{self, Reach, Rewrite};
 use crate::engine::enforcement::Origin;
 use crate::engine::model::Shape;
 use crate::engine::model::finding::shortened;
-use crate::engine::model::kind::Kind;
+use crate::engine::model::json;
+use crate::engine::model::kind::{Gvk, Kind};
+use crate::engine::model::limits::NESTING;
 use crate::engine::review::{self, Snapshot};
+use crate::engine::schema::table::NOT_CHECKED;
 use crate::engine::variant;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,17 +23,28 @@ pub enum Route {
     Validate,
     ValidatePatch,
     Mutate,
+    MutateManagedFields,
 }
 
 impl Route {
-    pub const ALL: [Self; 3] = [Self::Validate, Self::ValidatePatch, Self::Mutate];
+    pub const ALL: [Self; 4] = [
+        Self::Validate,
+        Self::ValidatePatch,
+        Self::Mutate,
+        Self::MutateManagedFields,
+    ];
 
     pub fn path(self) -> &'static str {
         match self {
             Self::Validate => "/validate",
             Self::ValidatePatch => "/validate/patch",
             Self::Mutate => "/mutate",
+            Self::MutateManagedFields => "/mutate/managed-fields",
         }
+    }
+
+    fn mutates(self) -> bool {
+        matches!(self, Self::Mutate | Self::MutateManagedFields)
     }
 }
 
@@ -43,24 +59,55 @@ pub struct Answer {
 
 impl Webhook {
     pub fn admit(&self, route: Route, body: &[u8]) -> Result<Answer, Rejection> {
-        let mut request =
-            Request::parse(body).map_err(|cause| Rejection::NotAReview(shortened(&cause, 300)))?;
-        if route != Route::Mutate {
+        let cut = json::cut_to_limit(body);
+        let mut request = Request::parse(cut.as_deref().unwrap_or(body))
+            .map_err(|cause| Rejection::NotAReview(shortened(&cause, 300)))?;
+        if !route.mutates() {
             request.complete_object();
         }
         let snapshot = self.snapshot.load_full();
         let kind = known_kind(&snapshot, &request).unwrap_or(OTHER_KIND);
+        if route == Route::Validate && request.is_write() {
+            self.note_old_version(&snapshot, &request);
+        }
         let (response, outcome) = match route {
             _ if !request.is_write() => (Response::allow(&request), Outcome::Skipped),
+            _ if cut.is_some() => too_deep(route, &request),
             Route::Validate => self.validate(&snapshot, &request, Shape::Whole),
             Route::ValidatePatch => self.validate(&snapshot, &request, Shape::Patch),
-            Route::Mutate => self.mutate(&snapshot, &request, kind),
+            Route::Mutate => self.mutate(&snapshot, &request, kind, Reach::Everything),
+            Route::MutateManagedFields => {
+                self.mutate(&snapshot, &request, kind, Reach::ManagedFields)
+            }
         };
         Ok(Answer {
             body: response.to_bytes(),
             kind: kind.to_owned(),
             outcome,
         })
+    }
+
+    /// Once `managedFields` are rewritten, only this shows that a client still sends an old version.
+    /// No configuration silences it.
+    fn note_old_version(&self, snapshot: &Snapshot, request: &Request<'_>) {
+        let aliases = &snapshot.enforcement.aliases;
+        let sent = request.sent_as().or_else(|| request.gvk());
+        let is_old =
+            |sent: &Gvk<'_>| deprecation::check(aliases, &snapshot.catalog, *sent).is_some();
+        let Some(sent) = sent.filter(is_old) else {
+            return;
+        };
+        let api_version = sent.api_version();
+        self.metrics.count_old_version(sent.kind, &api_version);
+        tracing::info!(
+            kind = sent.kind,
+            api_version,
+            namespace = brief(request.metadata("namespace")),
+            name = brief(request.metadata("name")),
+            user = brief(request.user()),
+            field_manager = request.field_manager().map(brief),
+            "old version sent"
+        );
     }
 
     fn validate<'a>(
@@ -87,8 +134,7 @@ impl Webhook {
             None => Outcome::Allowed,
         };
         if !review.findings.is_empty() {
-            let rules: std::collections::BTreeSet<_> =
-                review.findings.iter().map(|finding| finding.rule).collect();
+            let rules: BTreeSet<_> = review.findings.iter().map(|finding| finding.rule).collect();
             log(
                 request,
                 outcome,
@@ -107,11 +153,17 @@ impl Webhook {
         snapshot: &Snapshot,
         request: &'a Request<'_>,
         kind: &str,
+        reach: Reach,
     ) -> (Response<'a>, Outcome) {
+        let enforcement = &snapshot.enforcement;
+        if enforcement.settings.warn_only {
+            return (Response::allow(request), Outcome::Allowed);
+        }
         match rewrite::plan(
-            &snapshot.enforcement.aliases,
+            &enforcement.aliases,
             &snapshot.catalog,
             &request.object,
+            reach,
         ) {
             Rewrite::Nothing => (Response::allow(request), Outcome::Allowed),
             Rewrite::Patch(operations) => {
@@ -121,13 +173,31 @@ impl Webhook {
             }
             Rewrite::Blocked { successor, field } => {
                 let warning = format!(
-                    "{}: {field}: {successor} has no such field, so the object was not moved to it; run crdgate migrate",
+                    "{}: {field}: {successor} lacks this field or treats it differently, so managedFields \
+                     keep the old version; migrate every writer, then run crdgate audit --fix",
                     deprecation::VERSION.id
                 );
                 (Response::warn(request, &warning), Outcome::Warned)
             }
         }
     }
+}
+
+/// The API server stores deeper objects than crdgate reads, so they are let through.
+fn too_deep<'a>(route: Route, request: &'a Request<'_>) -> (Response<'a>, Outcome) {
+    if route.mutates() {
+        return (Response::allow(request), Outcome::Skipped);
+    }
+    log(request, Outcome::Warned, NOT_CHECKED.id);
+    let warning = format!(
+        "{}: this object nests deeper than the limit of {NESTING} levels, so it was not checked",
+        NOT_CHECKED.id
+    );
+    (Response::warn(request, &warning), Outcome::Warned)
+}
+
+fn brief(text: &str) -> String {
+    shortened(text, 253)
 }
 
 fn known_kind<'a>(snapshot: &Snapshot, request: &'a Request<'_>) -> Option<&'a str> {
@@ -139,7 +209,6 @@ fn known_kind<'a>(snapshot: &Snapshot, request: &'a Request<'_>) -> Option<&'a s
 
 /// Names the object and the rules, and none of the object's content.
 fn log(request: &Request<'_>, outcome: Outcome, rules: &str) {
-    let brief = |text| shortened(text, 253);
     tracing::info!(
         uid = brief(&request.uid),
         kind = request.gvk().map(|gvk| brief(gvk.kind)),

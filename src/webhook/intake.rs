@@ -138,7 +138,8 @@ impl Intake {
         if body.size_hint().lower() > BODY_BYTES as u64 {
             return Err(Rejection::TooLarge);
         }
-        let (mut bytes, mut buffered) = (Vec::new(), Vec::new());
+        let mut bytes = Vec::new();
+        let mut buffered = Vec::new();
         while let Some(frame) = body.frame().await {
             let frame = frame
                 .map_err(|error| Rejection::NotAReview(format!("it was cut short: {error}")))?;

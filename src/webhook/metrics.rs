@@ -51,6 +51,7 @@ pub struct Metrics {
     latency: HistogramVec,
     findings: IntCounterVec,
     rewrites: IntCounterVec,
+    old_version_writes: IntCounterVec,
     rule_failures: IntCounterVec,
     certificate_expiry: IntGauge,
     crds: IntGauge,
@@ -105,6 +106,11 @@ impl Metrics {
                 "Objects moved off an old version.",
                 &["kind"],
             )?,
+            old_version_writes: counter(
+                "crdgate_old_version_writes_total",
+                "Writes that a client sent with an old version.",
+                &["kind", "api_version"],
+            )?,
             rule_failures: counter(
                 "crdgate_rule_failures_total",
                 "Rules that failed on an object and were skipped.",
@@ -153,6 +159,13 @@ impl Metrics {
 
     pub fn count_rewrite(&self, kind: &str) {
         self.rewrites.with_label_values(&[kind]).inc();
+    }
+
+    /// Both labels are from the alias map or a loaded CRD.
+    pub fn count_old_version(&self, kind: &str, api_version: &str) {
+        self.old_version_writes
+            .with_label_values(&[kind, api_version])
+            .inc();
     }
 
     pub fn render(&self, snapshot: &Snapshot, certificate_expiry: Option<i64>) -> String {

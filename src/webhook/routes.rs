@@ -30,7 +30,8 @@ pub fn router(webhook: &Arc<Webhook>) -> Router {
 }
 
 async fn handle(webhook: Arc<Webhook>, route: Route, request: Request) -> Response {
-    let (start, allowed) = (Instant::now(), time_allowed(request.uri().query()));
+    let start = Instant::now();
+    let allowed = time_allowed(request.uri().query());
     let reviewer = webhook.clone();
     let review = webhook
         .intake
@@ -51,7 +52,8 @@ async fn handle(webhook: Arc<Webhook>, route: Route, request: Request) -> Respon
             (StatusCode::OK, answer.body)
         }
         Err(rejection) => {
-            let (status, message) = (rejection.status(), rejection.to_string());
+            let status = rejection.status();
+            let message = rejection.to_string();
             webhook
                 .metrics
                 .count_request(route, OTHER_KIND, Outcome::of(&rejection), elapsed);

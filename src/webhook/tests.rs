@@ -190,7 +190,7 @@ async fn what_is_not_a_review_gets_a_400_that_names_the_cause() {
             edited(ALLOW, |request| request["object"] = Value::Null),
             "request.object is not an object",
         ),
-        ("[".repeat(1_001), "limit of 1000 levels"),
+        ("[".repeat(1_001), "not a JSON object"),
     ];
     for (body, cause) in cases {
         let (status, answer) = post(&webhook(), "/validate", body).await;
@@ -304,5 +304,37 @@ async fn a_webhook_with_no_certificate_is_alive_but_not_ready() {
     assert_eq!(
         get(&webhook(), "/readyz").await,
         (503, "no certificate yet\n".to_owned())
+    );
+}
+
+#[tokio::test]
+async fn the_managed_fields_route_leaves_the_api_version() {
+    let patch = response("/mutate/managed-fields", REWRITE.into()).await["patch"].take();
+    let patch = base64::engine::general_purpose::STANDARD.decode(patch.as_str().unwrap());
+    let patch: Vec<Value> = serde_json::from_slice(&patch.unwrap()).unwrap();
+    let paths: Vec<_> = patch.iter().map(|operation| &operation["path"]).collect();
+    assert_eq!(paths, ["/metadata/managedFields"]);
+}
+
+#[tokio::test]
+async fn warn_only_sends_no_patch_and_old_versions_count_even_when_silenced() {
+    let snapshot = snapshot(
+        "{warnOnly: true, rules: {deprecated: off}}",
+        CrdSet::default(),
+    );
+    let webhook = Arc::new(Webhook::new(Arc::new(ArcSwap::from_pointee(snapshot))).unwrap());
+    for path in ["/mutate", "/mutate/managed-fields", "/validate"] {
+        let (status, answer) = post(&webhook, path, REWRITE).await;
+        assert!(status == 200 && !answer.contains("patch"), "{answer}");
+    }
+    post(&webhook, "/validate", ALLOW).await;
+    let (_, metrics) = get(&webhook, "/metrics").await;
+    let counted: Vec<_> = metrics
+        .lines()
+        .filter_map(|line| line.strip_prefix("crdgate_old_version_writes_total"))
+        .collect();
+    assert_eq!(
+        counted,
+        [r#"{api_version="cilium.io/v2alpha1",kind="CiliumCIDRGroup"} 1"#]
     );
 }

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::{Finding, printable, shortened};
+use crate::engine::model::json;
 use crate::engine::model::kind::Gvk;
 use crate::engine::review::Review;
 
@@ -43,6 +44,7 @@ pub struct Request<'a> {
     sub_resource: Option<String>,
     namespace: Option<String>,
     user_info: Option<UserInfo>,
+    options: Option<Options>,
     #[serde(default)]
     pub object: Value,
     #[serde(default)]
@@ -84,11 +86,16 @@ struct UserInfo {
     username: Option<String>,
 }
 
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Options {
+    field_manager: Option<String>,
+}
+
 impl<'a> Request<'a> {
     /// The error names what makes the body something other than a review.
     pub fn parse(body: &'a [u8]) -> Result<Self, String> {
-        let envelope: Envelope<'_> =
-            crate::engine::model::json::parse(body).map_err(|error| cause(body, &error))?;
+        let envelope: Envelope<'_> = json::parse(body).map_err(|error| cause(body, &error))?;
         if envelope.api_version != API_VERSION || envelope.kind != KIND {
             return Err(format!(
                 "expected {API_VERSION} {KIND}, found {:?} {:?}",
@@ -148,6 +155,11 @@ impl<'a> Request<'a> {
             .as_ref()
             .and_then(|user| user.username.as_deref())
             .unwrap_or_default()
+    }
+
+    /// The name that the client gave itself, if it gave one.
+    pub fn field_manager(&self) -> Option<&str> {
+        self.options.as_ref()?.field_manager.as_deref()
     }
 
     pub fn metadata(&self, field: &'static str) -> &str {

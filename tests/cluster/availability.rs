@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::objects::{REVERSED, named, pool, reversed_pool};
 use crate::support::{
@@ -27,13 +27,25 @@ fn cilium_break_glass_and_finalizers_get_through() {
     } = &mut Gate::start_on(plane, json!({"webhook": {"failurePolicy": "Fail"}}), 1);
     let api = &plane.api;
 
-    api.delete(&held).ok();
+    let mut doomed = pool("doomed", 100, 109);
+    doomed["metadata"]["finalizers"] = json!(["example.com/first", "example.com/last"]);
+    api.apply(&doomed).ok();
+
     let released = api.merge(&held, json!({"metadata": {"finalizers": null}}));
     assert!(released.warns(REVERSED), "{released:?}");
-    assert_eq!(api.get(&held).code, 404);
+    api.delete(&held).ok();
     assert!(api.apply(&held).refuses(REVERSED));
 
     replicas.clear();
+    api.delete(&doomed).ok();
+    let edit = api.merge(&doomed, json!({"spec": {"disabled": true}}));
+    assert!(edit.refuses("failed calling webhook"), "{edit:?}");
+    for left in [json!(["example.com/last"]), Value::Null] {
+        api.merge(&doomed, json!({"metadata": {"finalizers": left}}))
+            .ok();
+    }
+    assert_eq!(api.get(&doomed).code, 404);
+
     let create_as = |user: &str, name: &str| {
         let user = format!("--as=system:serviceaccount:{user}");
         plane.kubectl(

@@ -196,4 +196,13 @@ fn every_option_reaches_the_cluster_and_bad_values_do_not() {
     )
     .exits(1)
     .says("tls.secretName");
+    let issued = |lifetime: &str| {
+        Release::helm(
+            &plane,
+            "template",
+            json!({"tls": {"mode": "certManager", "lifetime": lifetime}}),
+        )
+    };
+    issued("59m59s").exits(1).says("at least 1h");
+    issued("59m60s").ok();
 }

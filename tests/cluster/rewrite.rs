@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use crate::support::objects::{ownership, widget};
 use crate::support::{ControlPlane, Gate, crds, eventually};
 
-const OLD: (&str, &[&str]) = ("v1beta1", &["size", "weight", "legacy"]);
+const OLD: (&str, &[&str]) = ("v1beta1", &["size", "weight"]);
+const WIDER: (&str, &[&str]) = ("v1beta1", &["size", "weight", "legacy"]);
 const NEW: (&str, &[&str]) = ("v1", &["size", "weight", "modern"]);
 
 fn guard_widgets(plane: ControlPlane) -> Gate {
@@ -62,12 +63,6 @@ fn old_clients_keep_working_and_keep_their_fields() {
         api.apply(&widget("v1beta1", "applied", spec.clone())).ok();
         api.apply(&widget("v1beta1", "applied", spec))
     };
-    let blocked = apply_twice(json!({"size": 1, "legacy": 1}));
-    assert!(
-        blocked.warns("spec.legacy: example.com/v1 has no such field"),
-        "{blocked:?}"
-    );
-    assert_eq!(ownership(&blocked.body), ["gitops v1beta1: legacy size"]);
     assert_eq!(
         ownership(&apply_twice(json!({"size": 2, "weight": 1})).ok()),
         ["gitops v1: size weight"]
@@ -78,17 +73,12 @@ fn old_clients_keep_working_and_keep_their_fields() {
         (vec!["gitops v1: size".to_owned()], &json!({"size": 3}))
     );
 
-    // The limit that the upgrade guide states: once any entry is at the new version, the API server refuses
-    // to add a field that only the old one has, before it calls a hook.
-    let regressed = api.apply(&widget(
-        "v1beta1",
-        "applied",
-        json!({"size": 3, "legacy": 1}),
-    ));
-    assert!(
-        regressed.refuses(".spec.legacy: field not declared in schema"),
-        "{regressed:?}"
-    );
+    let series =
+        r#"crdgate_old_version_writes_total{api_version="example.com/v1beta1",kind="Widget"}"#;
+    assert!(gate.replicas[0].metric(series) >= Some(4));
+    let log = gate.replicas[0].process.log();
+    let names_client = |line: &str| line.contains("old version sent") && line.contains("gitops");
+    assert!(log.lines().any(names_client), "{log}");
 
     // One manager's updates through two versions become one entry.
     let [old, new] = ["v1beta1", "v1"].map(|version| widget(version, "edited", json!({})));
@@ -100,4 +90,20 @@ fn old_clients_keep_working_and_keep_their_fields() {
         ownership(&edited),
         ["editor v1: modern size weight", "gitops v1: "]
     );
+}
+
+#[test]
+#[ignore = "needs kube-apiserver: it alone keeps managedFields"]
+fn a_version_with_a_field_of_its_own_is_never_rewritten() {
+    let plane = ControlPlane::start();
+    plane.api.install(&[crds::widgets(&[WIDER, NEW])]);
+    let gate = guard_widgets(plane);
+    for spec in [json!({"size": 1}), json!({"size": 1, "legacy": 1})] {
+        let reply = gate.plane.api.apply(&widget("v1beta1", "a", spec));
+        assert!(
+            reply.warns("spec.legacy: example.com/v1 lacks this field"),
+            "{reply:?}"
+        );
+        assert!(ownership(&reply.body)[0].starts_with("gitops v1beta1"));
+    }
 }

@@ -244,3 +244,12 @@ fn a_crd_cannot_name_a_file_outside_the_folder() {
     );
     assert_eq!(fs::read_dir(files.path()).unwrap().count(), 1);
 }
+
+#[test]
+fn a_monthly_release_has_a_file_of_its_own_name() {
+    let files = folder(&[]);
+    let path = STANDARD.replace("v1.6.1/standard", "monthly-2026.05/monthly-2026.05");
+    let responses = vec![(path, ok(&crd(GATEWAY_GROUP, "Widget")))];
+    let run = pull(files.path(), &["gateway-api", "monthly-2026.05"], responses);
+    assert!(run.stdout.starts_with("wrote 1 CRDs"), "{run:?}");
+}

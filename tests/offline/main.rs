@@ -6,6 +6,8 @@ mod check;
 mod crds;
 mod docs;
 mod migrate;
+mod released;
 mod reports;
+mod secrets;
 mod serve;
 mod support;

@@ -174,3 +174,116 @@ fn check_warns_of_the_fields_that_migrate_moves() {
         serde_json::json!([])
     );
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_killed_write_leaves_the_file_and_nothing_else() {
+    let long = format!("# {}\n{OLD}", "x".repeat(100_000));
+    let files = folder(&[("a.yaml", &long)]);
+    // The kernel kills a process that writes past this limit.
+    let script = r#"ulimit -c 0; ulimit -f 8; exec "$0" migrate --write a.yaml"#;
+    let status = std::process::Command::new("sh")
+        .args(["-c", script, env!("CARGO_BIN_EXE_crdgate")])
+        .current_dir(files.path())
+        .status();
+    assert_eq!(status.unwrap().code(), None);
+    assert_eq!(fs::read_dir(files.path()).unwrap().count(), 1);
+    assert_eq!(
+        fs::read_to_string(files.path().join("a.yaml")).unwrap(),
+        long
+    );
+}
+
+#[test]
+fn a_form_that_only_kubectl_takes_keeps_positions_and_migrates() {
+    for form in [r#""it\'s""#, "[-]", "[fd00::, fd01::]", "'a'#note"] {
+        let old = format!(
+            "{OLD}---#next\nspec:\n  defaults:\n    a: {form}\n\
+             apiVersion: cilium.io/v2alpha1\nkind: CiliumNodeConfig\nmetadata: {{name: a}}\n"
+        );
+        let run = crdgate(&["migrate"], &old);
+        assert_eq!(run.stdout, old.replace("v2alpha1", "v2"), "{run:?}");
+
+        let report = crdgate(&["check", "--only", "deprecated", "-o", "json"], &old).json();
+        assert_eq!(report["objects"][1]["findings"][0]["line"], 10, "{form}");
+    }
+}
+
+#[test]
+fn nothing_moves_or_is_deprecated_before_its_release() {
+    let cases = [
+        (
+            "BackendTrafficPolicy",
+            "rateLimit: {type: Local, local: {}}",
+            "1.5",
+            "1.6",
+        ),
+        (
+            "ClientTrafficPolicy",
+            "enableProxyProtocol: true",
+            "1.4",
+            "1.5",
+        ),
+        (
+            "ClientTrafficPolicy",
+            "tls: {clientValidation: {optional: true}}",
+            "1.7",
+            "1.8",
+        ),
+    ];
+    let notices = |text: &str, versions: String| {
+        let files = folder(&[("config.yaml", &format!("versions: {{{versions}}}"))]);
+        let run = |args: &[&str]| {
+            crdgate_in(
+                files.path(),
+                &[args, &["--config", "config.yaml"]].concat(),
+                text,
+            )
+        };
+        let warns = run(&["check", "--only", "deprecated"])
+            .stdout
+            .contains("deprecated/");
+        [warns, run(&["migrate"]).stdout != text]
+    };
+    for (kind, spec, before, since) in cases {
+        let text = format!(
+            "apiVersion: gateway.envoyproxy.io/v1alpha1\nkind: {kind}\nmetadata: {{name: a}}\n\
+             spec: {{{spec}}}\n"
+        );
+        assert_eq!(
+            notices(&text, format!("envoyGateway: '{before}'")),
+            [false; 2],
+            "{spec}"
+        );
+        assert_eq!(
+            notices(&text, format!("envoyGateway: '{since}'")),
+            [true; 2],
+            "{spec}"
+        );
+    }
+    assert_eq!(notices(OLD, "cilium: '1.17'".into()), [false; 2]);
+    assert_eq!(notices(OLD, "cilium: '1.18'".into()), [true; 2]);
+}
+
+#[test]
+fn a_protective_field_moves_or_is_pruned_only_with_the_safe_order() {
+    let gateway = "apiVersion: gateway.networking.k8s.io/v1\nkind: Gateway\nmetadata: {name: a}\n\
+                   spec:\n  gatewayClassName: a\n  listeners:\n  \
+                   - {name: a, port: 443, protocol: HTTPS, tls: {certificateRefs: [{name: a}], \
+                   frontendValidation: {caCertificateRefs: [{group: '', kind: ConfigMap, name: a}]}}}\n";
+    let next = crd("gateway.networking.k8s.io", "Gateway").replace(
+        "size: {type: integer, description: How big it is.}",
+        "listeners: {type: array, items: {type: object, properties: {tls: {type: object}}}}",
+    );
+    let today = next.replace(
+        "tls: {type: object",
+        "tls: {x-kubernetes-preserve-unknown-fields: true",
+    );
+    let files = folder(&[("next.yaml", &next), ("today.yaml", &today)]);
+    let warning = "CLIENT CERTIFICATE CHECKS OFF. To keep them on, stop";
+    let args = ["check", "--crds", "today.yaml", "--next-crds", "next.yaml"];
+    let run = crdgate_in(files.path(), &args, gateway);
+    assert!(run.status == 1 && run.stdout.contains(warning), "{run:?}");
+    let run = crdgate(&["migrate"], gateway);
+    assert!(run.stderr.contains(warning), "{run:?}");
+}

@@ -90,6 +90,8 @@ matchConditions:
     expression: {{ printf "!(request.userInfo.username in %s)" (concat (list (print $cilium "cilium") (print $cilium "cilium-operator")) $hook.bypassUsers | toJson) | squote }}
   - name: not-break-glass
     expression: "!(has(object.metadata.labels) && 'crdgate.dev/break-glass' in object.metadata.labels && object.metadata.labels['crdgate.dev/break-glass'] == 'true')"
+  - name: not-releasing-a-deleted-object
+    expression: "!(request.operation == 'UPDATE' && has(oldObject.metadata.deletionTimestamp) && has(oldObject.metadata.finalizers) && (!has(object.metadata.finalizers) || size(object.metadata.finalizers) < size(oldObject.metadata.finalizers)))"
 rules:
   {{- range $group, $names := include "crdgate.resources" .root | fromYaml }}
   - apiGroups: [{{ $group }}]
@@ -108,4 +110,14 @@ labels:
 annotations:
   cert-manager.io/inject-ca-from: {{ .Release.Namespace }}/{{ include "crdgate.name" . }}
 {{- end }}
+{{- end -}}
+
+{{/* A duration such as 1h30m, in milliseconds. */}}
+{{- define "crdgate.milliseconds" -}}
+{{- $units := dict "ms" 1 "s" 1000 "m" 60000 "h" 3600000 -}}
+{{- $total := 0 -}}
+{{- range regexFindAll "[0-9]+[a-z]+" . -1 -}}
+{{- $total = add $total (mul (regexFind "[0-9]+" . | atoi) (get $units (regexFind "[a-z]+" .))) -}}
+{{- end -}}
+{{- $total -}}
 {{- end -}}

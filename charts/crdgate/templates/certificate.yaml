@@ -10,6 +10,11 @@ metadata:
     {{- include "crdgate.labels" . | nindent 4 }}
 type: Opaque
 {{- else if eq .Values.tls.mode "certManager" }}
+{{- range $key := ternary (list "lifetime" "caLifetime") (list "lifetime") (empty .Values.tls.issuerRef) }}
+{{- if lt (get $.Values.tls $key | include "crdgate.milliseconds" | atoi) 3600000 }}
+{{- fail (printf "tls.%s must be at least 1h, which is cert-manager's minimum" $key) }}
+{{- end }}
+{{- end }}
 apiVersion: cert-manager.io/v1
 kind: Certificate
 metadata:

@@ -15,5 +15,5 @@ metadata:
 webhooks:
   - name: mutate.crdgate.dev
     failurePolicy: Ignore
-    {{- include "crdgate.hook" (dict "root" . "path" "/mutate") | nindent 4 }}
+    {{- include "crdgate.hook" (dict "root" . "path" "/mutate/managed-fields") | nindent 4 }}
 {{- end }}

@@ -18,10 +18,13 @@ use crate::manifest::{self, Syntax};
 /// Several times as many as any release has.
 const MOST_FILES: usize = 100;
 
+/// Starts the tags of Gateway API's snapshots of its experimental channel.
+const MONTHLY: &str = "monthly-";
+
 #[derive(clap::Args)]
 pub struct Args {
     project: Project,
-    /// The release, such as v1.6.1
+    /// The release, such as v1.6.1, or monthly-2026.05 for Gateway API
     #[arg(value_parser = tag)]
     release: String,
     /// The folder. The project's file in it is replaced, and nothing else is touched
@@ -60,13 +63,21 @@ fn name(value: impl ValueEnum) -> String {
 
 /// The release goes into a URL and a comment, so it may hold nothing that means something there.
 fn tag(release: &str) -> Result<String> {
-    let number = release.strip_prefix('v').unwrap_or(release);
+    let prefix = if release.starts_with(MONTHLY) {
+        MONTHLY
+    } else {
+        "v"
+    };
+    let number = release.strip_prefix(prefix).unwrap_or(release);
     let is_version = number.starts_with(|c: char| c.is_ascii_digit())
         && number
             .chars()
             .all(|c| c.is_ascii_alphanumeric() || ".-".contains(c));
-    ensure!(is_version, "name a release, such as v1.6.1");
-    Ok(format!("v{number}"))
+    ensure!(
+        is_version,
+        "name a release, such as v1.6.1 or monthly-2026.05"
+    );
+    Ok(format!("{prefix}{number}"))
 }
 
 impl Project {
@@ -101,6 +112,15 @@ pub fn run(args: Args) -> Result<()> {
     );
     let mut title = format!("{} {release}", name(*project));
     let paths = match project {
+        Project::GatewayApi if release.starts_with(MONTHLY) => {
+            ensure!(
+                !matches!(args.channel, Some(Channel::Standard)),
+                "a monthly release has only the experimental channel"
+            );
+            vec![format!(
+                "kubernetes-sigs/gateway-api/releases/download/{release}/{release}-install.yaml"
+            )]
+        }
         Project::GatewayApi => {
             let channel = name(args.channel.unwrap_or(Channel::Standard));
             title = format!("{title}, {channel} channel");
@@ -161,14 +181,12 @@ fn definitions_in(text: &str, project: Project) -> Result<Vec<String>> {
         let value = document.parse()?;
         if schema::is_crd(&value) && project.owns(&Crd::new(value, schema::Source::File)?.group) {
             let has_marker = document.syntax == Syntax::Yaml && document.text.starts_with("---");
-            let (start, end) = (
-                if has_marker { "" } else { "---\n" },
-                if document.text.ends_with('\n') {
-                    ""
-                } else {
-                    "\n"
-                },
-            );
+            let start = if has_marker { "" } else { "---\n" };
+            let end = if document.text.ends_with('\n') {
+                ""
+            } else {
+                "\n"
+            };
             definitions.push([start, document.text, end].concat());
         }
     }

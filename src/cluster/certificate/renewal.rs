@@ -128,6 +128,22 @@ mod tests {
         assert_eq!((renewals, rotations), (21, 2));
     }
 
+    /// Release 0.1.0 wrote the fixture, with keys that were made for this test alone.
+    #[test]
+    fn the_first_releases_secret_is_served_and_renewed() {
+        let secret = include_str!("../../../tests/fixtures/0.1.0/certificate-secret.json");
+        let stored = Stored::of(&serde_json::from_str(secret).unwrap());
+        let renewal = renewal("crdgate.crdgate.svc");
+        let expiry = pki::expiry(&stored.server.certificate).unwrap();
+        assert!(renewal.due(&stored, expiry - 80 * DAY).unwrap().is_none());
+        let renewed = renewal.due(&stored, expiry - DAY).unwrap().unwrap();
+        assert!(renewed.authority == stored.authority && renewed.server != stored.server);
+        assert_eq!(
+            pki::split(&stored.authority.certificate),
+            [stored.authority.certificate]
+        );
+    }
+
     #[test]
     fn a_renamed_service_gets_a_new_certificate_from_the_same_authority() {
         let now = OffsetDateTime::UNIX_EPOCH + 20_000 * DAY;

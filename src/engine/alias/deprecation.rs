@@ -22,6 +22,7 @@ pub fn check(aliases: &AliasMap, catalog: &Catalog, sent: Gvk<'_>) -> Option<Fin
     let marked = version.is_some_and(|version| version.deprecated);
     let note = aliases
         .get(sent)
+        .filter(|alias| alias.is_due)
         .map(|alias| alias.note.as_str())
         .or(marked.then_some("deprecated"))?;
 

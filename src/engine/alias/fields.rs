@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::AliasMap;
 use super::moves::Move;
 use crate::engine::model::finding::{Finding, Severity};
 use crate::engine::model::kind::{ENVOY_GROUP, Gvk};
@@ -87,13 +88,27 @@ pub(super) fn is_too_early(
         .is_some_and(|name| is_declared(catalog, gvk, &parent.clone().field(name)) == Some(false))
 }
 
-pub fn check(catalog: &Catalog, gvk: Gvk<'_>, object: &Value) -> Vec<Finding> {
+/// The warning for a field at `path` whose loss would turn a protection off.
+pub fn caution(gvk: Gvk<'_>, path: &FieldPath) -> Option<&'static str> {
+    let (Segment::Field(name), parent) = path.0.split_last()? else {
+        return None;
+    };
+    of(gvk)
+        .map(|(_, change)| change)
+        .filter(|change| change.field == *name && change.is_within(parent))
+        .find_map(|change| change.caution.as_deref())
+}
+
+pub fn check(aliases: &AliasMap, catalog: &Catalog, gvk: Gvk<'_>, object: &Value) -> Vec<Finding> {
     // No other group has deprecated fields, so no other pays for reading the table.
     if gvk.group != ENVOY_GROUP {
         return Vec::new();
     }
     let mut findings = Vec::new();
-    for (_, change) in of(gvk).filter(|(status, _)| *status == Status::Deprecated) {
+    for (status, change) in of(gvk) {
+        if status != Status::Deprecated || !aliases.is_due(change) {
+            continue;
+        }
         for parent in change
             .parents(object)
             .into_iter()

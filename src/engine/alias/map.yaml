@@ -1,11 +1,13 @@
 # Each entry maps `kinds` at `from` to `to`, and to `toKind` if the kind is renamed. With no `to`, nothing
 # replaces it as it is. A successor may have an entry of its own. `moves` are applied in order on the way: see moves.rs.
+# An entry holds from the release in `since`. For Gateway API that is the first Envoy Gateway built on it, by its go.mod.
 
 - &cilium-v2
   kinds: [CiliumLoadBalancerIPPool, CiliumCIDRGroup, CiliumBGPAdvertisement, CiliumBGPNodeConfigOverride]
   from: cilium.io/v2alpha1
   to: cilium.io/v2
   note: deprecated, and v2 is served from Cilium 1.18
+  since: {cilium: "1.18"}
 - <<: *cilium-v2
   kinds: [CiliumBGPClusterConfig, CiliumBGPNodeConfig]
   moves:
@@ -17,11 +19,12 @@
     - in: spec.transport
       field: localPort
       do: {manual: "v2 has no such field; remove it, and set localPort on the BGP instance if the router must listen"}
-- {kinds: [CiliumNodeConfig], from: cilium.io/v2alpha1, to: cilium.io/v2, note: removed in Cilium 1.20}
+- {kinds: [CiliumNodeConfig], from: cilium.io/v2alpha1, to: cilium.io/v2, note: removed in Cilium 1.20, since: {cilium: "1.16"}}
 - kinds: [CiliumBGPPeeringPolicy]
   from: cilium.io/v2alpha1
   note: removed in Cilium 1.19; split it into a CiliumBGPClusterConfig, a CiliumBGPPeerConfig and a CiliumBGPAdvertisement
-- {kinds: [CiliumExternalWorkload], from: cilium.io/v2, note: "removed in Cilium 1.18, with no replacement"}
+  since: {cilium: "1.18"}
+- {kinds: [CiliumExternalWorkload], from: cilium.io/v2, note: "removed in Cilium 1.18, with no replacement", since: {cilium: "1.18"}}
 - kinds: [CiliumEgressNATPolicy]
   from: cilium.io/v2alpha1
   note: removed in Cilium 1.13; write a CiliumEgressGatewayPolicy, which has another schema
@@ -37,13 +40,14 @@
   from: gateway.networking.k8s.io/v1beta1
   to: gateway.networking.k8s.io/v1
   note: superseded in Gateway API 1.0
-- {kinds: [GRPCRoute], from: gateway.networking.k8s.io/v1alpha2, to: gateway.networking.k8s.io/v1, note: removed in Gateway API 1.2}
+- {kinds: [GRPCRoute], from: gateway.networking.k8s.io/v1alpha2, to: gateway.networking.k8s.io/v1, note: removed in Gateway API 1.2, since: {envoyGateway: "1.1"}}
 - kinds: [TCPRoute, UDPRoute]
   from: gateway.networking.k8s.io/v1alpha2
   to: gateway.networking.k8s.io/v1
   note: deprecated in Gateway API 1.6
-- {kinds: [TLSRoute], from: gateway.networking.k8s.io/v1alpha2, to: gateway.networking.k8s.io/v1alpha3, note: deprecated in Gateway API 1.5}
-- {kinds: [TLSRoute], from: gateway.networking.k8s.io/v1alpha3, to: gateway.networking.k8s.io/v1, note: deprecated in Gateway API 1.5}
+  since: {envoyGateway: "1.9"}
+- {kinds: [TLSRoute], from: gateway.networking.k8s.io/v1alpha2, to: gateway.networking.k8s.io/v1alpha3, note: deprecated in Gateway API 1.5, since: {envoyGateway: "1.8"}}
+- {kinds: [TLSRoute], from: gateway.networking.k8s.io/v1alpha3, to: gateway.networking.k8s.io/v1, note: deprecated in Gateway API 1.5, since: {envoyGateway: "1.8"}}
 # ReferenceGrant stays at v1beta1, which is the storage version and is not deprecated.
 - kinds: [ReferenceGrant]
   from: gateway.networking.k8s.io/v1alpha2
@@ -58,6 +62,7 @@
   from: gateway.networking.k8s.io/v1alpha2
   to: gateway.networking.k8s.io/v1alpha3
   note: removed in Gateway API 1.1
+  since: {envoyGateway: "1.1"}
   moves:
     - {in: spec.targetRef, field: namespace, do: {convert: ownNamespace}}
     - {in: spec, field: targetRef, do: {wrap: targetRefs}}
@@ -68,16 +73,19 @@
   from: gateway.networking.k8s.io/v1alpha3
   to: gateway.networking.k8s.io/v1
   note: deprecated in Gateway API 1.4
+  since: {envoyGateway: "1.6"}
 - kinds: [BackendLBPolicy]
   from: gateway.networking.k8s.io/v1alpha2
   to: gateway.networking.x-k8s.io/v1alpha1
   toKind: XBackendTrafficPolicy
   note: removed in Gateway API 1.3
+  since: {envoyGateway: "1.4"}
 - kinds: [XListenerSet]
   from: gateway.networking.x-k8s.io/v1alpha1
   to: gateway.networking.k8s.io/v1
   toKind: ListenerSet
   note: removed in Gateway API 1.5
+  since: {envoyGateway: "1.8"}
 
 - {kinds: [APIService], from: apiregistration.k8s.io/v1beta1, to: apiregistration.k8s.io/v1, note: removed in Kubernetes 1.22}
 - &apps-v1 {kinds: [ControllerRevision], from: apps/v1beta1, to: apps/v1, note: removed in Kubernetes 1.16}

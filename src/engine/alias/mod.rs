@@ -1,5 +1,6 @@
 //! The alias map: which old types have a successor.
 
+mod compatible;
 pub mod deprecation;
 pub mod edit;
 pub mod fields;
@@ -10,8 +11,9 @@ pub mod rewrite;
 
 use serde::Deserialize;
 
-use self::moves::Move;
+use self::moves::{Move, Since};
 use crate::engine::model::kind::Gvk;
+use crate::engine::model::release::Versions;
 use crate::engine::schema::{Catalog, Crd};
 use crate::engine::yaml;
 
@@ -24,6 +26,7 @@ pub struct Entry {
     to: Option<String>,
     to_kind: Option<String>,
     note: Option<String>,
+    since: Option<Since>,
     #[serde(default)]
     moves: Vec<Move>,
 }
@@ -37,10 +40,28 @@ pub struct Alias {
     to_kind: String,
     /// What happened to the old type: "removed in Gateway API 1.2".
     pub note: String,
+    /// Whether the releases in use are new enough for this entry.
+    is_due: bool,
     moves: Vec<Move>,
 }
 
 impl Alias {
+    fn new(entry: &Entry, kind: &str, versions: &Versions) -> Self {
+        Self {
+            from: entry.from.clone(),
+            kind: kind.to_owned(),
+            to: entry.to.clone(),
+            to_kind: entry.to_kind.as_deref().unwrap_or(kind).to_owned(),
+            note: entry.note.as_deref().unwrap_or("deprecated").to_owned(),
+            is_due: entry.since.is_none_or(|since| since.is_reached(versions)),
+            moves: entry.moves.clone(),
+        }
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.is_due
+    }
+
     pub fn old(&self) -> Gvk<'_> {
         Gvk::new(&self.from, &self.kind)
     }
@@ -51,45 +72,48 @@ impl Alias {
 }
 
 #[derive(Debug)]
-pub struct AliasMap(Vec<Alias>);
+pub struct AliasMap {
+    aliases: Vec<Alias>,
+    versions: Versions,
+}
 
 /// Longer than any real chain, and ends a cycle in configured entries.
 const LONGEST_CHAIN: usize = 8;
 
 impl AliasMap {
     /// `extra` entries win over the built-in ones.
-    pub fn new(extra: &[Entry]) -> Self {
+    pub fn new(extra: &[Entry], versions: Versions) -> Self {
         let built_in = yaml::parse(include_str!("map.yaml"))
             .ok()
             .and_then(|map| Vec::<Entry>::deserialize(map).ok());
-        let aliases = extra
-            .iter()
-            .chain(built_in.iter().flatten())
-            .flat_map(|entry| {
-                entry.kinds.iter().map(|kind| Alias {
-                    from: entry.from.clone(),
-                    kind: kind.clone(),
-                    to: entry.to.clone(),
-                    to_kind: entry.to_kind.as_ref().unwrap_or(kind).clone(),
-                    note: entry
-                        .note
-                        .clone()
-                        .unwrap_or_else(|| "deprecated".to_owned()),
-                    moves: entry.moves.clone(),
-                })
-            });
-        Self(aliases.collect())
+        let mut aliases = Vec::new();
+        for entry in extra.iter().chain(built_in.iter().flatten()) {
+            aliases.extend(
+                entry
+                    .kinds
+                    .iter()
+                    .map(|kind| Alias::new(entry, kind, &versions)),
+            );
+        }
+        Self { aliases, versions }
+    }
+
+    /// Whether the releases in use have what replaces the field.
+    fn is_due(&self, change: &Move) -> bool {
+        change
+            .since
+            .is_none_or(|since| since.is_reached(&self.versions))
     }
 
     pub fn get(&self, gvk: Gvk<'_>) -> Option<&Alias> {
-        self.0
+        self.aliases
             .iter()
             .find(|alias| alias.kind == gvk.kind && alias.old() == gvk)
     }
 
     /// Without the entries that a configured one hides.
     pub fn iter(&self) -> impl Iterator<Item = &Alias> {
-        self.0.iter().filter(|alias| {
+        self.aliases.iter().filter(|alias| {
             self.get(alias.old())
                 .is_some_and(|first| std::ptr::eq(first, *alias))
         })
@@ -101,10 +125,11 @@ impl AliasMap {
             .take(LONGEST_CHAIN)
     }
 
-    /// Every later type, nearest first. Where the map is silent, a CRD's deprecated version leads to its
-    /// storage version.
+    /// Every later type that the releases in use have, nearest first. Where the map is silent, a
+    /// CRD's deprecated version leads to its storage version.
     pub fn successors<'a>(&'a self, catalog: &'a Catalog, gvk: Gvk<'_>) -> Vec<Gvk<'a>> {
-        let mut later: Vec<_> = self.chain(gvk).filter_map(Alias::successor).collect();
+        let due = self.chain(gvk).take_while(|alias| alias.is_due);
+        let mut later: Vec<_> = due.filter_map(Alias::successor).collect();
         let last =
             Some(later.last().copied().unwrap_or(gvk)).filter(|last| self.get(*last).is_none());
         later.extend(last.and_then(|last| {
@@ -135,7 +160,8 @@ mod tests {
 
     #[test]
     fn chains_lead_to_the_newest_type() {
-        let (map, catalog) = (AliasMap::new(&[]), Catalog::default());
+        let map = AliasMap::new(&[], Versions::default());
+        let catalog = Catalog::default();
         let versions = |old, kind| {
             map.successors(&catalog, Gvk::new(old, kind))
                 .iter()
@@ -158,7 +184,7 @@ mod tests {
         let entries =
             yaml::parse("[{kinds: [A], from: x/v1, to: x/v2}, {kinds: [A], from: x/v2, to: x/v1}]")
                 .unwrap();
-        let map = AliasMap::new(&Vec::deserialize(entries).unwrap());
+        let map = AliasMap::new(&Vec::deserialize(entries).unwrap(), Versions::default());
         assert_eq!(map.chain(Gvk::new("x/v1", "A")).count(), LONGEST_CHAIN);
     }
 }

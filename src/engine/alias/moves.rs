@@ -4,7 +4,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::engine::model::cursor::Cursor;
-use crate::engine::model::path::{FieldPath, Trail};
+use crate::engine::model::path::{FieldPath, Segment, Trail};
+use crate::engine::model::release::{Version, Versions};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -15,6 +16,26 @@ pub struct Move {
     pub field: String,
     #[serde(rename = "do")]
     pub action: Action,
+    /// The first release that has what replaces the field.
+    pub since: Option<Since>,
+    /// For a field that protects something: what goes wrong without it, and how to avoid that.
+    pub caution: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Since {
+    Cilium(Version),
+    EnvoyGateway(Version),
+}
+
+impl Since {
+    pub fn is_reached(self, versions: &Versions) -> bool {
+        match self {
+            Self::Cilium(first) => versions.cilium >= first,
+            Self::EnvoyGateway(first) => versions.envoy_gateway >= first,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -66,6 +87,20 @@ impl Move {
         let mut found = Vec::new();
         self.visit(Cursor::new(object), &self.within, Trail::Root, &mut found);
         found
+    }
+
+    /// Whether `parent` is one of the maps that may hold the field.
+    pub fn is_within(&self, parent: &[Segment]) -> bool {
+        let mut names = parent.iter().filter_map(|segment| match segment {
+            Segment::Field(name) => Some(name.as_str()),
+            Segment::Index(_) => None,
+        });
+        let follows = self.within.split('.').all(|step| {
+            let name = names.next();
+            step.split('|')
+                .any(|choice| Some(choice.trim_end_matches("[]")) == name)
+        });
+        follows && names.next().is_none()
     }
 
     fn visit<'a>(

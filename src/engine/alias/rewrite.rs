@@ -3,29 +3,40 @@
 //! An entry of `managedFields` keeps the version that its manager wrote with. Once the CRD drops that
 //! version, every server-side apply to the object fails.
 
+use std::collections::{BTreeSet, HashMap};
+
 use json_patch::jsonptr::PointerBuf;
 use json_patch::{PatchOperation, ReplaceOperation};
 use serde_json::Value;
 
-use super::AliasMap;
+use super::{AliasMap, compatible};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::kind::Gvk;
 use crate::engine::model::path::{FieldPath, Trail};
-use crate::engine::schema::{Catalog, Crd, Node, unknown_fields};
+use crate::engine::schema::{Catalog, Crd, Node};
 
 #[derive(Debug, PartialEq)]
 pub enum Rewrite {
     Nothing,
     Patch(Vec<PatchOperation>),
-    /// The successor lacks this field. Rewriting would lose it, or fail its manager's next apply.
+    /// The successor lacks this field or treats it differently, so a rewrite could fail a later write.
     Blocked {
         successor: String,
         field: FieldPath,
     },
 }
 
-/// Rewrites only towards the storage version, so an object never moves backwards or ahead of its cluster.
-pub fn plan(aliases: &AliasMap, catalog: &Catalog, object: &Value) -> Rewrite {
+/// What a rewrite covers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// The API server converts the object back, so this stores the same as [`Self::Everything`].
+    ManagedFields,
+    Everything,
+}
+
+/// Rewrites only towards the storage version, so an object never moves backwards or ahead of its
+/// cluster, and only where no write that a client could still send would notice.
+pub fn plan(aliases: &AliasMap, catalog: &Catalog, object: &Value, reach: Reach) -> Rewrite {
     let Some(gvk) = Gvk::of(object) else {
         return Rewrite::Nothing;
     };
@@ -49,14 +60,28 @@ pub fn plan(aliases: &AliasMap, catalog: &Catalog, object: &Value) -> Rewrite {
             && aliases.successors(catalog, old).contains(&target)
     };
 
+    let sent = gvk.api_version();
+    let entries = Cursor::new(object)
+        .at(&["metadata", "managedFields"])
+        .items();
+    let in_use: BTreeSet<_> = entries
+        .filter_map(|entry| entry.get("apiVersion").str())
+        .chain([sent.as_str()])
+        .collect();
+    let difference = in_use
+        .into_iter()
+        .filter(|api_version| is_old(api_version))
+        .filter_map(|api_version| crd.served(Gvk::new(api_version, gvk.kind).version))
+        .find_map(|old| compatible::difference(old.node(), storage.node()));
+    if let Some(field) = difference {
+        return Rewrite::Blocked {
+            successor: target.api_version(),
+            field,
+        };
+    }
+
     let mut operations = Vec::new();
-    if is_old(&gvk.api_version()) {
-        if let Some(field) = unknown_fields(storage.node(), object).into_iter().next() {
-            return Rewrite::Blocked {
-                successor: target.api_version(),
-                field: field.path,
-            };
-        }
+    if reach == Reach::Everything && is_old(&sent) {
         operations.push(replace(&["apiVersion"], target.api_version().into()));
     }
     match managed_fields(crd, object, Guard::AnyEntry, is_old) {
@@ -102,7 +127,7 @@ pub fn managed_fields(
             .any(|entry| entry.get("apiVersion").str() == Some(&successor));
 
     let mut rewritten: Vec<Value> = Vec::new();
-    let mut positions = std::collections::HashMap::new();
+    let mut positions = HashMap::new();
     for cursor in entries {
         let mut entry = cursor.value().cloned().unwrap_or_default();
         if moves(cursor) {
@@ -225,16 +250,16 @@ mod tests {
     use crate::engine::schema::{CrdSet, Source};
 
     fn catalog(old_served: bool, storage: &str) -> Catalog {
+        catalog_with(old_served, storage, json!({"a": {}, "b": {}, "gone": {}}))
+    }
+
+    fn catalog_with(old_served: bool, storage: &str, old_fields: Value) -> Catalog {
         let version = |name: &str, served, fields| {
             json!({"name": name, "served": served, "storage": name == storage, "deprecated": name == "v1alpha1",
                    "schema": {"openAPIV3Schema": {"type": "object", "properties": {"spec": {"type": "object", "properties": fields}}}}})
         };
         let versions = [
-            version(
-                "v1alpha1",
-                old_served,
-                json!({"a": {}, "b": {}, "gone": {}}),
-            ),
+            version("v1alpha1", old_served, old_fields),
             version("v1", true, json!({"a": {}, "b": {}})),
         ];
         let spec = json!({"group": "x.io", "names": {"kind": "Widget", "plural": "widgets"}, "versions": versions});
@@ -246,6 +271,10 @@ mod tests {
         }
     }
 
+    fn plan_all(aliases: &AliasMap, catalog: &Catalog, object: &Value) -> Rewrite {
+        plan(aliases, catalog, object, Reach::Everything)
+    }
+
     fn entry(version: &str, time: &str, spec: Value) -> Value {
         json!({"manager": "m", "operation": "Update", "apiVersion": format!("x.io/{version}"), "time": time, "fieldsV1": {"f:spec": spec}})
     }
@@ -255,13 +284,13 @@ mod tests {
     }
 
     fn rewritten(catalog: &Catalog, mut object: Value) -> Value {
-        let aliases = AliasMap::new(&[]);
-        let Rewrite::Patch(operations) = plan(&aliases, catalog, &object) else {
+        let aliases = AliasMap::new(&[], Default::default());
+        let Rewrite::Patch(operations) = plan_all(&aliases, catalog, &object) else {
             panic!("no patch")
         };
         json_patch::patch(&mut object, &operations).unwrap();
         assert_eq!(
-            plan(&aliases, catalog, &object),
+            plan_all(&aliases, catalog, &object),
             Rewrite::Nothing,
             "a second pass"
         );
@@ -274,7 +303,7 @@ mod tests {
             entry("v1", "2026-01", json!({"f:a": {}})),
             entry("v1alpha1", "2026-02", json!({"f:b": {}})),
         ];
-        let mut catalog = catalog(true, "v1");
+        let mut catalog = catalog_with(true, "v1", json!({"a": {}, "b": {}}));
         let object = rewritten(&catalog, widget("v1alpha1", json!({"a": 1}), &entries));
         assert_eq!(
             object,
@@ -287,8 +316,8 @@ mod tests {
 
         catalog.cluster = Some(CrdSet::default());
         assert_eq!(
-            plan(
-                &AliasMap::new(&[]),
+            plan_all(
+                &AliasMap::new(&[], Default::default()),
                 &catalog,
                 &widget("v1alpha1", json!({}), &[])
             ),
@@ -311,11 +340,15 @@ mod tests {
             field: FieldPath::of(&["spec", "gone"]),
         };
         for object in [
-            widget("v1alpha1", json!({"gone": 1}), &[]),
+            widget("v1alpha1", json!({}), &[]),
             widget("v1", json!({}), &owner),
         ] {
             assert_eq!(
-                plan(&AliasMap::new(&[]), &catalog(true, "v1"), &object),
+                plan_all(
+                    &AliasMap::new(&[], Default::default()),
+                    &catalog(true, "v1"),
+                    &object
+                ),
                 blocked
             );
         }
@@ -327,10 +360,29 @@ mod tests {
     }
 
     #[test]
+    fn a_field_that_merges_or_defaults_differently_blocks_the_rewrite() {
+        for old in [
+            json!({"default": 1}),
+            json!({"x-kubernetes-map-type": "atomic"}),
+        ] {
+            let catalog = catalog_with(true, "v1", json!({"a": old}));
+            let aliases = AliasMap::new(&[], Default::default());
+            let rewrite = plan_all(&aliases, &catalog, &widget("v1alpha1", json!({}), &[]));
+            assert!(
+                matches!(rewrite, Rewrite::Blocked { field, .. } if field.to_string() == "spec.a")
+            );
+        }
+    }
+
+    #[test]
     fn nothing_moves_ahead_of_the_storage_version() {
         let object = widget("v1alpha1", json!({}), &[]);
         assert_eq!(
-            plan(&AliasMap::new(&[]), &catalog(true, "v1alpha1"), &object),
+            plan_all(
+                &AliasMap::new(&[], Default::default()),
+                &catalog(true, "v1alpha1"),
+                &object
+            ),
             Rewrite::Nothing
         );
     }

@@ -17,7 +17,40 @@ pub fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> serde_json::Result<T> {
     Ok(value)
 }
 
-fn is_too_deep(bytes: &[u8]) -> bool {
+/// The text with null in place of whatever lies past the limit. `None` if nothing does.
+///
+/// The API server stores objects ten times as deep as the limit, and their names must stay readable.
+pub fn cut_to_limit(bytes: &[u8]) -> Option<Vec<u8>> {
+    if !is_too_deep(bytes) {
+        return None;
+    }
+    let mut cut = Vec::new();
+    let mut depth = 0_usize;
+    let mut kept_from = 0;
+    for (at, byte) in structure(bytes) {
+        match byte {
+            b'{' | b'[' => {
+                depth += 1;
+                if depth == NESTING + 1 {
+                    cut.extend(bytes.get(kept_from..at)?);
+                    cut.extend(b"null");
+                    kept_from = bytes.len();
+                }
+            }
+            b'}' | b']' => {
+                if depth == NESTING + 1 {
+                    kept_from = at + 1;
+                }
+                depth = depth.saturating_sub(1);
+            }
+            _ => {}
+        }
+    }
+    cut.extend(bytes.get(kept_from..)?);
+    Some(cut)
+}
+
+pub fn is_too_deep(bytes: &[u8]) -> bool {
     // Counting is vectorised, and settles nearly every input.
     bytes
         .iter()
@@ -36,24 +69,36 @@ pub struct Extent {
 
 pub fn measure(bytes: &[u8]) -> Extent {
     let mut extent = Extent::default();
-    let (mut depth, mut in_string, mut bytes) = (0_usize, false, bytes.iter());
-    while let Some(byte) = bytes.next() {
+    let mut depth = 0_usize;
+    for (_, byte) in structure(bytes) {
         match byte {
-            b'"' => in_string = !in_string,
-            b'\\' if in_string => _ = bytes.next(),
-            b'{' | b'[' if !in_string => {
+            b'{' | b'[' => {
                 depth += 1;
-                extent = Extent {
-                    depth: extent.depth.max(depth),
-                    values: extent.values + 1,
-                };
+                extent.depth = extent.depth.max(depth);
+                extent.values += 1;
             }
-            b',' if !in_string => extent.values += 1,
-            b'}' | b']' if !in_string => depth = depth.saturating_sub(1),
-            _ => {}
+            b',' => extent.values += 1,
+            _ => depth = depth.saturating_sub(1),
         }
     }
     extent
+}
+
+/// The brackets and commas outside strings, with their places.
+fn structure(bytes: &[u8]) -> impl Iterator<Item = (usize, u8)> {
+    let mut bytes = bytes.iter().copied().enumerate();
+    std::iter::from_fn(move || {
+        let mut in_string = false;
+        loop {
+            let (at, byte) = bytes.next()?;
+            match byte {
+                b'"' => in_string = !in_string,
+                b'\\' if in_string => _ = bytes.next(),
+                b'{' | b'[' | b'}' | b']' | b',' if !in_string => return Some((at, byte)),
+                _ => {}
+            }
+        }
+    })
 }
 
 #[cfg(test)]
@@ -61,6 +106,14 @@ mod tests {
     use serde_json::Value;
 
     use super::*;
+
+    #[test]
+    fn only_what_is_too_deep_is_cut() {
+        let nested = |inner: &str| "[".repeat(NESTING) + inner + &"]".repeat(NESTING);
+        assert_eq!(cut_to_limit(nested("1").as_bytes()), None);
+        let cut = cut_to_limit(nested(r#"[["]"]],"[",{}"#).as_bytes());
+        assert_eq!(cut, Some(nested(r#"null,"[",null"#).into_bytes()));
+    }
 
     #[test]
     fn nesting_is_counted_outside_strings_only() {

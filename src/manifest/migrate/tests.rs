@@ -14,7 +14,7 @@ fn with(catalog: &Catalog, text: &str) -> Migrated {
     migrate(
         text,
         &Migration {
-            aliases: &AliasMap::new(&[]),
+            aliases: &AliasMap::new(&[], Default::default()),
             catalog,
             shape: Shape::Whole,
             held_back: Default::default(),
@@ -183,7 +183,8 @@ impl Scribe {
 
 #[test]
 fn in_any_style_the_result_is_the_same_keeps_every_comment_and_is_final() {
-    let (aliases, catalog) = (AliasMap::new(&[]), Catalog::default());
+    let aliases = AliasMap::new(&[], Default::default());
+    let catalog = Catalog::default();
     let migration = Migration {
         aliases: &aliases,
         catalog: &catalog,
@@ -239,7 +240,8 @@ fn json_stays_json() {
 #[test]
 fn damaged_text_never_panics_and_a_second_run_changes_nothing() {
     let mut random = fastrand::Rng::with_seed(6);
-    let (aliases, catalog) = (AliasMap::new(&[]), Catalog::default());
+    let aliases = AliasMap::new(&[], Default::default());
+    let catalog = Catalog::default();
     let migration = Migration {
         aliases: &aliases,
         catalog: &catalog,
@@ -327,7 +329,13 @@ fn a_field_is_deprecated_and_moved_only_once_the_crd_has_its_successor() {
         );
         assert_eq!(with(&catalog, policy).text != policy, is_due);
         assert_eq!(
-            fields::check(&catalog, Gvk::of(&object).unwrap(), &object).len(),
+            fields::check(
+                &AliasMap::new(&[], Default::default()),
+                &catalog,
+                Gvk::of(&object).unwrap(),
+                &object
+            )
+            .len(),
             usize::from(is_due)
         );
     }

@@ -119,10 +119,18 @@ impl Release {
         );
         let mut container = Self::container(plane, &pod["spec"]);
         // A real pod takes longer to start than its new rights take to reach the authorizer.
-        let outcome = eventually(
-            || run(&mut container, ""),
-            |outcome| !outcome.has("is forbidden"),
+        let account = format!("--as=system:serviceaccount:{NAME}:{NAME}-test");
+        let role = format!("clusterroles/{NAME}-test");
+        let may_delete_role = || plane.kubectl(&["auth", "can-i", "delete", &role, &account], "");
+        eventually(may_delete_role, |answer| answer.status == Some(0));
+        let outcome = run(&mut container, "");
+        let role = named(
+            "rbac.authorization.k8s.io/v1",
+            "ClusterRole",
+            &format!("{NAME}-test"),
         );
+        // A failed test has given up its rights before Helm hears of it.
+        assert_eq!(plane.api.get(&role).is_ok(), outcome.status == Some(0));
         let passed = outcome.status == Some(0);
         plane.api.set_status(
             &pod,
@@ -172,6 +180,13 @@ impl Gate {
             || api.dry_run(&reversed_pool("probe")),
             |reply| reply.said.contains(REVERSED),
         );
+        let config = api
+            .get(&Release::object("v1", "ConfigMap"))
+            .body
+            .to_string();
+        if config.contains("warnOnly: true") {
+            return;
+        }
         let old = super::objects::object(
             "cilium.io/v2alpha1",
             "CiliumLoadBalancerIPPool",

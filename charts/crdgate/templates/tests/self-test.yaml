@@ -18,6 +18,8 @@ rules:
   - {apiGroups: [gateway.networking.k8s.io], resources: [gateways], verbs: [create]}
   - {apiGroups: [gateway.envoyproxy.io], resources: [envoyproxies], verbs: [create]}
   - {apiGroups: [lb.kilic.dev], resources: [upstreams], verbs: [create]}
+  # Helm before 3.19 leaves these objects behind when the test fails, so the test deletes this one.
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [clusterroles], resourceNames: [{{ $name }}], verbs: [delete]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -48,7 +50,7 @@ spec:
     - name: self-test
       image: {{ include "crdgate.image" . | quote }}
       imagePullPolicy: {{ .Values.image.pullPolicy }}
-      args: [self-test]
+      args: [self-test, "--revoke-role={{ $name }}"]
       resources: {{ toJson .Values.resources }}
       securityContext:
         {{- include "crdgate.containerSecurity" . | nindent 8 }}

@@ -220,9 +220,11 @@ impl<'a> Migration<'a> {
             path: FieldPath::of(&["kind"]),
             message,
         };
+        let mut notes: Vec<_> = advice.map(note).into_iter().collect();
+        notes.extend(cautions(object, gvk, &draft, &label));
         Plan {
             edits: draft.edits,
-            notes: advice.map(note).into_iter().collect(),
+            notes,
             held_back: Vec::new(),
         }
     }
@@ -295,7 +297,7 @@ impl<'a> Migration<'a> {
         {
             return at_kind("the configured aliases of this type go round in a circle".to_owned());
         }
-        if let Some(end) = last.filter(|alias| alias.successor().is_none()) {
+        if let Some(end) = last.filter(|alias| alias.is_due && alias.successor().is_none()) {
             return at_kind(format!("{} {} is {}", end.from, end.kind, end.note));
         }
         let Some(to) = self.destination(from) else {
@@ -318,7 +320,7 @@ impl<'a> Migration<'a> {
     }
 
     fn move_fields(&self, draft: &mut Draft, gvk: Gvk<'_>) -> Step {
-        for (status, change) in fields::of(gvk) {
+        for (status, change) in fields::of(gvk).filter(|(_, change)| self.aliases.is_due(change)) {
             let is_due = |parent: &FieldPath| match status {
                 Status::Deprecated => !fields::is_too_early(self.catalog, gvk, change, parent),
                 Status::Removed => {
@@ -380,6 +382,28 @@ impl<'a> Migration<'a> {
         .into_iter()
         .filter(Finding::is_error)
     }
+}
+
+/// A note for each protective field that has moved: it is off until the cluster knows its new place.
+fn cautions(object: &Value, gvk: Gvk<'_>, draft: &Draft, label: &str) -> Vec<Note> {
+    let mut notes = Vec::new();
+    for (_, change) in fields::of(gvk) {
+        let Some(caution) = &change.caution else {
+            continue;
+        };
+        let mut parents = change.parents(object).into_iter();
+        if let Some(parent) = parents.find(|at| draft.get(at, &change.field).is_none()) {
+            let field = &change.field;
+            notes.push(Note {
+                weight: Weight::Advice,
+                path: parent.field(field),
+                message: format!(
+                    "{label}: {field} has moved, and older CRDs drop its new form; {caution}"
+                ),
+            });
+        }
+    }
+    notes
 }
 
 fn retype(draft: &mut Draft, to: Gvk<'_>, suffix: &str) -> Step {

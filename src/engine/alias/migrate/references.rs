@@ -65,8 +65,8 @@ impl Migration<'_> {
         let named = (reference.get("group").str()?, reference.get("kind").str()?);
         let candidates = self
             .aliases
-            .0
             .iter()
+            .filter(|alias| alias.is_due)
             .filter(|alias| alias.kind == named.1 && alias.old().group == named.0);
         let targets = candidates.filter_map(|alias| Some((alias, self.destination(alias.old())?)));
         targets
