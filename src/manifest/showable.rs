@@ -13,7 +13,7 @@ use crate::engine::yaml::spelling::first_line;
 use crate::engine::yaml::{self, Part, Tokens};
 
 /// Bytes of a long line, such as minified JSON, that are shown on each side of a place.
-const CONTEXT_BYTES: usize = 60;
+const CONTEXT_BYTES: usize = 120;
 
 /// A document that parsed, and is known to hold no Secret.
 pub struct Showable<'a>(Document<'a>);
@@ -39,10 +39,7 @@ impl<'a> Showable<'a> {
     pub fn excerpt(&self, location: Location) -> Option<Excerpt> {
         let text = self.0.text;
         let start = location.start.checked_sub(self.0.offset)?;
-        let length = location
-            .end
-            .checked_sub(location.start)?
-            .min(2 * CONTEXT_BYTES);
+        let length = location.end.checked_sub(location.start)?.min(CONTEXT_BYTES);
         let line_from = |at: usize, length: usize| {
             text.get(at..text.floor_char_boundary(at + length))
                 .map(first_line)

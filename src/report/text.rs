@@ -77,17 +77,18 @@ fn group<'a>(entry: &Entry<'_>, located: &'a Located) -> Group<'a> {
     } else {
         Level::WARNING
     };
-    let mut elements: Vec<Element<'a>> = Vec::new();
     let subject = subject(entry, located);
-    if let Some((file, position)) = entry.file.zip(located.position) {
-        elements.push(origin(file, position));
-    }
-    match located.excerpt.as_ref().zip(located.position) {
-        Some((excerpt, at)) => {
-            elements.push(snippet(excerpt, at, AnnotationKind::Primary, subject))
+    let mut elements: Vec<Element<'a>> = Vec::new();
+    match (entry.file.zip(located.position), &located.excerpt) {
+        (Some((file, at)), Some(excerpt)) => {
+            elements.extend(snippet(file, at, excerpt, AnnotationKind::Primary, subject));
         }
-        None if subject.is_empty() => {}
-        None => elements.push(Level::NOTE.with_name("at").message(subject).into()),
+        (place, _) => {
+            elements.extend(place.map(|(file, at)| origin(file, at)));
+            if !subject.is_empty() {
+                elements.push(Level::NOTE.with_name("at").message(subject).into());
+            }
+        }
     }
     let shown = located
         .places
@@ -95,13 +96,8 @@ fn group<'a>(entry: &Entry<'_>, located: &'a Located) -> Group<'a> {
         .filter_map(|place| Some((place, place.excerpt.as_ref()?)));
     for (place, excerpt) in shown.take(RELATED_EXCERPTS) {
         let label = printable(&place.key.to_string());
-        elements.push(origin(&place.file, place.position));
-        elements.push(snippet(
-            excerpt,
-            place.position,
-            AnnotationKind::Context,
-            label,
-        ));
+        let kind = AnnotationKind::Context;
+        elements.extend(snippet(&place.file, place.position, excerpt, kind, label));
     }
     Group::with_title(level.primary_title(&finding.message).id(finding.rule)).elements(elements)
 }
@@ -116,7 +112,6 @@ fn subject(entry: &Entry<'_>, located: &Located) -> String {
     }
 }
 
-/// Apart from the snippet, which may start in the middle of its line and so knows no column.
 fn origin(file: &Path, at: Position) -> Element<'static> {
     let path = printable(&file.to_string_lossy());
     Origin::path(path)
@@ -125,10 +120,24 @@ fn origin(file: &Path, at: Position) -> Element<'static> {
         .into()
 }
 
-fn snippet(excerpt: &Excerpt, at: Position, kind: AnnotationKind, label: String) -> Element<'_> {
-    let annotation = kind.span(excerpt.marked()).label(label);
-    Snippet::source(excerpt.text())
+fn snippet<'a>(
+    file: &Path,
+    at: Position,
+    excerpt: &'a Excerpt,
+    kind: AnnotationKind,
+    label: String,
+) -> Vec<Element<'a>> {
+    let snippet = Snippet::source(excerpt.text())
         .line_start(at.line)
-        .annotation(annotation)
-        .into()
+        .annotation(kind.span(excerpt.marked()).label(label));
+    let before = excerpt
+        .text()
+        .get(..excerpt.marked().start)
+        .unwrap_or_default();
+    // The renderer counts the column in the excerpt, which is wrong where a line was cut or escaped.
+    if before.chars().count() + 1 == at.column {
+        vec![snippet.path(printable(&file.to_string_lossy())).into()]
+    } else {
+        vec![origin(file, at), snippet.into()]
+    }
 }

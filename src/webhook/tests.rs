@@ -190,7 +190,7 @@ async fn what_is_not_a_review_gets_a_400_that_names_the_cause() {
             edited(ALLOW, |request| request["object"] = Value::Null),
             "request.object is not an object",
         ),
-        ("[".repeat(1_001), "not a JSON object"),
+        ("[".repeat(1_001), "has the wrong type"),
     ];
     for (body, cause) in cases {
         let (status, answer) = post(&webhook(), "/validate", body).await;

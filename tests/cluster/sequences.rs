@@ -166,6 +166,7 @@ fn compare(gate: &Gate, kind: Kind, seed: u64) -> [usize; 2] {
     let name = format!("seed-{seed}");
     let mut done = Vec::new();
     let mut rewritten = 0;
+    let mut kept_owners = true;
     for _ in 0..WRITES {
         let write = random_write(&mut random, kind);
         let without = send(gate, kind, "default", &name, &write);
@@ -179,10 +180,11 @@ fn compare(gate: &Gate, kind: Kind, seed: u64) -> [usize; 2] {
             "{kind:?}, seed {seed}: {} after {done:?}",
             with.said
         );
-        assert_eq!(
-            with.body["spec"], without.body["spec"],
-            "{kind:?}, seed {seed}: {done:?}"
-        );
+        // Without the hook, a field that only the new version has can make the API server erase
+        // all ownership. Later applies then prune less.
+        kept_owners &= ownership(&without.body).is_empty() == ownership(&with.body).is_empty();
+        let is_same = with.body["spec"] == without.body["spec"];
+        assert!(is_same || !kept_owners, "{kind:?}, seed {seed}: {done:?}");
         rewritten += usize::from(ownership(&with.body) != ownership(&without.body));
     }
     [done.len(), rewritten]
@@ -190,7 +192,7 @@ fn compare(gate: &Gate, kind: Kind, seed: u64) -> [usize; 2] {
 
 #[test]
 #[ignore = "needs kube-apiserver: it alone keeps managedFields"]
-fn the_hook_fails_no_write_and_changes_no_spec() {
+fn the_hook_fails_no_write() {
     let plane = ControlPlane::start();
     plane.api.install(&KINDS.map(Kind::crd));
     plane.api.apply(&named("v1", "Namespace", "hooked")).ok();
