@@ -60,7 +60,8 @@ pub fn run(args: Args) -> Result<Verdict> {
     if lines.is_empty() {
         let name = args.name.unwrap_or_default();
         complain(format_args!(
-            "no alias or schema knows {name:?}; give a kind, GROUP/VERSION/KIND or a Pulumi type token, or load its CRD with --crds"
+            "no alias or schema knows {name:?}; give a kind, GROUP/VERSION/KIND or a Pulumi type \
+             token, or load its CRD with --crds"
         ));
         return Ok(Verdict::Faulty);
     }

@@ -11,8 +11,9 @@ use crate::engine::review::Snapshot;
 use crate::report::{Entry, Identity};
 
 /// Said before an upgrade, when a clean report could be taken for proof.
-const UNSEEN: &str = "audit sees only stored objects, not clients that still send an old version or \
-    the manifests in Helm's releases; see crdgate_old_version_writes_total and the upgrade guide";
+const UNSEEN: &str = "audit sees only stored objects, not clients that still send an old \
+    version or the manifests in Helm's releases; see crdgate_old_version_writes_total and the \
+    upgrade guide";
 
 #[derive(clap::Args)]
 pub struct Args {

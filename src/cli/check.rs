@@ -155,8 +155,8 @@ fn neighbour(object: &Value) -> Option<Node> {
     Node::new(Kind::of(object)?, object, Detail::Whole)
 }
 
-/// What must be known of all objects before any is reviewed. They are parsed again for that, which is
-/// quicker than keeping them: their trees would be most of the memory.
+/// What must be known of all objects before any is reviewed. They are parsed again for that, which
+/// is quicker than keeping them: their trees would be most of the memory.
 struct Survey {
     kinds: HashSet<String>,
     /// In input order, so that a later object replaces an earlier one with its identity.

@@ -18,7 +18,8 @@ use crate::manifest::{self, Cause, Source};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files or folders to show a diff for, or - for standard input to standard output, which is the default
+    /// Files or folders to show a diff for, or - for standard input to standard output, which is
+    /// the default
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Replace the files

@@ -98,7 +98,8 @@ fn complain(message: impl std::fmt::Display) {
     _ = writeln!(io::stderr(), "crdgate: {}", printable(&message.to_string()));
 }
 
-/// Writes to standard output, with colour only on a terminal. A reader that stops early, such as `head`, is no error.
+/// Writes to standard output, with colour only on a terminal. A reader that stops early, such as
+/// `head`, is no error.
 fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     // Stripping colours cuts the text into small pieces, so there is a buffer below it too.
     let stdout: Box<dyn Write> =

@@ -164,10 +164,8 @@ impl Tls {
                 certificates.install(pair)
             }));
         } else {
-            let (now, hosts) = (
-                time::OffsetDateTime::now_utc(),
-                ["localhost", "127.0.0.1", "::1"].map(String::from),
-            );
+            let now = time::OffsetDateTime::now_utc();
+            let hosts = ["localhost", "127.0.0.1", "::1"].map(String::from);
             certificates.install(&Pair::new_authority(now, self.tls_ca_lifetime)?.issue(
                 &hosts,
                 now,

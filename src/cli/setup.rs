@@ -65,7 +65,8 @@ impl Schemas {
         parse().with_context(|| format!("the configuration {} is not valid", path.display()))
     }
 
-    /// The schemas and configuration, with no neighbours. CRDs of kinds that are not `wanted` may be left out.
+    /// The schemas and configuration, with no neighbours. CRDs of kinds that are not `wanted` may
+    /// be left out.
     pub fn snapshot(
         &self,
         checks: &Checks,

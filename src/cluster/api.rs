@@ -1,4 +1,5 @@
-//! Lists, watches and patches of objects as JSON, whatever their kind and whatever is wrong with them.
+//! Lists, watches and patches of objects as JSON, whatever their kind and whatever is wrong with
+//! them.
 
 use std::time::Duration;
 
@@ -15,7 +16,8 @@ use crate::engine::model::kind::Gvk;
 use crate::engine::schema::{Crd, CrdVersion};
 
 const FIELD_MANAGER: &str = "crdgate";
-/// How long a watch may be silent before it is opened again, which is how a cut connection is noticed.
+/// How long a watch may be silent before it is opened again, which is how a cut connection is
+/// noticed.
 const WATCH_SECONDS: u32 = 60;
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -173,7 +175,8 @@ impl Collection {
                 })
             }
         };
-        // A token expires in five minutes, which a repair can outlast. The refusal holds one for the rest of the list.
+        // A token expires in five minutes, which a repair can outlast. The refusal holds one for
+        // the rest of the list.
         let resumption = match &page {
             Err(kube::Error::Api(status)) if status.code == 410 => status.metadata.clone(),
             _ => None,
@@ -212,7 +215,8 @@ impl Collection {
             .map(drop)
     }
 
-    /// The status code and everything that the API server says, warnings included, to a dry-run create.
+    /// The status code and everything that the API server says, warnings included, to a dry-run
+    /// create.
     pub async fn try_creating(&self, object: &Value) -> Result<(u16, String), ClusterError> {
         let send = async {
             let params = kube::api::PostParams {
@@ -244,7 +248,8 @@ impl Collection {
         self.request("create", send).await
     }
 
-    /// Applies JSON Patch operations, or fails with 409 if the object has changed since it was read as `seen`.
+    /// Applies JSON Patch operations, or fails with 409 if the object has changed since it was read
+    /// as `seen`.
     pub async fn patch(
         &self,
         seen: &Value,
@@ -277,7 +282,8 @@ impl Collection {
         }
     }
 
-    /// Runs for ever. After any error it lists again, so that `Listed` always marks the return to a true picture.
+    /// Runs for ever. After any error it lists again, so that `Listed` always marks the return to a
+    /// true picture.
     pub async fn watch(self, mut take: impl FnMut(Change)) {
         let mut config = watcher::Config::default()
             .page_size(self.page_size)
@@ -307,7 +313,7 @@ impl Collection {
                 }
             };
             take(Change::Lost);
-            let is_forbidden = matches!(&error, Some(watcher::Error::InitialListFailed(kube::Error::Api(status))) if status.code == 403);
+            let is_forbidden = error.as_ref().is_some_and(is_forbidden);
             tracing::warn!(
                 resource = self.resource.plural,
                 error = error.map(|error| error.to_string()),
@@ -315,6 +321,13 @@ impl Collection {
             );
             tokio::time::sleep(backoff.after(opened.elapsed(), is_forbidden)).await;
         }
+    }
+}
+
+fn is_forbidden(error: &watcher::Error) -> bool {
+    match error {
+        watcher::Error::InitialListFailed(kube::Error::Api(status)) => status.code == 403,
+        _ => false,
     }
 }
 
@@ -357,7 +370,12 @@ mod tests {
     #[tokio::test]
     async fn a_list_goes_on_after_its_token_expires() {
         let server = tower::service_fn(async |request: Request<Body>| {
-            let page = |name, token| json!({"metadata": {"continue": token}, "items": [{"metadata": {"name": name}}]});
+            let page = |name, token| {
+                json!({
+                    "metadata": {"continue": token},
+                    "items": [{"metadata": {"name": name}}],
+                })
+            };
             let (code, body) = match request
                 .uri()
                 .query()

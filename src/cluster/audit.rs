@@ -14,7 +14,8 @@ use crate::engine::model::path::FieldPath;
 use crate::engine::review::{Request, Review, Snapshot};
 use crate::engine::schema::table::NOT_CHECKED;
 
-/// What controllers create on behalf of a Gateway, and so where else owner references are looked for.
+/// What controllers create on behalf of a Gateway, and so where else owner references are looked
+/// for.
 const OWNED: [(&str, &str, &str); 5] = [
     ("v1", "Service", "services"),
     ("v1", "ServiceAccount", "serviceaccounts"),

@@ -7,8 +7,9 @@ const LONGEST: Duration = Duration::from_secs(5);
 const WHILE_FORBIDDEN: Duration = Duration::from_secs(60);
 /// A watch that lasted this long was healthy, so its failure starts a new count.
 const HEALTHY: Duration = Duration::from_secs(60);
-/// A fresh install can start before its RBAC lands, and a starting API server refuses everyone until it has
-/// read the roles. Only more refusals in a row than this mean that the right is missing.
+/// A fresh install can start before its RBAC lands, and a starting API server refuses everyone
+/// until it has read the roles. Only more refusals in a row than this mean that the right is
+/// missing.
 const PASSING_REFUSALS: u32 = 10;
 
 #[derive(Default)]

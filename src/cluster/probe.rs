@@ -30,7 +30,8 @@ pub const PROBES: [Probe; 5] = [
         kind: Kind::Gateway,
         versions: &["v1", "v1beta1"],
         rule: "gateway/selector-invalid",
-        spec: "gatewayClassName: none\nlisteners: [{name: web, port: 80, protocol: HTTP, allowedRoutes: {namespaces: {from: Selector}}}]",
+        spec: "gatewayClassName: none\nlisteners: [{name: web, port: 80, protocol: HTTP, \
+               allowedRoutes: {namespaces: {from: Selector}}}]",
     },
     Probe {
         kind: Kind::EnvoyProxy,
@@ -99,7 +100,11 @@ mod tests {
             kind, rule, spec, ..
         } in PROBES
         {
-            let object = json!({"apiVersion": format!("{}/v1", kind.group()), "kind": kind.name(), "spec": yaml::parse(spec).unwrap()});
+            let object = json!({
+                "apiVersion": format!("{}/v1", kind.group()),
+                "kind": kind.name(),
+                "spec": yaml::parse(spec).unwrap(),
+            });
             assert!(
                 Scene::new(&object.to_string())
                     .findings()

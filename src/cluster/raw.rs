@@ -26,7 +26,8 @@ impl Raw {
         self.metadata.namespace.as_deref()
     }
 
-    /// What lies past the nesting limit is left out, so that the object still counts as a neighbour.
+    /// What lies past the nesting limit is left out, so that the object still counts as a
+    /// neighbour.
     pub fn parse(&self) -> Option<Value> {
         let whole = self.json.get().as_bytes();
         let cut = json::cut_to_limit(whole);

@@ -1,6 +1,7 @@
 //! `audit --fix`: takes old versions out of a cluster's storage, without touching any spec.
 //!
-//! Every step leaves a valid cluster, and `storedVersions` is trimmed last, so a run can stop anywhere.
+//! Every step leaves a valid cluster, and `storedVersions` is trimmed last, so a run can stop
+//! anywhere.
 
 use std::collections::HashMap;
 
@@ -46,7 +47,8 @@ async fn repair_kind(
     name: &str,
     take: &mut impl FnMut(Event<'_>),
 ) -> Result<(), ClusterError> {
-    // Read afresh: its resourceVersion proves, at the trim, that the storage version never changed meanwhile.
+    // Read afresh: its resourceVersion proves, at the trim, that the storage version never changed
+    // meanwhile.
     let Some(definition) = cluster.crds().get(name).await?.parse() else {
         return Ok(());
     };
@@ -166,7 +168,8 @@ impl Repairer<'_> {
                 Rewrite::Nothing => return Ok(Done::Unchanged),
                 Rewrite::Blocked { successor, field } => {
                     return Err(format!(
-                        "a manager owns {field}, which {successor} lacks; migrate and apply its manifest"
+                        "a manager owns {field}, which {successor} lacks; migrate and apply its \
+                         manifest"
                     ));
                 }
             };

@@ -1,7 +1,9 @@
-//! Old versions that live on inside a cluster: in `managedFields`, owner references and `storedVersions`.
+//! Old versions that live on inside a cluster: in `managedFields`, owner references and
+//! `storedVersions`.
 
 use serde_json::Value;
 
+use crate::engine::alias::deprecation;
 use crate::engine::model::Shape;
 use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::Cursor;
@@ -10,7 +12,7 @@ use crate::engine::model::kind::Gvk;
 use crate::engine::model::path::FieldPath;
 use crate::engine::model::rule::Rule;
 use crate::engine::review::Snapshot;
-use crate::engine::schema::{self};
+use crate::engine::schema::{self, CrdVersion};
 use crate::engine::upgrade;
 
 pub static RULES: &[&Rule] = &[&WRITER, &LOCKED, &OWNER, &STORED_VERSION];
@@ -21,7 +23,8 @@ static WRITER: Rule = Rule {
     id: "deprecated/writer",
     severity: Severity::Warning,
     summary: "A manager last wrote this object with an old version.",
-    effect: "Once the CRD drops that version, every server-side apply to the object fails. If `--next-crds` drops it, this is `upgrade/not-served`.",
+    effect: "Once the CRD drops that version, every server-side apply to the object fails. If \
+             `--next-crds` drops it, this is `upgrade/not-served`.",
     fix: "Migrate that manager's manifests, then run `crdgate audit --fix`.",
     upstream: UPSTREAM,
 };
@@ -30,7 +33,8 @@ static LOCKED: Rule = Rule {
     id: "deprecated/locked",
     severity: Severity::Error,
     summary: "A manager last wrote this object with a version that the CRD has dropped.",
-    effect: "Every server-side apply to the object fails, and any other write wipes its field ownership.",
+    effect: "Every server-side apply to the object fails, and any other write wipes its field \
+             ownership.",
     fix: "Run `crdgate audit --fix` before anything else writes to it.",
     upstream: UPSTREAM,
 };
@@ -39,7 +43,8 @@ static OWNER: Rule = Rule {
     id: "deprecated/owner-reference",
     severity: Severity::Warning,
     summary: "An owner reference names an old version.",
-    effect: "Once that version is not served, the garbage collector cannot look the owner up, and deleting it leaves this object behind.",
+    effect: "Once that version is not served, the garbage collector cannot look the owner up, and \
+             deleting it leaves this object behind.",
     fix: "Upgrade the controller that set the reference, or edit its `apiVersion`.",
     upstream: UPSTREAM,
 };
@@ -48,7 +53,8 @@ static STORED_VERSION: Rule = Rule {
     id: "deprecated/stored-version",
     severity: Severity::Warning,
     summary: "A CRD's `storedVersions` lists a version other than its storage version.",
-    effect: "The API server refuses a CRD upgrade that removes the version. If `--next-crds` removes it, this is `upgrade/not-served`.",
+    effect: "The API server refuses a CRD upgrade that removes the version. If `--next-crds` \
+             removes it, this is `upgrade/not-served`.",
     fix: "Run `crdgate audit --fix`, which stores every object again and then trims the list.",
     upstream: UPSTREAM,
 };
@@ -71,27 +77,19 @@ impl Snapshot {
             .next_crds
             .as_ref()
             .and_then(|next| next.get(gvk.group, gvk.kind));
-        if crd.is_some_and(|crd| {
-            crd.versions
-                .iter()
-                .all(|version| version.name != gvk.version)
-        }) {
-            Standing::Dropped
-        } else if next.is_some_and(|next| next.served(gvk.version).is_none()) {
-            Standing::Ending
-        } else if crd.is_some_and(|crd| {
-            crd.storage()
-                .is_some_and(|storage| storage.name == gvk.version)
-        }) {
-            Standing::Current
-        } else if crd.is_some_and(|crd| crd.served(gvk.version).is_none())
-            || crate::engine::alias::deprecation::check(
-                &self.enforcement.aliases,
-                &self.catalog,
-                gvk,
-            )
-            .is_some()
-        {
+        let is_this = |version: &CrdVersion| version.name == gvk.version;
+        if crd.is_some_and(|crd| !crd.versions.iter().any(is_this)) {
+            return Standing::Dropped;
+        }
+        if next.is_some_and(|next| next.served(gvk.version).is_none()) {
+            return Standing::Ending;
+        }
+        if crd.and_then(|crd| crd.storage()).is_some_and(is_this) {
+            return Standing::Current;
+        }
+        let is_unserved = crd.is_some_and(|crd| crd.served(gvk.version).is_none());
+        let deprecation = deprecation::check(&self.enforcement.aliases, &self.catalog, gvk);
+        if is_unserved || deprecation.is_some() {
             Standing::Old
         } else {
             Standing::Current
@@ -113,8 +111,8 @@ impl Snapshot {
         findings
     }
 
-    /// The next CRD may still serve the object's version while it stores another. The object can then still be
-    /// applied, so these only warn.
+    /// The next CRD may still serve the object's version while it stores another. The object can
+    /// then still be applied, so these only warn.
     fn unfit_for_next_storage(&self, object: &Value) -> Option<Vec<Finding>> {
         let (gvk, next) = Gvk::of(object).zip(self.next_crds.as_ref())?;
         let crd = next.get(gvk.group, gvk.kind)?;
@@ -146,66 +144,57 @@ impl Snapshot {
     }
 
     fn old_writers(&self, gvk: Gvk<'_>, root: Cursor<'_>) -> Vec<Finding> {
-        let writer = |(index, entry): (usize, Cursor<'_>)| {
-            let version = entry.get("apiVersion").str()?;
-            let (rule, consequence) = match self.standing(Gvk::new(version, gvk.kind)) {
-                Standing::Current => return None,
-                Standing::Old => (
-                    &WRITER,
-                    "which is on its way out; migrate its manifests, then",
-                ),
-                Standing::Ending => (
-                    &upgrade::NOT_SERVED,
-                    "which the next CRD does not serve; migrate its manifests, then",
-                ),
-                Standing::Dropped => (
-                    &LOCKED,
-                    "which the CRD has dropped, so every server-side apply fails;",
-                ),
-            };
-            let manager = entry.get("manager").str().unwrap_or_default();
-            let message = format!(
-                "{manager:?} last wrote this with {version}, {consequence} run crdgate audit --fix"
-            );
-            Some(
-                rule.finding(
-                    FieldPath::of(&["metadata", "managedFields"])
-                        .index(index)
-                        .field("apiVersion"),
-                    message,
-                ),
-            )
-        };
-        root.at(&["metadata", "managedFields"])
-            .items()
-            .enumerate()
-            .filter_map(writer)
+        let entries = root.at(&["metadata", "managedFields"]).items().enumerate();
+        entries
+            .filter_map(|(index, entry)| self.old_writer(gvk.kind, index, entry))
             .collect()
     }
 
-    fn old_owners(&self, root: Cursor<'_>) -> Vec<Finding> {
-        let owner = |(index, owner): (usize, Cursor<'_>)| {
-            let gvk =
-                Gvk::of(owner.value()?).filter(|gvk| self.standing(*gvk) != Standing::Current)?;
-            let message = format!(
-                "the owner is named as {} {}, which is on its way out; once it is gone, deleting the owner leaves this object behind",
-                gvk.api_version(),
-                gvk.kind
-            );
-            Some(
-                OWNER.finding(
-                    FieldPath::of(&["metadata", "ownerReferences"])
-                        .index(index)
-                        .field("apiVersion"),
-                    message,
-                ),
-            )
+    fn old_writer(&self, kind: &str, index: usize, entry: Cursor<'_>) -> Option<Finding> {
+        let version = entry.get("apiVersion").str()?;
+        let (rule, consequence) = match self.standing(Gvk::new(version, kind)) {
+            Standing::Current => return None,
+            Standing::Old => (
+                &WRITER,
+                "which is on its way out; migrate its manifests, then",
+            ),
+            Standing::Ending => (
+                &upgrade::NOT_SERVED,
+                "which the next CRD does not serve; migrate its manifests, then",
+            ),
+            Standing::Dropped => (
+                &LOCKED,
+                "which the CRD has dropped, so every server-side apply fails;",
+            ),
         };
-        root.at(&["metadata", "ownerReferences"])
+        let manager = entry.get("manager").str().unwrap_or_default();
+        let message = format!(
+            "{manager:?} last wrote this with {version}, {consequence} run crdgate audit --fix"
+        );
+        let path = FieldPath::of(&["metadata", "managedFields"]).index(index);
+        Some(rule.finding(path.field("apiVersion"), message))
+    }
+
+    fn old_owners(&self, root: Cursor<'_>) -> Vec<Finding> {
+        let owners = root
+            .at(&["metadata", "ownerReferences"])
             .items()
-            .enumerate()
-            .filter_map(owner)
+            .enumerate();
+        owners
+            .filter_map(|(index, owner)| self.old_owner(index, owner))
             .collect()
+    }
+
+    fn old_owner(&self, index: usize, owner: Cursor<'_>) -> Option<Finding> {
+        let gvk = Gvk::of(owner.value()?).filter(|gvk| self.standing(*gvk) != Standing::Current)?;
+        let message = format!(
+            "the owner is named as {} {}, which is on its way out; once it is gone, deleting the \
+             owner leaves this object behind",
+            gvk.api_version(),
+            gvk.kind
+        );
+        let path = FieldPath::of(&["metadata", "ownerReferences"]).index(index);
+        Some(OWNER.finding(path.field("apiVersion"), message))
     }
 
     fn old_stored_versions(&self, crd: Cursor<'_>) -> Vec<Finding> {
@@ -220,10 +209,8 @@ impl Snapshot {
                 .get(spec.get("group").str()?, spec.at(&["names", "kind"]).str()?)
         };
         let stored = |(index, version): (usize, Cursor<'_>)| {
-            let (version, path) = (
-                version.str()?,
-                FieldPath::of(&["status", "storedVersions"]).index(index),
-            );
+            let version = version.str()?;
+            let path = FieldPath::of(&["status", "storedVersions"]).index(index);
             let is_storage = storage.and_then(|storage| storage.get("name").str()) == Some(version);
             let fix = if is_storage {
                 "upgrade to a release that has both versions first"
@@ -232,12 +219,14 @@ impl Snapshot {
             };
             if next().is_some_and(|next| next.versions.iter().all(|kept| kept.name != version)) {
                 let message = format!(
-                    "objects may be stored as {version}, so the next CRD, which lacks it, would be refused; {fix}"
+                    "objects may be stored as {version}, so the next CRD, which lacks it, would \
+                     be refused; {fix}"
                 );
                 return Some(upgrade::NOT_SERVED.finding(path, message));
             }
             let message = format!(
-                "objects may still be stored as {version}, which blocks a CRD that removes it; {fix}"
+                "objects may still be stored as {version}, which blocks a CRD that removes it; \
+                 {fix}"
             );
             (!is_storage).then(|| STORED_VERSION.finding(path, message))
         };

@@ -29,8 +29,8 @@ pub enum LoadError {
     Empty(PathBuf),
 }
 
-/// Parsing the CRDs is most of a short run, so a large one is passed over unless its kind is `wanted`.
-/// Of two CRDs for one kind, the first wins.
+/// Parsing the CRDs is most of a short run, so a large one is passed over unless its kind is
+/// `wanted`. Of two CRDs for one kind, the first wins.
 pub fn load(
     paths: &[PathBuf],
     wanted: &(dyn Fn(&str) -> bool + Sync),

@@ -16,14 +16,8 @@ const DIFF_TIME: Duration = Duration::from_secs(2);
 pub fn unified(name: &str, old: &str, new: &str) -> Option<String> {
     let old_lines = showable_lines(old);
     let new_lines = showable_lines(new);
-    let is_showable = |op: &DiffOp| {
-        let all = |lines: &[bool], range| {
-            lines
-                .get(range)
-                .is_some_and(|lines: &[bool]| !lines.contains(&false))
-        };
-        all(&old_lines, op.old_range()) && all(&new_lines, op.new_range())
-    };
+    let is_showable =
+        |op: &DiffOp| all(&old_lines, op.old_range()) && all(&new_lines, op.new_range());
     let diff = TextDiff::configure()
         .timeout(DIFF_TIME)
         .diff_lines(old, new);
@@ -39,6 +33,12 @@ pub fn unified(name: &str, old: &str, new: &str) -> Option<String> {
         |c: char| c.is_control() && !"\t\r\n".contains(c),
         "\u{fffd}",
     ))
+}
+
+fn all(lines: &[bool], range: Range<usize>) -> bool {
+    lines
+        .get(range)
+        .is_some_and(|lines| !lines.contains(&false))
 }
 
 /// For each line, whether all that it holds may be shown.

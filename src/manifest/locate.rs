@@ -1,4 +1,5 @@
-//! From field paths back to lines and columns. Only a document with findings pays for this second pass.
+//! From field paths back to lines and columns. Only a document with findings pays for this second
+//! pass.
 
 use std::collections::HashMap;
 
@@ -173,7 +174,8 @@ mod tests {
 
     #[test]
     fn scalars_are_shown_at_their_value_and_the_rest_at_their_key() {
-        let text = "a: 1\n---\n# é\nspec:\n  blocks:\n    - {stop: é}\n    - start: x\n      stop: banana\n";
+        let text = "a: 1\n---\n# é\nspec:\n  blocks:\n    - {stop: é}\n    - start: x\n      \
+                    stop: banana\n";
         let block = |index| FieldPath::of(&["spec", "blocks"]).index(index);
         let paths = [
             block(1).field("stop"),

@@ -8,13 +8,15 @@ pub mod locate;
 pub mod migrate;
 mod showable;
 mod source;
+mod split;
 pub mod write;
 
 use rayon::prelude::*;
 
-pub use self::document::{Document, Object, Syntax, documents};
+pub use self::document::{Document, Object, Syntax};
 pub use self::showable::{Excerpt, Showable};
 pub use self::source::{Cause, ReadError, Source, read_all};
+pub use self::split::documents;
 use crate::engine::yaml::SyntaxError;
 
 /// A document of a file, with its objects or the reason that it has none.

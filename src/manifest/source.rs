@@ -86,7 +86,8 @@ pub(super) fn files(path: &Path) -> Vec<Result<PathBuf, ReadError>> {
     if !path.is_dir() {
         return vec![Ok(path.to_owned())];
     }
-    // Hidden entries are `.git`, editors' files, and the second copy of each file in a mounted ConfigMap.
+    // Hidden entries are `.git`, editors' files, and the second copy of each file in a mounted
+    // ConfigMap.
     let is_visible = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     };

@@ -30,8 +30,8 @@ impl Source {
     }
 }
 
-/// A reader sees the old content or the new, never a part. An existing file keeps its mode, and a symbolic
-/// link stays one.
+/// A reader sees the old content or the new, never a part. An existing file keeps its mode, and a
+/// symbolic link stays one.
 pub fn atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let (path, existing) = match fs::metadata(path) {
         Ok(metadata) if metadata.is_file() => (fs::canonicalize(path)?, Some(metadata)),

@@ -134,7 +134,8 @@ fn snippet<'a>(
         .text()
         .get(..excerpt.marked().start)
         .unwrap_or_default();
-    // The renderer counts the column in the excerpt, which is wrong where a line was cut or escaped.
+    // The renderer counts the column in the excerpt, which is wrong where a line was cut or
+    // escaped.
     if before.chars().count() + 1 == at.column {
         vec![snippet.path(printable(&file.to_string_lossy())).into()]
     } else {

@@ -87,8 +87,8 @@ impl Webhook {
         })
     }
 
-    /// Once `managedFields` are rewritten, only this shows that a client still sends an old version.
-    /// No configuration silences it.
+    /// Once `managedFields` are rewritten, only this shows that a client still sends an old
+    /// version. No configuration silences it.
     fn note_old_version(&self, snapshot: &Snapshot, request: &Request<'_>) {
         let aliases = &snapshot.enforcement.aliases;
         let sent = request.sent_as().or_else(|| request.gvk());
@@ -173,7 +173,7 @@ impl Webhook {
             }
             Rewrite::Blocked { successor, field } => {
                 let warning = format!(
-                    "{}: {field}: {successor} lacks this field or treats it differently, so managedFields \
+                    "{}: {field}: {successor} differs in this field, so managedFields \
                      keep the old version; migrate every writer, then run crdgate audit --fix",
                     deprecation::VERSION.id
                 );

@@ -18,7 +18,8 @@ pub const BODY_BYTES: usize = 40 << 20;
 pub const VALUES: usize = 4_200_000;
 /// Bytes of large bodies held at once.
 const BUFFERED_BYTES: usize = 96 << 20;
-/// Reviews running or waiting off the network threads. One API server has 600 requests in flight by default.
+/// Reviews running or waiting off the network threads. One API server has 600 requests in flight by
+/// default.
 pub const QUEUED_REVIEWS: usize = 1_024;
 
 /// Up to here a review takes less time than handing it to another thread would.
@@ -130,7 +131,8 @@ impl Intake {
         task.await.map_err(|_| Rejection::Crashed)?
     }
 
-    /// Bytes count against the shared limit as they arrive, so a promise of a large body reserves nothing.
+    /// Bytes count against the shared limit as they arrive, so a promise of a large body reserves
+    /// nothing.
     async fn read(
         &self,
         mut body: Body,

@@ -1,4 +1,5 @@
-//! Prometheus metrics. Every label value comes from a fixed set or a loaded CRD, never from a request.
+//! Prometheus metrics. Every label value comes from a fixed set or a loaded CRD, never from a
+//! request.
 
 use std::time::Duration;
 

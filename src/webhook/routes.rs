@@ -63,7 +63,13 @@ async fn handle(webhook: Arc<Webhook>, route: Route, request: Request) -> Respon
                 cause = message,
                 "no verdict"
             );
-            let body = json!({"apiVersion": "v1", "kind": "Status", "status": "Failure", "code": status.as_u16(), "message": message});
+            let body = json!({
+                "apiVersion": "v1",
+                "kind": "Status",
+                "status": "Failure",
+                "code": status.as_u16(),
+                "message": message,
+            });
             (status, body.to_string().into_bytes())
         }
     };

@@ -16,7 +16,8 @@ use super::{Webhook, ops, routes};
 
 /// For the TLS handshake, and then for the first request's headers.
 const OPENING_TIMEOUT: Duration = Duration::from_secs(10);
-/// Longer than the API server's 90 s, so that it closes first and never writes to a closing connection.
+/// Longer than the API server's 90 s, so that it closes first and never writes to a closing
+/// connection.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(100);
 /// The longest that any review may take.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(30);
@@ -66,26 +67,22 @@ fn server(
     Ok(server)
 }
 
-/// Serves until SIGTERM or SIGINT. Endpoints are removed some time after SIGTERM, so we turn unready and
-/// keep serving for `shutdown_delay` before we drain.
+/// Serves until SIGTERM or SIGINT. Endpoints are removed some time after SIGTERM, so we turn
+/// unready and keep serving for `shutdown_delay` before we drain.
 pub async fn serve(
     webhook: Arc<Webhook>,
     listeners: Listeners,
     shutdown_delay: Duration,
 ) -> io::Result<()> {
-    let (mut terminate, mut interrupt) = (
-        signal(SignalKind::terminate())?,
-        signal(SignalKind::interrupt())?,
-    );
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
     tracing::info!(admission = %listeners.admission.local_addr()?, ops = %listeners.ops.local_addr()?, "listening");
 
     // On a thread of their own, probes are answered however busy the reviews are.
-    let (probes, ops_router) = (
-        tokio::runtime::Builder::new_current_thread()
-            .enable_all()
-            .build()?,
-        ops::router(&webhook),
-    );
+    let probes = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
+    let ops_router = ops::router(&webhook);
     std::thread::Builder::new()
         .name("ops".into())
         .spawn(move || {
@@ -134,10 +131,8 @@ mod tests {
 
     #[tokio::test(flavor = "multi_thread")]
     async fn silent_half_sent_and_idle_connections_are_closed() {
-        let (any_port, short) = (
-            SocketAddr::from(([127, 0, 0, 1], 0)),
-            Duration::from_millis(200),
-        );
+        let any_port = SocketAddr::from(([127, 0, 0, 1], 0));
+        let short = Duration::from_millis(200);
         let listener = Listeners::bind(any_port, any_port).unwrap().ops;
         let address = listener.local_addr().unwrap();
         tokio::spawn(

@@ -1,4 +1,5 @@
-//! `admission.k8s.io/v1` on the wire. Objects stay JSON values, since typed ones fail on the faults we report.
+//! `admission.k8s.io/v1` on the wire. Objects stay JSON values, since typed ones fail on the faults
+//! we report.
 
 use std::borrow::Cow;
 
@@ -16,8 +17,8 @@ use crate::engine::review::Review;
 const API_VERSION: &str = "admission.k8s.io/v1";
 const KIND: &str = "AdmissionReview";
 
-/// Past 4,096 characters in all, the API server cuts every warning to 256 and drops the rest. Its own
-/// warnings and other webhooks' share that room.
+/// Past 4,096 characters in all, the API server cuts every warning to 256 and drops the rest. Its
+/// own warnings and other webhooks' share that room.
 const WARNING_CHARS: usize = 3_500;
 
 #[derive(Deserialize)]
@@ -170,7 +171,8 @@ impl<'a> Request<'a> {
     }
 }
 
-/// serde quotes a value of the wrong type, which could be a secret, so that error names the field instead.
+/// serde quotes a value of the wrong type, which could be a secret, so that error names the field
+/// instead.
 fn cause(body: &[u8], error: &serde_json::Error) -> String {
     if !error.to_string().starts_with("invalid type") {
         return error.to_string();
@@ -270,13 +272,18 @@ fn line(finding: &Finding) -> String {
     }
 }
 
-/// kubectl prints only the causes of such a status, and other clients only its message, so each says it all.
+/// kubectl prints only the causes of such a status, and other clients only its message, so each
+/// says it all.
 fn refusal(request: &Request<'_>, errors: &[&Finding]) -> Value {
     let cause = |finding: &&Finding| {
         let field = Some(field(finding))
             .filter(|field| !field.is_empty())
             .unwrap_or_else(|| "<root>".into());
-        json!({"reason": "FieldValueInvalid", "field": field, "message": format!("[{}] {}", finding.rule, finding.message)})
+        json!({
+            "reason": "FieldValueInvalid",
+            "field": field,
+            "message": format!("[{}] {}", finding.rule, finding.message),
+        })
     };
     let shown = |text| printable(&shortened(text, 253));
     json!({
@@ -307,7 +314,8 @@ fn warning_lines(warnings: &[&Finding], omitted: usize) -> Vec<String> {
     let more = warnings.len() - lines.len() + omitted;
     if more > 0 {
         lines.push(format!(
-            "crdgate: {more} more findings do not fit the limit of one answer; run crdgate check for them"
+            "crdgate: {more} more findings do not fit the limit of one answer; run crdgate check \
+             for them"
         ));
     }
     lines

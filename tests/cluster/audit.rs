@@ -71,7 +71,12 @@ fn audit_names_the_risks_and_fix_clears_the_way() {
         .apply(&widget("v1beta1", "big", json!({"size": 99})))
         .ok();
     let mut owned = named("v1", "ConfigMap", "default/owned");
-    owned["metadata"]["ownerReferences"] = json!([{"apiVersion": big["apiVersion"], "kind": "Widget", "name": "big", "uid": big["metadata"]["uid"]}]);
+    owned["metadata"]["ownerReferences"] = json!([{
+        "apiVersion": big["apiVersion"],
+        "kind": "Widget",
+        "name": "big",
+        "uid": big["metadata"]["uid"],
+    }]);
     api.apply(&owned).ok();
     assert_eq!(findings(&audit(&plane, &[]).ok()), [""; 0]);
 
@@ -181,7 +186,9 @@ fn fix_unlocks_an_object_and_keeps_its_owners() {
     }
     plane.api.install(&[crds::widgets(&[NEW])]);
     // The repair has to pass through the webhook, as it does in a guarded cluster.
-    let values = json!({"webhook": {"failurePolicy": "Fail", "extraResources": {"example.com": ["widgets"]}}});
+    let values = json!({
+        "webhook": {"failurePolicy": "Fail", "extraResources": {"example.com": ["widgets"]}},
+    });
     let Gate { plane, .. } = &Gate::start_on(plane, values, 1);
     let apply = |name| plane.api.apply(&widget("v1", name, json!({"size": 3})));
     assert!(apply("locked").refuses("invalid group/version"));

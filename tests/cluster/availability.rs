@@ -88,11 +88,14 @@ fn sigterm_fails_no_request() {
         replicas,
         release,
     } = &mut Gate::start(values);
-    // The successor starts second, so the connections that the API server holds lead to the one that stops.
-    let (leaving, successor) = (&mut replicas[0], release.start(plane, 1));
+    // The successor starts second, so the connections that the API server holds lead to the one
+    // that stops.
+    let leaving = &mut replicas[0];
+    let successor = release.start(plane, 1);
     eventually(|| successor[0].endpoint.is_ready(), |ready| *ready);
 
-    // "100 Continue" shows that this request is in flight. Its body is held back until the drain has begun.
+    // "100 Continue" shows that this request is in flight. Its body is held back until the drain
+    // has begun.
     let mut slow = leaving
         .connect(&Release::self_managed_secret(plane))
         .unwrap();
@@ -103,7 +106,8 @@ fn sigterm_fails_no_request() {
     assert!(interim.starts_with(b"HTTP/1.1 100"));
 
     leaving.process.terminate();
-    let (start, address) = (Instant::now(), leaving.endpoint.admission);
+    let start = Instant::now();
+    let address = leaving.endpoint.admission;
     let write = |round: usize| {
         let mut labelled = pool("steady", 1, 9);
         labelled["metadata"]["labels"] = json!({"round": round.to_string()});

@@ -13,7 +13,8 @@ fn strict(tls: Value) -> Value {
     json!({"webhook": {"failurePolicy": "Fail"}, "tls": tls})
 }
 
-/// A kept-alive connection would hide a bad certificate, so each write makes the API server shake hands.
+/// A kept-alive connection would hide a bad certificate, so each write makes the API server shake
+/// hands.
 #[track_caller]
 fn write(gate: &Gate) {
     gate.release.service.hang_up();
@@ -41,7 +42,11 @@ fn bundles(plane: &ControlPlane) -> [String; 2] {
 
 fn set_bundles(plane: &ControlPlane, pem: &str) {
     for hook in Release::hooks() {
-        let patch = json!([{"op": "add", "path": "/webhooks/0/clientConfig/caBundle", "value": encode(pem)}]);
+        let patch = json!([{
+            "op": "add",
+            "path": "/webhooks/0/clientConfig/caBundle",
+            "value": encode(pem),
+        }]);
         plane
             .kubectl(
                 &[
@@ -141,8 +146,10 @@ fn a_renewal_and_a_rotation_fail_no_request() {
             .metric("crdgate_certificate_expiry_timestamp_seconds")
             .unwrap()
     };
-    let (mut secret, first_expiry) = (Release::self_managed_secret(&gate.plane), expiry());
-    let (mut renewed, mut rotated) = (false, false);
+    let mut secret = Release::self_managed_secret(&gate.plane);
+    let first_expiry = expiry();
+    let mut renewed = false;
+    let mut rotated = false;
     let step = || {
         write(&gate);
         std::thread::sleep(Duration::from_millis(100));
@@ -217,7 +224,8 @@ fn what_cert_manager_issues_is_served_and_nothing_is_written() {
         release,
         plane,
     };
-    let (plane, replica) = (&gate.plane, &gate.replicas[0]);
+    let plane = &gate.plane;
+    let replica = &gate.replicas[0];
     eventually(
         || replica.process.log(),
         |log| log.contains("it does not exist"),

@@ -126,7 +126,8 @@ fn every_option_reaches_the_cluster_and_bad_values_do_not() {
     let get = |object: Value| plane.api.get(&object).ok();
 
     let template = get(Release::object("apps/v1", "Deployment"))["spec"]["template"].take();
-    let (pod, container) = (&template["spec"], &template["spec"]["containers"][0]);
+    let pod = &template["spec"];
+    let container = &template["spec"]["containers"][0];
     for field in ["priorityClassName", "nodeSelector", "tolerations"] {
         assert_eq!(pod[field], values[field]);
     }

@@ -1,4 +1,5 @@
-//! The built binary and the chart against a real etcd and kube-apiserver, which each test starts for itself.
+//! The built binary and the chart against a real etcd and kube-apiserver, which each test starts
+//! for itself.
 //!
 //! `cargo test --test cluster -- --ignored --test-threads 2`
 #![cfg(test)]

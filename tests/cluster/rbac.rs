@@ -8,7 +8,8 @@ use crate::support::crds::{self, CILIUM, ENVOY, GATEWAY};
 use crate::support::objects::{named, object};
 use crate::support::{ControlPlane, Gate, Logged, NAME, Release, eventually, items, text};
 
-/// Every kind that the hooks match, but for the pools that each [`Gate`] has, and one that is only a neighbour.
+/// Every kind that the hooks match, but for the pools that each [`Gate`] has, and one that is only
+/// a neighbour.
 const KINDS: [(&str, &str); 6] = [
     (
         CILIUM,
@@ -107,7 +108,12 @@ fn every_watch_is_granted_and_every_grant_is_watched() {
     secret["stringData"] = json!({"note": "no certificate"});
     plane.api.apply(&secret).ok();
     let gateway = |secret: &str| {
-        let listener = json!({"name": "web", "port": 443, "protocol": "HTTPS", "tls": {"certificateRefs": [{"name": secret}]}});
+        let listener = json!({
+            "name": "web",
+            "port": 443,
+            "protocol": "HTTPS",
+            "tls": {"certificateRefs": [{"name": secret}]},
+        });
         let spec = json!({"gatewayClassName": "none", "listeners": [listener]});
         plane.api.dry_run(&object(
             &format!("{GATEWAY}/v1"),
@@ -120,7 +126,10 @@ fn every_watch_is_granted_and_every_grant_is_watched() {
     assert!(gateway("absent").is_ok() && !gateway("absent").warns(missing));
 
     replicas.clear();
-    let config = json!({"watch": {"secrets": true, "configMaps": true}, "groups": ["multicluster.x-k8s.io"]});
+    let config = json!({
+        "watch": {"secrets": true, "configMaps": true},
+        "groups": ["multicluster.x-k8s.io"],
+    });
     Release::helm(plane, "upgrade", json!({"config": config})).ok();
     *replicas = release.start(plane, 1);
     let added = &assert_grants_are_what_is_watched(plane) - &by_default;

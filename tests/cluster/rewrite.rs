@@ -7,7 +7,7 @@ use crate::support::{ControlPlane, Gate, crds, eventually};
 
 const OLD: (&str, &[&str]) = ("v1beta1", &["size", "weight"]);
 const WIDER: (&str, &[&str]) = ("v1beta1", &["size", "weight", "legacy"]);
-const NEW: (&str, &[&str]) = ("v1", &["size", "weight", "modern"]);
+const NEW: (&str, &[&str]) = ("v1", &["size", "weight"]);
 
 fn guard_widgets(plane: ControlPlane) -> Gate {
     Gate::start_on(
@@ -85,10 +85,10 @@ fn old_clients_keep_working_and_keep_their_fields() {
     api.apply(&new).ok();
     api.merge(&new, json!({"spec": {"size": 1}})).ok();
     api.merge(&old, json!({"spec": {"weight": 2}})).ok();
-    let edited = api.merge(&new, json!({"spec": {"modern": 3}})).ok();
+    let edited = api.merge(&new, json!({"spec": {"size": 3}})).ok();
     assert_eq!(
         ownership(&edited),
-        ["editor v1: modern size weight", "gitops v1: "]
+        ["editor v1: size weight", "gitops v1: "]
     );
 }
 
@@ -101,7 +101,7 @@ fn a_version_with_a_field_of_its_own_is_never_rewritten() {
     for spec in [json!({"size": 1}), json!({"size": 1, "legacy": 1})] {
         let reply = gate.plane.api.apply(&widget("v1beta1", "a", spec));
         assert!(
-            reply.warns("spec.legacy: example.com/v1 lacks this field"),
+            reply.warns("spec.legacy: example.com/v1 differs in this field"),
             "{reply:?}"
         );
         assert!(ownership(&reply.body)[0].starts_with("gitops v1beta1"));

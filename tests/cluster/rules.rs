@@ -109,7 +109,10 @@ fn kubectl_is_told_why_a_route_or_proxy_will_not_work() {
                 json!({"controllerName": controller}),
             ))
             .ok();
-        let spec = json!({"gatewayClassName": name, "listeners": [{"name": "web", "port": 80, "protocol": "HTTP"}]});
+        let spec = json!({
+            "gatewayClassName": name,
+            "listeners": [{"name": "web", "port": 80, "protocol": "HTTP"}],
+        });
         plane
             .api
             .apply(&gateway_api("Gateway", &format!("default/{name}"), spec))

@@ -12,7 +12,8 @@ const WRITES: usize = 10;
 const OLD: &str = "v1beta1";
 const NEW: &str = "v1";
 
-/// A kind for each way in which two versions differ. `extra` is a field of the spec and of its lists' items.
+/// A kind for each way in which two versions differ. `extra` is a field of the spec and of its
+/// lists' items.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
     Same,
@@ -166,7 +167,7 @@ fn compare(gate: &Gate, kind: Kind, seed: u64) -> [usize; 2] {
     let name = format!("seed-{seed}");
     let mut done = Vec::new();
     let mut rewritten = 0;
-    let mut kept_owners = true;
+
     for _ in 0..WRITES {
         let write = random_write(&mut random, kind);
         let without = send(gate, kind, "default", &name, &write);
@@ -180,11 +181,10 @@ fn compare(gate: &Gate, kind: Kind, seed: u64) -> [usize; 2] {
             "{kind:?}, seed {seed}: {} after {done:?}",
             with.said
         );
-        // Without the hook, a field that only the new version has can make the API server erase
-        // all ownership. Later applies then prune less.
-        kept_owners &= ownership(&without.body).is_empty() == ownership(&with.body).is_empty();
-        let is_same = with.body["spec"] == without.body["spec"];
-        assert!(is_same || !kept_owners, "{kind:?}, seed {seed}: {done:?}");
+        assert_eq!(
+            with.body["spec"], without.body["spec"],
+            "{kind:?}, seed {seed}: {done:?}"
+        );
         rewritten += usize::from(ownership(&with.body) != ownership(&without.body));
     }
     [done.len(), rewritten]
@@ -192,7 +192,7 @@ fn compare(gate: &Gate, kind: Kind, seed: u64) -> [usize; 2] {
 
 #[test]
 #[ignore = "needs kube-apiserver: it alone keeps managedFields"]
-fn the_hook_fails_no_write() {
+fn the_hook_fails_no_write_and_changes_no_spec() {
     let plane = ControlPlane::start();
     plane.api.install(&KINDS.map(Kind::crd));
     plane.api.apply(&named("v1", "Namespace", "hooked")).ok();
@@ -221,6 +221,6 @@ fn the_hook_fails_no_write() {
         let rewritten: usize = counts.iter().map(|[_, rewritten]| rewritten).sum();
         println!("{kind:?}: {succeeded} writes succeeded, {rewritten} with a rewrite");
         assert!(succeeded > counts.len() * WRITES / 3);
-        assert!(rewritten > 0 || kind != Kind::Same);
+        assert_eq!(rewritten > 0, kind == Kind::Same, "{kind:?}");
     }
 }

@@ -14,7 +14,8 @@ fn a_crd_takes_effect_when_installed_upgraded_and_deleted() {
     let Gate {
         plane, replicas, ..
     } = &Gate::start(values);
-    let (api, replica) = (&plane.api, &replicas[0]);
+    let api = &plane.api;
+    let replica = &replicas[0];
     assert_eq!(replica.metric("crdgate_crds"), Some(1));
 
     api.install(&[
@@ -71,7 +72,8 @@ fn the_last_snapshot_serves_until_the_api_server_is_back() {
     let Gate {
         plane, replicas, ..
     } = &mut Gate::start(json!({}));
-    let (replica, secret) = (&replicas[0], Release::self_managed_secret(plane));
+    let replica = &replicas[0];
+    let secret = Release::self_managed_secret(plane);
     plane.api.apply(&pool("before", 1, 9)).ok();
     replica.await_neighbours(POOL, 1);
 

@@ -205,14 +205,19 @@ fn exported_schemas_judge_each_variant() {
             object,
         )
     };
-    let widget = |spec| json!({"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "a"}, "spec": spec});
+    let widget = |spec| {
+        json!({
+            "apiVersion": "example.com/v1",
+            "kind": "Widget",
+            "metadata": {"name": "a"},
+            "spec": spec,
+        })
+    };
     let list =
         |item| json!({"apiVersion": "example.com/v1", "kind": "WidgetList", "items": [item]});
 
-    let (whole, fragment) = (
-        widget(json!({"size": 1, "colour": null})),
-        widget(json!({"colour": "red"})),
-    );
+    let whole = widget(json!({"size": 1, "colour": null}));
+    let fragment = widget(json!({"colour": "red"}));
     assert!(passes("widget", &whole) && !passes("widget", &fragment));
     assert!(
         passes("widgetpatch", &fragment) && !passes("widgetpatch", &widget(json!({"sise": 1})))

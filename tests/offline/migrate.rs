@@ -63,10 +63,8 @@ fn a_write_keeps_the_mode_and_the_link() {
     use std::os::unix::fs::{PermissionsExt, symlink};
 
     let files = folder(&[("real/a.yaml", OLD)]);
-    let (real, link) = (
-        files.path().join("real/a.yaml"),
-        files.path().join("link.yaml"),
-    );
+    let real = files.path().join("real/a.yaml");
+    let link = files.path().join("link.yaml");
     fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
     symlink("real/a.yaml", &link).unwrap();
     assert_eq!(
@@ -118,7 +116,8 @@ fn a_diff_shows_no_secret() {
 
 #[test]
 fn a_reference_waits_for_its_target_in_another_file() {
-    let set = "apiVersion: gateway.networking.x-k8s.io/v1alpha1\nkind: XListenerSet\nmetadata: {name: a}\nspec: {listeners: [{port: 0}]}";
+    let set = "apiVersion: gateway.networking.x-k8s.io/v1alpha1\nkind: XListenerSet\nmetadata: \
+               {name: a}\nspec: {listeners: [{port: 0}]}";
     let route = "apiVersion: gateway.networking.k8s.io/v1\nkind: HTTPRoute\nmetadata: {name: a}\n\
                  spec: {parentRefs: [{group: gateway.networking.x-k8s.io, kind: XListenerSet, name: a}]}";
     let files = folder(&[("set.yaml", set), ("route.yaml", route)]);

@@ -50,10 +50,8 @@ impl Server {
     }
 
     fn review(&self, route: &str, file: &Path, trust: &[&str]) -> Value {
-        let (url, body) = (
-            format!("https://{}{route}", self.admission),
-            format!("@{}", file.display()),
-        );
+        let url = format!("https://{}{route}", self.admission);
+        let body = format!("@{}", file.display());
         let output = curl()
             .args(trust)
             .args([&url, "--data-binary", &body])

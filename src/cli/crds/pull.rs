@@ -37,7 +37,8 @@ pub struct Args {
     #[arg(long, value_name = "URL")]
     mirror: Option<String>,
     /// The longest wait for each file
-    #[arg(long, value_name = "SECONDS", default_value_t = 120, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "SECONDS", default_value_t = 120)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     timeout: u16,
 }
 
@@ -88,7 +89,8 @@ impl Project {
         }
     }
 
-    /// Envoy Gateway's bundle also holds a copy of Gateway API, which would hide a release pulled by name.
+    /// Envoy Gateway's bundle also holds a copy of Gateway API, which would hide a release pulled
+    /// by name.
     fn owns(self, group: &str) -> bool {
         match self {
             Self::GatewayApi => [GATEWAY_GROUP, GATEWAY_EXPERIMENTAL_GROUP].contains(&group),
@@ -156,7 +158,8 @@ pub fn run(args: Args) -> Result<()> {
     })?)
 }
 
-/// Cilium publishes no bundle, and its files differ by release. The source file that embeds them lists them.
+/// Cilium publishes no bundle, and its files differ by release. The source file that embeds them
+/// lists them.
 fn cilium_paths(site: &Site, release: &str) -> Result<Vec<String>> {
     let folder = format!("cilium/cilium/{release}/pkg/k8s/apis/cilium.io/client");
     let source = site.text(&format!("{folder}/register.go"))?;

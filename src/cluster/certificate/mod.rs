@@ -1,7 +1,7 @@
 //! Serves the certificate in a Secret, renews it if it is ours, and keeps `caBundle` right.
 //!
-//! Replicas do not coordinate. Each write is a compare-and-swap, a new authority is added to `caBundle`
-//! before any replica switches to it, and the old one is removed well after all have.
+//! Replicas do not coordinate. Each write is a compare-and-swap, a new authority is added to
+//! `caBundle` before any replica switches to it, and the old one is removed well after all have.
 
 mod renewal;
 
@@ -20,9 +20,11 @@ use super::api::{Change, Cluster, Collection, Part};
 use crate::engine::model::kind::Gvk;
 use crate::pki::{self, Pair, PkiError};
 
-/// How long a new authority is in `caBundle` before we serve what it signed, for every API server to see it.
+/// How long a new authority is in `caBundle` before we serve what it signed, for every API server
+/// to see it.
 const SETTLE: Duration = Duration::from_secs(3);
-/// How long the Secret is unchanged before `caBundle` loses the authorities that the Secret no longer has.
+/// How long the Secret is unchanged before `caBundle` loses the authorities that the Secret no
+/// longer has.
 const GRACE: Duration = Duration::from_secs(120);
 const TICK: Duration = Duration::from_secs(1);
 
@@ -31,7 +33,8 @@ pub struct Plan {
     pub secret: String,
     /// `None` when someone else fills the Secret.
     pub renewal: Option<Renewal>,
-    /// The name of the webhook configurations whose `caBundle` we keep. `None` when someone else does.
+    /// The name of the webhook configurations whose `caBundle` we keep. `None` when someone else
+    /// does.
     pub configuration: Option<String>,
 }
 
@@ -51,7 +54,8 @@ enum Seen {
 impl Watched {
     fn start(collection: Collection, name: &str, wake: &watch::Sender<()>) -> Self {
         let (sender, object) = watch::channel(Seen::NotYet);
-        let (wake, mut listed) = (wake.clone(), None);
+        let wake = wake.clone();
+        let mut listed = None;
         tokio::spawn(collection.clone().named(name).watch(move |change| {
             let object = match change {
                 Change::Listing | Change::Lost => return listed = None,
@@ -174,7 +178,8 @@ impl<F: Fn(&Pair) -> Result<(), PkiError>> Keeper<F> {
                     "renewed the certificate",
                 )
                 .await;
-            // A new Secret is empty, which is no problem to report. The watch brings what replaced it.
+            // A new Secret is empty, which is no problem to report. The watch brings what replaced
+            // it.
             if stored.server.load().is_err() {
                 return Ok(());
             }
@@ -295,7 +300,8 @@ mod tests {
                 .unwrap()
                 .certificate
         };
-        let (old, new) = ([authority()], [authority()]);
+        let old = [authority()];
+        let new = [authority()];
         let both = repaired(&old, &new, false).unwrap();
         assert!(both.contains(&old[0]) && both.contains(&new[0]));
         assert_eq!(repaired(&both, &new, false), None);

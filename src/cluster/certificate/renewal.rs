@@ -13,7 +13,8 @@ use crate::pki::{self, Pair, PkiError};
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Stored {
     pub server: Pair,
-    /// The signing authority first, then earlier ones that have not expired. Only a self-managed Secret has the key.
+    /// The signing authority first, then earlier ones that have not expired. Only a self-managed
+    /// Secret has the key.
     pub authority: Pair,
 }
 
@@ -62,7 +63,8 @@ impl Renewal {
         };
         let mut authority = stored.authority.clone();
         if !is_fresh(&authority, self.authority_lifetime) {
-            // A replica that cannot reach the API server still serves what an earlier authority signed.
+            // A replica that cannot reach the API server still serves what an earlier authority
+            // signed.
             let earlier = pki::split(&authority.certificate)
                 .into_iter()
                 .filter(|pem| pki::expiry(pem).is_some_and(|end| end > now));
@@ -99,12 +101,11 @@ mod tests {
 
     #[test]
     fn every_certificate_stays_valid_and_trusted_until_its_successor_is_in_place() {
-        let (renewal, mut now) = (
-            renewal("gate.ns.svc"),
-            OffsetDateTime::UNIX_EPOCH + 20_000 * DAY,
-        );
+        let renewal = renewal("gate.ns.svc");
+        let mut now = OffsetDateTime::UNIX_EPOCH + 20_000 * DAY;
         let mut stored = renewal.due(&Stored::default(), now).unwrap().unwrap();
-        let (mut renewals, mut rotations) = (0, 0);
+        let mut renewals = 0;
+        let mut rotations = 0;
         for _ in 0..130 {
             now += 10 * DAY;
             assert!(pki::expiry(&stored.server.certificate).unwrap() > now);

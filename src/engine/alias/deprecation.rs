@@ -11,9 +11,11 @@ pub static VERSION: Rule = Rule {
     id: "deprecated/version",
     severity: Severity::Warning,
     summary: "This `apiVersion` or kind is deprecated, superseded or removed.",
-    effect: "Once the CRD drops the version, the manifest cannot be applied, and an object that was last written with it fails every server-side apply.",
+    effect: "Once the CRD drops the version, the manifest cannot be applied, and an object that \
+             was last written with it fails every server-side apply.",
     fix: "Run `crdgate migrate --write` on the manifest. `crdgate aliases` lists the successors.",
-    upstream: "Cilium 1.13 to 1.20, Gateway API 0.5 to 1.6, and any loaded CRD that marks a version as deprecated",
+    upstream: "Cilium 1.13 to 1.20, Gateway API 0.5 to 1.6, and any loaded CRD that marks a \
+               version as deprecated",
 };
 
 pub fn check(aliases: &AliasMap, catalog: &Catalog, sent: Gvk<'_>) -> Option<Finding> {

@@ -1,4 +1,5 @@
-//! The changes that a migration is made of. Each can be made to an object, and to the text that it came from.
+//! The changes that a migration is made of. Each can be made to an object, and to the text that it
+//! came from.
 
 use serde_json::Value;
 

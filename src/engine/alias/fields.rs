@@ -18,8 +18,10 @@ pub static RULE: Rule = Rule {
     id: "deprecated/field",
     severity: Severity::Warning,
     summary: "Envoy Gateway has deprecated this field.",
-    effect: "It works today. Once a release removes it, the API server refuses the object or drops the setting.",
-    fix: "Write the replacement that the message names. `crdgate migrate --write` does so where no choice is needed.",
+    effect: "It works today. Once a release removes it, the API server refuses the object or \
+             drops the setting.",
+    fix: "Write the replacement that the message names. `crdgate migrate --write` does so where \
+          no choice is needed.",
     upstream: "Envoy Gateway 1.9",
 };
 

@@ -7,6 +7,7 @@ pub mod fields;
 pub mod migrate;
 mod moves;
 pub mod name;
+mod ownership;
 pub mod rewrite;
 
 use serde::Deserialize;

@@ -10,7 +10,8 @@ use crate::engine::model::release::{Version, Versions};
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Move {
-    /// The maps that may hold the field: `spec.rules[].http|grpc`. `[]` is every item, and `|` is either name.
+    /// The maps that may hold the field: `spec.rules[].http|grpc`. `[]` is every item, and `|` is
+    /// either name.
     #[serde(rename = "in")]
     within: String,
     pub field: String,

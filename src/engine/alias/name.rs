@@ -16,7 +16,8 @@ pub struct TypeName<'a> {
 }
 
 impl<'a> TypeName<'a> {
-    /// Takes `package:group/version:Kind`, `group/version/Kind`, `group/version Kind`, `group/version` or `Kind`.
+    /// Takes `package:group/version:Kind`, `group/version/Kind`, `group/version Kind`,
+    /// `group/version` or `Kind`.
     pub fn parse(text: &'a str) -> Option<Self> {
         let (package, text) = match text.trim().split_once(':') {
             Some((package, rest)) if rest.contains(':') => (Some(package), rest),

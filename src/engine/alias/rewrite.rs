@@ -1,7 +1,8 @@
-//! Moves a stored object's version strings to the storage version: `apiVersion` and `managedFields`.
+//! Moves a stored object's version strings to the storage version: `apiVersion` and
+//! `managedFields`.
 //!
-//! An entry of `managedFields` keeps the version that its manager wrote with. Once the CRD drops that
-//! version, every server-side apply to the object fails.
+//! An entry of `managedFields` keeps the version that its manager wrote with. Once the CRD drops
+//! that version, every server-side apply to the object fails.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -9,17 +10,18 @@ use json_patch::jsonptr::PointerBuf;
 use json_patch::{PatchOperation, ReplaceOperation};
 use serde_json::Value;
 
+use super::ownership::{drop_undeclared, merge_entry, undeclared};
 use super::{AliasMap, compatible};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::kind::Gvk;
 use crate::engine::model::path::{FieldPath, Trail};
-use crate::engine::schema::{Catalog, Crd, Node};
+use crate::engine::schema::{Catalog, Crd};
 
 #[derive(Debug, PartialEq)]
 pub enum Rewrite {
     Nothing,
     Patch(Vec<PatchOperation>),
-    /// The successor lacks this field or treats it differently, so a rewrite could fail a later write.
+    /// The versions differ in this field, so a rewrite could fail a later write.
     Blocked {
         successor: String,
         field: FieldPath,
@@ -100,9 +102,10 @@ pub fn plan(aliases: &AliasMap, catalog: &Catalog, object: &Value, reach: Reach)
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Guard {
     AnyEntry,
-    /// For an object that is known not to hold such a field. Migrating a manifest replaces its `Apply` entry, but
-    /// an `Update` entry keeps its claim for ever, so that claim is dropped once the successor is in use. Any
-    /// earlier, the move would make the next update that sends the field erase `managedFields`.
+    /// For an object that is known not to hold such a field. Migrating a manifest replaces its
+    /// `Apply` entry, but an `Update` entry keeps its claim for ever, so that claim is dropped once
+    /// the successor is in use. Any earlier, the move would make the next update that sends the
+    /// field erase `managedFields`.
     LiveClaims,
 }
 
@@ -132,7 +135,8 @@ pub fn managed_fields(
         let mut entry = cursor.value().cloned().unwrap_or_default();
         if moves(cursor) {
             if let Some(field) = undeclared(storage.node(), cursor.get("fieldsV1"), Trail::Root) {
-                // With the old version gone, the object is locked until its entries move, and the field is gone too.
+                // With the old version gone, the object is locked until its entries move, and the
+                // field is gone too.
                 let is_served = cursor
                     .get("apiVersion")
                     .str()
@@ -169,79 +173,6 @@ pub fn replace(fields: &[&str], value: Value) -> PatchOperation {
     })
 }
 
-/// The schema below one key of `fieldsV1`: `f:name` is a field, and `k:`, `v:` and `i:` are list items.
-/// `Err` is a field that the schema lacks.
-fn below<'a, 'k>(node: &'a Node, key: &'k str) -> Result<Option<&'a Node>, &'k str> {
-    match key.strip_prefix("f:") {
-        Some(name) if !node.keeps(name) => Err(name),
-        Some(name) => Ok(node.field(name).filter(|_| !node.is_identity(name))),
-        None => Ok((key != ".").then(|| node.item())),
-    }
-}
-
-fn undeclared(node: &Node, fields: Cursor<'_>, trail: Trail<'_>) -> Option<FieldPath> {
-    fields
-        .entries()
-        .find_map(|(key, owned)| match below(node, key) {
-            Err(name) => Some(trail.to_path().field(name)),
-            Ok(child) => undeclared(
-                child?,
-                owned,
-                key.strip_prefix("f:")
-                    .map_or(trail, |name| Trail::Field(&trail, name)),
-            ),
-        })
-}
-
-fn drop_undeclared(node: &Node, fields: &mut Value) {
-    let Value::Object(fields) = fields else {
-        return;
-    };
-    fields.retain(|key, owned| {
-        below(node, key)
-            .map(|child| child.map(|child| drop_undeclared(child, owned)))
-            .is_ok()
-    });
-}
-
-/// Two entries with one key would make the next write drop one, with every field that it owned.
-fn merge_entry(first: &mut Value, second: Value) {
-    let (Value::Object(first), Value::Object(mut second)) = (first, second) else {
-        return;
-    };
-    if let Some(time) = second
-        .remove("time")
-        .filter(|time| time.as_str() > first.get("time").and_then(Value::as_str))
-    {
-        first.insert("time".into(), time);
-    }
-    match (first.get_mut("fieldsV1"), second.remove("fieldsV1")) {
-        (Some(ours), Some(theirs)) => unite(ours, theirs),
-        (None, Some(theirs)) => _ = first.insert("fieldsV1".into(), theirs),
-        (_, None) => {}
-    }
-}
-
-fn unite(ours: &mut Value, theirs: Value) {
-    let (Value::Object(ours), Value::Object(theirs)) = (ours, theirs) else {
-        return;
-    };
-    for (key, mut theirs) in theirs {
-        let Some(ours) = ours.get_mut(&key) else {
-            ours.insert(key, theirs);
-            continue;
-        };
-        // `{}` owns the field itself, which beside children is written as ".".
-        let is_leaf = |set: &Value| set.as_object().is_some_and(serde_json::Map::is_empty);
-        if is_leaf(ours) != is_leaf(&theirs)
-            && let Value::Object(theirs) = &mut theirs
-        {
-            theirs.insert(".".into(), serde_json::Map::new().into());
-        }
-        unite(ours, theirs);
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -262,7 +193,11 @@ mod tests {
             version("v1alpha1", old_served, old_fields),
             version("v1", true, json!({"a": {}, "b": {}})),
         ];
-        let spec = json!({"group": "x.io", "names": {"kind": "Widget", "plural": "widgets"}, "versions": versions});
+        let spec = json!({
+            "group": "x.io",
+            "names": {"kind": "Widget", "plural": "widgets"},
+            "versions": versions,
+        });
         let mut files = CrdSet::default();
         files.insert(Crd::new(json!({"spec": spec}), Source::File).unwrap());
         Catalog {
@@ -276,11 +211,22 @@ mod tests {
     }
 
     fn entry(version: &str, time: &str, spec: Value) -> Value {
-        json!({"manager": "m", "operation": "Update", "apiVersion": format!("x.io/{version}"), "time": time, "fieldsV1": {"f:spec": spec}})
+        json!({
+            "manager": "m",
+            "operation": "Update",
+            "apiVersion": format!("x.io/{version}"),
+            "time": time,
+            "fieldsV1": {"f:spec": spec},
+        })
     }
 
     fn widget(version: &str, spec: Value, entries: &[Value]) -> Value {
-        json!({"apiVersion": format!("x.io/{version}"), "kind": "Widget", "metadata": {"managedFields": entries}, "spec": spec})
+        json!({
+            "apiVersion": format!("x.io/{version}"),
+            "kind": "Widget",
+            "metadata": {"managedFields": entries},
+            "spec": spec,
+        })
     }
 
     fn rewritten(catalog: &Catalog, mut object: Value) -> Value {
@@ -326,13 +272,6 @@ mod tests {
     }
 
     #[test]
-    fn owning_a_field_itself_survives_a_union_with_its_children() {
-        let mut ours = json!({"f:spec": {}});
-        unite(&mut ours, json!({"f:spec": {"f:a": {}}}));
-        assert_eq!(ours, json!({"f:spec": {".": {}, "f:a": {}}}));
-    }
-
-    #[test]
     fn a_field_that_the_successor_lacks_blocks_the_rewrite() {
         let owner = [entry("v1alpha1", "", json!({"f:gone": {}}))];
         let blocked = Rewrite::Blocked {
@@ -365,7 +304,7 @@ mod tests {
             json!({"default": 1}),
             json!({"x-kubernetes-map-type": "atomic"}),
         ] {
-            let catalog = catalog_with(true, "v1", json!({"a": old}));
+            let catalog = catalog_with(true, "v1", json!({"a": old, "b": {}}));
             let aliases = AliasMap::new(&[], Default::default());
             let rewrite = plan_all(&aliases, &catalog, &widget("v1alpha1", json!({}), &[]));
             assert!(

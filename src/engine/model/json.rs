@@ -19,7 +19,8 @@ pub fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> serde_json::Result<T> {
 
 /// The text with null in place of whatever lies past the limit. `None` if nothing does.
 ///
-/// The API server stores objects ten times as deep as the limit, and their names must stay readable.
+/// The API server stores objects ten times as deep as the limit, and their names must stay
+/// readable.
 pub fn cut_to_limit(bytes: &[u8]) -> Option<Vec<u8>> {
     if !is_too_deep(bytes) {
         return None;
@@ -63,7 +64,8 @@ pub fn is_too_deep(bytes: &[u8]) -> bool {
 #[derive(Default)]
 pub struct Extent {
     pub depth: usize,
-    /// Maps, lists and further members. A parsed tree's memory follows this, not the length of the text.
+    /// Maps, lists and further members. A parsed tree's memory follows this, not the length of the
+    /// text.
     pub values: usize,
 }
 

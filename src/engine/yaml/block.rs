@@ -1,8 +1,9 @@
 //! The fast path: the outline of block-style YAML, as kubectl, Helm and controller-gen write it.
 //!
-//! Through the full parser alone, reading is half the time of a check. This reads only indentation, simple
-//! keys, one-line scalars and literal blocks, and hands every other value to that parser. At anything else
-//! it gives up, so it never has to report an error. A property test holds it to the parser's tokens.
+//! Through the full parser alone, reading is half the time of a check. This reads only indentation,
+//! simple keys, one-line scalars and literal blocks, and hands every other value to that parser. At
+//! anything else it gives up, so it never has to report an error. A property test holds it to the
+//! parser's tokens.
 
 use super::Position;
 use super::spelling::{Dialect, Spelling, glued_colons};
@@ -169,7 +170,8 @@ impl<'a> Reader<'a> {
 
     /// The map or list that starts here.
     fn collection(&mut self, depth: usize) -> Option<()> {
-        let (column, is_list) = (self.line.column, self.line.is_item());
+        let column = self.line.column;
+        let is_list = self.line.is_item();
         if depth > DEEPEST || self.is_done() {
             return None;
         }
@@ -186,7 +188,8 @@ impl<'a> Reader<'a> {
     }
 
     fn item(&mut self, depth: usize) -> Option<()> {
-        let (dash, value) = (self.line, self.line.after(1));
+        let dash = self.line;
+        let value = self.line.after(1);
         if value.is_item() || value.key().is_some() {
             self.line = value;
             return self.collection(depth + 1);
@@ -195,7 +198,8 @@ impl<'a> Reader<'a> {
     }
 
     fn entry(&mut self, depth: usize) -> Option<()> {
-        let (entry, key) = (self.line, self.line.key()?);
+        let entry = self.line;
+        let key = self.line.key()?;
         self.push_scalar((key, true), entry, key.len());
         let value = entry.after(key.len() + 1);
         if !value.is_blank() {
@@ -239,7 +243,8 @@ impl<'a> Reader<'a> {
             .text
             .get(first.start..self.line.start)
             .filter(|body| body.ends_with('\n'))?;
-        let (indent, mut text) = (body.get(..first.column)?, String::with_capacity(body.len()));
+        let indent = body.get(..first.column)?;
+        let mut text = String::with_capacity(body.len());
         for line in body.split_inclusive('\n') {
             text.push_str(if line == "\n" {
                 line
@@ -260,7 +265,8 @@ impl<'a> Reader<'a> {
         Some(())
     }
 
-    /// The full parser reads the value's lines as a document of their own, with the same indentation.
+    /// The full parser reads the value's lines as a document of their own, with the same
+    /// indentation.
     fn parse_value(&mut self, owner: Line<'a>, value: Line<'a>) -> Option<()> {
         let lines = self.text.get(owner.start..self.line.start)?;
         let dashes = lines.get(..owner.column)?.matches('-').count();
@@ -350,7 +356,8 @@ mod tests {
             "...", "? x", ": x", "%x", "@x", "'k': v", "'a' 'b'", "<<: x", "x  ", "^a$", "\u{a0}",
             "x\u{a0}",
         ];
-        let (mut random, mut taken) = (fastrand::Rng::with_seed(5), 0);
+        let mut random = fastrand::Rng::with_seed(5);
+        let mut taken = 0;
         for round in 0..40_000 {
             let line = |_| {
                 let indent = " ".repeat(random.choice([0, 0, 0, 1, 2, 2, 4]).unwrap());

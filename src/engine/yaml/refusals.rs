@@ -13,7 +13,7 @@ pub struct Refusals<'a> {
     open: Vec<Option<usize>>,
     /// Where the last scalar or bracket ended.
     done: usize,
-    /// After a plain scalar, the column that a tab must lie beyond.
+    /// Set while the last thing read is a plain scalar.
     after_plain: Option<PlainScalar>,
     has_tabs: bool,
 }

@@ -40,7 +40,8 @@ impl<'a> Spelling<'a> {
         }
     }
 
-    /// Calls `read` until it succeeds, repairing the cause of each error that kubectl would not give.
+    /// Calls `read` until it succeeds, repairing the cause of each error that kubectl would not
+    /// give.
     pub fn read<T>(
         written: &'a str,
         dialect: Dialect,

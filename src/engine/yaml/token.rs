@@ -1,4 +1,5 @@
-//! A document as a flat run of tokens, which is all that building its value or finding a field needs.
+//! A document as a flat run of tokens, which is all that building its value or finding a field
+//! needs.
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -14,8 +14,8 @@ use super::Document;
 use crate::engine::alias::edit::Edit;
 use crate::engine::model::path::Segment;
 
-/// The new text, once it is known to hold the intended value and every comment. `None` where it would not,
-/// as when an edit falls on something that an anchor shares.
+/// The new text, once it is known to hold the intended value and every comment. `None` where it
+/// would not, as when an edit falls on something that an anchor shares.
 pub fn apply(document: &Document<'_>, value: &Value, edits: &[Edit]) -> Option<String> {
     let mut intended = value.clone();
     edits
@@ -36,13 +36,15 @@ pub fn apply(document: &Document<'_>, value: &Value, edits: &[Edit]) -> Option<S
             syntax: document.syntax,
             line_end,
         };
-        // An edit behind an alias is passed over, since the same edit at the anchor may do its work.
+        // An edit behind an alias is passed over, since the same edit at the anchor may do its
+        // work.
         let mut splices: Vec<_> = round
             .into_iter()
             .filter_map(|edit| splicer.splice(edit))
             .collect();
         splices.sort_by_key(|splice| splice.bytes.start);
-        let (mut edited, mut done) = (String::with_capacity(text.len()), 0);
+        let mut edited = String::with_capacity(text.len());
+        let mut done = 0;
         for splice in splices {
             edited.extend([text.get(done..splice.bytes.start)?, &splice.text]);
             done = splice.bytes.end;
@@ -69,8 +71,8 @@ fn sorted_comments(text: &str, tree: &Tree) -> Vec<String> {
     comments
 }
 
-/// Groups the edits so that no two in a round are in one map, or in a map and another inside it. The text
-/// is parsed once for each round, so a List of any length takes a few.
+/// Groups the edits so that no two in a round are in one map, or in a map and another inside it.
+/// The text is parsed once for each round, so a List of any length takes a few.
 fn rounds(edits: &[Edit]) -> Vec<Vec<&Edit>> {
     let mut rounds: Vec<Vec<&Edit>> = Vec::new();
     // The first round that is free after the edits in a map, and after those in or below it.

@@ -87,14 +87,13 @@ impl Splicer<'_> {
         let [key, last] = map.pairs().last()?;
         let next_line = self.next_line(key.bytes.start);
         let lines = render::block_pair(name, value).join(&next_line);
-        let (end, indent) = (
-            self.end_of_line(last.bytes.end),
-            self.before(key.bytes.start),
-        );
+        let end = self.end_of_line(last.bytes.end);
+        let indent = self.before(key.bytes.start);
         if end == self.end_of_line(key.bytes.start) || !indent.trim().is_empty() {
             return splice(end..end, next_line + &lines);
         }
-        // Going above a long field keeps clear of a block scalar at its end. Its comments stay with it.
+        // Going above a long field keeps clear of a block scalar at its end. Its comments stay with
+        // it.
         let mut start = key.bytes.start;
         for comment in self
             .tree
@@ -165,10 +164,8 @@ impl Splicer<'_> {
     }
 
     fn remove_from_block(&self, [key, value]: &Pair) -> Option<Splice> {
-        let (start, end) = (
-            key.bytes.start,
-            self.end_of_line(value.bytes.end.max(key.bytes.end)),
-        );
+        let start = key.bytes.start;
+        let end = self.end_of_line(value.bytes.end.max(key.bytes.end));
         let comments = self.comments(start..end);
         if !comments.is_empty() {
             return splice(start..end, comments.join(&self.next_line(start)));

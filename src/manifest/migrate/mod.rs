@@ -12,8 +12,9 @@ use crate::engine::model::finding::{printable, shortened};
 use crate::engine::model::limits::MESSAGE_CHARS;
 use crate::engine::yaml::Position;
 
-const CANNOT_EDIT: &str = "this document was left as it is: it cannot be edited without changing something else. \
-    If it shares the field through a YAML anchor, alias or merge key, or repeats it, write it out once and run again";
+const CANNOT_EDIT: &str = "this document was left as it is: it cannot be edited without changing \
+    something else. If it shares the field through a YAML anchor, alias or merge key, or repeats \
+    it, write it out once and run again";
 
 #[derive(Debug, Default)]
 pub struct Migrated {
@@ -31,7 +32,8 @@ pub struct Note {
     pub message: String,
 }
 
-/// Takes any text. A document that does not parse, or cannot be moved safely, comes back as it was, with a note.
+/// Takes any text. A document that does not parse, or cannot be moved safely, comes back as it was,
+/// with a note.
 pub fn migrate(text: &str, migration: &Migration<'_>) -> Migrated {
     let first = migrate_documents(text, migration);
     if first

@@ -7,7 +7,8 @@ use crate::engine::model::kind::Gvk;
 use crate::engine::schema::{Catalog, Crd, Source};
 use crate::engine::yaml;
 
-/// Cases are separated by `=== name`. After `>>>` comes the result, or after `!!!` part of why a person is needed.
+/// Cases are separated by `=== name`. After `>>>` comes the result, or after `!!!` part of why a
+/// person is needed.
 const CASES: &str = include_str!("cases.txt");
 
 fn with(catalog: &Catalog, text: &str) -> Migrated {
@@ -267,7 +268,10 @@ fn damaged_text_never_panics_and_a_second_run_changes_nothing() {
 
 /// One CRD, whose versions all have these fields in `spec`.
 fn catalog(group: &str, kind: &str, versions: &[&str], fields: &str) -> Catalog {
-    let schema = json!({"type": "object", "properties": {"spec": {"type": "object", "properties": yaml::parse(fields).unwrap()}}});
+    let schema = json!({
+        "type": "object",
+        "properties": {"spec": {"type": "object", "properties": yaml::parse(fields).unwrap()}},
+    });
     let version =
         |name| json!({"name": name, "served": true, "schema": {"openAPIV3Schema": schema}});
     let versions: Vec<_> = versions.iter().map(version).collect();
@@ -282,7 +286,8 @@ fn catalog(group: &str, kind: &str, versions: &[&str], fields: &str) -> Catalog 
 
 #[test]
 fn loaded_crds_say_how_far_an_object_moves() {
-    let route = "apiVersion: gateway.networking.k8s.io/v1alpha2\nkind: TLSRoute\nmetadata: {name: a}\nspec: {hostnames: [a]}\n";
+    let route = "apiVersion: gateway.networking.k8s.io/v1alpha2\nkind: TLSRoute\nmetadata: {name: \
+                 a}\nspec: {hostnames: [a]}\n";
     let moved = |versions, fields| {
         with(
             &catalog("gateway.networking.k8s.io", "TLSRoute", versions, fields),
@@ -315,7 +320,8 @@ fn loaded_crds_say_how_far_an_object_moves() {
 
 #[test]
 fn a_field_is_deprecated_and_moved_only_once_the_crd_has_its_successor() {
-    let policy = "apiVersion: gateway.envoyproxy.io/v1alpha1\nkind: ClientTrafficPolicy\nmetadata: {name: a}\nspec: {enableProxyProtocol: true}\n";
+    let policy = "apiVersion: gateway.envoyproxy.io/v1alpha1\nkind: \
+                  ClientTrafficPolicy\nmetadata: {name: a}\nspec: {enableProxyProtocol: true}\n";
     let object = yaml::parse(policy).unwrap();
     for (fields, is_due) in [
         ("{enableProxyProtocol: {}}", false),

@@ -64,7 +64,8 @@ pub struct Api {
 
 /// An object with no name gives the path of its collection.
 fn path(object: &Value) -> String {
-    let (version, metadata) = (text(&object["apiVersion"]), &object["metadata"]);
+    let version = text(&object["apiVersion"]);
+    let metadata = &object["metadata"];
     let root = if version.contains('/') { "apis" } else { "api" };
     let namespace = metadata["namespace"]
         .as_str()
@@ -201,7 +202,8 @@ impl Api {
 
     /// kubectl and helm know a kind only from discovery, which trails the CRD.
     fn is_discovered(&self, crd: &Value) -> bool {
-        let (groups, spec) = (self.send("GET", "/apis", "json", None).body, &crd["spec"]);
+        let groups = self.send("GET", "/apis", "json", None).body;
+        let spec = &crd["spec"];
         let group =
             items(&groups["items"]).filter(|group| group["metadata"]["name"] == spec["group"]);
         let resources = group

@@ -48,7 +48,11 @@ impl Authority {
     pub fn secret(&self, name: &str, host: &str) -> Value {
         let (certificate, key) = self.issue(host);
         let mut secret = super::objects::named("v1", "Secret", &format!("{}/{name}", super::NAME));
-        secret["data"] = json!({"tls.crt": encode(&certificate), "tls.key": encode(&key), "ca.crt": encode(&self.pem())});
+        secret["data"] = json!({
+            "tls.crt": encode(&certificate),
+            "tls.key": encode(&key),
+            "ca.crt": encode(&self.pem()),
+        });
         secret
     }
 }

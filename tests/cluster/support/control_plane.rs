@@ -26,7 +26,8 @@ const UNUSED_APIS: [&str; 5] = [
 
 pub struct ControlPlane {
     pub api: Api,
-    /// A loopback address that only this test uses, so nothing takes a port between our choosing and using it.
+    /// A loopback address that only this test uses, so nothing takes a port between our choosing
+    /// and using it.
     pub host: Ipv4Addr,
     server: Option<Daemon>,
     server_flags: Vec<String>,
@@ -66,7 +67,8 @@ fn audit_policy() -> Value {
 
 impl ControlPlane {
     pub fn start() -> Self {
-        let (b, c) = (fastrand::u8(100..), fastrand::u8(..));
+        let b = fastrand::u8(100..);
+        let c = fastrand::u8(..);
         let host = Ipv4Addr::new(127, b, c, 200);
         let [port, client_port, peer_port] = [(); 3]
             .map(|()| TcpListener::bind((host, 0)).unwrap())
@@ -79,10 +81,8 @@ impl ControlPlane {
                 .unwrap()
         };
 
-        let (etcd_url, peer_url) = (
-            format!("http://{host}:{client_port}"),
-            format!("http://{host}:{peer_port}"),
-        );
+        let etcd_url = format!("http://{host}:{client_port}");
+        let peer_url = format!("http://{host}:{peer_port}");
         let mut etcd = isolated(tools().join("etcd"), folder.path());
         etcd.args(["--data-dir", &path("etcd"), "--unsafe-no-fsync"])
             .args([

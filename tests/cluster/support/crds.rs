@@ -30,7 +30,12 @@ pub fn crd(group: &str, kind: &str, scope: &str, mut versions: Vec<Value>) -> Va
     );
     crd["metadata"]["annotations"] =
         json!({"api-approved.kubernetes.io": "unapproved, a stand-in for tests"});
-    crd["spec"] = json!({"group": group, "scope": scope, "names": {"kind": kind, "plural": plural(kind)}, "versions": versions});
+    crd["spec"] = json!({
+        "group": group,
+        "scope": scope,
+        "names": {"kind": kind, "plural": plural(kind)},
+        "versions": versions,
+    });
     crd
 }
 

@@ -22,7 +22,8 @@ pub fn isolated(program: impl AsRef<OsStr>, home: &Path) -> Command {
         .env_clear()
         .env("HOME", home)
         .current_dir(env!("CARGO_MANIFEST_DIR"));
-    // The Go programs trade memory for time, which they otherwise spend largely on collecting garbage.
+    // The Go programs trade memory for time, which they otherwise spend largely on collecting
+    // garbage.
     command.env("GOGC", "400");
     command.envs(std::env::var_os("LLVM_PROFILE_FILE").map(|path| ("LLVM_PROFILE_FILE", path)));
     command

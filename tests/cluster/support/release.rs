@@ -74,7 +74,8 @@ impl Release {
             .ok()
     }
 
-    /// The pod's own arguments and account. Only its addresses and the path of its configuration differ.
+    /// The pod's own arguments and account. Only its addresses and the path of its configuration
+    /// differ.
     fn container(plane: &ControlPlane, pod: &Value) -> Command {
         let mut command = plane.crdgate_as(NAME, text(&pod["serviceAccountName"]));
         let local = |argument: &Value| match text(argument).split_once('=') {
@@ -105,7 +106,8 @@ impl Release {
         replicas
     }
 
-    /// Runs `helm test`, and plays the kubelet for its pod. Returns the container's run, which helm agrees with.
+    /// Runs `helm test`, and plays the kubelet for its pod. Returns the container's run, which helm
+    /// agrees with.
     pub fn test(plane: &ControlPlane) -> Run {
         let mut helm = plane.tool("helm");
         let mut helm = Daemon::start(

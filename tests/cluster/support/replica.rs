@@ -92,7 +92,8 @@ impl Replica {
 
     /// Trusts the Secret's `ca.crt`, and expects the Service's name, as the API server does.
     pub fn connect(&self, secret: &Value) -> io::Result<Connection> {
-        let (mut roots, bundle) = (RootCertStore::empty(), decode(&secret["data"]["ca.crt"]));
+        let mut roots = RootCertStore::empty();
+        let bundle = decode(&secret["data"]["ca.crt"]);
         roots
             .add_parsable_certificates(CertificateDer::pem_slice_iter(bundle.as_bytes()).flatten());
         let config = ClientConfig::builder_with_provider(super::authority::provider());

@@ -22,10 +22,8 @@ pub struct Service {
 
 impl Service {
     pub fn listen(address: SocketAddr) -> Self {
-        let (listener, shared) = (
-            TcpListener::bind(address).unwrap(),
-            Arc::<Shared>::default(),
-        );
+        let listener = TcpListener::bind(address).unwrap();
+        let shared = Arc::<Shared>::default();
         let service = Self {
             address,
             shared: shared.clone(),
@@ -46,7 +44,8 @@ impl Service {
         self.shared.endpoints.lock().unwrap().push(endpoint);
     }
 
-    /// Ends the idle connections, and waits until the API server has noticed, so that its next call shakes hands.
+    /// Ends the idle connections, and waits until the API server has noticed, so that its next call
+    /// shakes hands.
     pub fn hang_up(&self) {
         let callers = std::mem::take(&mut *self.shared.callers.lock().unwrap());
         for (caller, reader) in callers {
@@ -74,7 +73,8 @@ impl Shared {
 }
 
 fn pipe(from: &TcpStream, to: &TcpStream) -> JoinHandle<()> {
-    let (mut from, mut to) = (from.try_clone().unwrap(), to.try_clone().unwrap());
+    let mut from = from.try_clone().unwrap();
+    let mut to = to.try_clone().unwrap();
     _ = to.set_nodelay(true);
     spawn(move || {
         _ = std::io::copy(&mut from, &mut to);

@@ -57,8 +57,14 @@ pub fn apply(conversion: Conversion, draft: &mut Draft, parent: &FieldPath, fiel
 fn own_namespace(draft: &mut Draft, old: &Old<'_>) -> Step {
     match draft.root().at(&["metadata", "namespace"]).value() {
         Some(own) if *own == old.value => old.remove(draft),
-        Some(_) => old.stop("the target must be in the policy's namespace; move the policy and its CA objects there"),
-        None => old.stop("the target must be in the policy's namespace; set metadata.namespace to this one"),
+        Some(_) => old.stop(
+            "the target must be in the policy's namespace; move \
+             the policy and its CA objects there",
+        ),
+        None => old.stop(
+            "the target must be in the policy's namespace; set metadata.namespace \
+             to this one",
+        ),
     }
 }
 
@@ -102,19 +108,21 @@ fn backend_tls(draft: &mut Draft, old: &Old<'_>) -> Step {
 /// Client certificates are now checked by port, so all the listeners move together.
 fn frontend_tls(draft: &mut Draft, old: &Old<'_>) -> Step {
     if draft.shape == Shape::Patch {
-        return old.stop("this moves to spec.tls.frontend for its whole port, and a patch may not show every listener");
+        return old.stop(
+            "this moves to spec.tls.frontend for its whole port, and \
+             a patch may not show every listener",
+        );
     }
     if draft.root().at(&["spec", "tls", "frontend"]).exists() {
         return Err(Obstacle::both(old.parent, old.field, "spec.tls.frontend"));
     }
-    let (mut by_port, mut holders) = (BTreeMap::new(), Vec::new());
+    let mut by_port = BTreeMap::new();
+    let mut holders = Vec::new();
     for (index, listener) in draft.root().at(&["spec", "listeners"]).items().enumerate() {
-        let (tls, path) = (
-            listener.get("tls"),
-            FieldPath::of(&["spec", "listeners"])
-                .index(index)
-                .field("tls"),
-        );
+        let tls = listener.get("tls");
+        let path = FieldPath::of(&["spec", "listeners"])
+            .index(index)
+            .field("tls");
         let validation = tls.get(old.field).value();
         if validation.is_none() && (!tls.exists() || tls.get("mode").str() == Some("Passthrough")) {
             continue;
@@ -124,8 +132,9 @@ fn frontend_tls(draft: &mut Draft, old: &Old<'_>) -> Step {
             .or_insert(validation)
             != validation
         {
-            let reason = "listeners on this port check client certificates differently, and spec.tls.frontend has one \
-                          setting for each port; give them separate ports, or one setting";
+            let reason = "listeners on this port check client certificates differently, and \
+                          spec.tls.frontend has one setting for each port; give them separate \
+                          ports, or one setting";
             return Err(Obstacle::new(path, reason));
         }
         holders.extend(validation.map(|_| path));
@@ -133,7 +142,10 @@ fn frontend_tls(draft: &mut Draft, old: &Old<'_>) -> Step {
     let setting = |(port, validation): (_, Option<_>)| {
         Some(json!({"port": port, "tls": {"validation": validation?}}))
     };
-    let frontend = json!({"default": {}, "perPort": by_port.into_iter().filter_map(setting).collect::<Vec<_>>()});
+    let frontend = json!({
+        "default": {},
+        "perPort": by_port.into_iter().filter_map(setting).collect::<Vec<_>>(),
+    });
     draft.set(&FieldPath::of(&["spec"]), &["tls", "frontend"], frontend)?;
     holders
         .iter()
@@ -166,7 +178,10 @@ fn rate_limit_type(draft: &mut Draft, old: &Old<'_>) -> Step {
     if draft.root().at(&["spec", "rateLimit", other]).is_absent() {
         return old.remove(draft);
     }
-    old.stop(&format!("without type, any {other} limits take effect too; remove them with it, or keep both on purpose"))
+    old.stop(&format!(
+        "without type, any {other} limits take effect too; remove them with it, \
+             or keep both on purpose"
+    ))
 }
 
 fn hash_headers(draft: &mut Draft, old: &Old<'_>) -> Step {
@@ -193,7 +208,8 @@ fn tracing_tags(draft: &mut Draft, old: &Old<'_>) -> Step {
             .str()
             .filter(|_| tag.get("type").str_or("Literal") == Some("Literal"));
         let Some(literal) = literal else {
-            let reason = "a format string treats a missing header or variable differently; write this one in tags yourself";
+            let reason = "a format string treats a missing header or variable differently; write \
+                          this one in tags yourself";
             return Err(Obstacle::new(old.path().field(name), reason));
         };
         if beside.as_ref().is_some_and(|tags| tags.get(name).is_some()) {

@@ -205,7 +205,8 @@ impl<'a> Migration<'a> {
             self.aliases.successors(self.catalog, gvk).last(),
         ) {
             (Some(to), _) if (to.group, to.kind) != (gvk.group, gvk.kind) => Some(format!(
-                "{label} becomes a {}, which is a new object; create it before deleting the old one",
+                "{label} becomes a {}, which is a new object; create it before deleting the old \
+                 one",
                 to.kind
             )),
             (None, Some(to)) => Some(format!(
@@ -384,7 +385,8 @@ impl<'a> Migration<'a> {
     }
 }
 
-/// A note for each protective field that has moved: it is off until the cluster knows its new place.
+/// A note for each protective field that has moved: it is off until the cluster knows its new
+/// place.
 fn cautions(object: &Value, gvk: Gvk<'_>, draft: &Draft, label: &str) -> Vec<Note> {
     let mut notes = Vec::new();
     for (_, change) in fields::of(gvk) {

@@ -22,10 +22,8 @@ impl Migration<'_> {
     pub(super) fn move_references(&self, draft: &mut Draft) -> Step {
         let mut moves = Vec::new();
         for field in FIELDS {
-            let (holder, path) = (
-                draft.root().at(&["spec", field]),
-                FieldPath::of(&["spec", field]),
-            );
+            let holder = draft.root().at(&["spec", field]);
+            let path = FieldPath::of(&["spec", field]);
             let items = holder
                 .items()
                 .enumerate()
@@ -34,10 +32,8 @@ impl Migration<'_> {
                 let Some((alias, to)) = self.renamed(reference) else {
                     continue;
                 };
-                let (path, kind) = (
-                    index.into_iter().fold(path.clone(), FieldPath::index),
-                    alias.old().kind,
-                );
+                let path = index.into_iter().fold(path.clone(), FieldPath::index);
+                let kind = alias.old().kind;
                 let name = reference.get("name").str();
                 let named = super::Held {
                     kind: kind.to_owned(),

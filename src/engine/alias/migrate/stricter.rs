@@ -65,12 +65,14 @@ fn advertisements(spec: Cursor<'_>) -> Step {
 }
 
 fn listeners(spec: Cursor<'_>) -> Step {
-    let (mut names, mut addresses) = (HashSet::new(), HashSet::new());
+    let mut names = HashSet::new();
+    let mut addresses = HashSet::new();
     spec.get("listeners")
         .items()
         .enumerate()
         .try_for_each(|(index, listener)| {
-            let (path, port) = (in_spec("listeners").index(index), listener.get("port"));
+            let path = in_spec("listeners").index(index);
+            let port = listener.get("port");
             let protocol = listener.get("protocol").str();
             refuse_if(
                 port.is_absent() || port.int() == Some(0),
@@ -95,7 +97,8 @@ fn listeners(spec: Cursor<'_>) -> Step {
 }
 
 fn hostnames(spec: Cursor<'_>) -> Step {
-    let (names, path) = (spec.get("hostnames"), in_spec("hostnames"));
+    let names = spec.get("hostnames");
+    let path = in_spec("hostnames");
     refuse_if(
         names.is_absent() || names.is_empty_list(),
         &path,
@@ -113,7 +116,8 @@ fn hostnames(spec: Cursor<'_>) -> Step {
 }
 
 fn one_rule(spec: Cursor<'_>) -> Step {
-    let reason = "v1 takes one rule, and merging these would change how traffic is split; choose the weights yourself";
+    let reason = "v1 takes one rule, and merging these would change how traffic is split; choose \
+                  the weights yourself";
     refuse_if(
         spec.get("rules").items().len() > 1,
         &in_spec("rules"),
@@ -133,7 +137,8 @@ fn route(kind: Kind, spec: Cursor<'_>) -> Step {
         .items()
         .enumerate()
         .try_for_each(|(index, rule)| {
-            let (path, backends) = (in_spec("rules").index(index), rule.get("backendRefs"));
+            let path = in_spec("rules").index(index);
+            let backends = rule.get("backendRefs");
             filters(rule, &path)?;
             cookie(
                 rule.get("sessionPersistence"),
@@ -203,7 +208,8 @@ fn cookie(persistence: Cursor<'_>, path: FieldPath) -> Step {
 
 /// References to one object must all name a section, or all a port, and must differ in them.
 fn distinct_sections(spec: Cursor<'_>, list: &'static str) -> Step {
-    let (mut forms, mut seen) = (HashMap::new(), HashSet::new());
+    let mut forms = HashMap::new();
+    let mut seen = HashSet::new();
     spec.get(list)
         .items()
         .enumerate()
