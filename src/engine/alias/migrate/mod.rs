@@ -2,12 +2,13 @@
 
 mod convert;
 mod draft;
+mod list;
 mod references;
 mod stricter;
 
 use std::collections::BTreeSet;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use self::draft::{Draft, Step};
 use super::AliasMap;
@@ -85,19 +86,6 @@ impl Plan {
             .iter()
             .any(|note| note.weight == Weight::NeedsPerson)
     }
-
-    fn add_item(&mut self, index: usize, item: Plan) {
-        let within = |path: &FieldPath| FieldPath::of(&["items"]).index(index).join(path);
-        self.edits.extend(item.edits.into_iter().map(|edit| Edit {
-            parent: within(&edit.parent),
-            ..edit
-        }));
-        self.notes.extend(item.notes.into_iter().map(|note| Note {
-            path: within(&note.path),
-            ..note
-        }));
-        self.held_back.extend(item.held_back);
-    }
 }
 
 impl<'a> Migration<'a> {
@@ -124,55 +112,6 @@ impl<'a> Migration<'a> {
             Some(gvk) => self.plan_object(document, gvk, Shape::Patch),
             None => self.plan_object(document, written, self.shape),
         }
-    }
-
-    fn plan_list(&self, document: &Value, written: Gvk<'_>, list: variant::List) -> Plan {
-        let mut plan = Plan::default();
-        for (index, item) in list.items.iter().enumerate() {
-            let mut of_item = self.plan(item);
-            // An item that takes its type from the list goes on doing so.
-            let is_written = |field: &str| {
-                FieldPath::of(&["items"])
-                    .index(index)
-                    .field(field)
-                    .resolve(document)
-                    .is_some()
-            };
-            of_item.edits.retain(|edit| {
-                !matches!(
-                    (edit.parent.0.len(), &*edit.field),
-                    (0, "apiVersion" | "kind")
-                ) || is_written(&edit.field)
-            });
-            plan.add_item(index, of_item);
-        }
-        let Some(to) = list.item_kind.and_then(|kind| {
-            self.destination(Gvk {
-                kind: &kind,
-                ..written
-            })
-        }) else {
-            return plan;
-        };
-        // A typed list holds one type, so its items move together or not at all.
-        let object = json!({"apiVersion": written.api_version(), "kind": written.kind});
-        let mut draft = Draft {
-            object,
-            shape: self.shape,
-            edits: Vec::new(),
-        };
-        if plan.needs_person() || retype(&mut draft, to, "List").is_err() {
-            plan.edits.clear();
-            plan.notes.retain(|note| note.weight == Weight::NeedsPerson);
-            plan.held_back = list
-                .items
-                .iter()
-                .filter_map(|item| self.held(item))
-                .collect();
-        } else {
-            plan.edits.extend(draft.edits);
-        }
-        plan
     }
 
     fn plan_object(&self, object: &Value, gvk: Gvk<'_>, shape: Shape) -> Plan {
