@@ -53,7 +53,7 @@ pub fn check(
     object: &Value,
     shape: Shape,
     today: &[Finding],
-    _budget: &Budget,
+    budget: &Budget,
 ) -> Vec<Finding> {
     let Some(crd) = next.get(gvk.group, gvk.kind) else {
         // A kind that is only left out of `next` may not be changing at all, so the alias map decides.
@@ -77,18 +77,26 @@ pub fn check(
     let Some(version) = crd.served(gvk.version).or(crd.preferred()) else {
         return findings;
     };
+    // With some of today's findings missing, their faults would be blamed on the upgrade.
+    if budget.ran_out() {
+        return findings;
+    }
     let known: HashSet<_> = today
         .iter()
         .filter(|f| f.is_error())
         .map(|f| (f.rule, &f.path))
         .collect();
-    let is_status =
-        |path: &FieldPath| matches!(path.0.first(), Some(Segment::Field(name)) if name == "status");
-    let faults = schema::validate(crd, version, object, None, shape).into_iter();
-    let faults = faults
-        .filter(|f| f.is_error() && !known.contains(&(f.rule, &f.path)) && !is_status(&f.path));
-    findings.extend(faults.map(|fault| coming(gvk, fault)));
+    for fault in schema::validate_within(crd, version, object, None, shape, budget) {
+        let is_new = !known.contains(&(fault.rule, &fault.path));
+        if fault.is_error() && is_new && !is_in_status(&fault.path) {
+            findings.push(coming(gvk, fault));
+        }
+    }
     findings
+}
+
+fn is_in_status(path: &FieldPath) -> bool {
+    matches!(path.0.first(), Some(Segment::Field(name)) if name == "status")
 }
 
 /// A fault under the next CRD, as it is reported today.

@@ -6,14 +6,15 @@ pub const NESTING: usize = 1_000;
 /// Lists within Lists. Each level copies the items and lengthens their paths.
 pub const LIST_NESTING: usize = 16;
 
-/// Bytes of keys in the paths of one object's unknown fields. Every field below a long key repeats it.
-pub const UNKNOWN_PATH_BYTES: usize = 16 << 20;
-
 /// Stack for every thread that walks an object, sized for [`NESTING`] levels in a debug build.
 pub const STACK_BYTES: usize = 64 << 20;
 
 /// Bytes of values that YAML anchors and aliases may copy in one document.
 pub const ALIAS_EXPANSION_BYTES: usize = 16 << 20;
+
+/// The same for YAML inside a field. A request of a few hundred bytes can ask for all of it, on
+/// every network thread at once.
+pub const EMBEDDED_ALIAS_BYTES: usize = 256 << 10;
 
 /// Findings reported for one object. Errors come first, so the verdict does not depend on it.
 pub const FINDINGS: usize = 100;

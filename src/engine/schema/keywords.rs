@@ -11,6 +11,7 @@ use super::lower::{Reader, json_schema};
 use super::pattern::Pattern;
 use super::table::{REQUIRED, TYPE, VALUE};
 use crate::engine::model::Shape;
+use crate::engine::model::budget::{Budget, FINDING_BYTES};
 use crate::engine::model::finding::{Finding, quoted};
 use crate::engine::model::path::FieldPath;
 use crate::engine::model::spelling::closest;
@@ -44,15 +45,25 @@ impl Keywords {
             .map_err(|error| error.to_string())
     }
 
-    pub fn check(&self, object: &Value) -> Vec<Violation> {
+    pub fn check(&self, object: &Value, budget: &Budget) -> Vec<Violation> {
         if self.0.is_valid(object) {
             return Vec::new();
         }
-        let mut violations: Vec<_> = self
-            .0
-            .iter_errors(object)
-            .map(|error| violation(&error, object))
-            .collect();
+        // The validator builds all its errors before it hands over the first.
+        let errors: Vec<_> = match budget.has_room_for(most_error_bytes(object, 0)) {
+            Ok(()) => self.0.iter_errors(object).collect(),
+            Err(_) => self.0.validate(object).err().into_iter().collect(),
+        };
+        let mut violations = Vec::new();
+        for error in errors {
+            let violation = violation(&error, object);
+            let paths = 2 * error.instance_path().as_str().len();
+            let bytes = 4 * FINDING_BYTES + paths + violation.finding.message.len();
+            if budget.draw(bytes).is_err() {
+                break;
+            }
+            violations.push(violation);
+        }
         // A value of the wrong type fails its enum too; one finding says enough.
         violations.sort_by(|a, b| {
             (&a.finding.path, a.finding.rule != TYPE.id)
@@ -63,6 +74,23 @@ impl Keywords {
         });
         violations
     }
+}
+
+/// What the validator's errors would take if every value had one. Each holds its whole path.
+fn most_error_bytes(value: &Value, path_bytes: usize) -> usize {
+    const INDEX_BYTES: usize = 8;
+    let below: usize = match value {
+        Value::Array(items) => items
+            .iter()
+            .map(|item| most_error_bytes(item, path_bytes + INDEX_BYTES))
+            .sum(),
+        Value::Object(fields) => fields
+            .iter()
+            .map(|(name, field)| most_error_bytes(field, path_bytes + name.len()))
+            .sum(),
+        _ => 0,
+    };
+    2 * FINDING_BYTES + path_bytes + below
 }
 
 struct GoPattern(Arc<Pattern>);

@@ -2,7 +2,10 @@
 
 use serde_json::Value;
 
-use super::table::{METADATA, REQUIRED, TYPE, UNKNOWN_FIELD};
+use super::formats::parse_date;
+use super::suggestion::{Suggestion, unknown_field_message};
+use super::table::{METADATA, NOT_CHECKED, REQUIRED, TYPE, UNKNOWN_FIELD};
+use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::{Finding, quoted};
 use crate::engine::model::grammars::{
@@ -60,9 +63,28 @@ const FIELDS: [(&str, (&str, Fits)); 15] = [
     ("selfLink", TEXT),
 ];
 
-pub fn check(object: &Value, trail: Trail<'_>, naming: Naming) -> Vec<Finding> {
+pub fn is_field(name: &str) -> bool {
+    FIELDS.iter().any(|(known, _)| *known == name)
+}
+
+/// Go reads more than RFC 3339 after the date, such as an hour of one digit or a decimal comma.
+fn may_be_go_time(value: &Value) -> bool {
+    let date = value.as_str().and_then(|text| text.split_once('T'));
+    date.is_some_and(|(date, time)| parse_date(date).is_some() && time.contains(['Z', '+', '-']))
+}
+
+fn suggestion_for(name: &str) -> Option<Suggestion> {
+    if matches!(name, "spec" | "specs" | "status") {
+        return Some(Suggestion::OneLevelUp);
+    }
+    let nearest = closest(name, FIELDS.map(|(known, _)| known))?;
+    Some(Suggestion::Spelling(nearest.to_owned()))
+}
+
+pub fn check(object: &Value, trail: Trail<'_>, naming: Naming, budget: &Budget) -> Vec<Finding> {
     let metadata = Cursor::new(object).get("metadata");
     let mut checker = Checker {
+        budget,
         metadata,
         trail: Trail::Field(&trail, "metadata"),
         findings: Vec::new(),
@@ -101,6 +123,7 @@ fn is_name_prefix(prefix: &str, generates: bool) -> bool {
 }
 
 struct Checker<'a> {
+    budget: &'a Budget,
     metadata: Cursor<'a>,
     trail: Trail<'a>,
     findings: Vec<Finding>,
@@ -112,7 +135,13 @@ impl<'a> Checker<'a> {
     }
 
     fn add(&mut self, rule: &Rule, fields: &[&str], message: String) {
-        self.findings.push(rule.finding(self.path(fields), message));
+        self.add_at(rule, |checker| checker.path(fields), message);
+    }
+
+    fn add_at(&mut self, rule: &Rule, path: impl FnOnce(&Self) -> FieldPath, message: String) {
+        let finding = || rule.finding(path(self), message);
+        let finding = self.budget.finding(self.trail, finding);
+        self.findings.extend(finding);
     }
 
     fn fields(&mut self) {
@@ -125,18 +154,23 @@ impl<'a> Checker<'a> {
         {
             match FIELDS.iter().find(|(known, _)| known == name) {
                 Some((_, (_, fits))) if value.is_null() || fits(value) => {}
+                Some((_, (expected, _))) if *expected == TIME.0 && may_be_go_time(value) => {
+                    let message = format!(
+                        "{} is not {expected}, but the API server may take it",
+                        quoted(value)
+                    );
+                    let finding = || NOT_CHECKED.finding(self.path(&[name]), message).doubted();
+                    let finding = self.budget.finding(self.trail, finding);
+                    self.findings.extend(finding);
+                }
                 Some((_, (expected, _))) => self.add(
                     &TYPE,
                     &[name],
                     format!("expected {expected}, found {}", quoted(value)),
                 ),
                 None => {
-                    let suggestion = closest(name, FIELDS.map(|(known, _)| known));
-                    self.add(
-                        &UNKNOWN_FIELD,
-                        &[name],
-                        super::unknown_field_message(suggestion),
-                    );
+                    let message = unknown_field_message(suggestion_for(name).as_ref());
+                    self.add(&UNKNOWN_FIELD, &[name], message);
                 }
             }
         }
@@ -265,8 +299,8 @@ impl<'a> Checker<'a> {
         for (index, finalizer) in self.metadata.get("finalizers").items().enumerate() {
             if !finalizer.str().is_some_and(is_qualified_name) {
                 let message = "not a valid finalizer; use a name such as example.com/cleanup";
-                self.findings
-                    .push(METADATA.finding(self.path(&["finalizers"]).index(index), message));
+                let path = |checker: &Self| checker.path(&["finalizers"]).index(index);
+                self.add_at(&METADATA, path, message.into());
             }
         }
     }
@@ -276,9 +310,13 @@ impl<'a> Checker<'a> {
         for (index, owner) in owners.clone().enumerate() {
             for field in ["apiVersion", "kind", "name", "uid"] {
                 if owner.get(field).str().is_none_or(str::is_empty) {
-                    let path = self.path(&["ownerReferences"]).index(index).field(field);
-                    self.findings.push(
-                        METADATA.finding(path, format!("an owner reference needs {field:?}")),
+                    let path = |checker: &Self| {
+                        checker.path(&["ownerReferences"]).index(index).field(field)
+                    };
+                    self.add_at(
+                        &METADATA,
+                        path,
+                        format!("an owner reference needs {field:?}"),
                     );
                 }
             }

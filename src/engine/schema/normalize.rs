@@ -4,15 +4,16 @@ use std::borrow::Cow;
 
 use serde_json::{Map, Value};
 
-use super::node::Node;
+use super::node::{Node, Type};
+use super::suggestion::{Level, Suggestion};
 use crate::engine::model::Shape;
-use crate::engine::model::limits::{FINDINGS, UNKNOWN_PATH_BYTES};
-use crate::engine::model::path::{FieldPath, Segment, Trail};
-use crate::engine::model::spelling::closest;
+use crate::engine::model::budget::{self, Budget, FINDING_BYTES, MAP_BYTES, Spent};
+use crate::engine::model::limits::FINDINGS;
+use crate::engine::model::path::{FieldPath, Trail};
 
 pub struct UnknownField {
     pub path: FieldPath,
-    pub suggestion: Option<String>,
+    pub suggestion: Option<Suggestion>,
 }
 
 /// The object as it would be stored, and the fields pruned from it. An object that came through the
@@ -21,83 +22,106 @@ pub fn normalize<'a>(
     root: &Node,
     object: &'a Value,
     shape: Shape,
-) -> (Cow<'a, Value>, Vec<UnknownField>) {
-    let mut survey = Survey::default();
-    survey.visit(root, object, Trail::Root);
+    budget: &Budget,
+) -> Result<(Cow<'a, Value>, Vec<UnknownField>), Spent> {
+    let survey = Survey::of(root, object, budget);
     if !survey.changes {
-        return (Cow::Borrowed(object), survey.unknown);
+        return Ok((Cow::Borrowed(object), survey.unknown));
     }
-    (
-        Cow::Owned(normal(root, object, Fill::of(shape))),
-        survey.unknown,
-    )
+    // The rest of the copy is no larger than the object.
+    budget.has_room_for(survey.default_bytes)?;
+    let stored = normal(root, object, Fill::of(shape));
+    Ok((Cow::Owned(stored), survey.unknown))
 }
 
 pub fn unknown_fields(root: &Node, object: &Value) -> Vec<UnknownField> {
-    let mut survey = Survey::default();
-    survey.visit(root, object, Trail::Root);
-    survey.unknown
+    unknown_fields_within(root, object, &Budget::default())
 }
 
-#[derive(Default)]
-struct Survey {
+pub fn unknown_fields_within(root: &Node, object: &Value, budget: &Budget) -> Vec<UnknownField> {
+    Survey::of(root, object, budget).unknown
+}
+
+/// What normalizing would do, found without copying.
+struct Survey<'b> {
+    budget: &'b Budget,
     unknown: Vec<UnknownField>,
-    path_bytes: usize,
+    /// What the defaults would add. Each `{}` of a long list can gain hundreds of bytes.
+    default_bytes: usize,
     changes: bool,
 }
 
-impl Survey {
-    fn visit(&mut self, node: &Node, value: &Value, trail: Trail<'_>) {
+impl<'b> Survey<'b> {
+    fn of(root: &Node, object: &Value, budget: &'b Budget) -> Self {
+        let mut survey = Self {
+            budget,
+            unknown: Vec::new(),
+            default_bytes: 0,
+            changes: false,
+        };
+        survey.visit(root, object, None, Trail::Root);
+        survey
+    }
+
+    fn visit(&mut self, node: &Node, value: &Value, above: Option<Level<'_>>, trail: Trail<'_>) {
         match value {
-            Value::Null => self.changes |= !node.nullable,
+            Value::Null if !node.nullable => {
+                self.changes = true;
+                self.default_bytes += node.default.as_ref().map_or(0, budget::value_bytes);
+            }
             Value::Array(items) => {
                 for (index, item) in items.iter().enumerate() {
-                    self.visit(node.item(), item, Trail::Index(&trail, index));
+                    self.visit(node.item(), item, above, Trail::Index(&trail, index));
                 }
             }
             Value::Object(fields) if holds_fields(node) => {
-                self.changes =
-                    self.changes || node.defaults().any(|(name, _)| !fields.contains_key(name));
-                for (name, field) in fields.iter().filter(|(name, _)| !node.is_identity(name)) {
-                    let trail = Trail::Field(&trail, name);
-                    match node.field(name) {
-                        Some(child) => self.visit(child, field, trail),
-                        None if node.keeps_unknown_fields => {}
-                        None => self.note_unknown(node, name, trail),
-                    }
-                }
+                self.visit_map(Level { node, fields }, above, trail);
             }
             _ => {}
         }
     }
 
-    fn note_unknown(&mut self, parent: &Node, name: &str, trail: Trail<'_>) {
+    fn visit_map(&mut self, here: Level<'_>, above: Option<Level<'_>>, trail: Trail<'_>) {
+        let Level { node, fields } = here;
+        for (_, default) in node
+            .defaults()
+            .filter(|(name, _)| !fields.contains_key(*name))
+        {
+            self.changes = true;
+            self.default_bytes += budget::value_bytes(default);
+            // An empty map takes no memory until it gets an entry.
+            self.default_bytes += if fields.is_empty() { MAP_BYTES } else { 0 };
+        }
+        for (name, field) in fields.iter().filter(|(name, _)| !node.is_identity(name)) {
+            let trail = Trail::Field(&trail, name);
+            match node.field(name) {
+                Some(child) => self.visit(child, field, Some(here), trail),
+                None if node.keeps_unknown_fields => {}
+                None => self.note_unknown(trail, || Suggestion::find(name, here, above)),
+            }
+        }
+    }
+
+    fn note_unknown(&mut self, trail: Trail<'_>, suggest: impl FnOnce() -> Option<Suggestion>) {
         self.changes = true;
-        if self.path_bytes > UNKNOWN_PATH_BYTES {
+        if self
+            .budget
+            .draw(FINDING_BYTES + budget::path_bytes(trail))
+            .is_err()
+        {
             return;
         }
-        let path = trail.to_path();
-        let key_bytes = |segment: &Segment| {
-            if let Segment::Field(key) = segment {
-                key.len()
-            } else {
-                0
-            }
-        };
-        self.path_bytes += path.0.iter().map(key_bytes).sum::<usize>();
-        let declared = parent.properties.iter().map(|(name, _)| &**name);
-        let worth_suggesting = self.unknown.len() < FINDINGS;
-        let suggestion = worth_suggesting
-            .then(|| closest(name, declared))
-            .flatten()
-            .map(str::to_owned);
-        self.unknown.push(UnknownField { path, suggestion });
+        let is_shown = self.unknown.len() < FINDINGS;
+        self.unknown.push(UnknownField {
+            path: trail.to_path(),
+            suggestion: is_shown.then(suggest).flatten(),
+        });
     }
 }
 
 /// A map where a scalar belongs is one type error, not an unknown field for each of its keys.
 fn holds_fields(node: &Node) -> bool {
-    matches!(node.ty, super::node::Type::Object | super::node::Type::Any)
+    matches!(node.ty, Type::Object | Type::Any)
 }
 
 /// Which defaults apply. In a patch the stored object may hold another value, so only list keys get theirs.

@@ -114,7 +114,7 @@ pub static CEL: Rule = Rule {
 pub static NOT_CHECKED: Rule = Rule {
     id: "schema/not-checked",
     severity: Warning,
-    summary: "The CRD has a rule that crdgate cannot run.",
+    summary: "A part of the schema was not checked, such as a CEL rule that crdgate cannot run.",
     effect: "The API server still runs it, and may refuse the object. crdgate never does.",
     fix: "Confirm the object with `kubectl apply --dry-run=server`.",
     upstream: KUBERNETES,

@@ -4,13 +4,14 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use super::normalize::normalize;
+use super::normalize::{UnknownField, normalize, unknown_fields_within};
 use super::table::{MISSING, PRUNED_FIELD, VERSION};
-use super::{Catalog, Crd, CrdVersion, Source, UnknownField, unknown_fields, validate};
+use super::{Catalog, Crd, CrdVersion, Source, validate_within};
 use crate::engine::model::Shape;
 use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::Finding;
+use crate::engine::model::json;
 use crate::engine::model::kind::{FAMILY_GROUPS, Gvk, Kind};
 use crate::engine::model::path::FieldPath;
 use crate::engine::model::spelling::closest;
@@ -23,7 +24,7 @@ pub fn judge(
     object: &Value,
     old: Option<&Value>,
     shape: Shape,
-    _budget: &Budget,
+    budget: &Budget,
 ) -> Vec<Finding> {
     let Some(crd) = catalog.get(gvk.group, gvk.kind) else {
         // EnvoyGateway is the controller's configuration file, for which there is no CRD to load.
@@ -41,8 +42,8 @@ pub fn judge(
             finding
         }];
     };
-    let mut findings = validate(crd, version, object, old, shape);
-    findings.extend(pruned_fields(crd, version, object));
+    let mut findings = validate_within(crd, version, object, old, shape, budget);
+    findings.extend(pruned_fields(crd, version, object, budget));
     findings
 }
 
@@ -54,9 +55,12 @@ pub fn as_admitted<'a>(
     shape: Shape,
 ) -> Cow<'a, Value> {
     let crd = catalog.loaded(gvk.group, gvk.kind);
-    match crd.and_then(|crd| crd.served(gvk.version)) {
-        Some(version) => normalize(version.node(), object, shape).0,
-        None => Cow::Borrowed(object),
+    let version = crd.and_then(|crd| crd.served(gvk.version));
+    // Nothing of this work outlives the rules, and `judge` has reported a default that does not fit.
+    let budget = Budget::default();
+    match version.map(|version| normalize(version.node(), object, shape, &budget)) {
+        Some(Ok((admitted, _))) => admitted,
+        Some(Err(_)) | None => Cow::Borrowed(object),
     }
 }
 
@@ -98,29 +102,28 @@ fn no_schema(catalog: &Catalog, gvk: Gvk<'_>) -> Finding {
 }
 
 /// Fields that the client sent and the API server dropped before any webhook saw them.
-fn pruned_fields(crd: &Crd, version: &CrdVersion, object: &Value) -> Vec<Finding> {
+fn pruned_fields(crd: &Crd, version: &CrdVersion, object: &Value, budget: &Budget) -> Vec<Finding> {
     let annotation = Cursor::new(object)
         .at(&["metadata", "annotations", LAST_APPLIED])
         .str();
-    let Some(Ok(applied)) =
-        annotation.map(|text| crate::engine::model::json::parse::<Value>(text.as_bytes()))
-    else {
+    let Some(Ok(applied)) = annotation.map(|text| json::parse::<Value>(text.as_bytes())) else {
         return Vec::new();
     };
     let version = Gvk::of(&applied)
         .and_then(|gvk| crd.served(gvk.version))
         .unwrap_or(version);
-    let pruned = unknown_fields(version.node(), &applied)
+    unknown_fields_within(version.node(), &applied, budget)
         .into_iter()
-        .filter(|field| field.path.resolve(object).is_none());
-    let finding = |UnknownField { path, suggestion }| {
-        let hint = suggestion.map_or("remove it from the manifest".to_owned(), |name| {
-            format!("did you mean {name:?}?")
-        });
-        PRUNED_FIELD.finding(
-            path,
-            format!("the API server dropped this unknown field, so it has no effect; {hint}"),
-        )
+        .filter(|field| field.path.resolve(object).is_none())
+        .map(pruned_field)
+        .collect()
+}
+
+fn pruned_field(field: UnknownField) -> Finding {
+    let hint = match field.suggestion {
+        Some(suggestion) => suggestion.to_string(),
+        None => "remove it from the manifest".to_owned(),
     };
-    pruned.map(finding).collect()
+    let message = format!("the API server dropped this unknown field, so it has no effect; {hint}");
+    PRUNED_FIELD.finding(field.path, message)
 }

@@ -7,17 +7,18 @@ use cel::common::ast::CallExpr;
 use cel::common::functions::Function;
 use cel::common::types::{
     CelBool, CelDouble, CelDuration, CelInt, CelList, CelOptional, CelString, CelTimestamp,
-    DOUBLE_TYPE, DYN_TYPE, Kind, LIST_TYPE, STRING_TYPE, Type,
+    DOUBLE_TYPE, DYN_TYPE, INT_TYPE, Kind, LIST_TYPE, STRING_TYPE, Type,
 };
 use cel::common::value::{CowVal, Val};
 use cel::{Env, ExecutionError};
 
 use super::view::{each, equal};
+use super::{meter, text};
 use crate::engine::model::grammars;
 use crate::engine::schema::pattern::Pattern;
 
 /// Standard functions that calls are redirected from, to ours with an `@` before the name.
-pub const REPLACED: [&str; 2] = ["matches", "duration"];
+pub const REPLACED: [&str; 5] = ["matches", "duration", "join", "replace", "split"];
 
 /// Functions whose errors are the API server's too.
 pub const EXACT: [&str; 4] = ["duration", "quantity", "int", "substring"];
@@ -28,11 +29,29 @@ const STANDARD: &str = "all bool bytes charAt contains distinct double duration 
     getSeconds hasValue indexOf int join lastIndexOf lowerAscii matches none of ofNonZeroValue or orValue quote replace \
     reverse size slice sort split startsWith string substring timestamp trim type uint upperAscii value";
 
-type Args<'b, 'v> = Vec<CowVal<'b, 'v>>;
-type Outcome<'b, 'v> = Result<CowVal<'b, 'v>, ExecutionError>;
+pub type Args<'b, 'v> = Vec<CowVal<'b, 'v>>;
+pub type Outcome<'b, 'v> = Result<CowVal<'b, 'v>, ExecutionError>;
 
 /// Each is callable both as `f(a, b)` and as `a.f(b)`.
-const ADDED: [(&str, &[Type], Function); 24] = [
+const ADDED: [(&str, &[Type], Function); 34] = [
+    (meter::COPIED, &[DYN_TYPE], meter::copied),
+    (meter::EXPANDED, &[DYN_TYPE], meter::expanded),
+    (meter::TEMPLATE, &[DYN_TYPE], meter::template),
+    ("@join", &[DYN_TYPE], text::join),
+    ("@join", &[DYN_TYPE, STRING_TYPE], text::join),
+    (
+        "@replace",
+        &[STRING_TYPE, STRING_TYPE, STRING_TYPE],
+        text::replace,
+    ),
+    (
+        "@replace",
+        &[STRING_TYPE, STRING_TYPE, STRING_TYPE, INT_TYPE],
+        text::replace,
+    ),
+    ("@split", &[STRING_TYPE, STRING_TYPE], text::split),
+    ("@split", &[STRING_TYPE, STRING_TYPE, INT_TYPE], text::split),
+    ("@without_exponent", &[DYN_TYPE], without_exponent),
     ("@_==_", &[DYN_TYPE, DYN_TYPE], |args| {
         truth(equal(argument(&args, 0)?, argument(&args, 1)?))
     }),
@@ -97,11 +116,12 @@ pub fn environment() -> Arc<Env> {
         _ = env.add_extension(cel::extensions::lists);
         let owned = |types: &[Type]| types.iter().map(Type::to_owned).collect();
         for (name, types, function) in ADDED {
-            _ = env.add_overload(name, name, owned(types), function);
+            let id = format!("{name} of {}", types.len());
+            _ = env.add_overload(name, &id, owned(types), function);
             if let [target, rest @ ..] = types {
                 _ = env.add_member_overload(
                     name,
-                    &format!("member {name}"),
+                    &format!("member {id}"),
                     target.to_owned(),
                     owned(rest),
                     function,
@@ -127,11 +147,11 @@ fn truth<'b, 'v>(value: bool) -> Outcome<'b, 'v> {
     Ok(CowVal::owned(CelBool::from(value)))
 }
 
-fn gap(what: &str) -> ExecutionError {
+pub fn gap(what: &str) -> ExecutionError {
     ExecutionError::InternalError(format!("crdgate cannot run {what}"))
 }
 
-fn argument<'a, 'v>(
+pub fn argument<'a, 'v>(
     args: &'a [CowVal<'_, 'v>],
     position: usize,
 ) -> Result<&'a (dyn Val + 'v), ExecutionError> {
@@ -140,7 +160,7 @@ fn argument<'a, 'v>(
         .ok_or_else(|| gap("a call with these arguments"))
 }
 
-fn text<'a>(args: &'a [CowVal<'_, '_>], position: usize) -> Result<&'a str, ExecutionError> {
+pub fn text<'a>(args: &'a [CowVal<'_, '_>], position: usize) -> Result<&'a str, ExecutionError> {
     let text = argument(args, position)?.downcast_ref::<CelString>();
     text.map(|text| text.inner())
         .ok_or_else(|| gap("a call with these arguments"))
@@ -186,9 +206,26 @@ fn quantity<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
             format!("{text:?} is not a quantity such as 512Mi"),
         )
     };
-    Ok(CowVal::owned(CelDouble::from(
-        grammars::parse_quantity(text).ok_or_else(invalid)?,
-    )))
+    let amount = grammars::parse_quantity(text).ok_or_else(invalid)?;
+    // Kubernetes keeps every digit down to a billionth, and rounds up what is smaller.
+    let digits = text.bytes().filter(u8::is_ascii_digit).count();
+    let is_exact = digits <= f64::DIGITS as usize
+        && amount.abs() < 2_f64.powi(53)
+        && (amount * 1e9 - (amount * 1e9).round()).abs() <= amount.abs() * 1e-6;
+    if !is_exact {
+        return Err(gap("a quantity with this many digits"));
+    }
+    Ok(CowVal::owned(CelDouble::from(amount)))
+}
+
+/// For the argument of `string`. Go gives a large or small double an exponent, and Rust does not.
+fn without_exponent<'b, 'v>(mut args: Args<'b, 'v>) -> Outcome<'b, 'v> {
+    let double = argument(&args, 0)?.downcast_ref::<CelDouble>();
+    let size = double.map_or(0.0, |double| double.inner().abs());
+    if size != 0.0 && !(1e-4..1e6).contains(&size) {
+        return Err(gap("string() on a very large or small double"));
+    }
+    args.pop().ok_or_else(|| gap("a call with no argument"))
 }
 
 fn order(left: &dyn Val, right: &dyn Val) -> Result<std::cmp::Ordering, ExecutionError> {

@@ -2,8 +2,10 @@
 
 mod functions;
 mod memo;
+mod meter;
 mod program;
 mod run;
+mod text;
 mod view;
 
 use std::sync::{Arc, OnceLock};
@@ -20,6 +22,7 @@ use self::view::Place;
 use super::node::Node;
 use super::table::{CEL, NOT_CHECKED};
 use crate::engine::model::Shape;
+use crate::engine::model::budget::{self, Budget};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::path::{FieldPath, Trail};
@@ -106,13 +109,17 @@ pub fn check(
     old: Option<&Value>,
     shape: Shape,
     skipped: Option<&str>,
+    budget: &Budget,
 ) -> Vec<Failure> {
     if !root.has_rules {
         return Vec::new();
     }
     let run = Run::default();
+    // What a rule builds is freed when it ends, so it needs room but takes none.
+    meter::start(budget.left());
     let mut walk = Walk {
         context: Context::with_env(functions::environment()),
+        budget,
         skipped,
         failures: Vec::new(),
     };
@@ -133,16 +140,21 @@ pub fn check(
 
 struct Walk<'v> {
     context: Context<'v, 'v>,
+    budget: &'v Budget,
     skipped: Option<&'v str>,
     failures: Vec<Failure>,
 }
 
 impl<'v> Walk<'v> {
+    fn must_stop(&self, run: &Run) -> bool {
+        run.is_spent() || meter::is_spent() || self.budget.ran_out()
+    }
+
     fn visit(&mut self, place: Place<'v>, old: Option<&'v Value>, shape: Shape, trail: Trail<'_>) {
         let Place {
             node, value, run, ..
         } = place;
-        if !node.has_rules || value.is_null() || run.is_spent() {
+        if !node.has_rules || value.is_null() || self.must_stop(run) {
             return;
         }
         let old = old.filter(|old| !old.is_null());
@@ -219,9 +231,8 @@ impl<'v> Walk<'v> {
         let failures = self.failures.len();
         run.start_node();
         self.evaluate_rules(place, old, shape, trail);
-        if let Some(input) =
-            input.filter(|_| self.failures.len() == failures && !run.read_unnamed_fields())
-        {
+        let has_passed = self.failures.len() == failures && !self.must_stop(run);
+        if let Some(input) = input.filter(|_| has_passed && !run.read_unnamed_fields()) {
             input.note_passed();
         }
     }
@@ -235,7 +246,7 @@ impl<'v> Walk<'v> {
     ) {
         match place.checked_val() {
             Ok(value) => self.context.add_variable_as_val("self", value),
-            Err(error) => return self.fail(CEL.finding(trail.to_path(), error.to_string()), None),
+            Err(error) => return self.fail(error.to_string(), trail),
         }
         for rule in &place.node.rules {
             let program = match rule.program() {
@@ -258,7 +269,7 @@ impl<'v> Walk<'v> {
                 self.context.add_variable_as_val("oldSelf", old);
             }
             self.run_rule(rule, program, place.run, trail);
-            if place.run.is_spent() {
+            if self.must_stop(place.run) {
                 return;
             }
         }
@@ -269,42 +280,60 @@ impl<'v> Walk<'v> {
         let result = program
             .evaluate(&self.context)
             .map(|result| result.downcast_ref::<CelBool>().map(|held| *held.inner()));
+        if meter::is_spent() {
+            return self.skip(rule, "the values that it builds are too large", trail);
+        }
         if run.is_spent() {
             let message = format!(
                 "this rule costs more than the API server allows; shorten the list: {}",
                 rule.source
             );
-            return self.fail(CEL.finding(trail.to_path(), message), None);
+            return self.fail(message, trail);
         }
         match result {
             Ok(Some(true)) => {}
             _ if run.saw_part_of_a_collection() && !program.is_itemwise => {}
             Ok(_) if run.saw_unknown_field() && program.uses_optionals => {}
             Err(_) if run.saw_unknown_field() => {}
-            Ok(Some(false)) => {
-                let finding = CEL.finding(
-                    trail.to_path().join(&rule.field_path),
-                    rule.message(&self.context),
-                );
-                self.fail(finding, (!program.reads_old_self).then(|| trail.to_path()));
+            _ if program.has_escapes && run.read_map_key() => {
+                self.skip(rule, "it may read an escaped name as a key of a map", trail);
             }
+            _ if run.tested_empty_collection() => {
+                self.skip(rule, "it takes an empty list or map as a zero value", trail);
+            }
+            Ok(Some(false)) => self.fail_rule(rule, program, trail),
             Ok(None) => self.skip(rule, "its result is not a boolean", trail),
             Err(error) if fails_on_the_server_too(&error) => {
                 let message = format!(
                     "{error}, in the rule: {}",
                     rule.message.as_deref().unwrap_or(&rule.source)
                 );
-                self.fail(CEL.finding(trail.to_path(), message), None);
+                self.fail(message, trail);
             }
             Err(error) => self.skip(rule, &error.to_string(), trail),
         }
     }
 
-    fn fail(&mut self, finding: Finding, ratchets_on: Option<FieldPath>) {
-        self.failures.push(Failure {
-            finding,
-            ratchets_on,
-        });
+    /// The rule is false.
+    fn fail_rule(&mut self, rule: &CelRule, program: &Program, trail: Trail<'_>) {
+        let finding = || {
+            let path = trail.to_path().join(&rule.field_path);
+            CEL.finding(path, rule.message(&self.context))
+        };
+        // The second path is the one that the failure ratchets on.
+        if self.budget.draw(budget::path_bytes(trail)).is_ok()
+            && let Some(finding) = self.budget.finding(trail, finding)
+        {
+            self.failures.push(Failure {
+                finding,
+                ratchets_on: (!program.reads_old_self).then(|| trail.to_path()),
+            });
+        }
+    }
+
+    /// The rule cannot be evaluated on the API server either.
+    fn fail(&mut self, message: String, trail: Trail<'_>) {
+        self.add(trail, || CEL.finding(trail.to_path(), message));
     }
 
     fn skip(&mut self, rule: &CelRule, cause: &str, trail: Trail<'_>) {
@@ -312,10 +341,18 @@ impl<'v> Walk<'v> {
             "a CEL rule was not checked, because {cause}: {}",
             rule.source
         );
-        self.fail(
-            NOT_CHECKED.finding(trail.to_path(), message).doubted(),
-            None,
-        );
+        self.add(trail, || {
+            NOT_CHECKED.finding(trail.to_path(), message).doubted()
+        });
+    }
+
+    fn add(&mut self, trail: Trail<'_>, build: impl FnOnce() -> Finding) {
+        if let Some(finding) = self.budget.finding(trail, build) {
+            self.failures.push(Failure {
+                finding,
+                ratchets_on: None,
+            });
+        }
     }
 }
 

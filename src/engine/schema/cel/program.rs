@@ -8,7 +8,7 @@ use cel::common::ast::{CallExpr, EntryExpr, Expr, IdedExpr, LiteralValue, operat
 use cel::common::value::CowVal;
 use cel::{Context, ExecutionError};
 
-use super::functions;
+use super::{functions, meter};
 
 #[derive(Debug)]
 pub struct Program {
@@ -18,6 +18,8 @@ pub struct Program {
     pub uses_optionals: bool,
     /// `self.all(x, ...)` with no other use of `self`: more items cannot make it true.
     pub is_itemwise: bool,
+    /// Names a field as `a__dash__b`, which stands for `a-b` in an object but not in a map.
+    pub has_escapes: bool,
     /// Every text that could name a field.
     pub names: Vec<Box<str>>,
 }
@@ -41,7 +43,8 @@ impl Program {
 
     fn compile(source: &str) -> Result<Self, String> {
         let mut expression = parse(source)?;
-        let (mut uses, mut unsupported) = (Uses::default(), None);
+        let mut uses = Uses::default();
+        let mut unsupported = None;
         visit(&mut expression, &mut |expr| {
             uses.note(expr);
             if let Expr::Call(call) = expr
@@ -55,6 +58,9 @@ impl Program {
         visit(&mut expression, &mut |expr| {
             *expr = rewrite(take(expr), uses)
         });
+        visit(&mut expression, &mut |expr| {
+            meter::install(expr, uses.built_collections)
+        });
         let mut names = Vec::new();
         visit(&mut expression, &mut |expr| match expr {
             Expr::Literal(LiteralValue::String(text)) => names.push(text.inner().into()),
@@ -66,6 +72,7 @@ impl Program {
             reads_old_self: uses.old_self,
             uses_optionals: uses.optionals,
             is_itemwise,
+            has_escapes: source.contains("__"),
             names,
         })
     }
@@ -247,6 +254,7 @@ fn rewrite_call(mut original: CallExpr, uses: Uses) -> Expr {
                 .target
                 .map(|time| Box::new(node(call("@utc", vec![*time]))));
         }
+        ("string", [value]) => *value = node(call("@without_exponent", vec![take(value)])),
         (name, _) if functions::REPLACED.contains(&name) => original.func_name.insert(0, '@'),
         _ => {}
     }

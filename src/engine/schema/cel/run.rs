@@ -16,6 +16,8 @@ pub struct Run {
     unknown_field: AtomicBool,
     part_of_a_collection: AtomicBool,
     unnamed_fields: AtomicBool,
+    map_key: AtomicBool,
+    empty_collection: AtomicBool,
 }
 
 impl Run {
@@ -36,6 +38,8 @@ impl Run {
         self.cost_before_rule
             .store(self.cost.load(Relaxed), Relaxed);
         self.unknown_field.store(false, Relaxed);
+        self.map_key.store(false, Relaxed);
+        self.empty_collection.store(false, Relaxed);
         self.part_of_a_collection.store(false, Relaxed);
     }
 
@@ -45,10 +49,8 @@ impl Run {
 
     /// For work that walks values but that the API server charges little for, such as `==`.
     pub fn free_of_charge<T>(&self, work: impl FnOnce() -> T) -> T {
-        let (cost, before_rule) = (
-            self.cost.swap(0, Relaxed),
-            self.cost_before_rule.swap(0, Relaxed),
-        );
+        let cost = self.cost.swap(0, Relaxed);
+        let before_rule = self.cost_before_rule.swap(0, Relaxed);
         let result = work();
         if self.is_spent() {
             // The walk was cut short, so its result says nothing.
@@ -62,6 +64,24 @@ impl Run {
     pub fn is_spent(&self) -> bool {
         let cost = self.cost.load(Relaxed);
         cost > OBJECT_COST || cost.saturating_sub(self.cost_before_rule.load(Relaxed)) > RULE_COST
+    }
+
+    /// A rule looked up a key of a map, and not a declared field.
+    pub fn note_map_key(&self) {
+        self.map_key.store(true, Relaxed);
+    }
+
+    pub fn read_map_key(&self) -> bool {
+        self.map_key.load(Relaxed)
+    }
+
+    /// A rule asked whether an empty list or map of the object is a zero value.
+    pub fn note_empty_collection(&self) {
+        self.empty_collection.store(true, Relaxed);
+    }
+
+    pub fn tested_empty_collection(&self) -> bool {
+        self.empty_collection.load(Relaxed)
     }
 
     pub fn note_unknown_field(&self) {

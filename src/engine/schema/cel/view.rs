@@ -12,7 +12,9 @@ use cel::common::value::{CowVal, Val};
 use serde_json::Value;
 
 use super::memo::has_fixed_fields;
+use super::meter;
 use super::run::Run;
+use crate::engine::model::budget::VALUE_BYTES;
 use crate::engine::model::cursor::whole_number;
 use crate::engine::schema::formats::{decode_bytes, parse_date, parse_duration};
 use crate::engine::schema::node::{ListType, Node, TextFormat, Type, UNDECLARED};
@@ -150,6 +152,9 @@ impl<'v> View<'v> {
             .downcast_ref::<CelString>()
             .ok_or_else(|| unexpected(key, "string"))?
             .inner();
+        if node.additional.is_some() {
+            run.note_map_key();
+        }
         let found = value
             .as_object()
             .and_then(|fields| fields.get_key_value(name));
@@ -185,7 +190,8 @@ pub fn equal(left: &dyn Val, right: &dyn Val) -> bool {
     };
     match (is_built(left), is_built(right)) {
         (false, _) => left.equals(right),
-        (true, false) => right.equals(left),
+        // The left side decides how to compare, and a list that the rule built has an order.
+        (true, false) => right.equals(left) && has_same_members_in_order(left, right),
         (true, true) => {
             is_same_kind_and_size(left, right) && has_same_members_in_order(left, right)
         }
@@ -313,7 +319,11 @@ impl Sizer for View<'_> {
 
 impl Zeroer for View<'_> {
     fn is_zero_value(&self) -> bool {
-        self.len() == 0
+        let is_empty = self.len() == 0;
+        if is_empty {
+            self.place.run.note_empty_collection();
+        }
+        is_empty
     }
 }
 
@@ -374,6 +384,9 @@ impl Adder for View<'_> {
     where
         Self: 'w,
     {
+        let theirs = other.as_sizer().map_or(0, |list| *list.size().inner());
+        let length = self.len() + usize::try_from(theirs).unwrap_or(0);
+        meter::charge(length * VALUE_BYTES)?;
         let ours = self.members().iter().map(|item| item.clone_as_boxed());
         let items = self.place.run.free_of_charge(|| {
             ours.chain(each(other).map(Val::clone_as_boxed))

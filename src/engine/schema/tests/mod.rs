@@ -1,9 +1,12 @@
 //! The API server's verdicts, on small schemas.
 
+mod bounds;
+
 use serde_json::{Value, json};
 
 use super::{Crd, Source, normalize, validate};
 use crate::engine::model::Shape;
+use crate::engine::model::budget::Budget;
 use crate::engine::model::finding::Finding;
 use crate::engine::testing::{lines, parse};
 
@@ -72,23 +75,6 @@ fn unknown_fields_get_a_suggestion_and_nulls_are_dropped() {
             "{any: {thing: null}}"
         ),
         NOTHING
-    );
-}
-
-#[test]
-fn a_long_key_is_not_copied_for_every_unknown_field_below_it() {
-    let mut object = widget("{}");
-    object["spec"]["k".repeat(1 << 20)] =
-        (0..100).map(|field| (field.to_string(), field)).collect();
-    let findings = judge(
-        "{type: object, additionalProperties: {type: object}}",
-        &object,
-        None,
-        Shape::Whole,
-    );
-    assert_eq!(
-        findings.iter().filter(|finding| finding.is_error()).count(),
-        16
     );
 }
 
@@ -426,6 +412,25 @@ fn cel_sees_values_as_the_api_server_does() {
             "{a: 1}",
             "{a: 2}",
         ),
+        (text, "self.split('', 2) == ['é', 'bc']", "ébc", "bc"),
+        (text, "self.split(',') == ['', 'a', '']", "',a,'", "a"),
+        (
+            text,
+            "self.split(',', 0) == [] && self.split('') == []",
+            "''",
+            "a",
+        ),
+        (text, "self.split('.').join('-') == 'a-b'", "a.b", "b.a"),
+        (text, "self.replace('a', 'b', 1) == 'ba'", "aa", "ab"),
+        (text, "self.replace('', '-') == '-a-'", "a", "b"),
+        (text, "'%s!'.format([self]) == 'a!'", "a", "b"),
+        ("{type: number}", "string(self) == '1.5'", "1.5", "2.5"),
+        (
+            "{type: array, items: {type: integer}, x-kubernetes-list-type: set}",
+            "[1, 2] != self && self == [1, 2]",
+            "[2, 1]",
+            "[1, 2]",
+        ),
         (map, "self == {'a': 1}", "{a: 1}", "{b: 1}"),
     ];
     for (schema, rule, good, bad) in cases {
@@ -473,6 +478,49 @@ fn a_rule_that_cannot_run_never_refuses() {
             "{rule}"
         );
     }
+}
+
+#[test]
+fn what_the_api_server_evaluates_differently_never_refuses() {
+    let map = "{type: object, additionalProperties: {type: integer}}";
+    let cases = [
+        ("{type: number}", "string(self) == '1e+06'", "1000000"),
+        (
+            "{type: string}",
+            "quantity(self).isGreaterThan(quantity('9007199254740992'))",
+            "'9007199254740993'",
+        ),
+        ("{type: string}", "quantity(self) == quantity('1n')", "0.1n"),
+        (map, "has(self.a__dash__b)", "{a__dash__b: 1}"),
+        (map, "optional.ofNonZeroValue(self).hasValue()", "{}"),
+    ];
+    for (schema, rule, spec) in cases {
+        let findings = create(&with_rule(schema, rule), spec);
+        assert_eq!(findings, ["warning schema/not-checked spec"], "{rule}");
+    }
+}
+
+#[test]
+fn a_time_that_only_go_reads_never_refuses() {
+    let findings = |time: &str| {
+        let mut object = widget("{size: 1}");
+        object["metadata"]["creationTimestamp"] = time.into();
+        lines(&judge(SIZED, &object, None, Shape::Whole))
+    };
+    for time in [
+        "2026-01-01T1:00:00Z",
+        "2026-01-01T01:00:00,5Z",
+        "2026-01-01T01:00:00+24:00",
+    ] {
+        assert_eq!(
+            findings(time),
+            ["warning schema/not-checked metadata.creationTimestamp"]
+        );
+    }
+    assert_eq!(
+        findings("2026-01-01"),
+        ["error schema/type metadata.creationTimestamp"]
+    );
 }
 
 #[test]
@@ -529,8 +577,11 @@ fn normalizing_is_idempotent_and_an_unchanged_spec_is_never_refused() {
     let (version, mut random) = (&crd.versions[0], fastrand::Rng::with_seed(3));
     for _ in 0..500 {
         let object = widget(&random_value(&mut random, 3).to_string());
-        let (stored, _) = normalize::normalize(version.node(), &object, Shape::Whole);
-        let (again, unknown) = normalize::normalize(version.node(), &stored, Shape::Whole);
+        let budget = Budget::default();
+        let (stored, _) =
+            normalize::normalize(version.node(), &object, Shape::Whole, &budget).unwrap();
+        let (again, unknown) =
+            normalize::normalize(version.node(), &stored, Shape::Whole, &budget).unwrap();
         assert!(again == stored && unknown.is_empty(), "{object}");
         assert!(
             !validate(&crd, version, &stored, Some(&stored), Shape::Whole)
