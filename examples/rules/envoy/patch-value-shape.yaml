@@ -99,6 +99,21 @@ spec:
     name: shop/edge/web
     operation: {op: add, path: /a/typed_config, value: {b: 1}}
 
+--- # passes: A Fluentd record is free-form.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyPatchPolicy
+metadata: {name: settings, namespace: shop}
+spec:
+  targetRef: {group: gateway.networking.k8s.io, kind: Gateway, name: edge}
+  type: JSONPatch
+  jsonPatches:
+  - type: type.googleapis.com/envoy.config.listener.v3.Listener
+    name: shop/edge/web
+    operation:
+      op: add
+      path: /access_log/-
+      value: {typed_config: {'@type': t, record: {retention_ttl: 24h}}}
+
 --- # error: A resource as a string.
 apiVersion: gateway.envoyproxy.io/v1alpha1
 kind: EnvoyPatchPolicy

@@ -29,3 +29,13 @@ metadata: {name: settings, namespace: shop}
 spec:
   targetRefs: [{group: gateway.networking.k8s.io, kind: Gateway, name: edge}]
   retry: {perRetry: {backOff: {baseInterval: 60s, maxInterval: 1m}}}
+
+--- # warning: Before 1.3 Envoy Gateway does not look.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: BackendTrafficPolicy
+metadata: {name: settings, namespace: shop}
+spec:
+  targetRefs: [{group: gateway.networking.k8s.io, kind: Gateway, name: edge}]
+  retry: {perRetry: {backOff: {maxInterval: 0s}}}
+--- # configuration
+versions: {envoyGateway: "1.2"}

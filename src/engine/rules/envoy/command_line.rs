@@ -4,21 +4,17 @@ use std::collections::HashMap;
 
 use super::infra::kubernetes;
 use super::known_names::{is_logger, nearest_logger};
+use crate::engine::model::release::{Release, Version};
 use crate::engine::rules::gateway::prelude::*;
 use crate::engine::rules::gateway::select::select_all;
 
-/// The flags that Envoy Gateway always passes, and what to do instead of repeating one.
-const PASSED_FLAGS: [(&str, &str); 9] = [
-    ("--component-log-level", "Use logging.level"),
-    ("--config-yaml", "Use bootstrap"),
-    ("--cpuset-threads", "Remove it"),
-    ("--drain-strategy", "Remove it"),
-    ("--drain-time-s", "Use shutdown.drainTimeout"),
-    ("--log-level", "Use logging.level.default"),
-    ("-l", "Use logging.level.default"),
-    ("--service-cluster", "Remove it"),
-    ("--service-node", "Remove it"),
-];
+/// The flags of Envoy 1.39 that take the next argument as their value, whatever it looks like.
+const FLAGS_WITH_VALUE: &str = "
+    --admin-address-path --base-id --base-id-path --component-log-level --concurrency
+    --config-path --config-yaml --disable-extensions --drain-strategy --drain-time-s
+    --file-flush-interval-msec --file-flush-min-size-kb --local-address-ip-version --log-format
+    --log-level --log-path --mode --parent-shutdown-time-s --restart-epoch --service-cluster
+    --service-node --service-zone --socket-mode --socket-path --stats-tag -c -l";
 
 pub static CHECKS: &[Check] = &[
     Check::on(&EXTRA_ARGS, &[Kind::EnvoyProxy], extra_args),
@@ -36,47 +32,88 @@ static EXTRA_ARGS: Rule = Rule {
     upstream: ENVOY,
 };
 
+/// A flag that Envoy Gateway passes itself.
+struct Passed {
+    /// `None` when every release does.
+    since: Option<Version>,
+    /// What to do instead of repeating it.
+    advice: &'static str,
+}
+
+fn passed_flag(spec: Cursor<'_>, name: &str) -> Option<Passed> {
+    let mut levels = spec.at(&["logging", "level"]).entries();
+    let (since, advice) = match name {
+        "--component-log-level" if levels.any(|(logger, _)| logger != "default") => {
+            (None, "Use logging.level")
+        }
+        // With no logger configured, newer releases still pass "misc:error".
+        "--component-log-level" => (Some(Version(1, 5)), "Use logging.level"),
+        "--concurrency" if spec.get("concurrency").exists() => (None, "Keep only spec.concurrency"),
+        "--config-yaml" => (None, "Use bootstrap"),
+        "--cpuset-threads" | "--service-cluster" | "--service-node" => (None, "Remove it"),
+        "--drain-strategy" => (Some(Version(1, 2)), "Remove it"),
+        "--drain-time-s" => (None, "Use shutdown.drainTimeout"),
+        "--log-level" | "-l" => (None, "Use logging.level.default"),
+        _ => return None,
+    };
+    Some(Passed { since, advice })
+}
+
+/// The arguments that Envoy reads as flags, each without a value that follows it after a space.
+fn flags(arguments: Cursor<'_>) -> Vec<(Cursor<'_>, &str)> {
+    let mut flags = Vec::new();
+    let mut arguments = arguments.items();
+    while let Some(at) = arguments.next() {
+        let argument = at.str().unwrap_or_default();
+        // Envoy ignores whatever follows.
+        if matches!(argument, "--" | "--ignore_rest") {
+            break;
+        }
+        if FLAGS_WITH_VALUE
+            .split_whitespace()
+            .any(|flag| flag == argument)
+        {
+            arguments.next();
+        }
+        flags.push((
+            at,
+            argument.split_once(' ').map_or(argument, |(flag, _)| flag),
+        ));
+    }
+    flags
+}
+
 fn extra_args<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     const PATCHED_ARGS: &[&str] = &[
         "envoyDeployment.patch.value.spec.template.spec.containers.*.args",
         "envoyDaemonSet.patch.value.spec.template.spec.containers.*.args",
     ];
     let spec = subject.spec;
-    let certain =
-        kubernetes(spec).is_none_or(|provider| select_all(provider, PATCHED_ARGS).is_empty());
-    // Envoy ignores whatever follows a bare "--".
-    for at in spec
-        .get("extraArgs")
-        .items()
-        .take_while(|at| at.str() != Some("--"))
-    {
-        let Some(flag) = at.str().and_then(|argument| argument.split(' ').next()) else {
-            continue;
-        };
-        let (name, is_joined) = flag
-            .split_once('=')
-            .filter(|_| flag.starts_with("--"))
-            .map_or((flag, false), |(name, _)| (name, true));
-        let concurrency = spec
-            .get("concurrency")
-            .exists()
-            .then_some(("--concurrency", "Keep only spec.concurrency"));
-        let message = match PASSED_FLAGS
-            .into_iter()
-            .chain(concurrency)
-            .find(|(passed, _)| *passed == name)
-        {
-            Some((_, advice)) => {
-                format!(
-                    "Envoy Gateway already passes {name:?}, and Envoy would exit on seeing it twice. {advice}"
-                )
-            }
-            None if is_joined => format!(
+    // A patch replaces the whole list of arguments.
+    let is_patched =
+        kubernetes(spec).is_some_and(|provider| !select_all(provider, PATCHED_ARGS).is_empty());
+    for (at, flag) in flags(spec.get("extraArgs")) {
+        let joined = flag.split_once('=').filter(|_| flag.starts_with("--"));
+        let name = joined.map_or(flag, |(name, _)| name);
+        let passed = passed_flag(spec, name);
+        let message = match &passed {
+            Some(Passed { advice, .. }) => format!(
+                "Envoy Gateway already passes {name:?}, and Envoy would exit on seeing it twice. {advice}"
+            ),
+            None if joined.is_some() => format!(
                 "Envoy takes no \"=\" after {name:?}, and would exit. Write the flag and its value as two items"
             ),
             None => continue,
         };
-        add_or_warn(report, certain, at, message);
+        if is_patched {
+            report.warn(at, message);
+        } else if let Some(since) = passed.and_then(|passed| passed.since)
+            && joined.is_none()
+        {
+            report.add_since(Release::EnvoyGateway(since), at, message);
+        } else {
+            report.add(at, message);
+        }
     }
 }
 

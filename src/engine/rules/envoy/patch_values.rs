@@ -20,18 +20,13 @@ pub static CHECKS: &[Check] = &[
 
 /// Whether the keys below a field, given in snake_case, are the user's own and not Envoy's.
 pub fn holds_free_keys(field: &str) -> bool {
-    const FIELDS: [&str; 9] = [
-        "attributes",
-        "config",
-        "configuration",
-        "context_extensions",
-        "fields",
-        "filter_context",
-        "key_values",
-        "labels",
-        "value",
-    ];
-    FIELDS.contains(&field)
+    // The fields of Envoy's v3 configuration that are a Struct, or a map of plain values.
+    const FIELDS: &str = "
+        args attributes aws base config configuration context_extensions default_subset
+        dynamic_parameters fields filter_context key key_values labels mapped_request_attributes
+        mapped_response_attributes params_match record static_layer transport_socket_match_criteria
+        value";
+    FIELDS.split_whitespace().any(|name| name == field)
         || ["metadata", "json_format", "metadata_match"]
             .iter()
             .any(|suffix| field.ends_with(suffix))
@@ -80,9 +75,12 @@ fn check_value<'a>(field: &str, at: Cursor<'a>, report: &mut Report<'a>) {
             );
         }
     }
-    at.items().for_each(|item| check_value("", item, report));
-    at.entries()
-        .for_each(|(name, value)| check_value(&snake_case(name), value, report));
+    for item in at.items() {
+        check_value("", item, report);
+    }
+    for (name, value) in at.entries() {
+        check_value(&snake_case(name), value, report);
+    }
 }
 
 static PATCH_VALUE_SHAPE: Rule = Rule {

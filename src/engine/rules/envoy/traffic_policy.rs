@@ -2,6 +2,7 @@
 
 use super::values::{quantity, shown};
 use crate::engine::model::grammars::parse_duration;
+use crate::engine::model::release::{Release, Version};
 use crate::engine::rules::gateway::prelude::*;
 use crate::engine::rules::gateway::references::service_blocks;
 use crate::engine::rules::gateway::select::select_all;
@@ -127,6 +128,7 @@ static RETRY_BACKOFF: Rule = Rule {
 };
 
 fn retry_backoff<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
+    const CHECKED_FROM: Release = Release::EnvoyGateway(Version(1, 3));
     for backoff in settings_blocks(subject)
         .into_iter()
         .map(|block| block.at(&["retry", "perRetry", "backOff"]))
@@ -134,7 +136,7 @@ fn retry_backoff<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let (base, max) = (backoff.get("baseInterval"), backoff.get("maxInterval"));
         let length = |at: Cursor<'_>| parse_duration(at.str()?);
         if let Some(at) = [base, max].into_iter().find(|at| length(*at) == Some(0)) {
-            report.add(
+            report.add_since(CHECKED_FROM,
                 at,
                 format!(
                     "a back-off of zero would make the {} Invalid. Write a longer interval, or leave it out",
@@ -145,7 +147,8 @@ fn retry_backoff<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .zip(length(max))
             .is_some_and(|(base, max)| max < base)
         {
-            report.add(
+            report.add_since(
+                CHECKED_FROM,
                 max,
                 format!(
                     "{} is below the baseInterval of {}, so the {} would be Invalid. Raise it",

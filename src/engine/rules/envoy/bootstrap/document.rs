@@ -2,10 +2,13 @@
 
 use serde_json::{Map, Value};
 
+use super::expansion;
 use super::outline::{self, FieldType, NESTED_LISTS, is_opaque, opaque};
 use super::patching::{self, Stop};
+use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::grammars::parse_duration;
+use crate::engine::rules::Subject;
 use crate::engine::yaml;
 
 /// Operations that are followed. Each may shift a whole list, so without a bound the cost would be quadratic.
@@ -34,8 +37,8 @@ pub enum Outcome<'a> {
 
 impl<'a> Bootstrap<'a> {
     /// `None` when there is no bootstrap, or no telling what it comes to.
-    pub fn of(spec: Cursor<'a>) -> Option<Self> {
-        let bootstrap = spec.get("bootstrap");
+    pub fn of(subject: &Subject<'a>) -> Option<Self> {
+        let bootstrap = subject.spec.get("bootstrap");
         let (method, at) = match bootstrap.get("type").str_or("Replace")? {
             "Replace" => (Method::Replace, bootstrap.get("value")),
             "Merge" => (Method::Merge, bootstrap.get("value")),
@@ -44,7 +47,7 @@ impl<'a> Bootstrap<'a> {
         };
         let outcome = match method {
             Method::JsonPatch => patched(at)?,
-            Method::Replace | Method::Merge => match (parsed(at.str()?), method) {
+            Method::Replace | Method::Merge => match (parsed(at.str()?, subject.budget)?, method) {
                 (Outcome::Document(fragment), Method::Merge) => {
                     let mut document = normalised(outline::default_bootstrap());
                     merge(&mut document, fragment);
@@ -68,15 +71,17 @@ impl<'a> Bootstrap<'a> {
     }
 }
 
-fn parsed(text: &str) -> Outcome<'static> {
-    match yaml::parse(text) {
+/// `None` when the text is too large to build.
+fn parsed(text: &str, budget: &Budget) -> Option<Outcome<'static>> {
+    expansion::check(text, budget).ok()?;
+    Some(match yaml::parse(text) {
         Ok(Value::Null) => Outcome::Document(Map::new().into()),
         Ok(document @ Value::Object(_)) => typed(document),
         Ok(_) => Outcome::Unparsable(
             "the bootstrap is not a map (start it with fields such as stats_config)".to_owned(),
         ),
         Err(error) => Outcome::Unparsable(format!("the bootstrap is not YAML: {error}")),
-    }
+    })
 }
 
 fn patched(patches: Cursor<'_>) -> Option<Outcome<'_>> {

@@ -1,6 +1,7 @@
 //! Rules about the bootstrap of an EnvoyProxy.
 
 mod document;
+mod expansion;
 mod outline;
 mod patching;
 
@@ -54,7 +55,7 @@ fn unparsable<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         at,
         outcome: Outcome::Unparsable(fault),
         ..
-    }) = Bootstrap::of(subject.spec)
+    }) = Bootstrap::of(subject)
     {
         report.add(at, format!("{fault}. {REFUSED}"));
     }
@@ -73,7 +74,7 @@ fn patch_misses<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     if let Some(Bootstrap {
         outcome: Outcome::PatchMisses(at),
         ..
-    }) = Bootstrap::of(subject.spec)
+    }) = Bootstrap::of(subject)
     {
         let pointer = at.str().unwrap_or_default();
         let message = format!(
@@ -160,7 +161,7 @@ static BOOTSTRAP_XDS_CHANGED: Rule = Rule {
 };
 
 fn xds_changed<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let Some(bootstrap) = Bootstrap::of(subject.spec) else {
+    let Some(bootstrap) = Bootstrap::of(subject) else {
         return;
     };
     let Some(document) = bootstrap.document() else {
@@ -221,7 +222,7 @@ static BOOTSTRAP_DUPLICATE_NAME: Rule = Rule {
 };
 
 fn duplicate_names<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let Some(bootstrap) = Bootstrap::of(subject.spec) else {
+    let Some(bootstrap) = Bootstrap::of(subject) else {
         return;
     };
     let Some(document) = bootstrap.document() else {
@@ -266,7 +267,7 @@ static BOOTSTRAP_UNKNOWN_FIELD: Rule = Rule {
 };
 
 fn unknown_fields<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let Some(bootstrap) = Bootstrap::of(subject.spec) else {
+    let Some(bootstrap) = Bootstrap::of(subject) else {
         return;
     };
     let outcome = if bootstrap.method == Method::Merge {
@@ -297,7 +298,7 @@ static BOOTSTRAP_REGEX_LIMIT_LOST: Rule = Rule {
 };
 
 fn regex_limit<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let Some(bootstrap) = Bootstrap::of(subject.spec) else {
+    let Some(bootstrap) = Bootstrap::of(subject) else {
         return;
     };
     // Without dynamic_resources it is a fragment, which is refused for that.
