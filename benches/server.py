@@ -88,6 +88,9 @@ class Server(contextlib.AbstractContextManager):
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().split()
         return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
 
+    def threads(self):
+        return len(os.listdir(f"/proc/{self.process.pid}/task"))
+
     def peak_mib(self):
         return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[1]) / 1024
 
@@ -104,11 +107,14 @@ class Server(contextlib.AbstractContextManager):
 
 
 class Crdgate(Server):
-    def __init__(self, args, scratch, cluster=False):
+    def __init__(self, args, scratch, cluster=False, threads=None):
         port, self.ops, (crt, key) = free_port(), free_port(), certificate(scratch)
         source = ["--cluster"] if cluster else ["--crds", args.crds]
         listen = [f"--listen=127.0.0.1:{port}", f"--ops-listen=127.0.0.1:{self.ops}", "--tls-cert", crt, "--tls-key", key]
-        super().__init__([args.crdgate, "serve", *listen, *source], port, "/validate", {"KUBECONFIG": args.kubeconfig} if cluster else {})
+        env = {"KUBECONFIG": args.kubeconfig} if cluster else {}
+        if threads:
+            env["TOKIO_WORKER_THREADS"] = str(threads)
+        super().__init__([args.crdgate, "serve", *listen, *source], port, "/validate", env)
         wait_for(lambda: self.get("/readyz"))
 
     def get(self, path):
@@ -141,6 +147,29 @@ def large(args, scratch):
             start = time.perf_counter()
             assert server.review(body)["allowed"]
             print(f"{name:7} {len(body) / 1e6:.1f} MB review  {time.perf_counter() - start:.2f} s  peak {server.peak_mib():.0f} MiB")
+
+
+def inflate(args, scratch):
+    """Small objects that ask for a lot of memory. Each must be answered in 2 s, with the process under 128 MiB."""
+    cases = [
+        ("long key", workloads.patch_with_long_key(), 1),
+        ("bad labels", workloads.policy_with_bad_labels(), 1),
+        ("alias bomb", workloads.bootstrap_with_aliases(), 32),
+    ]
+    misses = []
+    for name, new, at_once in cases:
+        body = workloads.review(new)
+        with Crdgate(args, scratch, threads=at_once) as server, ThreadPoolExecutor(at_once) as clients:
+            assert server.threads() > at_once
+            start = time.perf_counter()
+            answers = list(clients.map(server.review, [body] * at_once))
+            seconds, peak = time.perf_counter() - start, server.peak_mib()
+        verdict = "allowed" if answers[0]["allowed"] else "refused"
+        print(f"{name:10} {at_once:2} x {len(body) / 1e3:6.1f} KB  {verdict}  {seconds:.2f} s  peak {peak:.0f} MiB")
+        if seconds > 2 or peak > 128:
+            misses.append(name)
+    if misses:
+        raise SystemExit(f"over the target: {', '.join(misses)}")
 
 
 class Api:

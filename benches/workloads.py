@@ -62,6 +62,32 @@ def policy(size):
             "spec": {"endpointSelector": {}, "egress": [rule(n) for n in range(size // len(compact(rule(9999))))]}}
 
 
+def envoy_object(kind, spec):
+    return {"apiVersion": "gateway.envoyproxy.io/v1alpha1", "kind": kind,
+            "metadata": {"name": "small", "namespace": "default"}, "spec": spec}
+
+
+def patch_with_long_key():
+    """5,000 faults, each with the same 60 KB key in its path."""
+    operation = {"op": "add", "path": "/a", "value": {"k" * 60_000: [{"ttl": "1m"}] * 5_000}}
+    patch = {"type": "type.googleapis.com/envoy.config.listener.v3.Listener", "name": "tcp-80", "operation": operation}
+    target = {"group": "gateway.networking.k8s.io", "kind": "Gateway", "name": "edge"}
+    return envoy_object("EnvoyPatchPolicy", {"type": "JSONPatch", "targetRef": target, "jsonPatches": [patch]})
+
+
+def policy_with_bad_labels():
+    """1.3 MB of labels, each with a bad key and a bad value."""
+    labels = {f"!{n}": "!" for n in range(100_000)}
+    return {"apiVersion": "cilium.io/v2", "kind": "CiliumNetworkPolicy", "metadata": {"name": "labels", "namespace": "default"},
+            "spec": {"endpointSelector": {"matchLabels": labels}, "ingress": [{}]}}
+
+
+def bootstrap_with_aliases():
+    """Under 500 bytes, in which each list holds the one before it twice."""
+    lines = ["a0: &a0 {x: y}"] + [f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]" for n in range(1, 15)]
+    return envoy_object("EnvoyProxy", {"bootstrap": {"type": "Merge", "value": "\n".join(lines)}})
+
+
 def compact(value):
     return json.dumps(value, separators=(",", ":"))
 

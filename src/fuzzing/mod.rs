@@ -2,6 +2,8 @@
 //!
 //! libFuzzer's panic hook aborts before any unwinding, so a panic that the engine would catch is a crash too.
 
+mod growth;
+
 use std::sync::{Arc, LazyLock};
 
 use arc_swap::ArcSwap;
@@ -118,17 +120,48 @@ pub fn review(body: &[u8]) {
         .iter()
         .filter_map(|document| document.parse().ok())
         .collect();
-    let Some((object, others)) = objects
-        .split_first()
-        .filter(|(first, _)| first.get("request").is_none())
-    else {
+    if objects
+        .first()
+        .is_some_and(|first| first.get("request").is_none())
+    {
+        review_first(&objects);
+    }
+}
+
+/// Grows one of the examples in `examples/rules/` as the input says, and reviews it.
+pub fn rules(input: &[u8]) {
+    let objects = growth::grow(input);
+    if let Some(object) = objects.first() {
+        for shape in [Shape::Whole, Shape::Patch] {
+            let snapshot = snapshot_of(&objects);
+            let review = snapshot.review(Request {
+                shape,
+                ..Request::new(object)
+            });
+            assert!(review.crashed.is_empty(), "{:?}", review.crashed);
+        }
+    }
+    review_first(&objects);
+}
+
+fn snapshot_of(objects: &[Value]) -> Snapshot {
+    let mut graph = Graph::with_coverage(Coverage::Complete);
+    for object in objects {
+        if let Some(node) = Kind::of(object).and_then(|kind| Node::new(kind, object, Detail::Whole))
+        {
+            graph.add(node);
+        }
+    }
+    Snapshot {
+        graph,
+        ..BUILT_IN.clone()
+    }
+}
+
+fn review_first(objects: &[Value]) {
+    let Some((object, others)) = objects.split_first() else {
         return;
     };
-    let mut neighbours = Graph::with_coverage(Coverage::Complete);
-    let described = others
-        .iter()
-        .filter_map(|other| Node::new(Kind::of(other)?, other, Detail::Whole));
-    described.for_each(|neighbour| neighbours.add(neighbour));
     let is_stored = |other: &&Value| {
         ["/kind", "/metadata/name"]
             .iter()
@@ -139,13 +172,7 @@ pub fn review(body: &[u8]) {
     let request = json!({"uid": "1", "operation": operation, "object": object, "oldObject": old});
     let review =
         json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request});
-    admit(
-        Snapshot {
-            graph: neighbours,
-            ..BUILT_IN.clone()
-        },
-        review.to_string().as_bytes(),
-    );
+    admit(snapshot_of(others), review.to_string().as_bytes());
 }
 
 fn admit(snapshot: Snapshot, body: &[u8]) {
