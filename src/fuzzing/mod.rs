@@ -96,7 +96,8 @@ pub fn migrate(text: &str) {
             .map(|document| document.parse().is_ok())
             .collect::<Vec<_>>()
     };
-    let (aliases, catalog) = (&BUILT_IN.enforcement.aliases, &*BUILT_IN.catalog);
+    let aliases = &BUILT_IN.enforcement.aliases;
+    let catalog = &*BUILT_IN.catalog;
     let migration = Migration {
         aliases,
         catalog,

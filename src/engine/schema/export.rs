@@ -30,7 +30,8 @@ struct Type<'a> {
 pub fn schemas(definition: &Value, source: Source) -> Vec<Exported<'_>> {
     let spec = Cursor::new(definition).get("spec");
     let text = |cursor| Cursor::str(cursor).unwrap_or_default();
-    let (group, kind) = (text(spec.get("group")), text(spec.at(&["names", "kind"])));
+    let group = text(spec.get("group"));
+    let kind = text(spec.at(&["names", "kind"]));
     let mut exported = Vec::new();
     for version in spec
         .get("versions")

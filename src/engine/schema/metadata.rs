@@ -184,7 +184,8 @@ impl<'a> Checker<'a> {
     }
 
     fn name(&mut self, naming: Naming) {
-        let (name, prefix) = (self.text("name"), self.text("generateName"));
+        let name = self.text("name");
+        let prefix = self.text("generateName");
         let mistyped = self
             .metadata
             .get("name")

@@ -46,7 +46,8 @@ impl Pattern {
 
 /// Rewrites what the two dialects read differently.
 fn translate(go: &str) -> String {
-    let (mut out, mut rest) = (String::new(), go);
+    let mut out = String::new();
+    let mut rest = go;
     // Where the open character class's members start in `out`.
     let mut class: Option<usize> = None;
     while let Some(c) = take(&mut rest) {

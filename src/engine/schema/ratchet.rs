@@ -31,7 +31,9 @@ impl<'a> Ratchet<'a> {
 
     /// Items of a list that is not a map list cannot be paired, so the whole list must be unchanged.
     pub fn is_unchanged(&mut self, path: &FieldPath) -> bool {
-        let (mut node, mut new, mut old) = (self.root, self.new, self.old);
+        let mut node = self.root;
+        let mut new = self.new;
+        let mut old = self.old;
         for segment in &path.0 {
             let Some(child) = segment.child_of(new) else {
                 break;

@@ -102,7 +102,8 @@ static LB_POOL_MIXED_FAMILIES: Rule = Rule {
 fn mixed_families<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (block, fault) in faults(subject.spec) {
         if let Fault::MixedFamilies(range) = fault {
-            let (start, stop) = (net::family(range.first), net::family(range.last));
+            let start = net::family(range.first);
+            let stop = net::family(range.last);
             let fix = "give each family a block of its own";
             report.add(
                 block.get("stop"),
@@ -133,7 +134,8 @@ fn host_bits<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .and_then(net::prefix)
             .filter(|cidr| *cidr != cidr.trunc())
         {
-            let (range, network) = (net::show(net::range_of(cidr)), cidr.trunc());
+            let range = net::show(net::range_of(cidr));
+            let network = cidr.trunc();
             let fix = format!("write {network} if you mean that, or else start and stop");
             report.add(
                 at,

@@ -143,10 +143,8 @@ static REDIRECT_PORT_NAME: Rule = Rule {
 };
 
 fn port_name<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let (frontend, backend) = (
-        frontend_ports(subject).items(),
-        backend_ports(subject).items(),
-    );
+    let frontend = frontend_ports(subject).items();
+    let backend = backend_ports(subject).items();
     let named_backend = (frontend.len() > 1 || backend.len() > 1).then_some(backend);
     let named_frontend = (frontend.len() > 1).then_some(frontend);
     for at in named_frontend

@@ -232,10 +232,8 @@ mod tests {
     #[test]
     fn a_cycle_is_found_exactly_when_some_filter_reaches_itself() {
         const NAMES: [&str; 5] = ["a", "b", "c", "d", "e"];
-        let (mut random, at) = (
-            fastrand::Rng::with_seed(5),
-            Cursor::new(&serde_json::Value::Null),
-        );
+        let mut random = fastrand::Rng::with_seed(5);
+        let at = Cursor::new(&serde_json::Value::Null);
         for _ in 0..2000 {
             let pairs: Vec<_> = (0..random.usize(..7))
                 .map(|_| (random.usize(..5), random.usize(..5)))

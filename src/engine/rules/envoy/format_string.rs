@@ -15,7 +15,8 @@ const EXCERPT_CHARS: usize = 24;
 
 /// The names of the operators in `format`, in linear time.
 pub fn parse(format: &str) -> Result<Vec<&str>, FormatError<'_>> {
-    let (mut operators, mut rest) = (Vec::new(), format);
+    let mut operators = Vec::new();
+    let mut rest = format;
     while let Some(start) = rest.find('%').and_then(|index| rest.get(index..)) {
         if let Some(after) = start.strip_prefix("%%") {
             rest = after;

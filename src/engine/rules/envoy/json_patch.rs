@@ -71,7 +71,8 @@ impl<'a> Operation<'a> {
     }
 
     fn operand_fault(self) -> Option<Fault<'a>> {
-        let (needed, name) = (self.needed_operand(), self.at.get("op").str()?);
+        let needed = self.needed_operand();
+        let name = self.at.get("op").str()?;
         if !self.at.get("path").exists() && !self.at.get("jsonPath").exists() {
             return Some((
                 self.at.get("path"),
@@ -133,7 +134,8 @@ fn operands<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
 
 /// Whether every bracket and quote is closed. After a regular expression between slashes, anything goes.
 fn is_balanced(query: &str) -> bool {
-    let (mut open, mut characters) = (Vec::new(), query.chars());
+    let mut open = Vec::new();
+    let mut characters = query.chars();
     while let Some(character) = characters.next() {
         match (open.last(), character) {
             (Some('\'' | '"'), '\\') => _ = characters.next(),

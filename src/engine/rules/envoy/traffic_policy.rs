@@ -133,7 +133,8 @@ fn retry_backoff<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         .into_iter()
         .map(|block| block.at(&["retry", "perRetry", "backOff"]))
     {
-        let (base, max) = (backoff.get("baseInterval"), backoff.get("maxInterval"));
+        let base = backoff.get("baseInterval");
+        let max = backoff.get("maxInterval");
         let length = |at: Cursor<'_>| parse_duration(at.str()?);
         if let Some(at) = [base, max].into_iter().find(|at| length(*at) == Some(0)) {
             report.add_since(CHECKED_FROM,
@@ -220,7 +221,8 @@ pub fn rate_limit_selectors(spec: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>
 }
 
 fn matcher_fault(matcher: Cursor<'_>) -> Option<(Cursor<'_>, &'static str)> {
-    let (value, invert) = (matcher.get("value"), matcher.get("invert"));
+    let value = matcher.get("value");
+    let invert = matcher.get("invert");
     match matcher.get("type").str_or("Exact")? {
         "Distinct" if invert.bool() == Some(true) => Some((
             invert,
@@ -247,7 +249,8 @@ static RATE_LIMIT_RULES: Rule = Rule {
 };
 
 fn rate_limits<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let (spec, limits) = (subject.spec, subject.spec.get("rateLimit"));
+    let spec = subject.spec;
+    let limits = subject.spec.get("rateLimit");
     let picked = limits.get("type");
     if let Some(block) = picked.str().and_then(|name| {
         ["local", "global"]

@@ -254,7 +254,7 @@ fn is_sorted<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
 
 fn holds(collection: &dyn Val, member: &dyn Val) -> Result<bool, ExecutionError> {
     match collection.downcast_ref::<CelList>() {
-        Some(_) => Ok(each(collection).any(|item| equal(item, member))),
+        Some(_) => Ok(each(collection).any(|item| equal(member, item))),
         None => collection
             .as_container()
             .ok_or_else(|| gap("this membership test"))?
@@ -303,7 +303,8 @@ fn named_format<'b, 'v>(name: &'static str) -> Outcome<'b, 'v> {
 }
 
 fn validate<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
-    let (format, text) = (text(&args, 0)?, text(&args, 1)?);
+    let format = text(&args, 0)?;
+    let text = text(&args, 1)?;
     let valid = match format {
         "dns1123Label" => grammars::is_dns_label(text),
         "dns1123Subdomain" => grammars::is_dns_subdomain(text),

@@ -83,7 +83,14 @@ fn unchanged<'b, 'v>(mut args: Args<'b, 'v>) -> Outcome<'b, 'v> {
 }
 
 pub fn copied<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
-    charge_for(argument(&args, 0)?, Views::StayBorrowed)?;
+    let value = argument(&args, 0)?;
+    // A sum of numbers takes no more room than its terms.
+    if !matches!(
+        value.get_type().kind(),
+        Kind::Int | Kind::UInt | Kind::Double
+    ) {
+        charge_for(value, Views::StayBorrowed)?;
+    }
     unchanged(args)
 }
 

@@ -130,8 +130,11 @@ fn is_all_of_self(expr: &Expr) -> bool {
     let Expr::Comprehension(fold) = expr else {
         return false;
     };
+    let Expr::Call(step) = &fold.loop_step.expr else {
+        return false;
+    };
     matches!(&fold.iter_range.expr, Expr::Ident(name) if name == "self")
-        && matches!(&fold.loop_step.expr, Expr::Call(step) if step.func_name == operators::LOGICAL_AND)
+        && step.func_name == operators::LOGICAL_AND
 }
 
 /// Children first.
@@ -297,7 +300,8 @@ fn two_variable_loop(mut original: CallExpr) -> Expr {
 
 /// Kubernetes spells field names that are not CEL identifiers as `a__dash__b` and `__namespace__`.
 fn unescape(name: &str) -> String {
-    let (mut out, mut rest) = (String::new(), name);
+    let mut out = String::new();
+    let mut rest = name;
     while let Some((before, after)) = rest.split_once("__")
         && let Some((word, after)) = after.split_once("__")
     {

@@ -333,7 +333,10 @@ impl Container for View<'_> {
             return Ok(self.field(value)?.is_some());
         }
         self.place.run.charge(self.members().len() as u64);
-        Ok(self.members().iter().any(|item| item.equals(value)))
+        Ok(self
+            .members()
+            .iter()
+            .any(|item| equal(value, item.as_ref())))
     }
 }
 

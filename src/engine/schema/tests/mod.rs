@@ -427,7 +427,7 @@ fn cel_sees_values_as_the_api_server_does() {
         ("{type: number}", "string(self) == '1.5'", "1.5", "2.5"),
         (
             "{type: array, items: {type: integer}, x-kubernetes-list-type: set}",
-            "[1, 2] != self && self == [1, 2]",
+            "[1, 2] != self && self == [1, 2] && self in [[1, 2]]",
             "[2, 1]",
             "[1, 2]",
         ),
@@ -531,6 +531,8 @@ fn cel_is_bounded_by_cost_and_skipped_after_a_type_error() {
         create(&cubic, &json!(vec![1; 1_000]).to_string()),
         CEL_FAILS
     );
+    let sums = with_rule(NUMBERS, "self.all(a, self.all(b, a + b > 0))");
+    assert_eq!(create(&sums, &json!(vec![1; 1_000]).to_string()), CEL_FAILS);
     assert_eq!(
         create(&with_rule(NUMBERS, "false"), "[a]"),
         ["error schema/type spec[0]"]
@@ -574,7 +576,8 @@ fn normalizing_is_idempotent_and_an_unchanged_spec_is_never_refused() {
     let crd = crd(&format!(
         "{{type: object, properties: {{one: {SIZED}, many: {{type: array, items: {SIZED}}}}}}}"
     ));
-    let (version, mut random) = (&crd.versions[0], fastrand::Rng::with_seed(3));
+    let version = &crd.versions[0];
+    let mut random = fastrand::Rng::with_seed(3);
     for _ in 0..500 {
         let object = widget(&random_value(&mut random, 3).to_string());
         let budget = Budget::default();
@@ -606,7 +609,8 @@ fn remembered_passes_never_change_a_verdict() {
         for _ in 0..100 {
             let mut item =
                 || json!({"size": random.u8(1..4), "tier": random.choice(["a", "b", "db"])});
-            let (first, second) = (item(), item());
+            let first = item();
+            let second = item();
             let object = widget(&json!([first, second]).to_string());
             let verdict = validate(
                 &remembering,

@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
+use granit_parser::ScanError;
+
 use crate::engine::model::budget::{Budget, MAP_BYTES, Spent, VALUE_BYTES};
 use crate::engine::model::limits::EMBEDDED_ALIAS_BYTES;
-use crate::engine::yaml::{self, Part};
+use crate::engine::yaml::{self, Dialect, Part, Tokens};
 
 /// A map or list whose end has not come yet.
 struct Open {
@@ -14,16 +16,17 @@ struct Open {
 
 /// Whether `text` may be parsed.
 pub fn check(text: &str, budget: &Budget) -> Result<(), Spent> {
+    // The parser stops at a syntax error too, and everything before it was counted.
+    yaml::with_tokens(text, Dialect::Kubectl, |tokens| count(tokens, budget)).unwrap_or(Ok(()))
+}
+
+fn count(tokens: Tokens<'_, '_>, budget: &Budget) -> Result<Result<(), Spent>, ScanError> {
     let mut anchored = HashMap::new();
     let mut open = Vec::new();
     let mut total = 0;
     let mut copied = 0;
-    for token in yaml::tokens(text) {
-        let Ok(token) = token else {
-            // The parser may still respell the text, and then meet aliases that were not counted.
-            let may_have_aliases = text.contains('&') && text.contains('*');
-            return if may_have_aliases { Err(Spent) } else { Ok(()) };
-        };
+    for token in tokens {
+        let token = token?;
         let mut node = Open {
             anchor: token.anchor,
             bytes_before: total,
@@ -51,12 +54,11 @@ pub fn check(text: &str, budget: &Budget) -> Result<(), Spent> {
             anchored.insert(node.anchor, total - node.bytes_before);
             copied += total - node.bytes_before;
         }
-        if copied > EMBEDDED_ALIAS_BYTES {
-            return Err(budget.give_up());
+        if copied > EMBEDDED_ALIAS_BYTES || budget.has_room_for(total).is_err() {
+            return Ok(Err(budget.give_up()));
         }
-        budget.has_room_for(total)?;
     }
-    Ok(())
+    Ok(Ok(()))
 }
 
 #[cfg(test)]

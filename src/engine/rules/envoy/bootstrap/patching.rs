@@ -137,7 +137,8 @@ pub fn apply<'a>(document: &mut Value, operation: Cursor<'a>) -> Result<(), Stop
     let operation = Operation::new(operation)
         .filter(|it| it.is_well_formed() && it.pointer().is_some())
         .ok_or(Stop::Unsure)?;
-    let (path, from) = (operation.at.get("path"), operation.at.get("from"));
+    let path = operation.at.get("path");
+    let from = operation.at.get("from");
     let value = operation
         .written()
         .and_then(Cursor::value)

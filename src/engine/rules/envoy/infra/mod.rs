@@ -44,7 +44,8 @@ type Fault<'a> = (Cursor<'a>, String);
 
 fn workload_faults<'a>(provider: Cursor<'a>, workload: Cursor<'a>) -> Vec<Fault<'a>> {
     let mut faults: Vec<_> = label_faults(workload.at(&["pod", "labels"])).collect();
-    let (replicas, strategy) = (workload.get("replicas"), workload.get("strategy"));
+    let replicas = workload.get("replicas");
+    let strategy = workload.get("strategy");
     if let Some(count) = replicas
         .int()
         .filter(|count| *count < 0 && provider.get("envoyHpa").is_absent())
