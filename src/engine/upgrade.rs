@@ -23,7 +23,8 @@ pub static NOT_SERVED: Rule = Rule {
     severity: Severity::Error,
     summary: "The coming CRDs no longer serve this version or kind.",
     effect: "After the upgrade the manifest cannot be applied. The webhook only warns.",
-    fix: "Run `crdgate migrate` on the manifest, and `crdgate audit --fix` on the cluster, before the upgrade.",
+    fix: "Run `crdgate migrate` on the manifest, and `crdgate audit --fix` on the cluster, before \
+          the upgrade.",
     upstream: UPSTREAM,
 };
 
@@ -31,8 +32,10 @@ static PRUNED: Rule = Rule {
     id: "upgrade/field-pruned",
     severity: Severity::Error,
     summary: "The coming CRD does not declare this field.",
-    effect: "After the upgrade the field vanishes from the stored object, and strict applies fail. The webhook only warns.",
-    fix: "Move the setting to its successor, which `crdgate migrate` does where there is one, or remove it.",
+    effect: "After the upgrade the field vanishes from the stored object, and strict applies \
+             fail. The webhook only warns.",
+    fix: "Move the setting to its successor, which `crdgate migrate` does where there is one, or \
+          remove it.",
     upstream: UPSTREAM,
 };
 
@@ -40,7 +43,8 @@ static REFUSED: Rule = Rule {
     id: "upgrade/refused",
     severity: Severity::Error,
     summary: "The coming CRD would refuse this object.",
-    effect: "A stored object stays, but cannot be created again, and edits near the fault fail. The webhook only warns.",
+    effect: "A stored object stays, but cannot be created again, and edits near the fault fail. \
+             The webhook only warns.",
     fix: "Change the object so that both CRDs accept it, before the upgrade.",
     upstream: UPSTREAM,
 };
@@ -56,7 +60,8 @@ pub fn check(
     budget: &Budget,
 ) -> Vec<Finding> {
     let Some(crd) = next.get(gvk.group, gvk.kind) else {
-        // A kind that is only left out of `next` may not be changing at all, so the alias map decides.
+        // A kind that is only left out of `next` may not be changing at all, so the alias map
+        // decides.
         let ends = aliases
             .chain(gvk)
             .last()
@@ -73,7 +78,8 @@ pub fn check(
         let message = format!("with the next CRDs, {}", schema::not_served(crd, gvk));
         findings.push(NOT_SERVED.finding(FieldPath::of(&["apiVersion"]), message));
     }
-    // With no conversion webhook, a stored object reads back as the new version with its fields as they are.
+    // With no conversion webhook, a stored object reads back as the new version with its fields as
+    // they are.
     let Some(version) = crd.served(gvk.version).or(crd.preferred()) else {
         return findings;
     };

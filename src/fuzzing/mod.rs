@@ -1,6 +1,7 @@
 //! What the targets in `fuzz/` call.
 //!
-//! libFuzzer's panic hook aborts before any unwinding, so a panic that the engine would catch is a crash too.
+//! libFuzzer's panic hook aborts before any unwinding, so a panic that the engine would catch is a
+//! crash too.
 
 mod growth;
 
@@ -111,8 +112,9 @@ pub fn migrate(text: &str) {
     }
 }
 
-/// Sends the input as it is. Few mutations leave JSON whole, so it is also read as a manifest: the first object
-/// is reviewed, and the others are its neighbours, or its stored version if they have its kind and name.
+/// Sends the input as it is. Few mutations leave JSON whole, so it is also read as a manifest: the
+/// first object is reviewed, and the others are its neighbours, or its stored version if they have
+/// its kind and name.
 pub fn review(body: &[u8]) {
     admit(BUILT_IN.clone(), body);
 

@@ -1,4 +1,5 @@
-//! The small grammars that Kubernetes uses everywhere: names, labels, prefixes, durations and quantities.
+//! The small grammars that Kubernetes uses everywhere: names, labels, prefixes, durations and
+//! quantities.
 
 use std::time::Duration;
 

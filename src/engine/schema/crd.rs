@@ -46,7 +46,8 @@ pub struct CrdVersion {
     pub deprecated: bool,
     /// With a status subresource, an ordinary write cannot change `status`.
     pub has_status_subresource: bool,
-    /// JSON text without descriptions: a fraction of the tree's size, and most versions are never used.
+    /// JSON text without descriptions: a fraction of the tree's size, and most versions are never
+    /// used.
     schema: Box<str>,
     node: OnceLock<Node>,
     whole: OnceLock<Result<Keywords, String>>,

@@ -7,7 +7,8 @@ use super::lower::{Reader, json_schema};
 use crate::engine::model::Shape;
 use crate::engine::model::cursor::Cursor;
 
-/// The newest draft that every common editor reads. The lowered schemas use nothing that differs in later ones.
+/// The newest draft that every common editor reads. The lowered schemas use nothing that differs in
+/// later ones.
 const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
 
 pub struct Exported<'a> {
@@ -75,7 +76,8 @@ impl Type<'_> {
                 .map(|schema| json_schema(schema, shape, Reader::Editor)),
         );
         let mut properties = into_map(root.remove("properties"));
-        // An ordinary write ignores a status that has its own subresource, and a built-in schema may not list `spec`.
+        // An ordinary write ignores a status that has its own subresource, and a built-in schema
+        // may not list `spec`.
         if self.version.at(&["subresources", "status"]).exists() {
             properties.insert("status".into(), json!({}));
         }

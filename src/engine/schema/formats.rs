@@ -7,8 +7,8 @@ use crate::engine::model::grammars;
 
 type Check = fn(&str) -> bool;
 
-/// Any other format is not checked. That is also what the API server does, but for `isbn`, `creditcard`,
-/// `ssn` and `rgbcolor`.
+/// Any other format is not checked. That is also what the API server does, but for `isbn`,
+/// `creditcard`, `ssn` and `rgbcolor`.
 pub const FORMATS: [(&str, Check); 20] = [
     ("bsonobjectid", |text| text.len() == 24 && is_hex(text)),
     ("byte", |text| {

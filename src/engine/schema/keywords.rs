@@ -146,7 +146,8 @@ fn violation(error: &ValidationError<'_>, object: &Value) -> Violation {
     }
 }
 
-/// The API server cuts the fraction off whichever number it compares with an integer, and divides with a tolerance.
+/// The API server cuts the fraction off whichever number it compares with an integer, and divides
+/// with a tolerance.
 fn may_pass_on_the_server(failure: &Failure, value: &Value) -> bool {
     let cuts_to = |number: &Value, whole: &Value| {
         whole.is_i64() && number.is_f64() && number.as_f64().map(f64::trunc) == whole.as_f64()

@@ -248,7 +248,8 @@ fn combinators(schema: Cursor<'_>, shape: Shape, reader: Reader) -> Map<String, 
     out
 }
 
-/// Whether a value may match here and not in the API server. Such a match must not count against the value.
+/// Whether a value may match here and not in the API server. Such a match must not count against
+/// the value.
 fn takes_too_much(schema: Cursor<'_>) -> bool {
     let branches = ["allOf", "anyOf", "oneOf"]
         .into_iter()

@@ -106,7 +106,8 @@ pub fn check(object: &Value, trail: Trail<'_>, naming: Naming, budget: &Budget) 
     checker.findings
 }
 
-/// The API server overlooks a final dash and the byte before it, and then checks the name that it generates.
+/// The API server overlooks a final dash and the byte before it, and then checks the name that it
+/// generates.
 fn is_name_prefix(prefix: &str, generates: bool) -> bool {
     let is_start = |length: usize| {
         prefix
@@ -225,7 +226,8 @@ impl<'a> Checker<'a> {
             .text("namespace")
             .filter(|namespace| namespaced && !is_dns_label(namespace))
         {
-            let form = "use at most 63 lower-case letters, digits and '-', with a letter or digit at each end";
+            let form = "use at most 63 lower-case letters, digits and '-', with a letter or digit \
+                        at each end";
             self.add(
                 &METADATA,
                 &["namespace"],
@@ -251,7 +253,8 @@ impl<'a> Checker<'a> {
         {
             if !is_key(key) {
                 let message = format!(
-                    "{key:?} is not a valid key; use an optional DNS prefix and '/', then {LABEL_FORM}"
+                    "{key:?} is not a valid key; use an optional DNS prefix and '/', then \
+                     {LABEL_FORM}"
                 );
                 self.add(&METADATA, &[field, key], message);
             }

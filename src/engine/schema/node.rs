@@ -256,7 +256,8 @@ impl ListType {
         }
     }
 
-    /// The items that a new item can be paired with. Only a map list's items have an identity over time.
+    /// The items that a new item can be paired with. Only a map list's items have an identity over
+    /// time.
     pub fn pairable<'a>(
         &self,
         old: Option<&'a Value>,

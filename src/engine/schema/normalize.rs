@@ -124,12 +124,14 @@ fn holds_fields(node: &Node) -> bool {
     matches!(node.ty, Type::Object | Type::Any)
 }
 
-/// Which defaults apply. In a patch the stored object may hold another value, so only list keys get theirs.
+/// Which defaults apply. In a patch the stored object may hold another value, so only list keys get
+/// theirs.
 #[derive(Clone, Copy)]
 enum Fill<'a> {
     All,
     Only(&'a [String]),
-    /// Inside a value that a patch replaces whole. Every default applies, but the API server keeps nulls here.
+    /// Inside a value that a patch replaces whole. Every default applies, but the API server keeps
+    /// nulls here.
     Replaced,
 }
 

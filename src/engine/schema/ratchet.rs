@@ -29,7 +29,8 @@ impl<'a> Ratchet<'a> {
         }
     }
 
-    /// Items of a list that is not a map list cannot be paired, so the whole list must be unchanged.
+    /// Items of a list that is not a map list cannot be paired, so the whole list must be
+    /// unchanged.
     pub fn is_unchanged(&mut self, path: &FieldPath) -> bool {
         let mut node = self.root;
         let mut new = self.new;

@@ -25,7 +25,8 @@ pub static SYNTAX: Rule = Rule {
     id: "schema/syntax",
     severity: Error,
     summary: "The file is not YAML or JSON that kubectl can read.",
-    effect: "kubectl stops at this document. No setting turns this rule off, since nothing in the document was checked.",
+    effect: "kubectl stops at this document. No setting turns this rule off, since nothing in the \
+             document was checked.",
     fix: "Correct the syntax at the line shown. Render a Helm template before you check it.",
     upstream: "kubectl 1.34",
 };
@@ -43,7 +44,8 @@ pub static VERSION: Rule = Rule {
     id: "schema/version-not-served",
     severity: Error,
     summary: "The CRD does not serve this `apiVersion`.",
-    effect: "The API server answers that it has no such resource. Against a built-in schema, which may not know every version, this only warns.",
+    effect: "The API server answers that it has no such resource. Against a built-in schema, \
+             which may not know every version, this only warns.",
     fix: "Use a served version. `crdgate migrate` moves manifests off old ones.",
     upstream: KUBERNETES,
 };
@@ -52,7 +54,8 @@ pub static UNKNOWN_FIELD: Rule = Rule {
     id: "schema/unknown-field",
     severity: Error,
     summary: "The schema does not declare this field.",
-    effect: "The API server refuses the object under strict validation, which is kubectl's default, and otherwise drops the field without a word.",
+    effect: "The API server refuses the object under strict validation, which is kubectl's \
+             default, and otherwise drops the field without a word.",
     fix: "Correct the spelling or the indentation, or remove the field.",
     upstream: KUBERNETES,
 };
@@ -71,7 +74,8 @@ pub static TYPE: Rule = Rule {
     severity: Error,
     summary: "A value has the wrong type.",
     effect: "The API server refuses the object.",
-    fix: "Mind the quotes: YAML reads `No` as a boolean, `8080` as a number and `\"8080\"` as text.",
+    fix: "Mind the quotes: YAML reads `No` as a boolean, `8080` as a number and `\"8080\"` as \
+          text.",
     upstream: KUBERNETES,
 };
 
@@ -106,7 +110,8 @@ pub static CEL: Rule = Rule {
     id: "schema/cel",
     severity: Error,
     summary: "One of the CRD's `x-kubernetes-validations` rules fails.",
-    effect: "The API server refuses the object. Like it, crdgate runs these rules only once the object has no type, required, enum, format or size error.",
+    effect: "The API server refuses the object. Like it, crdgate runs these rules only once the \
+             object has no type, required, enum, format or size error.",
     fix: "The message is the CRD author's, and says what the rule wants.",
     upstream: KUBERNETES,
 };
@@ -123,7 +128,8 @@ pub static NOT_CHECKED: Rule = Rule {
 pub static MISSING: Rule = Rule {
     id: "schema/missing",
     severity: Warning,
-    summary: "No schema is loaded for this Gateway API, Envoy Gateway, Cilium or `lb.kilic.dev` kind.",
+    summary: "No schema is loaded for this Gateway API, Envoy Gateway, Cilium or `lb.kilic.dev` \
+              kind.",
     effect: "Only the controller rules ran, so the API server may still refuse the object.",
     fix: "Pass `--crds` with a folder that `crdgate crds pull` filled, or `--cluster`.",
     upstream: "any",
@@ -133,7 +139,8 @@ pub static PRUNED_FIELD: Rule = Rule {
     id: "schema/pruned-field",
     severity: Warning,
     summary: "The last-applied annotation holds a field that the schema does not declare.",
-    effect: "The client did not ask for strict validation, so the API server dropped the field and stored the rest.",
+    effect: "The client did not ask for strict validation, so the API server dropped the field \
+             and stored the rest.",
     fix: "Correct or remove the field in the manifest, and apply with `--validate=strict`.",
     upstream: KUBERNETES,
 };

@@ -47,7 +47,8 @@ pub fn judge(
     findings
 }
 
-/// The object as a webhook would get it: with its CRD's defaults, and without the fields that the CRD prunes.
+/// The object as a webhook would get it: with its CRD's defaults, and without the fields that the
+/// CRD prunes.
 pub fn as_admitted<'a>(
     catalog: &Catalog,
     gvk: Gvk<'_>,
@@ -56,7 +57,8 @@ pub fn as_admitted<'a>(
 ) -> Cow<'a, Value> {
     let crd = catalog.loaded(gvk.group, gvk.kind);
     let version = crd.and_then(|crd| crd.served(gvk.version));
-    // Nothing of this work outlives the rules, and `judge` has reported a default that does not fit.
+    // Nothing of this work outlives the rules, and `judge` has reported a default that does not
+    // fit.
     let budget = Budget::default();
     match version.map(|version| normalize(version.node(), object, shape, &budget)) {
         Some(Ok((admitted, _))) => admitted,
@@ -95,7 +97,8 @@ fn no_schema(catalog: &Catalog, gvk: Gvk<'_>) -> Finding {
         None => "load".to_owned(),
     };
     let message = format!(
-        "no schema for {}, so only the controller rules ran; {hint} its CRD with --crds (see `crdgate crds pull`) or --cluster",
+        "no schema for {}, so only the controller rules ran; {hint} its CRD with --crds (see \
+         `crdgate crds pull`) or --cluster",
         gvk.kind
     );
     MISSING.finding(FieldPath::of(&["kind"]), message)

@@ -36,10 +36,12 @@ pub static CHECKS: &[Check] = &[
 static INVALID_CIDR: Rule = Rule {
     id: "cilium/invalid-cidr",
     severity: Severity::Error,
-    summary: "A CIDR is malformed: it has a zero-padded number, an IPv6 group of over four digits, or a zone.",
+    summary: "A CIDR is malformed: it has a zero-padded number, an IPv6 group of over four \
+              digits, or a zone.",
     effect: "Cilium drops a policy or a pool, and skips that entry of a CIDR group.",
     fix: "Write `address/length` with no padding and no zone.",
-    upstream: "Cilium 1.20 (pre-release): run on network policies, and read in its source for the other kinds.",
+    upstream: "Cilium 1.20 (pre-release): run on network policies, and read in its source for the \
+               other kinds.",
 };
 
 fn invalid_cidr<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
@@ -49,8 +51,8 @@ fn invalid_cidr<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             return;
         };
         let message = format!(
-            "{text:?} is not a valid CIDR, so {effect}; write address/length with no zero-padded numbers and no zone, \
-             such as \"10.8.0.0/16\""
+            "{text:?} is not a valid CIDR, so {effect}; write address/length with no zero-padded \
+             numbers and no zone, such as \"10.8.0.0/16\""
         );
         // Pod pools used to go through Go's older parser, which takes a padded length.
         let pads_length = || {
@@ -112,8 +114,8 @@ static INVALID_ADDRESS: Rule = Rule {
     id: "cilium/invalid-address",
     severity: Severity::Error,
     summary: "An IP address is malformed: it has whitespace around it or a zero-padded number.",
-    effect: "Cilium drops a local redirect or egress policy, leaves a BGP peer without an address, or writes no \
-        BGP configuration for the node.",
+    effect: "Cilium drops a local redirect or egress policy, leaves a BGP peer without an \
+             address, or writes no BGP configuration for the node.",
     fix: "Write the address alone, with no spaces or padding.",
     upstream: READ_IN_SOURCE,
 };

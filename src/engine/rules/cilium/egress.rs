@@ -117,7 +117,8 @@ fn matches_nothing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     ] {
         if subject.spec.get(field).is_empty_list() {
             let message = format!(
-                "{field} is empty, so the policy would match no traffic; for all, write `{everything}`"
+                "{field} is empty, so the policy would match no traffic; for all, write \
+                 `{everything}`"
             );
             report.add(subject.spec.get(field), message);
         }
@@ -143,7 +144,13 @@ fn excluded_outside<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             destinations.get(destinations.partition_point(|range| range.last < excluded.network()));
         if nearest.is_none_or(|range| range.first > excluded.broadcast()) {
             let fix = "correct it, or remove it";
-            report.add(at, format!("{excluded} overlaps none of destinationCIDRs, so it would exclude nothing; {fix}"));
+            report.add(
+                at,
+                format!(
+                    "{excluded} overlaps none of destinationCIDRs, so it would exclude nothing; \
+                     {fix}"
+                ),
+            );
         }
     }
 }
@@ -166,8 +173,9 @@ fn ip_family<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             && let Some(other) = if address.is_ipv4() { ipv6 } else { ipv4 }
         {
             let message = format!(
-                "{address} is not of the family of the destination {other}, so some releases of Cilium would drop the \
-                 policy; write a policy for each family, or name an interface instead"
+                "{address} is not of the family of the destination {other}, so some releases of \
+                 Cilium would drop the policy; write a policy for each family, or name an \
+                 interface instead"
             );
             report.add(at, message);
         }

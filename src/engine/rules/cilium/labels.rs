@@ -27,7 +27,8 @@ impl Dialect {
         )
     }
 
-    /// Older releases rewrote a policy's key to `source.key` before checking it, which hid some faults.
+    /// Older releases rewrote a policy's key to `source.key` before checking it, which hid some
+    /// faults.
     pub fn once_accepted(self, key: &str) -> bool {
         let (source, rest) = match key.strip_prefix('$') {
             Some(rest) => ("reserved", rest),

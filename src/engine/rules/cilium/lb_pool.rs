@@ -13,7 +13,8 @@ pub const POOLS: &[Kind] = &[Kind::CiliumLoadBalancerIPPool];
 
 /// For messages, after "so".
 pub const NOT_LOADED: &str = "Cilium would not load the pool";
-const EFFECT_NOT_LOADED: &str = "Cilium does not load the pool, and says so only in the operator's log. Older releases keep the blocks before it.";
+const EFFECT_NOT_LOADED: &str = "Cilium does not load the pool, and says so only in the \
+                                 operator's log. Older releases keep the blocks before it.";
 
 pub static CHECKS: &[Check] = &[
     Check::on(&LB_POOL_INVALID_ADDRESS, POOLS, invalid_address),
@@ -64,7 +65,10 @@ fn missing_start<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (block, _) in faults(subject.spec).filter(|(_, fault)| matches!(fault, Fault::NoStart)) {
         report.add(
             block,
-            format!("this block has neither cidr nor start, so {NOT_LOADED}; add one, or remove the block"),
+            format!(
+                "this block has neither cidr nor start, so {NOT_LOADED}; add one, or remove the \
+                 block"
+            ),
         );
     }
 }
@@ -93,7 +97,8 @@ fn range_reversed<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
 static LB_POOL_MIXED_FAMILIES: Rule = Rule {
     id: "cilium/lb-pool-mixed-families",
     severity: Severity::Error,
-    summary: "A block's `start` and `stop` are of different IP families. `::ffff:` forms count as IPv6.",
+    summary: "A block's `start` and `stop` are of different IP families. `::ffff:` forms count as \
+              IPv6.",
     effect: EFFECT_NOT_LOADED,
     fix: "Give each family a block of its own.",
     upstream: READ_IN_SOURCE,
@@ -157,8 +162,8 @@ static LB_POOL_CIDR_AND_RANGE: Rule = Rule {
 fn cidr_and_range<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for block in subject.spec.get("blocks").items() {
         if is_set(block.get("cidr")) && (is_set(block.get("start")) || is_set(block.get("stop"))) {
-            let message = "beside cidr, start and stop are ignored, so Cilium would hand out the whole CIDR; \
-                keep either cidr or the range";
+            let message = "beside cidr, start and stop are ignored, so Cilium would hand out the \
+                           whole CIDR; keep either cidr or the range";
             report.add(block, message);
         }
     }
@@ -167,7 +172,8 @@ fn cidr_and_range<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
 static LB_POOL_EMPTY: Rule = Rule {
     id: "cilium/lb-pool-empty",
     severity: Severity::Warning,
-    summary: "A pool has no blocks. To a webhook, a pool that still uses the removed `cidrs` looks the same.",
+    summary: "A pool has no blocks. To a webhook, a pool that still uses the removed `cidrs` \
+              looks the same.",
     effect: "The pool hands out no addresses.",
     fix: "List its addresses under `blocks`.",
     upstream: READ_IN_SOURCE,
@@ -175,8 +181,8 @@ static LB_POOL_EMPTY: Rule = Rule {
 
 fn empty<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     if is_empty(subject.spec.get("blocks")) && !subject.spec.get("cidrs").exists() {
-        let message = "this pool has no blocks, so it would hand out no addresses; list them under blocks \
-            (the API server discards the old field cidrs)";
+        let message = "this pool has no blocks, so it would hand out no addresses; list them \
+                       under blocks (the API server discards the old field cidrs)";
         report.add(subject.spec.get("blocks"), message);
     }
 }
@@ -185,15 +191,16 @@ static LB_POOL_REMOVED_CIDRS: Rule = Rule {
     id: "cilium/lb-pool-removed-cidrs",
     severity: Severity::Error,
     summary: "A pool uses `spec.cidrs`, which `blocks` replaced.",
-    effect: "The API server refuses the field in a strict request. Otherwise it removes the field before any \
-        webhook sees it, and those addresses are never handed out.",
+    effect: "The API server refuses the field in a strict request. Otherwise it removes the field \
+             before any webhook sees it, and those addresses are never handed out.",
     fix: "Rename `cidrs` to `blocks`, which `crdgate migrate` does.",
     upstream: "Cilium 1.16 and later.",
 };
 
 fn removed_cidrs<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     if subject.spec.get("cidrs").exists() {
-        let message = "cidrs no longer exists, so these addresses would never be handed out; list them under blocks";
+        let message = "cidrs no longer exists, so these addresses would never be handed out; list \
+                       them under blocks";
         report.add_since(cilium(1, 16), subject.spec.get("cidrs"), message);
     }
 }

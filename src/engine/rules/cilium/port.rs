@@ -12,7 +12,8 @@ pub fn is_name(text: &str) -> bool {
             .all(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric()))
 }
 
-/// Reads a Go integer literal, in which a leading zero picks the base and underscores may part digits.
+/// Reads a Go integer literal, in which a leading zero picks the base and underscores may part
+/// digits.
 pub fn number(text: &str) -> Option<u16> {
     let (radix, digits) = match text.split_at_checked(2) {
         Some(("0x" | "0X", digits)) => (16, digits),

@@ -135,8 +135,8 @@ fn invalid_port<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
 static REDIRECT_PORT_NAME: Rule = Rule {
     id: "cilium/redirect-port-name",
     severity: Severity::Error,
-    summary: "A port lacks a valid name where there are several: on the frontend if it has several, and on the \
-        backend if either side has.",
+    summary: "A port lacks a valid name where there are several: on the frontend if it has \
+              several, and on the backend if either side has.",
     effect: EFFECT_DROPPED,
     fix: "Name each port, with the same names on both sides.",
     upstream: READ_IN_SOURCE,

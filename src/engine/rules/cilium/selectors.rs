@@ -41,14 +41,16 @@ struct Checker<'r, 'a> {
 static INVALID_SELECTOR: Rule = Rule {
     id: "cilium/invalid-selector",
     severity: Severity::Error,
-    summary: "A selector has a malformed label key or value, or values that do not suit its operator.",
-    effect: "Cilium drops a network policy, L2 policy or BGP cluster config. An IP pool fails to allocate, and a BGP \
-        peer config or advertisement fails to reconcile. The selectors of egress gateways, local redirects and \
-        `k8sServiceSelector` are not validated when Cilium loads them, so there this is a warning.",
-    fix: "Use Kubernetes label syntax. Give `In` and `NotIn` values, and `Exists` and `DoesNotExist` none. \
-        Only policies may put a source such as `k8s:` before a key.",
-    upstream: "Cilium 1.20 (pre-release), whose code was run on such selectors. Some malformed keys passed in older \
-        releases, and only warn there.",
+    summary: "A selector has a malformed label key or value, or values that do not suit its \
+              operator.",
+    effect: "Cilium drops a network policy, L2 policy or BGP cluster config. An IP pool fails to \
+             allocate, and a BGP peer config or advertisement fails to reconcile. The selectors \
+             of egress gateways, local redirects and `k8sServiceSelector` are not validated when \
+             Cilium loads them, so there this is a warning.",
+    fix: "Use Kubernetes label syntax. Give `In` and `NotIn` values, and `Exists` and \
+          `DoesNotExist` none. Only policies may put a source such as `k8s:` before a key.",
+    upstream: "Cilium 1.20 (pre-release), whose code was run on such selectors. Some malformed \
+               keys passed in older releases, and only warn there.",
 };
 
 fn invalid_selector<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
@@ -170,8 +172,8 @@ impl<'a> Checker<'_, 'a> {
         let fix = if Dialect::Sourced.accepts(key) {
             "remove the source before the colon, which only policies understand"
         } else {
-            "write up to 63 letters, digits and inner \"-\", \"_\" or \".\", \
-             after an optional lower-case domain and \"/\""
+            "write up to 63 letters, digits and inner \"-\", \"_\" or \".\", after an optional \
+             lower-case domain and \"/\""
         };
         match self.effect {
             Effect::Breaks(effect) if self.dialect.once_accepted(key) => {
@@ -187,7 +189,8 @@ impl<'a> Checker<'_, 'a> {
             .str()
             .filter(|value| !crate::engine::model::grammars::is_label_value(value))
         {
-            let fix = "write up to 63 letters, digits and inner \"-\", \"_\" or \".\" (there are no wildcards)";
+            let fix = "write up to 63 letters, digits and inner \"-\", \"_\" or \".\" (there are \
+                       no wildcards)";
             self.fault(at, &format!("{value:?} is not a label value"), fix);
         }
     }

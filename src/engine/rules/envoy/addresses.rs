@@ -34,8 +34,10 @@ static ADDRESS_SYNTAX: Rule = Rule {
     id: "envoy/address-syntax",
     severity: Severity::Error,
     summary: "An address range is not a CIDR, or `loadBalancerIP` is not an IPv4 address.",
-    effect: "Gateways with the EnvoyProxy are refused (InvalidParameters), or the policy is Invalid.",
-    fix: "Write a prefix length, such as `/32` for one address, and no leading zeros. Host bits are fine.",
+    effect: "Gateways with the EnvoyProxy are refused (InvalidParameters), or the policy is \
+             Invalid.",
+    fix: "Write a prefix length, such as `/32` for one address, and no leading zeros. Host bits \
+          are fine.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -52,7 +54,14 @@ fn syntax<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         rate_limit_selectors(subject.spec).map(|selector| selector.at(&["sourceCIDR", "value"]));
     for at in ranges.chain(clients).chain(limited) {
         if let Some(text) = at.str().filter(|text| !is_cidr(text)) {
-            report.add(at, format!("{text:?} is not a CIDR, so Envoy Gateway would refuse this {}. Write an address and a prefix length, such as 192.0.2.7/32", subject.kind));
+            report.add(
+                at,
+                format!(
+                    "{text:?} is not a CIDR, so Envoy Gateway would refuse this {}. Write an \
+                     address and a prefix length, such as 192.0.2.7/32",
+                    subject.kind
+                ),
+            );
         }
     }
     if let Some(at) = service.map(|service| service.get("loadBalancerIP"))
@@ -62,6 +71,12 @@ fn syntax<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 .is_ok_and(|address| address.to_canonical().is_ipv4())
         })
     {
-        report.add(at, format!("{text:?} is not an IPv4 address, so Envoy Gateway would refuse this EnvoyProxy. Write four numbers without leading zeros"));
+        report.add(
+            at,
+            format!(
+                "{text:?} is not an IPv4 address, so Envoy Gateway would refuse this EnvoyProxy. \
+                 Write four numbers without leading zeros"
+            ),
+        );
     }
 }

@@ -26,7 +26,8 @@ pub static CHECKS: &[Check] = &[
 static EXTRA_ARGS: Rule = Rule {
     id: "envoy/extra-args",
     severity: Severity::Error,
-    summary: "`extraArgs` repeats a flag that Envoy Gateway passes, or joins a flag and its value with `=`.",
+    summary: "`extraArgs` repeats a flag that Envoy Gateway passes, or joins a flag and its value \
+              with `=`.",
     effect: "Envoy exits as it starts.",
     fix: "Use the EnvoyProxy field for that flag, and write a flag and its value as two items.",
     upstream: ENVOY,
@@ -98,10 +99,12 @@ fn extra_args<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let passed = passed_flag(spec, name);
         let message = match &passed {
             Some(Passed { advice, .. }) => format!(
-                "Envoy Gateway already passes {name:?}, and Envoy would exit on seeing it twice. {advice}"
+                "Envoy Gateway already passes {name:?}, and Envoy would exit on seeing it twice. \
+                 {advice}"
             ),
             None if joined.is_some() => format!(
-                "Envoy takes no \"=\" after {name:?}, and would exit. Write the flag and its value as two items"
+                "Envoy takes no \"=\" after {name:?}, and would exit. Write the flag and its \
+                 value as two items"
             ),
             None => continue,
         };
@@ -154,7 +157,11 @@ static PROVIDER_HOST_MISSING: Rule = Rule {
 fn host_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let provider = subject.spec.get("provider");
     if provider.get("type").str() == Some("Host") && provider.get("host").is_absent() {
-        report.add(provider.get("host"), "the provider is Host but has no host block, so Gateways with this EnvoyProxy would be refused. Add host: {}");
+        report.add(
+            provider.get("host"),
+            "the provider is Host but has no host block, so Gateways with this EnvoyProxy would \
+             be refused. Add host: {}",
+        );
     }
 }
 
@@ -221,7 +228,13 @@ fn order_cycle<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         .filter_map(edge)
         .collect();
     if let Some(Edge { at, earlier, later }) = closing_edge(&edges) {
-        report.add(at, format!("putting {earlier:?} before {later:?} closes a circle, so Gateways with this EnvoyProxy would be refused. Remove one entry of the circle"));
+        report.add(
+            at,
+            format!(
+                "putting {earlier:?} before {later:?} closes a circle, so Gateways with this \
+                 EnvoyProxy would be refused. Remove one entry of the circle"
+            ),
+        );
     }
 }
 

@@ -55,7 +55,8 @@ fn operator(text: &str) -> Option<(&str, &str, &str)> {
     let Some(inside) = rest.strip_prefix('(') else {
         return Some((name, "", after_closing(rest)?));
     };
-    // Arguments may hold any character but a newline, so they end at the first ")" that the operator can end after.
+    // Arguments may hold any character but a newline, so they end at the first ")" that the
+    // operator can end after.
     let mut ends = inside
         .match_indices([')', '\n'])
         .take_while(|(_, found)| *found == ")");

@@ -120,7 +120,8 @@ static JSON_PATCH_OPERANDS: Rule = Rule {
     id: "envoy/json-patch-operands",
     severity: Severity::Error,
     summary: "A patch operation lacks a path, or has the wrong one of `value` and `from`.",
-    effect: "An EnvoyPatchPolicy skips the patch and is not programmed. In a bootstrap, the EnvoyProxy is refused.",
+    effect: "An EnvoyPatchPolicy skips the patch and is not programmed. In a bootstrap, the \
+             EnvoyProxy is refused.",
     fix: "Give add, replace and test a `value`; move and copy a `from`; and remove neither.",
     upstream: ENVOY_GATEWAY,
 };
@@ -132,7 +133,8 @@ fn operands<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     }
 }
 
-/// Whether every bracket and quote is closed. After a regular expression between slashes, anything goes.
+/// Whether every bracket and quote is closed. After a regular expression between slashes, anything
+/// goes.
 fn is_balanced(query: &str) -> bool {
     let mut open = Vec::new();
     let mut characters = query.chars();
@@ -155,8 +157,10 @@ fn is_balanced(query: &str) -> bool {
 static JSON_PATCH_PATH_SYNTAX: Rule = Rule {
     id: "envoy/json-patch-path-syntax",
     severity: Severity::Error,
-    summary: "`path` is not a JSON pointer, or `jsonPath` is only `$` or leaves a bracket or quote open.",
-    effect: "An EnvoyPatchPolicy skips the patch and is not programmed. In a bootstrap, the EnvoyProxy is refused.",
+    summary: "`path` is not a JSON pointer, or `jsonPath` is only `$` or leaves a bracket or \
+              quote open.",
+    effect: "An EnvoyPatchPolicy skips the patch and is not programmed. In a bootstrap, the \
+             EnvoyProxy is refused.",
     fix: "Start `path` with a slash, unless it follows a `jsonPath`.",
     upstream: ENVOY_GATEWAY,
 };
@@ -168,7 +172,8 @@ fn path_syntax<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .pointer()
             .filter(|path| !path.is_empty() && !path.starts_with('/'))
         {
-            // The patch library drops whatever precedes the first slash, so "$/name" happens to work.
+            // The patch library drops whatever precedes the first slash, so "$/name" happens to
+            // work.
             let may_work = path
                 .split_once('/')
                 .is_some_and(|(first, _)| !first.contains(char::is_alphanumeric));
@@ -177,17 +182,26 @@ fn path_syntax<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 !may_work,
                 operation.at.get("path"),
                 format!(
-                    "{path:?} is not a JSON pointer, so {outcome}. Write it as /field/0/field, or use jsonPath"
+                    "{path:?} is not a JSON pointer, so {outcome}. Write it as /field/0/field, or \
+                     use jsonPath"
                 ),
             );
         }
         let at = operation.at.get("jsonPath");
         match at.str() {
-            Some("$") => {
-                report.add(at, format!("jsonPath cannot pick the root, so {outcome}. Remove it, and use path alone"))
-            }
-            Some(query) if !is_balanced(query) => report
-                .add(at, format!("the brackets or quotes of {query:?} do not pair up, so {outcome}. Close each one")),
+            Some("$") => report.add(
+                at,
+                format!(
+                    "jsonPath cannot pick the root, so {outcome}. Remove it, and use path alone"
+                ),
+            ),
+            Some(query) if !is_balanced(query) => report.add(
+                at,
+                format!(
+                    "the brackets or quotes of {query:?} do not pair up, so {outcome}. Close each \
+                     one"
+                ),
+            ),
             _ => {}
         }
     }

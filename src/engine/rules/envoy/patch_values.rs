@@ -48,7 +48,13 @@ fn check_value<'a>(field: &str, at: Cursor<'a>, report: &mut Report<'a>) {
         return;
     }
     if field == "typed_config" && at.entries().next().is_some() && !at.get("@type").exists() {
-        report.add(at, format!("this typed_config does not say what it is, {OUTCOME}. Add \"@type\": type.googleapis.com/ and the name of the message"));
+        report.add(
+            at,
+            format!(
+                "this typed_config does not say what it is, {OUTCOME}. Add \"@type\": \
+                 type.googleapis.com/ and the name of the message"
+            ),
+        );
     }
     if is_duration_field(field) {
         let is_in_seconds = |text: &str| {
@@ -63,7 +69,8 @@ fn check_value<'a>(field: &str, at: Cursor<'a>, report: &mut Report<'a>) {
             report.add(
                 at,
                 format!(
-                    "Envoy's durations are in seconds only, and {} is not, {OUTCOME}. Write \"{}s\"",
+                    "Envoy's durations are in seconds only, and {} is not, {OUTCOME}. Write \
+                     \"{}s\"",
                     shown(at),
                     length as f64 / 1e9
                 ),
@@ -86,9 +93,11 @@ fn check_value<'a>(field: &str, at: Cursor<'a>, report: &mut Report<'a>) {
 static PATCH_VALUE_SHAPE: Rule = Rule {
     id: "envoy/patch-value-shape",
     severity: Severity::Error,
-    summary: "A new resource is not a map, a `typed_config` lacks `@type`, or a duration is not in seconds.",
+    summary: "A new resource is not a map, a `typed_config` lacks `@type`, or a duration is not \
+              in seconds.",
     effect: "The patch is skipped, and the policy is not programmed.",
-    fix: "Write the value as Envoy's JSON: maps, `@type` in every `typed_config`, and durations such as `0.25s`.",
+    fix: "Write the value as Envoy's JSON: maps, `@type` in every `typed_config`, and durations \
+          such as `0.25s`.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -98,7 +107,11 @@ fn value_shape<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             continue;
         };
         if operation.creates_resource() && !shown(at).is_object() {
-            report.add(at, "an empty path adds a whole resource, and this is not a map, so the patch would be skipped. Write the resource as YAML, not as a string");
+            report.add(
+                at,
+                "an empty path adds a whole resource, and this is not a map, so the patch would \
+                 be skipped. Write the resource as YAML, not as a string",
+            );
         }
         let places =
             ["jsonPath", "path"].map(|field| operation.at.get(field).str().unwrap_or_default());
@@ -138,7 +151,8 @@ fn reserved_secret<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .find(|at| at.str() == Some(SYSTEM_TRUST_STORE))
         {
             let message = format!(
-                "{SYSTEM_TRUST_STORE:?} is Envoy Gateway's own trust store, so the patch would be skipped. Use a Secret of another name"
+                "{SYSTEM_TRUST_STORE:?} is Envoy Gateway's own trust store, so the patch would be \
+                 skipped. Use a Secret of another name"
             );
             report.add_since(Release::EnvoyGateway(Version(1, 9)), at, message);
         }

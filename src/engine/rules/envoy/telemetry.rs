@@ -37,7 +37,8 @@ static TELEMETRY_BACKEND_MISSING: Rule = Rule {
     severity: Severity::Warning,
     summary: "The backend of an access log, metrics or tracing sink does not resolve.",
     effect: "Every Gateway that uses the EnvoyProxy is refused.",
-    fix: "Create the backend first, or correct its name, namespace and port. It needs no ReferenceGrant.",
+    fix: "Create the backend first, or correct its name, namespace and port. It needs no \
+          ReferenceGrant.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -76,9 +77,12 @@ fn backend_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
 static STAT_NAME_OPERATOR: Rule = Rule {
     id: "envoy/stat-name-operator",
     severity: Severity::Error,
-    summary: "A statistics name has an operator that Envoy Gateway does not fill in, or a lone `%`.",
-    effect: "Gateways with the EnvoyProxy are refused (InvalidParameters), or the policy is Invalid.",
-    fix: "Use ROUTE_NAME, ROUTE_NAMESPACE, ROUTE_KIND and ROUTE_RULE_NAME. Cluster names also take ROUTE_RULE_NUMBER and BACKEND_REFS.",
+    summary: "A statistics name has an operator that Envoy Gateway does not fill in, or a lone \
+              `%`.",
+    effect: "Gateways with the EnvoyProxy are refused (InvalidParameters), or the policy is \
+             Invalid.",
+    fix: "Use ROUTE_NAME, ROUTE_NAMESPACE, ROUTE_KIND and ROUTE_RULE_NAME. Cluster names also \
+          take ROUTE_RULE_NUMBER and BACKEND_REFS.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -104,7 +108,8 @@ fn stat_names<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     report.add(
         at,
         format!(
-            "{fault}, so Envoy Gateway would refuse this {}. Between percent signs, write one of {}",
+            "{fault}, so Envoy Gateway would refuse this {}. Between percent signs, write one of \
+             {}",
             subject.kind,
             known.join(", ")
         ),

@@ -146,7 +146,9 @@ static TLS_PARAMETER_UNKNOWN: Rule = Rule {
     id: "envoy/tls-parameter-unknown",
     severity: Severity::Error,
     summary: "A cipher suite, curve or signature algorithm is one that cannot be configured.",
-    effect: "From Envoy Gateway 1.8 the ClientTrafficPolicy is Invalid. Towards backends, Envoy rejects the cluster when a list has nothing but suites of TLS 1.3. Unknown curves and algorithms are warnings, since builds differ.",
+    effect: "From Envoy Gateway 1.8 the ClientTrafficPolicy is Invalid. Towards backends, Envoy \
+             rejects the cluster when a list has nothing but suites of TLS 1.3. Unknown curves \
+             and algorithms are warnings, since builds differ.",
     fix: "List TLS 1.2 suites one by one. The suites of TLS 1.3 are always on.",
     upstream: ENVOY,
 };
@@ -189,7 +191,8 @@ fn is_tls_1_3_suite(name: &str) -> bool {
 
 fn tls_1_3_message(name: &str) -> String {
     format!(
-        "{name:?} is a suite of TLS 1.3, which cannot be configured, so these TLS settings would be rejected. Remove it: it is always on"
+        "{name:?} is a suite of TLS 1.3, which cannot be configured, so these TLS settings would \
+         be rejected. Remove it: it is always on"
     )
 }
 
@@ -200,7 +203,8 @@ fn client_ciphers<'a>(subject: &Subject<'a>, ciphers: Cursor<'a>, report: &mut R
             tls_1_3_message(name)
         } else {
             format!(
-                "{name:?} is not a suite that Envoy Gateway takes, so the policy would be Invalid. List suites such as ECDHE-RSA-AES128-GCM-SHA256 one by one"
+                "{name:?} is not a suite that Envoy Gateway takes, so the policy would be \
+                 Invalid. List suites such as ECDHE-RSA-AES128-GCM-SHA256 one by one"
             )
         };
         add_client_fault(is_read, report, at, &message);
@@ -218,7 +222,13 @@ fn backend_ciphers<'a>(ciphers: Cursor<'a>, report: &mut Report<'a>) {
             .split(['[', '|', ']', ':', '!', '+'])
             .all(is_cipher_name)
         {
-            report.warn(at, format!("{name:?} is not a known suite, so Envoy may reject the cluster. Write one such as ECDHE-RSA-AES128-GCM-SHA256"));
+            report.warn(
+                at,
+                format!(
+                    "{name:?} is not a known suite, so Envoy may reject the cluster. Write one \
+                     such as ECDHE-RSA-AES128-GCM-SHA256"
+                ),
+            );
         }
     }
 }
@@ -238,7 +248,13 @@ fn unknown_names<'a>(list: Cursor<'a>, known: &[&str], also: &[&str], report: &m
     let is_known = |part: &str| known.contains(&part) || also.contains(&part) || part.contains('+');
     for (at, name) in names(list).filter(|(_, name)| !name.split(':').all(is_known)) {
         let choices = known.join(", ");
-        report.warn(at, format!("{name:?} is not known to Envoy, which would reject these TLS settings. Write one of {choices}"));
+        report.warn(
+            at,
+            format!(
+                "{name:?} is not known to Envoy, which would reject these TLS settings. Write one \
+                 of {choices}"
+            ),
+        );
     }
 }
 
@@ -261,7 +277,9 @@ fn validation_without_ca<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         )
         && (authorities.is_absent() || authorities.is_empty_list())
     {
-        let message = "client certificates are to be verified against no authority, so the policy would be Invalid. Add caCertificateRefs, or write mode: Request or RequireAny";
+        let message = "client certificates are to be verified against no authority, so the policy \
+                       would be Invalid. Add caCertificateRefs, or write mode: Request or \
+                       RequireAny";
         add_client_fault(may_read_client_tls(subject), report, authorities, message);
     }
 }
@@ -284,7 +302,13 @@ fn certificate_elsewhere<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         if let (Some(own), Some(other)) = (subject.stated_namespace(), at.str())
             && own != other
         {
-            report.add(at, format!("the Secret is in {other:?} and not in {own:?}, which no ReferenceGrant can allow, so connections to TLS backends would fail. Copy the Secret to {own:?}"));
+            report.add(
+                at,
+                format!(
+                    "the Secret is in {other:?} and not in {own:?}, which no ReferenceGrant can \
+                     allow, so connections to TLS backends would fail. Copy the Secret to {own:?}"
+                ),
+            );
         }
     }
 }

@@ -71,7 +71,8 @@ static QUANTITY_RANGE: Rule = Rule {
     severity: Severity::Error,
     summary: "A buffer limit, HTTP/2 window or bandwidth is outside the range that Envoy takes.",
     effect: "The policy is Invalid, and its routes answer 500.",
-    fix: "Keep buffers under 4Gi, windows from 65535 to 2147483647, and bandwidth at 1 KiB/s or more.",
+    fix: "Keep buffers under 4Gi, windows from 65535 to 2147483647, and bandwidth at 1 KiB/s or \
+          more.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -92,7 +93,8 @@ fn quantity_range<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 report.add(
                     at,
                     format!(
-                        "{} is out of range, so the {} would be Invalid. Write from {least} to {most} bytes",
+                        "{} is out of range, so the {} would be Invalid. Write from {least} to \
+                         {most} bytes",
                         shown(at),
                         subject.kind
                     ),
@@ -113,7 +115,14 @@ fn quantity_range<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             limit.get("unit").str_or("Second").and_then(seconds_in),
         ) && bytes < 1024.0 * f64::from(seconds)
         {
-            report.add(at, format!("{} is under 1 KiB per second, so the policy would be Invalid. Write {seconds}Ki or more for this unit", shown(at)));
+            report.add(
+                at,
+                format!(
+                    "{} is under 1 KiB per second, so the policy would be Invalid. Write \
+                     {seconds}Ki or more for this unit",
+                    shown(at)
+                ),
+            );
         }
     }
 }
@@ -137,10 +146,12 @@ fn retry_backoff<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let max = backoff.get("maxInterval");
         let length = |at: Cursor<'_>| parse_duration(at.str()?);
         if let Some(at) = [base, max].into_iter().find(|at| length(*at) == Some(0)) {
-            report.add_since(CHECKED_FROM,
+            report.add_since(
+                CHECKED_FROM,
                 at,
                 format!(
-                    "a back-off of zero would make the {} Invalid. Write a longer interval, or leave it out",
+                    "a back-off of zero would make the {} Invalid. Write a longer interval, or \
+                     leave it out",
                     subject.kind
                 ),
             );
@@ -190,7 +201,8 @@ fn hash_table<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             report.add(
                 at,
                 format!(
-                    "{size} is not a prime up to {LARGEST_HASH_TABLE}, so the {} would be Invalid. Write {next}",
+                    "{size} is not a prime up to {LARGEST_HASH_TABLE}, so the {} would be \
+                     Invalid. Write {next}",
                     subject.kind
                 ),
             );
@@ -244,7 +256,8 @@ static RATE_LIMIT_RULES: Rule = Rule {
     severity: Severity::Error,
     summary: "Rate limit rules contradict each other, or a selector cannot be evaluated.",
     effect: "The policy is Invalid, and its routes answer 500.",
-    fix: "Have at most one local rule without selectors, and give the others a multiple of its unit. A Distinct match takes no value and no `invert`.",
+    fix: "Have at most one local rule without selectors, and give the others a multiple of its \
+          unit. A Distinct match takes no value and no `invert`.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -264,7 +277,8 @@ fn rate_limits<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             spec.get("mergeType").is_absent(),
             picked,
             format!(
-                "type picks the {block} block and there is none, so the policy would be Invalid. Remove type, which is not needed"
+                "type picks the {block} block and there is none, so the policy would be Invalid. \
+                 Remove type, which is not needed"
             ),
         );
     }
@@ -277,7 +291,11 @@ fn rate_limits<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         .next()
         .and_then(|rule| Some((unit(rule).str()?, seconds_in(unit(rule).str()?)?)));
     for rule in defaults {
-        report.add(rule, "this is a second local rule without clientSelectors, so the policy would be Invalid. Add selectors, or keep one of the two");
+        report.add(
+            rule,
+            "this is a second local rule without clientSelectors, so the policy would be Invalid. \
+             Add selectors, or keep one of the two",
+        );
     }
     for at in local
         .filter(|rule| rule.get("clientSelectors").has_items())
@@ -286,7 +304,15 @@ fn rate_limits<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         if let (Some((name, default)), Some(seconds)) = (period, at.str().and_then(seconds_in))
             && !seconds.is_multiple_of(default)
         {
-            report.add(at, format!("{} is not a multiple of {name:?}, the unit of the rule without clientSelectors, so the policy would be Invalid. Use that unit or a multiple of it", shown(at)));
+            report.add(
+                at,
+                format!(
+                    "{} is not a multiple of {name:?}, the unit of the rule without \
+                     clientSelectors, so the policy would be Invalid. Use that unit or a multiple \
+                     of it",
+                    shown(at)
+                ),
+            );
         }
     }
     let matchers = rate_limit_selectors(spec).flat_map(|selector| {

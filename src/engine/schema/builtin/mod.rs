@@ -1,5 +1,5 @@
-//! Schemas for a first run with no CRDs. They leave unknown fields open, and are never stricter than
-//! the real ones.
+//! Schemas for a first run with no CRDs. They leave unknown fields open, and are never stricter
+//! than the real ones.
 
 mod native;
 

@@ -25,8 +25,8 @@ pub fn daemon_set() -> Value {
     ])
 }
 
-/// `required` gives, by JSON pointer, the fields that the API server insists on. The published schemas
-/// mark many more as required than it does.
+/// `required` gives, by JSON pointer, the fields that the API server insists on. The published
+/// schemas mark many more as required than it does.
 fn structural<T: schemars::JsonSchema>(required: &[(&str, &[&str])]) -> Value {
     let published = schemars::schema_for!(T).to_value();
     let mut schema = inline(&published, &published);
@@ -40,7 +40,8 @@ fn structural<T: schemars::JsonSchema>(required: &[(&str, &[&str])]) -> Value {
 
 fn inline(schema: &Value, root: &Value) -> Value {
     if let Some(reference) = schema.get("$ref").and_then(Value::as_str) {
-        // A quantity is published as a string but may be a number, and an extension may be anything.
+        // A quantity is published as a string but may be a number, and an extension may be
+        // anything.
         let is_loose = [".Quantity", ".RawExtension", ".IntOrString"]
             .iter()
             .any(|name| reference.ends_with(name));

@@ -89,7 +89,8 @@ fn tag(value: &Value) -> u8 {
     }
 }
 
-/// Such a map's fields can be reached only by name, or by reading all of it, which a run takes note of.
+/// Such a map's fields can be reached only by name, or by reading all of it, which a run takes note
+/// of.
 pub fn has_fixed_fields(node: &Node) -> bool {
     !node.properties.is_empty() && node.additional.is_none() && !node.keeps_unknown_fields
 }

@@ -194,7 +194,8 @@ fn field_literal(escaped: &str) -> IdedExpr {
 
 fn rewrite(expr: Expr, uses: Uses) -> Expr {
     match expr {
-        // The evaluator tries `a.b` as a variable name before it selects; an index goes straight there.
+        // The evaluator tries `a.b` as a variable name before it selects; an index goes straight
+        // there.
         Expr::Select(select) if !select.test => call(
             operators::INDEX,
             vec![*select.operand, field_literal(&select.field)],
@@ -235,7 +236,8 @@ fn rewrite_call(mut original: CallExpr, uses: Uses) -> Expr {
                 vec![take(operand), boolean(false), boolean(true)],
             );
         }
-        // The evaluator's own lists and maps never equal ours, so where they can meet we compare them ourselves.
+        // The evaluator's own lists and maps never equal ours, so where they can meet we compare
+        // them ourselves.
         (name @ (operators::EQUALS | operators::NOT_EQUALS | operators::IN), [left, right])
             if uses.built_collections
                 && !is_constant(left, false)
@@ -251,7 +253,8 @@ fn rewrite_call(mut original: CallExpr, uses: Uses) -> Expr {
         ("all" | "exists" | "existsOne" | "exists_one", [_, _, _]) => {
             return two_variable_loop(original);
         }
-        // With no zone named, the API server reads the parts of a time in UTC, and the evaluator as it is written.
+        // With no zone named, the API server reads the parts of a time in UTC, and the evaluator as
+        // it is written.
         (name, []) if name.starts_with("get") => {
             original.target = original
                 .target

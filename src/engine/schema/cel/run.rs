@@ -3,8 +3,8 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-/// The API server's limits. We count less than it does for every step, so whatever is over our count is
-/// over its count too.
+/// The API server's limits. We count less than it does for every step, so whatever is over our
+/// count is over its count too.
 const RULE_COST: u64 = 1_000_000;
 const OBJECT_COST: u64 = 10_000_000;
 
@@ -25,7 +25,8 @@ impl Run {
         self.unnamed_fields.store(false, Relaxed);
     }
 
-    /// A rule compared, counted or went through an object, and so read fields that it does not name.
+    /// A rule compared, counted or went through an object, and so read fields that it does not
+    /// name.
     pub fn note_unnamed_fields(&self) {
         self.unnamed_fields.store(true, Relaxed);
     }

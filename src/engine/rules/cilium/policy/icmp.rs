@@ -15,15 +15,15 @@ pub static CHECKS: &[Check] = &[
     Check::on(&POLICY_ICMP_TYPE_RANGE, POLICIES, type_range),
 ];
 
-const NAMES_IN_BOTH: &str = "DestinationUnreachable EchoReply EchoRequest ExtendedEchoReply ExtendedEchoRequest \
-    ParameterProblem RouterAdvertisement TimeExceeded";
+const NAMES_IN_BOTH: &str = "DestinationUnreachable EchoReply EchoRequest ExtendedEchoReply \
+                             ExtendedEchoRequest ParameterProblem RouterAdvertisement TimeExceeded";
 const NAMES_IN_IPV4: &str = "Echo Photuris Redirect RouterSelection Timestamp TimestampReply";
 const NAMES_IN_IPV6: &str = "DuplicateAddressConfirmationCodeSuffix DuplicateAddressRequestCodeSuffix \
-    HomeAgentAddressDiscoveryReply HomeAgentAddressDiscoveryRequest ICMPNodeInformationQuery \
-    ICMPNodeInformationResponse InverseNeighborDiscoveryAdvertisement InverseNeighborDiscoverySolicitation \
-    MobilePrefixAdvertisement MobilePrefixSolicitation MulticastListenerDone MulticastListenerQuery \
-    MulticastListenerReport NeighborAdvertisement NeighborSolicitation PacketTooBig RedirectMessage \
-    RouterRenumbering RouterSolicitation";
+     HomeAgentAddressDiscoveryReply HomeAgentAddressDiscoveryRequest ICMPNodeInformationQuery \
+     ICMPNodeInformationResponse InverseNeighborDiscoveryAdvertisement \
+     InverseNeighborDiscoverySolicitation MobilePrefixAdvertisement MobilePrefixSolicitation \
+     MulticastListenerDone MulticastListenerQuery MulticastListenerReport NeighborAdvertisement \
+     NeighborSolicitation PacketTooBig RedirectMessage RouterRenumbering RouterSolicitation";
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 enum Family {
@@ -173,7 +173,8 @@ fn type_wildcard<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             && (matches!(number(at), Some(..=0))
                 || (family == Family::IPv4 && value == "EchoReply"))
         {
-            let fix = "list the types that you mean, such as EchoRequest, whose replies pass by themselves";
+            let fix = "list the types that you mean, such as EchoRequest, whose replies pass by \
+                       themselves";
             report.add(
                 at,
                 format!(
@@ -196,7 +197,13 @@ static POLICY_ICMP_TYPE_RANGE: Rule = Rule {
 fn type_range<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (at, _) in types(subject) {
         if let Some(number @ 256..) = number(at) {
-            report.add(at, format!("there is no ICMP type {number}, so this would match nothing; write one up to 255"));
+            report.add(
+                at,
+                format!(
+                    "there is no ICMP type {number}, so this would match nothing; write one up to \
+                     255"
+                ),
+            );
         }
     }
 }

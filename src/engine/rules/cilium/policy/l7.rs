@@ -27,7 +27,8 @@ pub static CHECKS: &[Check] = &[
 static POLICY_L7_NEEDS_TCP: Rule = Rule {
     id: "cilium/policy-l7-needs-tcp",
     severity: Severity::Error,
-    summary: "`http` rules apply to a port whose protocol is not TCP. An omitted protocol means ANY.",
+    summary: "`http` rules apply to a port whose protocol is not TCP. An omitted protocol means \
+              ANY.",
     effect: EFFECT_DROPPED,
     fix: "Write `protocol: TCP`, and move other protocols to an entry without `http`.",
     upstream: RUN_ON_1_20,
@@ -88,8 +89,8 @@ fn on_host<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .is_some_and(|l7| l7 == L7::Http || entry.is_ingress())
         {
             let message = format!(
-                "a policy for nodes takes no L7 rules but dns on egress, so {DROPPED} and leave the nodes without it; \
-                 remove rules, and filter by port alone"
+                "a policy for nodes takes no L7 rules but dns on egress, so {DROPPED} and leave \
+                 the nodes without it; remove rules, and filter by port alone"
             );
             report.add(entry.at.get("rules"), message);
         }

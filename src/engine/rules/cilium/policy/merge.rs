@@ -1,14 +1,14 @@
 //! Entries that pass validation one by one, but contradict each other.
 
-use crate::engine::model::finding::Severity;
-use crate::engine::model::rule::Rule;
-use crate::engine::rules::cilium::RUN_ON_1_20;
-use crate::engine::rules::{Check, Report, Subject};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{EGRESS, INGRESS, Item, POLICIES, Peer, PortRule, is_empty, port_number, rules};
 use crate::engine::model::cursor::Cursor;
+use crate::engine::model::finding::Severity;
+use crate::engine::model::rule::Rule;
+use crate::engine::rules::cilium::RUN_ON_1_20;
 use crate::engine::rules::cilium::port;
+use crate::engine::rules::{Check, Report, Subject};
 
 pub static CHECKS: &[Check] = &[Check::on(&POLICY_MERGE_CONFLICT, POLICIES, merge_conflict)];
 
@@ -39,10 +39,12 @@ struct Demand<'a> {
 static POLICY_MERGE_CONFLICT: Rule = Rule {
     id: "cilium/policy-merge-conflict",
     severity: Severity::Error,
-    summary: "For the same peers, port and protocol, one rule asks for both `http` and `dns`, or for two \
-        authentication modes.",
-    effect: "The policy passes validation, and then Cilium fails to compute any policy for the pods that it selects.",
-    fix: "Keep one of them, or separate them by peer, port or protocol. An omitted protocol includes TCP.",
+    summary: "For the same peers, port and protocol, one rule asks for both `http` and `dns`, or \
+              for two authentication modes.",
+    effect: "The policy passes validation, and then Cilium fails to compute any policy for the \
+             pods that it selects.",
+    fix: "Keep one of them, or separate them by peer, port or protocol. An omitted protocol \
+          includes TCP.",
     upstream: RUN_ON_1_20,
 };
 
@@ -109,8 +111,8 @@ fn find_conflicts<'a, D: Iterator<Item = Demand<'a>>>(
                 continue;
             };
             let message = format!(
-                "{}[{other}] sets the {what} {choice:?} for the same peers and port, and this sets {:?}, \
-                 so Cilium would fail to compute the policy of every selected pod; \
+                "{}[{other}] sets the {what} {choice:?} for the same peers and port, and this \
+                 sets {:?}, so Cilium would fail to compute the policy of every selected pod; \
                  keep one, or separate them by peer, port or protocol",
                 item.section.field, demand.choice
             );

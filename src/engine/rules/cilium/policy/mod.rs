@@ -23,9 +23,10 @@ pub const DROPPED: &str = "Cilium would drop the whole policy";
 const UNREADABLE: &str =
     "Cilium could not decode this policy, nor any list of policies that holds it";
 
-const EFFECT_DROPPED: &str = "Cilium drops the whole policy, with every entry of `specs`, so its default-deny is lost as well.";
-const EFFECT_UNREADABLE: &str = "Cilium cannot decode the policy, nor a list that contains it, which can stall the \
-    agents' watch of every policy of this kind.";
+const EFFECT_DROPPED: &str = "Cilium drops the whole policy, with every entry of `specs`, so its \
+                              default-deny is lost as well.";
+const EFFECT_UNREADABLE: &str = "Cilium cannot decode the policy, nor a list that contains it, \
+                                 which can stall the agents' watch of every policy of this kind.";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Direction {
@@ -132,7 +133,8 @@ impl Peer {
         }
     }
 
-    /// Whether `[]` means no peer at all, where for the others it is the same as leaving the field out.
+    /// Whether `[]` means no peer at all, where for the others it is the same as leaving the field
+    /// out.
     fn empty_matches_nothing(self) -> bool {
         !matches!(self, Self::Groups | Self::Services | Self::Fqdns)
     }

@@ -59,7 +59,8 @@ fn invalid_port<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
 static POLICY_PORT_ON_PORTLESS_PROTOCOL: Rule = Rule {
     id: "cilium/policy-port-on-portless-protocol",
     severity: Severity::Error,
-    summary: "A port number is given for VRRP, IGMP, GRE, IPIP, IPV6, ESP or AH, which have no ports.",
+    summary: "A port number is given for VRRP, IGMP, GRE, IPIP, IPV6, ESP or AH, which have no \
+              ports.",
     effect: EFFECT_DROPPED,
     fix: "Write `port: \"0\"`.",
     upstream: RUN_ON_1_20,
@@ -85,7 +86,8 @@ fn port_on_portless_protocol<'a>(subject: &Subject<'a>, report: &mut Report<'a>)
 static POLICY_TOO_MANY_PORTS: Rule = Rule {
     id: "cilium/policy-too-many-ports",
     severity: Severity::Error,
-    summary: "One `ports` list has more than 40 entries. The CRD caps only the lists of allow rules.",
+    summary: "One `ports` list has more than 40 entries. The CRD caps only the lists of allow \
+              rules.",
     effect: EFFECT_DROPPED,
     fix: "Use ranges, or split the list over several entries of `toPorts`.",
     upstream: RUN_ON_1_20,
@@ -110,7 +112,8 @@ static POLICY_PORT_RANGE: Rule = Rule {
     id: "cilium/policy-port-range",
     severity: Severity::Warning,
     summary: "`endPort` is below `port`, or follows port 0.",
-    effect: "A reversed range matches only its `port`. Port 0 matches every port, whatever `endPort` says.",
+    effect: "A reversed range matches only its `port`. Port 0 matches every port, whatever \
+             `endPort` says.",
     fix: "Put the lower number in `port`, and start from 1.",
     upstream: RUN_ON_1_20,
 };
@@ -127,7 +130,13 @@ fn port_range<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 format!("port 0 matches every port, not those up to {last}; start from \"1\""),
             ),
             Some(first) if last < first.into() => {
-                report.add(at, format!("endPort {last} is below port {first}, so only {first} would match; swap them"));
+                report.add(
+                    at,
+                    format!(
+                        "endPort {last} is below port {first}, so only {first} would match; swap \
+                         them"
+                    ),
+                );
             }
             _ => {}
         }

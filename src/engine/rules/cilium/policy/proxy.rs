@@ -25,7 +25,8 @@ static POLICY_HTTP_REGEX: Rule = Rule {
     severity: Severity::Error,
     summary: "An HTTP rule's `path` or `method` is not a Go regular expression.",
     effect: EFFECT_DROPPED,
-    fix: "Write a regular expression, not a glob: `.*` matches anything. Go has no look-around or back-references.",
+    fix: "Write a regular expression, not a glob: `.*` matches anything. Go has no look-around or \
+          back-references.",
     upstream: RUN_ON_1_20,
 };
 

@@ -29,9 +29,11 @@ pub static CHECKS: &[Check] = &[
 static POLICY_NO_RULES: Rule = Rule {
     id: "cilium/policy-no-rules",
     severity: Severity::Error,
-    summary: "A rule's `ingress`, `ingressDeny`, `egress` and `egressDeny` are all empty or missing.",
+    summary: "A rule's `ingress`, `ingressDeny`, `egress` and `egressDeny` are all empty or \
+              missing.",
     effect: EFFECT_DROPPED,
-    fix: "To deny by default, write `ingress: [{}]` or `egress: [{}]`. `enableDefaultDeny` alone does not help.",
+    fix: "To deny by default, write `ingress: [{}]` or `egress: [{}]`. `enableDefaultDeny` alone \
+          does not help.",
     upstream: "Cilium 1.17 and later. Run on 1.20 (pre-release).",
 };
 
@@ -48,10 +50,12 @@ fn no_rules<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             Some(section) => {
                 let field = section.field;
                 let fix = match section.verdict {
-                    Verdict::Allow => format!("to deny all {field} by default, write `{field}: [{{}}]`"),
-                    Verdict::Deny => {
-                        "add an entry, or to deny by default write `ingress: [{}]` or `egress: [{}]`".into()
+                    Verdict::Allow => {
+                        format!("to deny all {field} by default, write `{field}: [{{}}]`")
                     }
+                    Verdict::Deny => "add an entry, or to deny by default write `ingress: [{}]` \
+                                      or `egress: [{}]`"
+                        .into(),
                 };
                 (
                     rule.get(field),
@@ -125,8 +129,8 @@ static POLICY_FOREIGN_NAMESPACE: Rule = Rule {
     id: "cilium/policy-foreign-namespace",
     severity: Severity::Warning,
     summary: "The `endpointSelector` of a namespaced policy names another namespace.",
-    effect: "The policy applies only in its own namespace. Cilium overwrites the `k8s:` form of the label with \
-        that namespace, and the other forms select nothing.",
+    effect: "The policy applies only in its own namespace. Cilium overwrites the `k8s:` form of \
+             the label with that namespace, and the other forms select nothing.",
     fix: "Put the policy in that namespace, or make it a CiliumClusterwideNetworkPolicy.",
     upstream: RUN_ON_1_20,
 };
@@ -159,8 +163,8 @@ fn foreign_namespace<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         {
             if let Some(other) = at.str().filter(|namespace| *namespace != own) {
                 let message = format!(
-                    "this policy applies only in its own namespace, so it would protect no pod in {other:?}; \
-                     move it there, or make it a CiliumClusterwideNetworkPolicy"
+                    "this policy applies only in its own namespace, so it would protect no pod in \
+                     {other:?}; move it there, or make it a CiliumClusterwideNetworkPolicy"
                 );
                 report.add(at, message);
             }

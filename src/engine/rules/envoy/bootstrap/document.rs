@@ -11,7 +11,8 @@ use crate::engine::model::grammars::parse_duration;
 use crate::engine::rules::Subject;
 use crate::engine::yaml;
 
-/// Operations that are followed. Each may shift a whole list, so without a bound the cost would be quadratic.
+/// Operations that are followed. Each may shift a whole list, so without a bound the cost would be
+/// quadratic.
 const MOST_PATCHES: usize = 1024;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -171,7 +172,8 @@ pub fn is_unset(value: &Value) -> bool {
     }
 }
 
-/// As protobuf merges: maps field by field, lists by appending, and single values when they are set.
+/// As protobuf merges: maps field by field, lists by appending, and single values when they are
+/// set.
 fn merge(into: &mut Value, fragment: Value) {
     match (into, fragment) {
         (Value::Object(fields), Value::Object(more)) => {

@@ -66,7 +66,8 @@ static BOOTSTRAP_PATCH_MISSES: Rule = Rule {
     severity: Severity::Error,
     summary: "A bootstrap patch needs a place that the default bootstrap does not have.",
     effect: EFFECT,
-    fix: "Use `add`, which creates what is missing. Patches are validated without the EnvoyProxy's telemetry, so they cannot edit what it adds.",
+    fix: "Use `add`, which creates what is missing. Patches are validated without the \
+          EnvoyProxy's telemetry, so they cannot edit what it adds.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -78,7 +79,8 @@ fn patch_misses<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     {
         let pointer = at.str().unwrap_or_default();
         let message = format!(
-            "the default bootstrap, which is validated without telemetry settings, has nothing at {pointer:?}. {REFUSED}. Correct the path, or use add"
+            "the default bootstrap, which is validated without telemetry settings, has nothing at \
+             {pointer:?}. {REFUSED}. Correct the path, or use add"
         );
         // Other releases have other defaults.
         report.add_since(Release::EnvoyGateway(Version(1, 9)), at, message);
@@ -156,7 +158,8 @@ static BOOTSTRAP_XDS_CHANGED: Rule = Rule {
     severity: Severity::Error,
     summary: "The bootstrap changes or drops `dynamic_resources`, or the address of `xds_cluster`.",
     effect: EFFECT,
-    fix: "Leave both as they are. For a fragment write `type: Merge`, since the default is Replace.",
+    fix: "Leave both as they are. For a fragment write `type: Merge`, since the default is \
+          Replace.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -245,11 +248,13 @@ fn duplicate_names<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .flatten()
             .filter_map(name_of);
         for name in names.filter(|name| !seen.insert(*name)) {
-            // The default has this cluster only while Prometheus is on, which another EnvoyProxy may decide.
+            // The default has this cluster only while Prometheus is on, which another EnvoyProxy
+            // may decide.
             let is_optional = name == "prometheus_stats" && bootstrap.method != Method::Replace;
             if !(is_optional && prometheus_is_off) {
                 let message = format!(
-                    "there would be two {noun} named {name:?}, and Envoy would not start. Use a new name, or edit the existing one with a JSONPatch"
+                    "there would be two {noun} named {name:?}, and Envoy would not start. Use a \
+                     new name, or edit the existing one with a JSONPatch"
                 );
                 add_or_warn(report, !is_optional, bootstrap.at, message);
             }
@@ -261,7 +266,8 @@ static BOOTSTRAP_UNKNOWN_FIELD: Rule = Rule {
     id: "envoy/bootstrap-unknown-field",
     severity: Severity::Warning,
     summary: "A top-level key of the bootstrap is not a field of Envoy's Bootstrap.",
-    effect: "Envoy Gateway accepts it. Merge drops the key, and after Replace or JSONPatch Envoy does not start.",
+    effect: "Envoy Gateway accepts it. Merge drops the key, and after Replace or JSONPatch Envoy \
+             does not start.",
     fix: "Correct the name, or the indentation.",
     upstream: ENVOY,
 };
@@ -283,7 +289,10 @@ fn unknown_fields<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (field, _) in fields.filter(|(field, _)| outline::field_type(field).is_none()) {
         report.add(
             bootstrap.at,
-            format!("Envoy's bootstrap has no field {field:?}, so {outcome}. Correct the name or the indentation"),
+            format!(
+                "Envoy's bootstrap has no field {field:?}, so {outcome}. Correct the name or the \
+                 indentation"
+            ),
         );
     }
 }
@@ -292,7 +301,8 @@ static BOOTSTRAP_REGEX_LIMIT_LOST: Rule = Rule {
     id: "envoy/bootstrap-regex-limit-lost",
     severity: Severity::Warning,
     summary: "The bootstrap loses the runtime key `re2.max_program_size.error_level`.",
-    effect: "Envoy's limit on the size of a regular expression falls to 100, and it rejects ordinary ones.",
+    effect: "Envoy's limit on the size of a regular expression falls to 100, and it rejects \
+             ordinary ones.",
     fix: "Keep the key in a static runtime layer, with a large value.",
     upstream: ENVOY,
 };
@@ -320,6 +330,12 @@ fn regex_limit<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         None => layer.get("admin_layer").is_none(),
     };
     if !layers.iter().any(may_set_limit) {
-        report.add(bootstrap.at, format!("no runtime layer sets {REGEX_LIMIT}, so Envoy would reject all but the smallest regular expressions. Set it to 4294967295 in a static_layer"));
+        report.add(
+            bootstrap.at,
+            format!(
+                "no runtime layer sets {REGEX_LIMIT}, so Envoy would reject all but the smallest \
+                 regular expressions. Set it to 4294967295 in a static_layer"
+            ),
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! What is known of the bootstrap that Envoy Gateway validates against, and of Envoy's Bootstrap message.
+//! What is known of the bootstrap that Envoy Gateway validates against, and of Envoy's Bootstrap
+//! message.
 
 use serde_json::{Value, json};
 
@@ -102,20 +103,28 @@ pub fn field_type(field: &str) -> Option<FieldType> {
     const FIELDS: [(FieldType, &str); 4] = [
         (
             FieldType::Map,
-            "admin application_log_config certificate_provider_instances cluster_manager default_config_source
+            "admin application_log_config certificate_provider_instances cluster_manager \
+             default_config_source
             default_regex_engine deferred_stat_options dns_resolution_config dynamic_resources
-            grpc_async_client_manager_config hds_config layered_runtime listener_manager memory_allocator_manager node
-            overload_manager static_resources stats_config tracing typed_dns_resolver_config watchdog watchdogs
+            grpc_async_client_manager_config hds_config layered_runtime listener_manager \
+             memory_allocator_manager node
+            overload_manager static_resources stats_config tracing typed_dns_resolver_config \
+             watchdog watchdogs
             xds_config_tracker_extension xds_delegate_extension",
         ),
         (
             FieldType::List,
-            "bootstrap_extensions config_sources fatal_actions inline_headers node_context_params stats_sinks",
+            "bootstrap_extensions config_sources fatal_actions inline_headers node_context_params \
+             stats_sinks",
         ),
-        (FieldType::Duration, "stats_eviction_interval stats_flush_interval"),
+        (
+            FieldType::Duration,
+            "stats_eviction_interval stats_flush_interval",
+        ),
         (
             FieldType::Scalar,
-            "default_socket_interface enable_dispatcher_stats flags_path header_prefix perf_tracing_file_path
+            "default_socket_interface enable_dispatcher_stats flags_path header_prefix \
+             perf_tracing_file_path
             stats_flush_on_admin stats_server_version_override use_tcp_for_dns_lookups",
         ),
     ];
@@ -137,12 +146,15 @@ pub const NESTED_LISTS: [&str; 8] = [
     "/stats_config/stats_tags",
 ];
 
-/// Whether Envoy has this field somewhere in the two parts that may not change. Envoy Gateway drops fields that
-/// it does not know before it compares.
+/// Whether Envoy has this field somewhere in the two parts that may not change. Envoy Gateway drops
+/// fields that it does not know before it compares.
 pub fn is_xds_field(field: &str) -> bool {
-    const FIELDS: &str = "api_config_source authorities authority cds_resources_locator cluster_names config_validators
-        google_grpc health_check_config health_status hostname initial_metadata ipv4_compat lds_resources_locator
-        locality metadata named_endpoints named_port path path_config_source policy priority protocol
+    const FIELDS: &str = "api_config_source authorities authority cds_resources_locator \
+                          cluster_names config_validators
+        google_grpc health_check_config health_status hostname initial_metadata ipv4_compat \
+                          lds_resources_locator
+        locality metadata named_endpoints named_port path path_config_source policy priority \
+                          protocol
         rate_limit_settings refresh_delay request_timeout resolver_name retry_policy self timeout";
     FIELDS.split_whitespace().any(|name| name == field)
 }

@@ -1,5 +1,5 @@
-//! Applies JSON patches to the outline of the default bootstrap, with the leniency of Envoy Gateway's library:
-//! `add` creates missing parents, and negative indices count from the end.
+//! Applies JSON patches to the outline of the default bootstrap, with the leniency of Envoy
+//! Gateway's library: `add` creates missing parents, and negative indices count from the end.
 
 use serde_json::{Value, json};
 
@@ -55,7 +55,8 @@ fn locate<'d>(document: &'d mut Value, pointer: &str, creates_parents: bool) -> 
             break;
         }
         if creates_parents && child(parent, segment).is_none() {
-            // A list is created, and padded, before an index. Only the case without padding is modelled.
+            // A list is created, and padded, before an index. Only the case without padding is
+            // modelled.
             let created = if next == "-" || next == "0" {
                 json!([])
             } else if next.parse::<i64>().is_ok() {
@@ -151,7 +152,8 @@ pub fn apply<'a>(document: &mut Value, operation: Cursor<'a>) -> Result<(), Stop
             _ = child(parent, last).map(|place| *place = value)
         }),
         Verb::Test => at_existing(document, path, |_, _| {}),
-        // What is moved or copied becomes opaque, so that no series of patches can make the document explode.
+        // What is moved or copied becomes opaque, so that no series of patches can make the
+        // document explode.
         Verb::Copy => {
             at_existing(document, from, |_, _| {}).and_then(|()| add(document, path, value))
         }

@@ -20,7 +20,8 @@ static INFRA_PATCH_SHAPE: Rule = Rule {
     severity: Severity::Error,
     summary: "An infrastructure patch cannot be merged, or leaves a container without an image.",
     effect: "The EnvoyProxy is accepted, and the workload is never created or updated.",
-    fix: "Write the value as a map. Give list items their merge key, and new containers an image. JSONMerge replaces whole lists.",
+    fix: "Write the value as a map. Give list items their merge key, and new containers an image. \
+          JSONMerge replaces whole lists.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -92,7 +93,13 @@ fn service_faults(service: Cursor<'_>) -> Vec<Fault<'_>> {
     let at = service.get("name");
     let name = at.str().filter(|name| !is_dns_label(name));
     let name = name.map(|name| {
-        (at, format!("{name:?} is not a Service name (write up to 63 lower-case letters, digits and \"-\")"))
+        (
+            at,
+            format!(
+                "{name:?} is not a Service name (write up to 63 lower-case letters, digits and \
+                 \"-\")"
+            ),
+        )
     });
     label_faults(service.get("labels")).chain(name).collect()
 }
@@ -114,7 +121,8 @@ fn budget_faults(budget: Cursor<'_>) -> Vec<Fault<'_>> {
             (
                 at,
                 format!(
-                    "{} is neither a count nor a percentage (write a number without quotes, or 0% to 100%)",
+                    "{} is neither a count nor a percentage (write a number without quotes, or 0% \
+                     to 100%)",
                     shown(at)
                 ),
             )
@@ -125,8 +133,10 @@ fn budget_faults(budget: Cursor<'_>) -> Vec<Fault<'_>> {
 static INFRA_INVALID: Rule = Rule {
     id: "envoy/infra-invalid",
     severity: Severity::Error,
-    summary: "A setting makes a generated Deployment, DaemonSet, Service or disruption budget invalid.",
-    effect: "The EnvoyProxy is accepted, and the API server refuses the generated object. Beside a patch, which may mend it, this is a warning.",
+    summary: "A setting makes a generated Deployment, DaemonSet, Service or disruption budget \
+              invalid.",
+    effect: "The EnvoyProxy is accepted, and the API server refuses the generated object. Beside \
+             a patch, which may mend it, this is a warning.",
     fix: "Write the value as the generated object needs it. The message says how.",
     upstream: ENVOY_GATEWAY,
 };

@@ -51,7 +51,13 @@ pub fn check_types<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .str()
             .filter(|name| !matches!(*name, "StrategicMerge" | "JSONMerge"))
         {
-            report.add(patch.kind, format!("{name:?} is not a patch type here, so the proxies would not be created or updated. Write StrategicMerge or JSONMerge"));
+            report.add(
+                patch.kind,
+                format!(
+                    "{name:?} is not a patch type here, so the proxies would not be created or \
+                     updated. Write StrategicMerge or JSONMerge"
+                ),
+            );
         }
     }
 }
@@ -81,7 +87,13 @@ pub fn check_shapes<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     {
         for (at, misfit) in misfits(patch.generated, patch.value) {
             if let Misfit::WrongType(wanted) = misfit {
-                report.add(at, format!("this is not of the type that the patched object has here, {OUTCOME}. Write a value of type {wanted}"));
+                report.add(
+                    at,
+                    format!(
+                        "this is not of the type that the patched object has here, {OUTCOME}. \
+                         Write a value of type {wanted}"
+                    ),
+                );
             }
         }
         for (at, key) in keyless_items(&patch) {
@@ -100,7 +112,9 @@ pub fn check_shapes<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 certain,
                 at,
                 format!(
-                    "container {name:?} would have no image, {OUTCOME}. Add one, or patch \"envoy\" or \"shutdown-manager\" with a StrategicMerge, which keeps the rest of the container"
+                    "container {name:?} would have no image, {OUTCOME}. Add one, or patch \
+                     \"envoy\" or \"shutdown-manager\" with a StrategicMerge, which keeps the \
+                     rest of the container"
                 ),
             );
         }

@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 
 use crate::engine::model::cursor::Cursor;
 
-/// The schema of each generated object under the field that configures it, and the definitions that they share.
+/// The schema of each generated object under the field that configures it, and the definitions that
+/// they share.
 static SCHEMAS: LazyLock<Value> = LazyLock::new(|| {
     let mut generator = SchemaGenerator::default();
     json!({
