@@ -32,7 +32,7 @@ static BUILT_IN: LazyLock<Snapshot> = LazyLock::new(|| Snapshot {
     enforcement: Arc::new(Enforcement::new(Settings::default(), &[])),
 });
 
-/// Reads, checks and reports a file. Every excerpt must lie in it.
+/// Reads, checks and reports a file. Every excerpt must hold the part that it marks.
 pub fn manifest(text: &str) {
     crate::engine::yaml::block::assert_agrees(text);
     let source = Source {
@@ -51,8 +51,8 @@ pub fn manifest(text: &str) {
         .filter_map(|located| located.excerpt.clone())
     {
         assert!(
-            text.get(excerpt.clone()).is_some(),
-            "{excerpt:?} is not a part of the text"
+            excerpt.text().get(excerpt.marked()).is_some(),
+            "{excerpt:?}"
         );
     }
     assert!(report::write(Format::Text, &entries, &mut Vec::new()).is_ok());

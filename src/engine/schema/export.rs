@@ -151,7 +151,8 @@ fn metadata(shape: Shape, declared: Option<&Value>) -> Value {
         .and_then(|declared| declared.pointer("/properties/name"))
         .unwrap_or(&text);
     let mut properties = into_map(Some(json!({
-        "name": name, "generateName": text, "namespace": text, "labels": texts, "annotations": texts,
+        "name": name, "generateName": text, "namespace": text,
+        "labels": texts, "annotations": texts,
         "finalizers": {"type": ["array", "null"], "items": text},
         "ownerReferences": {"type": ["array", "null"], "items": {"type": "object"}},
     })));
@@ -175,5 +176,10 @@ fn metadata(shape: Shape, declared: Option<&Value>) -> Value {
         .iter()
         .map(|name| json!({"required": [name]}))
         .collect();
-    json!({"type": "object", "properties": properties, "additionalProperties": false, "anyOf": has_name})
+    json!({
+        "type": "object",
+        "properties": properties,
+        "additionalProperties": false,
+        "anyOf": has_name,
+    })
 }

@@ -125,17 +125,17 @@ impl BuiltIn {
         };
         complete(&mut schema);
         let versions = self.versions.iter().enumerate().map(|(position, name)| {
-            json!({"name": name, "served": true, "storage": position == 0, "subresources": {"status": {}},
+            json!({"name": name, "served": true, "storage": position == 0,
+                "subresources": {"status": {}},
                    "schema": {"openAPIV3Schema": schema}})
         });
-        Some(
-            json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "spec": {
-                "group": self.group,
-                "names": {"kind": self.kind, "plural": self.plural},
-                "scope": if self.scope == Scope::Cluster { "Cluster" } else { "Namespaced" },
-                "versions": versions.collect::<Vec<_>>(),
-            }}),
-        )
+        Some(json!({"apiVersion": "apiextensions.k8s.io/v1",
+            "kind": "CustomResourceDefinition", "spec": {
+            "group": self.group,
+            "names": {"kind": self.kind, "plural": self.plural},
+            "scope": if self.scope == Scope::Cluster { "Cluster" } else { "Namespaced" },
+            "versions": versions.collect::<Vec<_>>(),
+        }}))
     }
 }
 

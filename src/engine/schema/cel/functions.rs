@@ -24,11 +24,12 @@ pub const REPLACED: [&str; 5] = ["matches", "duration", "join", "replace", "spli
 pub const EXACT: [&str; 4] = ["duration", "quantity", "int", "substring"];
 
 /// What the `cel` crate brings.
-const STANDARD: &str = "all bool bytes charAt contains distinct double duration dyn endsWith exists existsOne \
-     exists_one flatten format getDate getDayOfMonth getDayOfWeek getDayOfYear getFullYear \
-     getHours getMilliseconds getMinutes getMonth getSeconds hasValue indexOf int join \
-     lastIndexOf lowerAscii matches none of ofNonZeroValue or orValue quote replace reverse size \
-     slice sort split startsWith string substring timestamp trim type uint upperAscii value";
+const STANDARD: &str = "\
+    all bool bytes charAt contains distinct double duration dyn endsWith exists existsOne \
+    exists_one flatten format getDate getDayOfMonth getDayOfWeek getDayOfYear getFullYear \
+    getHours getMilliseconds getMinutes getMonth getSeconds hasValue indexOf int join \
+    lastIndexOf lowerAscii matches none of ofNonZeroValue or orValue quote replace reverse size \
+    slice sort split startsWith string substring timestamp trim type uint upperAscii value";
 
 pub type Args<'b, 'v> = Vec<CowVal<'b, 'v>>;
 pub type Outcome<'b, 'v> = Result<CowVal<'b, 'v>, ExecutionError>;

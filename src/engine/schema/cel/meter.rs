@@ -141,8 +141,46 @@ pub fn install(expr: &mut Expr, builds: bool) {
         }
         // Loops over the object's own lists are bounded by their cost instead.
         Expr::Comprehension(fold) if builds => pass_through(COPIED, &mut fold.iter_range),
+        Expr::Call(call) if is_comparison_with_literal(call) => {
+            call.args.iter_mut().for_each(exempt_plain_sum);
+        }
         Expr::Call(call) => install_in_call(call),
         _ => {}
+    }
+}
+
+fn is_comparison_with_literal(call: &CallExpr) -> bool {
+    use operators::{EQUALS, GREATER, GREATER_EQUALS, LESS, LESS_EQUALS, NOT_EQUALS};
+    let is_literal = |operand: &IdedExpr| matches!(operand.expr, Expr::Literal(_));
+    [
+        EQUALS,
+        NOT_EQUALS,
+        LESS,
+        LESS_EQUALS,
+        GREATER,
+        GREATER_EQUALS,
+    ]
+    .contains(&&*call.func_name)
+        && call.args.iter().any(is_literal)
+}
+
+/// In `a + b > 0` the sum is dropped at once, and metering it would double a loop's time.
+fn exempt_plain_sum(operand: &mut IdedExpr) {
+    let Expr::Call(sum) = &mut operand.expr else {
+        return;
+    };
+    if sum.func_name != operators::ADD {
+        return;
+    }
+    for term in &mut sum.args {
+        if let Expr::Call(metered) = &mut term.expr
+            && metered.func_name == COPIED
+            && let Some(variable) = metered
+                .args
+                .pop_if(|inner| matches!(inner.expr, Expr::Ident(_)))
+        {
+            *term = variable;
+        }
     }
 }
 

@@ -18,12 +18,13 @@ pub static CHECKS: &[Check] = &[
 const NAMES_IN_BOTH: &str = "DestinationUnreachable EchoReply EchoRequest ExtendedEchoReply \
                              ExtendedEchoRequest ParameterProblem RouterAdvertisement TimeExceeded";
 const NAMES_IN_IPV4: &str = "Echo Photuris Redirect RouterSelection Timestamp TimestampReply";
-const NAMES_IN_IPV6: &str = "DuplicateAddressConfirmationCodeSuffix DuplicateAddressRequestCodeSuffix \
-     HomeAgentAddressDiscoveryReply HomeAgentAddressDiscoveryRequest ICMPNodeInformationQuery \
-     ICMPNodeInformationResponse InverseNeighborDiscoveryAdvertisement \
-     InverseNeighborDiscoverySolicitation MobilePrefixAdvertisement MobilePrefixSolicitation \
-     MulticastListenerDone MulticastListenerQuery MulticastListenerReport NeighborAdvertisement \
-     NeighborSolicitation PacketTooBig RedirectMessage RouterRenumbering RouterSolicitation";
+const NAMES_IN_IPV6: &str = "\
+    DuplicateAddressConfirmationCodeSuffix DuplicateAddressRequestCodeSuffix \
+    HomeAgentAddressDiscoveryReply HomeAgentAddressDiscoveryRequest ICMPNodeInformationQuery \
+    ICMPNodeInformationResponse InverseNeighborDiscoveryAdvertisement \
+    InverseNeighborDiscoverySolicitation MobilePrefixAdvertisement MobilePrefixSolicitation \
+    MulticastListenerDone MulticastListenerQuery MulticastListenerReport NeighborAdvertisement \
+    NeighborSolicitation PacketTooBig RedirectMessage RouterRenumbering RouterSolicitation";
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 enum Family {

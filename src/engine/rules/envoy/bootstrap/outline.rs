@@ -38,7 +38,8 @@ pub fn dynamic_resources() -> Value {
 pub fn xds_load_assignment() -> Value {
     let address = json!({"socket_address": {"address": "envoy-gateway", "port_value": 18000}});
     let endpoint = json!({"endpoint": {"address": address}, "load_balancing_weight": 1});
-    json!({"cluster_name": XDS_CLUSTER, "endpoints": [{"lb_endpoints": [endpoint], "load_balancing_weight": 1}]})
+    let locality = json!({"lb_endpoints": [endpoint], "load_balancing_weight": 1});
+    json!({"cluster_name": XDS_CLUSTER, "endpoints": [locality]})
 }
 
 fn with_opaque(mut known: Value, fields: &[&str]) -> Value {
@@ -86,7 +87,10 @@ pub fn default_bootstrap() -> Value {
         "node": {"locality": {"zone": OPAQUE}},
         "overload_manager": {"refresh_interval": OPAQUE, "resource_monitors": [OPAQUE]},
         "static_resources": {"clusters": clusters, "listeners": [listener]},
-        "stats_config": {"stats_tags": [OPAQUE, OPAQUE, OPAQUE, OPAQUE], "use_all_default_tags": OPAQUE},
+        "stats_config": {
+            "stats_tags": [OPAQUE, OPAQUE, OPAQUE, OPAQUE],
+            "use_all_default_tags": OPAQUE,
+        },
     })
 }
 
