@@ -92,11 +92,14 @@ rules:
       - ciliumbgpnodeconfigoverrides
       - ciliumbgppeerconfigs
       - ciliumcidrgroups
+      - ciliumclusterwidenetworkpolicies
       - ciliumloadbalancerippools
+      - ciliumnetworkpolicies
       - ciliumpodippools
     verbs: [list, watch]
   - apiGroups: [gateway.networking.k8s.io]
     resources:
+      - backendlbpolicies
       - backendtlspolicies
       - gatewayclasses
       - gateways
@@ -114,9 +117,13 @@ rules:
       - backendtrafficpolicies
       - clienttrafficpolicies
       - envoyextensionpolicies
+      - envoypatchpolicies
       - envoyproxies
       - httproutefilters
       - securitypolicies
+    verbs: [list, watch]
+  - apiGroups: [gateway.networking.x-k8s.io]
+    resources: [xbackendtrafficpolicies]
     verbs: [list, watch]
   - apiGroups: [lb.kilic.dev]
     resources: [upstreams]
@@ -295,13 +302,13 @@ webhooks:
     admissionReviewVersions: [v1]
     sideEffects: None
     matchPolicy: Equivalent
-    timeoutSeconds: 3
     clientConfig:
       service:
         name: crdgate
         namespace: "crdgate"
         port: 443
         path: /mutate/managed-fields
+    timeoutSeconds: 3
     matchConditions:
       - name: not-a-bypass-user
         expression: '!(request.userInfo.username in ["system:serviceaccount:kube-system:cilium","system:serviceaccount:kube-system:cilium-operator","system:serviceaccount:kube-system:generic-garbage-collector"])'
@@ -388,13 +395,13 @@ webhooks:
     admissionReviewVersions: [v1]
     sideEffects: None
     matchPolicy: Equivalent
-    timeoutSeconds: 3
     clientConfig:
       service:
         name: crdgate
         namespace: "crdgate"
         port: 443
         path: /validate
+    timeoutSeconds: 3
     matchConditions:
       - name: not-a-bypass-user
         expression: '!(request.userInfo.username in ["system:serviceaccount:kube-system:cilium","system:serviceaccount:kube-system:cilium-operator","system:serviceaccount:kube-system:generic-garbage-collector"])'
@@ -462,6 +469,100 @@ webhooks:
       - apiGroups: [lb.kilic.dev]
         apiVersions: ["*"]
         operations: [CREATE, UPDATE]
+        resources:
+          - loadbalancers
+          - upstreams
+  - name: impact.crdgate.dev
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    matchPolicy: Equivalent
+    clientConfig:
+      service:
+        name: crdgate
+        namespace: "crdgate"
+        port: 443
+        path: /validate/impact
+    timeoutSeconds: 2
+    namespaceSelector:
+      matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values:
+        - kube-system
+    matchConditions:
+      - name: not-a-bypass-user
+        expression: '!(request.userInfo.username in ["system:serviceaccount:kube-system:cilium","system:serviceaccount:kube-system:cilium-operator","system:serviceaccount:kube-system:generic-garbage-collector"])'
+      - name: not-break-glass
+        expression: "!(request.operation == 'DELETE' ? (has(oldObject.metadata.labels) && 'crdgate.dev/break-glass' in oldObject.metadata.labels && oldObject.metadata.labels['crdgate.dev/break-glass'] == 'true') : (has(object.metadata.labels) && 'crdgate.dev/break-glass' in object.metadata.labels && object.metadata.labels['crdgate.dev/break-glass'] == 'true'))"
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        operations: [CREATE, UPDATE, DELETE]
+        resources: [services]
+      - apiGroups: [""]
+        apiVersions: [v1]
+        operations: [UPDATE, DELETE]
+        resources: [namespaces]
+      - apiGroups: [cilium.io]
+        apiVersions: ["*"]
+        operations: [DELETE]
+        resources:
+          - ciliumbgpadvertisements
+          - ciliumbgpclusterconfigs
+          - ciliumbgpnodeconfigoverrides
+          - ciliumbgppeerconfigs
+          - ciliumbgppeeringpolicies
+          - ciliumcidrgroups
+          - ciliumclusterwideenvoyconfigs
+          - ciliumclusterwidenetworkpolicies
+          - ciliumegressgatewaypolicies
+          - ciliumenvoyconfigs
+          - ciliumgatewayclassconfigs
+          - ciliuml2announcementpolicies
+          - ciliumloadbalancerippools
+          - ciliumlocalredirectpolicies
+          - ciliumnetworkpolicies
+          - ciliumnodeconfigs
+          - ciliumpodippools
+      - apiGroups: [gateway.envoyproxy.io]
+        apiVersions: ["*"]
+        operations: [DELETE]
+        resources:
+          - backends
+          - backendtrafficpolicies
+          - clienttrafficpolicies
+          - envoyextensionpolicies
+          - envoypatchpolicies
+          - envoyproxies
+          - httproutefilters
+          - securitypolicies
+      - apiGroups: [gateway.networking.k8s.io]
+        apiVersions: ["*"]
+        operations: [DELETE]
+        resources:
+          - backendlbpolicies
+          - backendtlspolicies
+          - gatewayclasses
+          - gateways
+          - grpcroutes
+          - httproutes
+          - listenersets
+          - referencegrants
+          - tcproutes
+          - tlsroutes
+          - udproutes
+      - apiGroups: [gateway.networking.x-k8s.io]
+        apiVersions: ["*"]
+        operations: [DELETE]
+        resources:
+          - xbackends
+          - xbackendtrafficpolicies
+          - xlistenersets
+          - xmeshes
+      - apiGroups: [lb.kilic.dev]
+        apiVersions: ["*"]
+        operations: [DELETE]
         resources:
           - loadbalancers
           - upstreams

@@ -26,10 +26,13 @@ webhook:
   timeoutSeconds: 3
   # Move managedFields off deprecated apiVersions.
   mutate: true
+  # A third hook, for deletes, Services and Namespaces, that says what they would break. It always fails open.
+  impact: true
+  impactTimeoutSeconds: 2
   namespaceSelector: {}
-  # Where Cilium runs. Its agent and operator skip both hooks, even while crdgate is down.
+  # Where Cilium runs. Its agent and operator skip every hook, even while crdgate is down.
   ciliumNamespace: kube-system
-  # Other users who skip both hooks.
+  # Other users who skip every hook.
   bypassUsers:
     - system:serviceaccount:kube-system:generic-garbage-collector
   # What people write. Never add what Cilium writes in order to start: CiliumNode, CiliumEndpoint,

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::setup::{Checks, Output, Schemas, with_cluster};
 use super::{Verdict, complain};
 use crate::cluster::{self, Cluster, audit, repair};
-use crate::engine::review::Snapshot;
+use crate::engine::snapshot::Snapshot;
 use crate::report::{Entry, Identity};
 
 /// Said before an upgrade, when a clean report could be taken for proof.

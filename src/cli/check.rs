@@ -1,23 +1,20 @@
 //! `crdgate check`
 
-use std::collections::{HashMap, HashSet};
-use std::io::IsTerminal;
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use rayon::prelude::*;
-use serde_json::Value;
 
-use super::setup::{Checks, Output, Schemas, with_cluster};
+use super::known::{ByIdentity, Known, node_of};
+use super::setup::{Checks, Output, Schemas, or_standard_input};
 use super::{Verdict, complain, entries, related};
-use crate::cluster;
-use crate::engine::graph::{DEFAULT_NAMESPACE, Detail, Graph, Node};
+use crate::engine::graph::Node;
 use crate::engine::model::Shape;
-use crate::engine::model::cursor::Cursor;
-use crate::engine::model::kind::{Gvk, Kind, Scope};
-use crate::engine::model::lookup::Coverage;
-use crate::engine::review::{Request, Review, Snapshot};
-use crate::engine::variant;
+use crate::engine::model::kind::Gvk;
+use crate::engine::review::{Request, Review};
+use crate::engine::snapshot::Snapshot;
+use crate::engine::updates;
 use crate::manifest::{self, Cause, Parsed, ReadError, Source};
 use crate::report::Entry;
 
@@ -32,6 +29,10 @@ pub struct Args {
     /// Objects that exist beside the checked ones, or are their stored versions
     #[arg(long, value_name = "PATH")]
     context: Vec<PathBuf>,
+    /// The files before the change: report only new findings, and take what they alone have as
+    /// deleted
+    #[arg(long, value_name = "PATH", conflicts_with = "patch")]
+    base: Vec<PathBuf>,
     /// The checked files and the context are everything: a neighbour that is not there is absent
     #[arg(long)]
     complete: bool,
@@ -43,116 +44,110 @@ pub struct Args {
     output: Output,
 }
 
-/// The paths to read, where none means standard input.
-pub fn or_standard_input(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    if paths.is_empty() && std::io::stdin().is_terminal() {
-        bail!("name a file or folder, or - for standard input");
-    }
-    Ok(if paths.is_empty() {
-        vec!["-".into()]
-    } else {
-        paths.to_vec()
-    })
-}
-
 pub fn run(args: Args) -> Result<Verdict> {
     let files = manifest::read_all(&or_standard_input(&args.paths)?);
-    let context_files = manifest::read_all(&args.context);
-    let context_files = context_files.into_iter().collect::<Result<Vec<_>, _>>()?;
-    let context = read_context(&context_files)?;
-    let Survey { kinds, neighbours } = Survey::of(files.iter().flatten());
+    let context = Known::read(&args.context, "context")?;
+    let base = Known::read(&args.base, "base")?;
+    let Survey { kinds, nodes } = Survey::of(files.iter().flatten());
+
     let mut snapshot = args
         .schemas
         .snapshot(&args.checks, &|kind| is_related(kind, &kinds))?;
-    if args.complete {
-        snapshot.graph = Graph::with_coverage(Coverage::Complete);
+    snapshot.graph = args.schemas.graph(&snapshot, args.complete)?;
+    context.add_to(&mut snapshot.graph);
+    let mut before = snapshot.clone();
+    base.add_to(&mut before.graph);
+    if args.schemas.cluster || !args.context.is_empty() || !args.base.is_empty() {
+        snapshot.graph.follow(before.graph.clone());
     }
-    if args.schemas.cluster {
-        let refusals = with_cluster(async |cluster| {
-            Ok(cluster::read_neighbours(cluster, &mut snapshot).await?)
-        })?;
-        refusals.iter().for_each(|refusal| {
-            complain(format_args!("{refusal}; rules that need them stay silent"))
-        });
+    // A fragment says too little to stand in for its object.
+    for node in nodes.into_iter().filter(|_| !args.patch) {
+        snapshot.graph.add(node);
     }
-    let checked = neighbours.into_iter().filter(|_| !args.patch);
-    context
-        .iter()
-        .filter_map(neighbour)
-        .chain(checked)
-        .for_each(|neighbour| snapshot.graph.add(neighbour));
 
-    let stored: HashMap<_, _> = context
-        .iter()
-        .filter_map(|object| Some((identity(&snapshot, object)?, object)))
-        .collect();
-    let review = |object: &manifest::Object| -> Review {
-        let old = identity(&snapshot, &object.value)
-            .filter(|_| !stored.is_empty())
-            .and_then(|key| stored.get(&key).copied());
-        let shape = if args.patch {
+    let checker = Checker {
+        shape: if args.patch {
             Shape::Patch
         } else {
             Shape::Whole
-        };
-        let review = snapshot.review(Request {
-            old,
-            shape,
-            listed_as: object.listed_as.as_deref(),
-            ..Request::new(&object.value)
-        });
-        review.crashed.iter().for_each(|rule| {
-            complain(format_args!(
-                "{rule} failed on an object and was skipped; this is a bug"
-            ))
-        });
-        review
+        },
+        context: context.by_identity(&snapshot.catalog),
+        base: base.by_identity(&snapshot.catalog),
+        snapshot: &snapshot,
+        before: &before,
     };
-    let entries = files.par_iter().flat_map(|file| match file {
-        Ok(source) => Parsed::each(source)
-            .flat_map_iter(|document| entries::of_document(&document, review))
-            .collect(),
-        Err(error) => vec![entries::of_unreadable(error)],
-    });
-    let mut entries: Vec<Entry<'_>> = entries.collect();
-    let sources: Vec<_> = context_files.iter().chain(files.iter().flatten()).collect();
+    let mut entries: Vec<_> = files
+        .par_iter()
+        .flat_map(|file| checker.check(file))
+        .collect();
+    let sources: Vec<_> = context
+        .sources
+        .iter()
+        .chain(files.iter().flatten())
+        .collect();
     related::place(&mut entries, &sources);
     let verdict = args.output.report(&entries)?;
 
-    let missing = files.iter().find_map(|file| {
-        file.as_ref()
-            .err()
-            .filter(|error| matches!(error.cause, Cause::Io(_)))
-    });
-    let failure = missing.map(ReadError::to_string);
     // Freeing every compiled schema would only delay the exit.
-    std::mem::forget(snapshot);
-    failure.map_or(Ok(verdict), |message| bail!(message))
+    drop(checker);
+    std::mem::forget((snapshot, before));
+    let mut unread = files.iter().filter_map(|file| file.as_ref().err());
+    match unread.find(|error| matches!(error.cause, Cause::Io(_))) {
+        Some(error) => bail!(error.to_string()),
+        None => Ok(verdict),
+    }
+}
+
+struct Checker<'a> {
+    snapshot: &'a Snapshot,
+    /// With the base in place of the checked objects.
+    before: &'a Snapshot,
+    context: ByIdentity<'a>,
+    base: ByIdentity<'a>,
+    shape: Shape,
+}
+
+impl Checker<'_> {
+    fn check<'f>(&self, file: &'f Result<Source, ReadError>) -> Vec<Entry<'f>> {
+        match file {
+            Ok(source) => Parsed::each(source)
+                .flat_map_iter(|document| {
+                    entries::of_document(&document, |object| self.review(object))
+                })
+                .collect(),
+            Err(error) => vec![entries::of_unreadable(error)],
+        }
+    }
+
+    fn review(&self, object: &manifest::Object) -> Review {
+        let value = &object.value;
+        let in_base = self.base.find(value);
+        let mut review = self.snapshot.review(Request {
+            old: in_base.or_else(|| self.context.find(value)),
+            shape: self.shape,
+            listed_as: object.listed_as.as_deref(),
+            ..Request::new(value)
+        });
+        for rule in &review.crashed {
+            complain(format_args!(
+                "{rule} failed on an object and was skipped; this is a bug"
+            ));
+        }
+        if let Some(old) = in_base.filter(|_| !review.findings.is_empty()) {
+            let earlier = self.before.review(Request::new(old));
+            review.findings = updates::only_new(review.findings, value, &earlier.findings, old);
+            review.omitted = review.omitted.saturating_sub(earlier.omitted);
+        }
+        review
+    }
 }
 
 /// Whether a CRD of this kind judges any of `kinds`, in any variant.
 fn is_related(crd_kind: &str, kinds: &HashSet<String>) -> bool {
-    kinds.iter().any(|kind| {
-        kind.strip_prefix(crd_kind)
-            .is_some_and(|suffix| matches!(suffix, "" | "Patch" | "List"))
-    })
-}
-
-fn read_context(sources: &[Source]) -> Result<Vec<Value>> {
-    let mut objects = Vec::new();
-    for source in sources {
-        for document in Parsed::all(source) {
-            match document.objects {
-                Ok(found) => objects.extend(found.into_iter().map(|object| object.value)),
-                Err(error) => bail!("cannot read the context {}: {error}", source.path.display()),
-            }
-        }
-    }
-    Ok(objects)
-}
-
-fn neighbour(object: &Value) -> Option<Node> {
-    Node::new(Kind::of(object)?, object, Detail::Whole)
+    let suffixes = kinds.iter().filter_map(|kind| kind.strip_prefix(crd_kind));
+    suffixes
+        .into_iter()
+        .any(|suffix| matches!(suffix, "" | "Patch" | "List"))
 }
 
 /// What must be known of all objects before any is reviewed. They are parsed again for that, which
@@ -160,44 +155,24 @@ fn neighbour(object: &Value) -> Option<Node> {
 struct Survey {
     kinds: HashSet<String>,
     /// In input order, so that a later object replaces an earlier one with its identity.
-    neighbours: Vec<Node>,
+    nodes: Vec<Node>,
 }
 
 impl Survey {
     fn of<'a>(sources: impl Iterator<Item = &'a Source>) -> Self {
         let describe = |object: manifest::Object| {
-            (
-                Gvk::of(&object.value).map(|gvk| gvk.kind.to_owned()),
-                neighbour(&object.value),
-            )
+            let kind = Gvk::of(&object.value).map(|gvk| gvk.kind.to_owned());
+            (kind, node_of(&object.value))
         };
-        let documents = sources
-            .collect::<Vec<_>>()
+        let sources: Vec<_> = sources.collect();
+        let (kinds, nodes): (Vec<_>, Vec<_>) = sources
             .into_par_iter()
-            .flat_map(Parsed::each);
-        let (kinds, neighbours): (Vec<_>, Vec<_>) = documents
+            .flat_map(Parsed::each)
             .flat_map_iter(|document| document.objects.into_iter().flatten().map(describe))
             .unzip();
         Self {
             kinds: kinds.into_iter().flatten().collect(),
-            neighbours: neighbours.into_iter().flatten().collect(),
+            nodes: nodes.into_iter().flatten().collect(),
         }
     }
-}
-
-/// Group, kind, namespace and name.
-fn identity<'a>(snapshot: &Snapshot, object: &'a Value) -> Option<[&'a str; 4]> {
-    let (gvk, _) = variant::resolve(&snapshot.catalog, Gvk::of(object)?);
-    let metadata = Cursor::new(object).get("metadata");
-    let by_rules = || Kind::find(gvk.group, gvk.kind).map(Kind::scope);
-    let namespace = match snapshot
-        .catalog
-        .loaded(gvk.group, gvk.kind)
-        .map(|crd| crd.scope)
-        .or_else(by_rules)
-    {
-        Some(Scope::Cluster) => "",
-        _ => metadata.get("namespace").str().unwrap_or(DEFAULT_NAMESPACE),
-    };
-    Some([gvk.group, gvk.kind, namespace, metadata.get("name").str()?])
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 
-use super::check::or_standard_input;
+use super::setup::or_standard_input;
 
 use super::setup::{Checks, Schemas};
 use super::{Verdict, complain};

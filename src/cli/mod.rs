@@ -7,6 +7,8 @@ mod completions;
 mod crds;
 pub mod entries;
 mod explain;
+mod graph;
+mod known;
 mod migrate;
 mod related;
 mod self_test;
@@ -33,6 +35,8 @@ enum Command {
     Serve(serve::Args),
     /// Check manifests in files, folders or standard input
     Check(check::Args),
+    /// Draw Gateways, routes, backends and policies, with broken links in red
+    Graph(graph::Args),
     /// Check the objects in a live cluster, and what old versions they still carry
     Audit(audit::Args),
     /// Prove that the cluster calls the installed webhook, with a dry run of a bad object
@@ -73,6 +77,7 @@ pub fn main() -> ExitCode {
                 Command::Audit(args) => audit::run(args),
                 Command::SelfTest(args) => self_test::run(args),
                 Command::Check(args) => check::run(args),
+                Command::Graph(args) => graph::run(args),
                 Command::Explain(args) => explain::run(args),
                 Command::Migrate(args) => migrate::run(args),
                 Command::Aliases(args) => aliases::run(args),

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use crate::engine::graph::DEFAULT_NAMESPACE;
 use crate::engine::model::cursor::Cursor;
+use crate::engine::model::key::DEFAULT_NAMESPACE;
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::path::FieldPath;

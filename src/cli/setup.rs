@@ -1,18 +1,21 @@
 //! The flags that several commands share, and the snapshot that they describe.
 
+use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
-use super::Verdict;
+use super::known::Known;
+use super::{Verdict, complain};
 use crate::cluster::{self, Cluster};
 use crate::engine::enforcement::Enforcement;
 use crate::engine::graph::Graph;
-use crate::engine::review::Snapshot;
+use crate::engine::model::lookup::Coverage;
 use crate::engine::schema::Catalog;
 use crate::engine::selector::Selector;
 use crate::engine::settings::Settings;
+use crate::engine::snapshot::Snapshot;
 use crate::engine::yaml::{self, Dialect};
 use crate::manifest::{self, Source};
 use crate::report::{self, Entry, Format, Summary};
@@ -79,6 +82,23 @@ impl Schemas {
         Ok(snapshot)
     }
 
+    /// The cluster's objects, or none. With `is_complete`, a kind that is not read has no objects.
+    pub fn graph(&self, snapshot: &Snapshot, is_complete: bool) -> Result<Graph> {
+        let mut snapshot = snapshot.clone();
+        if is_complete {
+            snapshot.graph = Graph::with_coverage(Coverage::Complete);
+        }
+        if self.cluster {
+            let refusals = with_cluster(async |cluster| {
+                Ok(cluster::read_neighbours(cluster, &mut snapshot).await?)
+            })?;
+            for refusal in refusals {
+                complain(format_args!("{refusal}; rules that need them stay silent"));
+            }
+        }
+        Ok(snapshot.graph)
+    }
+
     /// What files and flags give, before any cluster is read.
     pub fn offline_snapshot(
         &self,
@@ -97,6 +117,42 @@ impl Schemas {
             graph: Graph::default(),
         })
     }
+}
+
+/// For the commands that ask about all objects together, and report on none by itself.
+#[derive(clap::Args)]
+pub struct Topology {
+    /// The files are everything: an object that is not there is absent
+    #[arg(long)]
+    complete: bool,
+    #[command(flatten)]
+    schemas: Schemas,
+}
+
+impl Topology {
+    /// The cluster's objects, with those of the files laid over them.
+    pub fn load(&self, paths: &[PathBuf]) -> Result<(Snapshot, Known)> {
+        let files = if self.schemas.cluster {
+            Known::read(paths, "file")?
+        } else {
+            Known::read(&or_standard_input(paths)?, "file")?
+        };
+        let mut snapshot = self.schemas.snapshot(&Checks::default(), &|_| false)?;
+        snapshot.graph = self.schemas.graph(&snapshot, self.complete)?;
+        files.add_to(&mut snapshot.graph);
+        Ok((snapshot, files))
+    }
+}
+
+/// The paths to read, where none means standard input.
+pub fn or_standard_input(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    if !paths.is_empty() {
+        return Ok(paths.to_vec());
+    }
+    if std::io::stdin().is_terminal() {
+        bail!("name a file or folder, or - for standard input");
+    }
+    Ok(vec!["-".into()])
 }
 
 /// Runs a command's work against the cluster, on this thread.

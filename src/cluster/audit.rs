@@ -11,8 +11,9 @@ use crate::engine::graph::Detail;
 use crate::engine::model::kind::Gvk;
 use crate::engine::model::limits::NESTING;
 use crate::engine::model::path::FieldPath;
-use crate::engine::review::{Request, Review, Snapshot};
+use crate::engine::review::{Request, Review};
 use crate::engine::schema::table::NOT_CHECKED;
+use crate::engine::snapshot::Snapshot;
 
 /// What controllers create on behalf of a Gateway, and so where else owner references are looked
 /// for.

@@ -9,13 +9,14 @@ use tokio::task::JoinHandle;
 
 use super::api::{Change, Cluster, ClusterError, Collection};
 use super::raw::Raw;
+use crate::engine::graph::node::is_in_graph;
 use crate::engine::graph::{Detail, KindIndex, Node};
+use crate::engine::model::key::Key;
 use crate::engine::model::kind::{Gvk, Kind};
 use crate::engine::model::lookup::Coverage;
-use crate::engine::review::Snapshot;
-use crate::engine::rules;
 use crate::engine::schema::{Crd, CrdSet, Source};
 use crate::engine::settings::Settings;
+use crate::engine::snapshot::Snapshot;
 
 /// A CRD is named `plural.group`, so those of other groups are never parsed.
 pub(super) fn is_guarded(raw: &Raw, settings: &Settings) -> bool {
@@ -38,7 +39,7 @@ fn source_of(cluster: &Cluster, snapshot: &Snapshot, kind: Kind) -> Option<Colle
     let core = || cluster.collection(Gvk::new("v1", kind.name()), kind.plural());
     let watch = &snapshot.enforcement.settings.watch;
     match kind {
-        _ if !rules::reads_neighbours_of(kind) => None,
+        _ if !is_in_graph(kind) => None,
         Kind::Secret => watch
             .secrets
             .then(|| core().with_detail(Detail::MetadataOnly)),
@@ -63,8 +64,12 @@ fn add(index: &mut KindIndex, kind: Kind, raw: &Raw, detail: Detail) {
         .and_then(|object| Node::new(kind, &object, detail))
     {
         Some(neighbour) => index.insert(neighbour),
-        None => index.remove(raw.namespace().unwrap_or_default(), raw.name()),
+        None => index.remove(&key_of(kind, raw)),
     }
+}
+
+fn key_of(kind: Kind, raw: &Raw) -> Key {
+    Key::new(kind, raw.namespace().unwrap_or_default(), raw.name())
 }
 
 pub async fn read_crds(cluster: &Cluster, snapshot: &mut Snapshot) -> Result<(), ClusterError> {
@@ -247,9 +252,7 @@ async fn follow_kind(kind: Kind, source: Collection, publisher: Publisher) {
             edit(&mut |index| *index = std::mem::take(&mut listed));
         }
         Change::Written(raw) => edit(&mut |index| add(index, kind, &raw, detail)),
-        Change::Deleted(raw) => {
-            edit(&mut |index| index.remove(raw.namespace().unwrap_or_default(), raw.name()))
-        }
+        Change::Deleted(raw) => edit(&mut |index| index.remove(&key_of(kind, &raw))),
         Change::Lost => edit(&mut |index| go_stale(&mut index.coverage)),
     };
     source.watch(take).await;

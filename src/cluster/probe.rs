@@ -92,7 +92,8 @@ impl Probe {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::rules::testing::Scene;
+    use crate::engine::review::Request;
+    use crate::engine::testing::snapshot;
 
     #[test]
     fn each_probe_trips_its_rule() {
@@ -105,11 +106,9 @@ mod tests {
                 "kind": kind.name(),
                 "spec": yaml::parse(spec).unwrap(),
             });
+            let review = snapshot("", Default::default()).review(Request::new(&object));
             assert!(
-                Scene::new(&object.to_string())
-                    .findings()
-                    .iter()
-                    .any(|finding| finding.rule == rule),
+                review.findings.iter().any(|finding| finding.rule == rule),
                 "{rule}"
             );
         }

@@ -14,8 +14,8 @@ use crate::engine::model::cursor::Cursor;
 use crate::engine::model::kind::Gvk;
 use crate::engine::model::path::FieldPath;
 use crate::engine::old_versions::Standing;
-use crate::engine::review::Snapshot;
 use crate::engine::schema::{Crd, CrdVersion, unknown_fields};
+use crate::engine::snapshot::Snapshot;
 
 /// Tries for an object that someone else keeps writing.
 const ATTEMPTS: usize = 5;

@@ -1,38 +1,25 @@
 //! Runs every check on one object.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 
 use serde_json::Value;
 
 use crate::engine::alias::{deprecation, fields};
-use crate::engine::enforcement::{Enforcement, Origin};
-use crate::engine::graph::Graph;
-use crate::engine::model::Shape;
+use crate::engine::enforcement::Origin;
+use crate::engine::graph::{Detail, Node};
 use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::{Finding, printable, shortened};
 use crate::engine::model::kind::{Gvk, Kind};
-use crate::engine::model::limits;
-use crate::engine::model::path::{FieldPath, Segment};
-use crate::engine::model::rule::covers;
-use crate::engine::rules::{self, Subject};
-use crate::engine::schema::table::{IDENTITY, REQUIRED, TYPE};
-use crate::engine::schema::{self, Catalog, CrdSet, Source};
-use crate::engine::table;
-use crate::engine::upgrade;
+use crate::engine::model::path::FieldPath;
+use crate::engine::model::{Shape, limits};
+use crate::engine::rules::{self, Linked, Outcome, Subject};
+use crate::engine::schema::table::{IDENTITY, NOT_CHECKED, REQUIRED, TYPE};
+use crate::engine::schema::{self, Source};
+use crate::engine::snapshot::Snapshot;
 use crate::engine::variant::{self, Variant};
-
-/// Everything that a review reads besides the object. It never changes: a watch publishes a new one.
-#[derive(Clone)]
-pub struct Snapshot {
-    pub catalog: Arc<Catalog>,
-    pub next_crds: Option<Arc<CrdSet>>,
-    pub graph: Graph,
-    pub enforcement: Arc<Enforcement>,
-}
+use crate::engine::{impact, table, updates, upgrade};
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -57,6 +44,10 @@ impl<'a> Request<'a> {
             sent_as: None,
             listed_as: None,
         }
+    }
+
+    fn is_admission(&self) -> bool {
+        matches!(self.origin, Origin::Admission { .. })
     }
 }
 
@@ -84,10 +75,62 @@ impl Review {
         }
         self
     }
+
+    fn take(&mut self, outcome: Outcome<Finding>) {
+        self.findings.extend(outcome.found);
+        self.omitted += outcome
+            .dropped
+            .iter()
+            .map(|(_, count)| count)
+            .sum::<usize>();
+        self.crashed.extend(outcome.crashed);
+    }
 }
 
 impl Snapshot {
     pub fn review(&self, request: Request<'_>) -> Review {
+        self.review_within(request, &Budget::default())
+    }
+
+    /// Only what the controller rules say of an object, and what it breaks. This is for Kubernetes'
+    /// own kinds, which the API server has validated.
+    pub fn review_effects(&self, request: Request<'_>) -> Review {
+        let mut review = Review::default();
+        if let Some(kind) = Kind::of(request.object) {
+            self.run_on_graph(kind, request, &Budget::default(), &mut review);
+        }
+        self.enforced(review, request.object, request.origin)
+    }
+
+    /// What deleting a stored object breaks.
+    pub fn review_delete(&self, stored: &Value, origin: Origin<'_>) -> Review {
+        let mut review = Review::default();
+        if let Some(node) = Kind::of(stored).and_then(|kind| Node::new(kind, stored, Detail::Whole))
+        {
+            review.take(impact::of_delete(self, &node, origin));
+        }
+        self.enforced(review, stored, origin)
+    }
+
+    /// Only the old versions that a stored object of any kind carries.
+    pub fn review_stored_versions(&self, object: &Value) -> Review {
+        let review = Review {
+            findings: self.check_stored(object),
+            ..Review::default()
+        };
+        self.enforced(review, object, Origin::Stored)
+    }
+
+    fn enforced(&self, mut review: Review, object: &Value, origin: Origin<'_>) -> Review {
+        self.enforcement
+            .apply(&mut review.findings, Cursor::new(object), origin);
+        if review.findings.is_empty() {
+            review.omitted = 0;
+        }
+        review.finish()
+    }
+
+    fn review_within(&self, request: Request<'_>, budget: &Budget) -> Review {
         let Some(written) = Gvk::of(request.object) else {
             return Review {
                 findings: vec![not_an_object(request.object)],
@@ -96,19 +139,20 @@ impl Snapshot {
         };
         let (gvk, variant) = variant::resolve(&self.catalog, written);
         let mut review = match variant {
-            Variant::Plain => self.review_object(gvk, request),
+            Variant::Plain => self.review_object(gvk, request, budget),
             Variant::Patch => self.review_object(
                 gvk,
                 Request {
                     shape: Shape::Patch,
                     ..request
                 },
+                budget,
             ),
-            Variant::List => self.review_list(request),
+            Variant::List => self.review_list(request, budget),
         };
-        if let Some(promised) = request
-            .listed_as
-            .filter(|promised| *promised != gvk.kind && *promised != written.kind)
+        if let Some(promised) = request.listed_as
+            && promised != gvk.kind
+            && promised != written.kind
         {
             let message = format!(
                 "an item of a {promised}List must be a {promised}; use kind: List to mix kinds"
@@ -117,270 +161,217 @@ impl Snapshot {
                 .findings
                 .push(TYPE.finding(FieldPath::of(&["kind"]), message));
         }
-        if variant != Variant::List {
-            self.enforcement.apply(
-                &mut review.findings,
-                Cursor::new(request.object),
-                request.origin,
-            );
+        match variant {
+            // Each item was held to the configuration by its own namespace and annotations.
+            Variant::List => review.finish(),
+            Variant::Plain | Variant::Patch => {
+                self.enforced(review, request.object, request.origin)
+            }
         }
-        review.finish()
     }
 
-    /// Only the old versions that a stored object of any kind carries.
-    pub fn review_stored_versions(&self, object: &Value) -> Review {
-        let mut findings = self.check_stored(object);
-        self.enforcement
-            .apply(&mut findings, Cursor::new(object), Origin::Stored);
-        Review {
-            findings,
-            ..Review::default()
-        }
-        .finish()
-    }
-
-    fn review_list(&self, request: Request<'_>) -> Review {
-        let path = FieldPath::of(&["items"]);
+    fn review_list(&self, request: Request<'_>, budget: &Budget) -> Review {
+        let items = FieldPath::of(&["items"]);
         let mut review = Review::default();
         let Some(list) = variant::take_items(&mut request.object.clone()) else {
-            let message = format!(
-                "a List needs a list of items, with Lists nested at most {} deep",
-                limits::LIST_NESTING
-            );
-            review.findings.push(REQUIRED.finding(path, message));
-            self.enforcement.apply(
-                &mut review.findings,
-                Cursor::new(request.object),
-                request.origin,
-            );
-            return review;
+            let most = limits::LIST_NESTING;
+            let message =
+                format!("a List needs a list of items, with Lists nested at most {most} deep");
+            review.findings.push(REQUIRED.finding(items, message));
+            return self.enforced(review, request.object, request.origin);
         };
+        let listed_as = list.item_kind.as_deref();
         for (index, object) in list.items.iter().enumerate() {
-            let item = self.review(Request {
-                object,
-                old: None,
-                sent_as: None,
-                listed_as: list.item_kind.as_deref(),
-                ..request
-            });
-            let within = |finding: Finding| Finding {
-                path: path.clone().index(index).join(&finding.path),
-                ..finding
-            };
-            review
-                .findings
-                .extend(item.findings.into_iter().map(within));
+            let item = self.review_within(
+                Request {
+                    object,
+                    old: None,
+                    sent_as: None,
+                    listed_as,
+                    ..request
+                },
+                budget,
+            );
+            for finding in item.findings {
+                let path = items.clone().index(index).join(&finding.path);
+                review.findings.push(Finding { path, ..finding });
+            }
             review.omitted += item.omitted;
             review.crashed.extend(item.crashed);
+            if review.findings.len() > limits::NOTES_PER_RULE {
+                review = review.finish();
+            }
         }
         review
     }
 
-    fn review_object(&self, gvk: Gvk<'_>, request: Request<'_>) -> Review {
-        let Request {
-            object,
-            old,
-            shape,
-            origin,
-            ..
-        } = request;
-        let Enforcement {
-            aliases,
-            runs_schema,
-            ..
-        } = &*self.enforcement;
+    fn review_object(&self, gvk: Gvk<'_>, request: Request<'_>, budget: &Budget) -> Review {
         let mut review = Review::default();
-        let budget = Budget::default();
-        let is_admission = matches!(origin, Origin::Admission { .. });
-
-        let by_schema = catch_unwind(AssertUnwindSafe(|| {
-            let mut findings = Vec::new();
-            if *runs_schema || self.next_crds.is_some() {
-                findings = schema::judge(&self.catalog, gvk, object, old, shape, &budget);
-            }
-            let coming = self
-                .next_crds
-                .as_ref()
-                .map(|next| upgrade::check(next, aliases, gvk, object, shape, &findings, &budget));
-            findings.extend(coming.into_iter().flatten().map(|finding| {
-                if is_admission {
-                    finding.doubted()
-                } else {
-                    finding
-                }
-            }));
-            findings
-        }));
-        match by_schema {
+        match catch_unwind(AssertUnwindSafe(|| {
+            self.check_schemas(gvk, request, budget)
+        })) {
             Ok(findings) => review.findings = findings,
             Err(_) => review.crashed.push("schema"),
         }
+        review.findings.extend(self.check_versions(gvk, request));
+
+        let kind = Kind::find(gvk.group, gvk.kind);
+        let object = self.as_admitted(gvk, request.object, request);
+        let old = request.old.map(|old| self.as_admitted(gvk, old, request));
+        let admitted = Request {
+            object: &object,
+            old: old.as_deref(),
+            ..request
+        };
+        if let Some(old) = admitted.old.filter(|_| request.is_admission()) {
+            review.findings = updates::excuse_unchanged_content(review.findings, &object, old);
+        }
+        if let Some(kind) = kind {
+            self.run_on_graph(kind, admitted, budget, &mut review);
+        }
+        if budget.ran_out()
+            && !review
+                .findings
+                .iter()
+                .any(|finding| finding.rule == NOT_CHECKED.id)
+        {
+            let message =
+                "the checks of this object reached their memory limit, so it may have more faults";
+            review
+                .findings
+                .push(NOT_CHECKED.finding(FieldPath::default(), message).doubted());
+        }
+
+        review.schema = self.catalog.get(gvk.group, gvk.kind).map(|crd| crd.source);
+        let has_rules = kind.is_some_and(|kind| !table::checks_of(kind).is_empty());
+        review.skipped = review.schema.is_none() && review.findings.is_empty() && !has_rules;
+        review
+    }
+
+    /// The verdict of the CRD in force, and of the coming one.
+    fn check_schemas(&self, gvk: Gvk<'_>, request: Request<'_>, budget: &Budget) -> Vec<Finding> {
+        let Request {
+            object, old, shape, ..
+        } = request;
+        if !self.enforcement.runs_schema && self.next_crds.is_none() {
+            return Vec::new();
+        }
+        let mut findings = schema::judge(&self.catalog, gvk, object, old, shape, budget);
+        if let Some(next) = &self.next_crds {
+            let aliases = &self.enforcement.aliases;
+            for finding in upgrade::check(next, aliases, gvk, object, shape, &findings, budget) {
+                // The write works today.
+                findings.push(if request.is_admission() {
+                    finding.doubted()
+                } else {
+                    finding
+                });
+            }
+        }
+        findings
+    }
+
+    fn check_versions(&self, gvk: Gvk<'_>, request: Request<'_>) -> Vec<Finding> {
+        let aliases = &self.enforcement.aliases;
         let sent = request
             .sent_as
             .filter(|sent| sent.kind == gvk.kind)
             .unwrap_or(gvk);
-        review
-            .findings
-            .extend(deprecation::check(aliases, &self.catalog, sent));
-        review
-            .findings
-            .extend(fields::check(aliases, &self.catalog, gvk, object));
-        if matches!(origin, Origin::Stored) {
-            review.findings.extend(self.check_stored(object));
+        let mut findings = Vec::new();
+        findings.extend(deprecation::check(aliases, &self.catalog, sent));
+        findings.extend(fields::check(aliases, &self.catalog, gvk, request.object));
+        if matches!(request.origin, Origin::Stored) {
+            findings.extend(self.check_stored(request.object));
         }
-
-        let kind = Kind::find(gvk.group, gvk.kind);
-        if let Some(kind) = kind {
-            // In the webhook the API server has done this already.
-            let admitted = |object| {
-                if is_admission {
-                    Cow::Borrowed(object)
-                } else {
-                    schema::as_admitted(&self.catalog, gvk, object, Shape::Whole)
-                }
-            };
-            let object = if shape == Shape::Whole {
-                admitted(object)
-            } else {
-                Cow::Borrowed(object)
-            };
-            let old = old.map(admitted);
-            let request = Request {
-                object: &object,
-                old: old.as_deref(),
-                ..request
-            };
-            self.run_controller_rules(kind, request, &budget, &mut review);
-        }
-        if let Some(old) = old
-            .filter(|old| is_admission && !review.findings.is_empty() && same_content(object, old))
-        {
-            // What is left of the schema's errors is what the API server does not ratchet either. Even those
-            // must not keep a finalizer in place, in case our schema is the stale one.
-            let finalizers = |object| {
-                Cursor::new(object)
-                    .at(&["metadata", "finalizers"])
-                    .items()
-                    .len()
-            };
-            let releases = finalizers(object) < finalizers(old);
-            let excuse = |f: Finding| {
-                if releases || !covers("schema", f.rule) {
-                    f.doubted()
-                } else {
-                    f
-                }
-            };
-            review.findings = review.findings.into_iter().map(excuse).collect();
-        }
-        review.schema = self.catalog.get(gvk.group, gvk.kind).map(|crd| crd.source);
-        review.skipped = review.schema.is_none()
-            && review.findings.is_empty()
-            && kind.is_none_or(|kind| table::checks_of(kind).is_empty());
-        review
+        findings
     }
 
-    fn run_controller_rules(
+    /// Rules must see a file as they would see it in the webhook, with the CRD's defaults.
+    fn as_admitted<'a>(
         &self,
-        kind: Kind,
+        gvk: Gvk<'_>,
+        object: &'a Value,
         request: Request<'_>,
-        budget: &Budget,
-        review: &mut Review,
-    ) {
-        let Request {
-            object, old, shape, ..
-        } = request;
-        let run = |root, old| {
-            let subject = Subject::new(
-                kind,
-                root,
-                old,
-                &self.graph,
-                &self.enforcement.settings,
-                budget,
-            );
-            let checks = table::checks_of(kind).iter().copied();
-            rules::run(
-                checks.filter(|check| self.enforcement.is_on(check.rule.id)),
-                &subject,
-            )
-        };
-        let mut outcome = run(shape.cursor(object), old.map(Cursor::new));
-        if let Some(old) = old.filter(|_| outcome.findings.iter().any(|finding| !finding.doubtful))
-        {
-            outcome.findings = excuse_stored(
-                outcome.findings,
-                object,
-                &run(Cursor::new(old), None).findings,
-                old,
-            );
+    ) -> Cow<'a, Value> {
+        let has_rules = Kind::find(gvk.group, gvk.kind).is_some();
+        if has_rules && matches!(request.origin, Origin::File) && request.shape == Shape::Whole {
+            schema::as_admitted(&self.catalog, gvk, object, Shape::Whole)
+        } else {
+            Cow::Borrowed(object)
         }
-        review.findings.extend(outcome.findings);
-        review.crashed.extend(outcome.crashed);
     }
-}
 
-/// An update is refused only for faults that it brings in. They are compared by rule and offending value,
-/// since inserting an item moves every later index.
-fn excuse_stored(
-    findings: Vec<Finding>,
-    object: &Value,
-    stored: &[Finding],
-    old: &Value,
-) -> Vec<Finding> {
-    let mut allowance = HashMap::<_, usize>::new();
-    for finding in stored.iter().filter(|finding| !finding.doubtful) {
-        *allowance.entry(offence(finding, old)).or_default() += 1;
-    }
-    let excuse = |finding: Finding| match allowance.get_mut(&offence(&finding, object)) {
-        Some(left) if *left > 0 && !finding.doubtful => {
-            *left -= 1;
-            if finding.is_error() {
-                finding.already_stored()
-            } else {
-                finding.doubted()
+    /// The controller rules, then what the change breaks.
+    fn run_on_graph(&self, kind: Kind, request: Request<'_>, budget: &Budget, review: &mut Review) {
+        let root = request.shape.cursor(request.object);
+        let old = request
+            .old
+            .map(|old| (old, Node::read(kind, Cursor::new(old), Detail::Whole)));
+        let mut node = Node::read(kind, root, Detail::Whole);
+        if node.created.is_none() {
+            let stored = old
+                .as_ref()
+                .map(|(_, node)| node)
+                .or_else(|| self.graph.former()?.get(&node.key).found());
+            node.created = stored.and_then(|stored| stored.created.clone());
+        }
+
+        let mut outcome = self.run_rules(&node, root, request.old, budget);
+        if let Some((old, old_node)) = &old {
+            if outcome.found.iter().any(|finding| !finding.doubtful) {
+                let stored = self.run_rules(old_node, Cursor::new(old), None, budget);
+                outcome.found = updates::excuse_stored(outcome.found, request.object, &stored, old);
+                // Past the budget a finding has no path, so it cannot be compared.
+                if budget.ran_out() {
+                    outcome.found = outcome.found.into_iter().map(Finding::doubted).collect();
+                }
+            }
+            if request.is_admission() {
+                outcome.found =
+                    updates::excuse_unchanged_content(outcome.found, request.object, old);
             }
         }
-        _ => finding,
-    };
-    findings.into_iter().map(excuse).collect()
-}
+        review.take(outcome);
 
-/// The rule, the field's name and its value. The name tells a bad key, or a missing field, from another.
-fn offence<'a>(
-    finding: &Finding,
-    object: &'a Value,
-) -> (&'static str, Option<Segment>, Option<&'a Value>) {
-    let name = finding
-        .path
-        .0
-        .last()
-        .filter(|last| matches!(last, Segment::Field(_)));
-    (finding.rule, name.cloned(), finding.path.resolve(object))
-}
-
-/// Whether `spec`, `specs` and any other top-level content are unchanged.
-fn same_content(object: &Value, old: &Value) -> bool {
-    fn content(object: &Value) -> impl Iterator<Item = (&str, Option<&Value>)> {
-        let fields = Cursor::new(object)
-            .entries()
-            .map(|(name, field)| (name, field.value()));
-        fields.filter(|(name, _)| !matches!(*name, "apiVersion" | "kind" | "metadata" | "status"))
+        if request.shape == Shape::Whole {
+            let write = impact::Write {
+                node: &node,
+                object: request.object,
+                old: old.as_ref().map(|(old, node)| (*old, node)),
+                origin: request.origin,
+            };
+            review.take(impact::of_write(self, write, &review.findings));
+        }
     }
-    content(object).eq(content(old))
+
+    fn run_rules(
+        &self,
+        node: &Node,
+        root: Cursor<'_>,
+        old: Option<&Value>,
+        budget: &Budget,
+    ) -> Outcome<Finding> {
+        let linked = Linked::new(self.world(), node);
+        let subject = Subject::new(root, old.map(Cursor::new), linked, budget);
+        let checks = table::checks_of(node.kind()).iter().copied();
+        rules::run(
+            checks.filter(|check| self.enforcement.is_on(check.rule.id)),
+            &subject,
+        )
+    }
 }
 
 fn not_an_object(document: &Value) -> Finding {
     let lacks = |field: &&str| {
-        document
+        Cursor::new(document)
             .get(field)
-            .and_then(Value::as_str)
+            .str()
             .is_none_or(str::is_empty)
     };
     let missing: Vec<_> = ["apiVersion", "kind"].into_iter().filter(lacks).collect();
-    let message = format!(
-        "this is not a Kubernetes object: it has no {}",
-        missing.join(" and no ")
-    );
-    IDENTITY.finding(FieldPath::default(), message)
+    let missing = missing.join(" and no ");
+    IDENTITY.finding(
+        FieldPath::default(),
+        format!("this is not a Kubernetes object: it has no {missing}"),
+    )
 }

@@ -6,8 +6,7 @@ use std::sync::LazyLock;
 use crate::engine::alias::{deprecation, fields};
 use crate::engine::model::kind::Kind;
 use crate::engine::model::rule::Rule;
-use crate::engine::old_versions;
-use crate::engine::rules::{Check, cilium, envoy, gateway, lb};
+use crate::engine::rules::{Check, cilium, envoy, gateway, impact, lb, old_versions};
 use crate::engine::schema;
 use crate::engine::upgrade;
 
@@ -20,9 +19,11 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
         upgrade::RULES,
     ];
     let of_any_kind = of_any_kind.concat();
-    of_any_kind
+    let mut of_controllers: Vec<_> = checks().map(|check| check.rule).collect();
+    of_controllers.dedup_by_key(|rule| rule.id);
+    [of_any_kind, of_controllers, impact::RULES.to_vec()]
+        .concat()
         .into_iter()
-        .chain(checks().map(|check| check.rule))
 }
 
 /// The rules about what controllers do, each with its function.

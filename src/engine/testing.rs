@@ -7,9 +7,9 @@ use serde_json::Value;
 use crate::engine::enforcement::Enforcement;
 use crate::engine::graph::Graph;
 use crate::engine::model::finding::Finding;
-use crate::engine::review::Snapshot;
 use crate::engine::schema::{Catalog, Crd, CrdSet, Source};
 use crate::engine::settings::Settings;
+use crate::engine::snapshot::Snapshot;
 use crate::engine::yaml;
 
 pub fn parse(text: &str) -> Value {

@@ -17,13 +17,14 @@ use crate::engine::graph::{Detail, Graph, Node};
 use crate::engine::model::Shape;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::lookup::Coverage;
-use crate::engine::review::{Request, Snapshot};
+use crate::engine::review::Request;
 use crate::engine::rules::{format_string, go_regexp};
 use crate::engine::schema::Pattern;
 use crate::engine::settings::Settings;
+use crate::engine::snapshot::Snapshot;
 use crate::manifest::{self, Parsed, Source};
 use crate::report::{self, Format};
-use crate::webhook::{Route, Webhook};
+use crate::webhook::{Route, Thread, Webhook};
 
 static BUILT_IN: LazyLock<Snapshot> = LazyLock::new(|| Snapshot {
     catalog: Arc::default(),
@@ -187,7 +188,7 @@ fn admit(snapshot: Snapshot, body: &[u8]) {
     assert!(WEBHOOK.is_some());
     for answer in Route::ALL
         .into_iter()
-        .filter_map(|route| WEBHOOK.as_ref()?.admit(route, body).ok())
+        .filter_map(|route| WEBHOOK.as_ref()?.admit(route, body, Thread::Own).ok()?)
     {
         let answer: Value = serde_json::from_slice(&answer.body).unwrap_or_default();
         assert!(

@@ -39,14 +39,7 @@ struct Finding<'a> {
     line: Option<usize>,
     column: Option<usize>,
     message: &'a str,
-    related: Vec<Related<'a>>,
-}
-
-#[derive(Serialize)]
-struct Related<'a> {
-    kind: &'a str,
-    namespace: Option<&'a str>,
-    name: &'a str,
+    related: &'a [Key],
 }
 
 pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
@@ -81,14 +74,6 @@ fn finding(
         line: position.map(|position| position.line),
         column: position.map(|position| position.column),
         message: &finding.message,
-        related: finding.related.iter().map(related).collect(),
-    }
-}
-
-fn related(key: &Key) -> Related<'_> {
-    Related {
-        kind: key.kind.name(),
-        namespace: Some(key.namespace.as_str()).filter(|namespace| !namespace.is_empty()),
-        name: &key.name,
+        related: &finding.related,
     }
 }

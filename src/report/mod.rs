@@ -1,5 +1,6 @@
 //! What a run found, and a file for each way to print it.
 
+pub mod drawing;
 mod github;
 mod json;
 mod junit;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Webhook;
-use super::intake::Rejection;
+use super::intake::{Rejection, Thread};
 use super::metrics::Outcome;
 use super::wire::{Operation, Request, Response};
 use crate::engine::alias::deprecation;
@@ -14,22 +14,25 @@ use crate::engine::model::finding::shortened;
 use crate::engine::model::json;
 use crate::engine::model::kind::{Gvk, Kind};
 use crate::engine::model::limits::NESTING;
-use crate::engine::review::{self, Snapshot};
+use crate::engine::review::{self, Review};
 use crate::engine::schema::table::NOT_CHECKED;
+use crate::engine::snapshot::Snapshot;
 use crate::engine::variant;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Route {
     Validate,
     ValidatePatch,
+    ValidateImpact,
     Mutate,
     MutateManagedFields,
 }
 
 impl Route {
-    pub const ALL: [Self; 4] = [
+    pub const ALL: [Self; 5] = [
         Self::Validate,
         Self::ValidatePatch,
+        Self::ValidateImpact,
         Self::Mutate,
         Self::MutateManagedFields,
     ];
@@ -38,6 +41,7 @@ impl Route {
         match self {
             Self::Validate => "/validate",
             Self::ValidatePatch => "/validate/patch",
+            Self::ValidateImpact => "/validate/impact",
             Self::Mutate => "/mutate",
             Self::MutateManagedFields => "/mutate/managed-fields",
         }
@@ -58,12 +62,21 @@ pub struct Answer {
 }
 
 impl Webhook {
-    pub fn admit(&self, route: Route, body: &[u8]) -> Result<Answer, Rejection> {
+    /// `None` when the review may take too long for a network thread.
+    pub fn admit(
+        &self,
+        route: Route,
+        body: &[u8],
+        thread: Thread,
+    ) -> Result<Option<Answer>, Rejection> {
         let cut = json::cut_to_limit(body);
         let mut request = Request::parse(cut.as_deref().unwrap_or(body))
             .map_err(|cause| Rejection::NotAReview(shortened(&cause, 300)))?;
         if !route.mutates() {
             request.complete_object();
+        }
+        if thread == Thread::Network && !route.mutates() && may_have_many_dependants(&request) {
+            return Ok(None);
         }
         let snapshot = self.snapshot.load_full();
         let kind = known_kind(&snapshot, &request).unwrap_or(OTHER_KIND);
@@ -71,20 +84,32 @@ impl Webhook {
             self.note_old_version(&snapshot, &request);
         }
         let (response, outcome) = match route {
+            Route::ValidateImpact if request.is_delete() && cut.is_none() => self.answer(
+                &request,
+                &snapshot.review_delete(&request.old_object, origin(&request)),
+            ),
             _ if !request.is_write() => (Response::allow(&request), Outcome::Skipped),
             _ if cut.is_some() => too_deep(route, &request),
-            Route::Validate => self.validate(&snapshot, &request, Shape::Whole),
-            Route::ValidatePatch => self.validate(&snapshot, &request, Shape::Patch),
+            Route::Validate => {
+                self.answer(&request, &snapshot.review(write(&request, Shape::Whole)))
+            }
+            Route::ValidatePatch => {
+                self.answer(&request, &snapshot.review(write(&request, Shape::Patch)))
+            }
+            Route::ValidateImpact => self.answer(
+                &request,
+                &snapshot.review_effects(write(&request, Shape::Whole)),
+            ),
             Route::Mutate => self.mutate(&snapshot, &request, kind, Reach::Everything),
             Route::MutateManagedFields => {
                 self.mutate(&snapshot, &request, kind, Reach::ManagedFields)
             }
         };
-        Ok(Answer {
+        Ok(Some(Answer {
             body: response.to_bytes(),
             kind: kind.to_owned(),
             outcome,
-        })
+        }))
     }
 
     /// Once `managedFields` are rewritten, only this shows that a client still sends an old
@@ -110,23 +135,8 @@ impl Webhook {
         );
     }
 
-    fn validate<'a>(
-        &self,
-        snapshot: &Snapshot,
-        request: &'a Request<'_>,
-        shape: Shape,
-    ) -> (Response<'a>, Outcome) {
-        let review = snapshot.review(review::Request {
-            old: Some(&request.old_object)
-                .filter(|old| old.is_object() && request.operation == Operation::Update),
-            shape,
-            origin: Origin::Admission {
-                user: request.user(),
-            },
-            sent_as: request.sent_as(),
-            ..review::Request::new(&request.object)
-        });
-        self.metrics.count_review(&review);
+    fn answer<'a>(&self, request: &'a Request<'_>, review: &Review) -> (Response<'a>, Outcome) {
+        self.metrics.count_review(review);
         let outcome = match review.findings.first() {
             Some(worst) if worst.is_error() => Outcome::Denied,
             Some(_) => Outcome::Warned,
@@ -145,7 +155,7 @@ impl Webhook {
             .crashed
             .iter()
             .for_each(|rule| tracing::error!(rule, "a rule failed and was skipped"));
-        (Response::of_review(request, &review), outcome)
+        (Response::of_review(request, review), outcome)
     }
 
     fn mutate<'a>(
@@ -180,6 +190,31 @@ impl Webhook {
                 (Response::warn(request, &warning), Outcome::Warned)
             }
         }
+    }
+}
+
+/// Thousands of routes can hang on a small Gateway or Service, and next to nothing on a route.
+fn may_have_many_dependants(request: &Request<'_>) -> bool {
+    let kind = request
+        .gvk()
+        .and_then(|gvk| Kind::find(gvk.group, gvk.kind));
+    kind.is_some_and(|kind| !kind.is_route())
+}
+
+fn origin<'a>(request: &'a Request<'_>) -> Origin<'a> {
+    Origin::Admission {
+        user: request.user(),
+    }
+}
+
+fn write<'a>(request: &'a Request<'_>, shape: Shape) -> review::Request<'a> {
+    let is_update = request.operation == Operation::Update && request.old_object.is_object();
+    review::Request {
+        old: is_update.then_some(&request.old_object),
+        shape,
+        origin: origin(request),
+        sent_as: request.sent_as(),
+        ..review::Request::new(&request.object)
     }
 }
 

@@ -43,7 +43,8 @@ pub enum Rejection {
     TooManyValues,
     #[error("overloaded: the limit of {QUEUED_REVIEWS} concurrent reviews is reached")]
     TooManyReviews,
-    #[error("overloaded: the limit of {} MiB of large bodies at once is reached", BUFFERED_BYTES >> 20)]
+    #[error("overloaded: the limit of {} MiB of large bodies at once is \
+        reached", BUFFERED_BYTES >> 20)]
     TooManyBytes,
     #[error("the review missed its deadline of {0:?}, which comes from the caller's timeout")]
     Deadline(Duration),
@@ -77,6 +78,14 @@ pub fn time_allowed(query: Option<&str>) -> Duration {
     timeout.unwrap_or(DEFAULT_TIMEOUT).min(LONGEST_TIMEOUT) * 9 / 10
 }
 
+/// Where a review runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Thread {
+    /// Other requests wait behind it.
+    Network,
+    Own,
+}
+
 pub struct Intake {
     pub bytes: Arc<Semaphore>,
     pub queue: Arc<Semaphore>,
@@ -98,16 +107,19 @@ impl Default for Intake {
 }
 
 impl Intake {
-    /// Reads the body and runs `review` on it, where it holds up no smaller one.
+    /// Reads the body and runs `review` on it, where it holds up no quicker one. A small body is
+    /// tried on this thread first, and `review` answers `None` there if it may take long.
     pub async fn run<T: Send + 'static>(
         &self,
         body: Body,
-        review: impl FnOnce(&[u8]) -> Result<T, Rejection> + Send + 'static,
+        review: impl Fn(&[u8], Thread) -> Result<Option<T>, Rejection> + Send + 'static,
     ) -> Result<T, Rejection> {
         let (bytes, buffered) = self.read(body).await?;
         if bytes.len() <= SMALL_BYTES {
-            return catch_unwind(AssertUnwindSafe(|| review(&bytes)))
-                .map_err(|_| Rejection::Crashed)?;
+            let attempt = catch_unwind(AssertUnwindSafe(|| review(&bytes, Thread::Network)));
+            if let Some(answer) = attempt.map_err(|_| Rejection::Crashed)?? {
+                return Ok(answer);
+            }
         }
         let queued = self
             .queue
@@ -126,7 +138,7 @@ impl Intake {
             if bytes.len() > VALUES && json::measure(&bytes).values > VALUES {
                 return Err(Rejection::TooManyValues);
             }
-            review(&bytes)
+            review(&bytes, Thread::Own)?.ok_or(Rejection::Crashed)
         });
         task.await.map_err(|_| Rejection::Crashed)?
     }

@@ -11,7 +11,8 @@ use prometheus::{
 use super::admit::Route;
 use super::intake::Rejection;
 use crate::engine::model::lookup::Coverage;
-use crate::engine::review::{Review, Snapshot};
+use crate::engine::review::Review;
+use crate::engine::snapshot::Snapshot;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {

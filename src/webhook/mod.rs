@@ -16,12 +16,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use arc_swap::ArcSwap;
 
-#[cfg(fuzzing)]
-pub use self::admit::Route;
 pub use self::server::{Listeners, serve};
 pub use self::tls::{CertificateFiles, Certificates};
+#[cfg(fuzzing)]
+pub use self::{admit::Route, intake::Thread};
 use crate::engine::model::lookup::Coverage;
-use crate::engine::review::Snapshot;
+use crate::engine::snapshot::Snapshot;
 
 /// What every request shares.
 pub struct Webhook {

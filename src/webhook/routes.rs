@@ -35,7 +35,9 @@ async fn handle(webhook: Arc<Webhook>, route: Route, request: Request) -> Respon
     let reviewer = webhook.clone();
     let review = webhook
         .intake
-        .run(request.into_body(), move |body| reviewer.admit(route, body));
+        .run(request.into_body(), move |body, thread| {
+            reviewer.admit(route, body, thread)
+        });
     let answer = tokio::time::timeout_at(start + allowed, review).await;
     let elapsed = start.elapsed();
     // A small review does not yield, so it can finish late without the timer noticing.

@@ -113,15 +113,36 @@ impl<'a> Request<'a> {
         Ok(request)
     }
 
-    /// A create or update of the object itself. Everything else is always allowed.
+    /// A create or update of the object itself.
     pub fn is_write(&self) -> bool {
-        matches!(self.operation, Operation::Create | Operation::Update)
-            && self.sub_resource.as_ref().is_none_or(String::is_empty)
+        matches!(self.operation, Operation::Create | Operation::Update) && self.is_of_whole_object()
+    }
+
+    pub fn is_delete(&self) -> bool {
+        self.operation == Operation::Delete && self.is_of_whole_object()
+    }
+
+    fn is_of_whole_object(&self) -> bool {
+        self.sub_resource.as_ref().is_none_or(String::is_empty)
+    }
+
+    /// The object that is written, or else the one that is deleted.
+    fn subject(&self) -> &Value {
+        if self.is_delete() {
+            &self.old_object
+        } else {
+            &self.object
+        }
     }
 
     /// Gives the object the type and namespace that only the request states.
     pub fn complete_object(&mut self) {
-        let Value::Object(fields) = &mut self.object else {
+        let subject = if self.is_delete() {
+            &mut self.old_object
+        } else {
+            &mut self.object
+        };
+        let Value::Object(fields) = subject else {
             return;
         };
         if let Some(gvk) = self
@@ -144,7 +165,7 @@ impl<'a> Request<'a> {
     }
 
     pub fn gvk(&self) -> Option<Gvk<'_>> {
-        Gvk::of(&self.object).or_else(|| self.kind.as_ref().map(TypeName::gvk))
+        Gvk::of(self.subject()).or_else(|| self.kind.as_ref().map(TypeName::gvk))
     }
 
     pub fn sent_as(&self) -> Option<Gvk<'_>> {
@@ -164,7 +185,7 @@ impl<'a> Request<'a> {
     }
 
     pub fn metadata(&self, field: &'static str) -> &str {
-        Cursor::new(&self.object)
+        Cursor::new(self.subject())
             .at(&["metadata", field])
             .str()
             .unwrap_or_default()

@@ -5,6 +5,8 @@ mod aliases;
 mod check;
 mod crds;
 mod docs;
+mod impact;
+mod layout;
 mod migrate;
 mod released;
 mod reports;

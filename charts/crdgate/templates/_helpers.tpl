@@ -67,29 +67,74 @@ readOnlyRootFilesystem: true
 capabilities: {drop: [ALL]}
 {{- end -}}
 
-{{/* What both hooks share. There is no caBundle: crdgate or cert-manager keeps it, and a GitOps tool would fight them. */}}
-{{- define "crdgate.hook" -}}
-{{- $hook := .root.Values.webhook -}}
-{{- $cilium := printf "system:serviceaccount:%s:" $hook.ciliumNamespace -}}
+{{/* What all hooks share. There is no caBundle: crdgate or cert-manager keeps it, and a GitOps tool would fight them. */}}
+{{- define "crdgate.call" -}}
 admissionReviewVersions: [v1]
 sideEffects: None
 matchPolicy: Equivalent
-timeoutSeconds: {{ $hook.timeoutSeconds }}
 clientConfig:
   service:
     name: {{ include "crdgate.name" .root }}
     namespace: {{ .root.Release.Namespace | quote }}
     port: {{ .root.Values.service.port }}
     path: {{ .path }}
+{{- end -}}
+
+{{- define "crdgate.notABypassUser" -}}
+{{- $cilium := printf "system:serviceaccount:%s:" .Values.webhook.ciliumNamespace -}}
+- name: not-a-bypass-user
+  expression: {{ printf "!(request.userInfo.username in %s)" (concat (list (print $cilium "cilium") (print $cilium "cilium-operator")) .Values.webhook.bypassUsers | toJson) | squote }}
+{{- end -}}
+
+{{/* Takes the CEL name of the object that carries the label. */}}
+{{- define "crdgate.breaksGlass" -}}
+(has({{ . }}.metadata.labels) && 'crdgate.dev/break-glass' in {{ . }}.metadata.labels && {{ . }}.metadata.labels['crdgate.dev/break-glass'] == 'true')
+{{- end -}}
+
+{{/* Secrets and ConfigMaps are never matched, so their content never leaves the API server. */}}
+{{- define "crdgate.impactHook" -}}
+{{- $selector := deepCopy (.Values.webhook.namespaceSelector | default dict) -}}
+{{- $notSystem := dict "key" "kubernetes.io/metadata.name" "operator" "NotIn" "values" (list "kube-system") -}}
+{{- $_ := set $selector "matchExpressions" (append ($selector.matchExpressions | default list) $notSystem) -}}
+{{ include "crdgate.call" (dict "root" . "path" "/validate/impact") }}
+timeoutSeconds: {{ .Values.webhook.impactTimeoutSeconds | default 2 }}
+namespaceSelector:
+  {{- toYaml $selector | nindent 2 }}
+matchConditions:
+  {{- include "crdgate.notABypassUser" . | nindent 2 }}
+  - name: not-break-glass
+    expression: "!(request.operation == 'DELETE' ? {{ include "crdgate.breaksGlass" "oldObject" }} : {{ include "crdgate.breaksGlass" "object" }})"
+rules:
+  - apiGroups: [""]
+    apiVersions: [v1]
+    operations: [CREATE, UPDATE, DELETE]
+    resources: [services]
+  - apiGroups: [""]
+    apiVersions: [v1]
+    operations: [UPDATE, DELETE]
+    resources: [namespaces]
+  {{- range $group, $names := include "crdgate.resources" . | fromYaml }}
+  - apiGroups: [{{ $group }}]
+    apiVersions: ["*"]
+    operations: [DELETE]
+    resources:
+      {{- toYaml $names | nindent 6 }}
+  {{- end }}
+{{- end -}}
+
+{{/* The validating and the mutating hook. */}}
+{{- define "crdgate.hook" -}}
+{{- $hook := .root.Values.webhook -}}
+{{ include "crdgate.call" . }}
+timeoutSeconds: {{ $hook.timeoutSeconds }}
 {{- with $hook.namespaceSelector }}
 namespaceSelector:
   {{- toYaml . | nindent 2 }}
 {{- end }}
 matchConditions:
-  - name: not-a-bypass-user
-    expression: {{ printf "!(request.userInfo.username in %s)" (concat (list (print $cilium "cilium") (print $cilium "cilium-operator")) $hook.bypassUsers | toJson) | squote }}
+  {{- include "crdgate.notABypassUser" .root | nindent 2 }}
   - name: not-break-glass
-    expression: "!(has(object.metadata.labels) && 'crdgate.dev/break-glass' in object.metadata.labels && object.metadata.labels['crdgate.dev/break-glass'] == 'true')"
+    expression: "!{{ include "crdgate.breaksGlass" "object" }}"
   - name: not-releasing-a-deleted-object
     expression: "!(request.operation == 'UPDATE' && has(oldObject.metadata.deletionTimestamp) && has(oldObject.metadata.finalizers) && (!has(object.metadata.finalizers) || size(object.metadata.finalizers) < size(oldObject.metadata.finalizers)))"
 rules:

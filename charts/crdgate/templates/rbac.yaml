@@ -32,11 +32,14 @@ rules:
       - ciliumbgpnodeconfigoverrides
       - ciliumbgppeerconfigs
       - ciliumcidrgroups
+      - ciliumclusterwidenetworkpolicies
       - ciliumloadbalancerippools
+      - ciliumnetworkpolicies
       - ciliumpodippools
     verbs: [list, watch]
   - apiGroups: [gateway.networking.k8s.io]
     resources:
+      - backendlbpolicies
       - backendtlspolicies
       - gatewayclasses
       - gateways
@@ -54,9 +57,13 @@ rules:
       - backendtrafficpolicies
       - clienttrafficpolicies
       - envoyextensionpolicies
+      - envoypatchpolicies
       - envoyproxies
       - httproutefilters
       - securitypolicies
+    verbs: [list, watch]
+  - apiGroups: [gateway.networking.x-k8s.io]
+    resources: [xbackendtrafficpolicies]
     verbs: [list, watch]
   - apiGroups: [lb.kilic.dev]
     resources: [upstreams]

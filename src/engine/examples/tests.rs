@@ -21,7 +21,8 @@ use crate::engine::testing::{crd_set, parse, snapshot};
 use crate::engine::yaml;
 use crate::manifest::{Parsed, Source};
 
-const MODES: [&str; 6] = [
+const MODES: [&str; 7] = [
+    "delete",
     "patch",
     "partial",
     "stale",
@@ -60,7 +61,8 @@ impl<'a> Scene<'a> {
         self.example.modes.contains(&mode)
     }
 
-    fn neighbours(&self) -> Graph {
+    /// The other objects, with the checked one written over them.
+    fn graph(&self) -> Graph {
         let coverage = if self.is("partial") {
             Coverage::Partial
         } else if self.is("stale") {
@@ -68,24 +70,33 @@ impl<'a> Scene<'a> {
         } else {
             Coverage::Complete
         };
-        let mut neighbours = Graph::with_coverage(coverage);
-        let checked = (self.shape == Shape::Whole).then_some(&self.object);
-        for object in self.others.iter().chain(checked) {
-            let Some(kind) = Kind::of(object) else {
-                continue;
-            };
-            let is_hidden =
-                self.is("metadata-only") && matches!(kind, Kind::Secret | Kind::ConfigMap);
-            let detail = if is_hidden {
+        let mut graph = Graph::with_coverage(coverage);
+        self.others
+            .iter()
+            .filter_map(|other| self.node(other))
+            .for_each(|node| graph.add(node));
+        graph.follow(graph.clone());
+        if let Some(node) = self
+            .node(&self.object)
+            .filter(|_| self.shape == Shape::Whole)
+        {
+            graph.add(node);
+        }
+        graph
+    }
+
+    fn node(&self, object: &Value) -> Option<Node> {
+        let kind = Kind::of(object)?;
+        let is_hidden = self.is("metadata-only") && matches!(kind, Kind::Secret | Kind::ConfigMap);
+        Node::new(
+            kind,
+            object,
+            if is_hidden {
                 Detail::MetadataOnly
             } else {
                 Detail::Whole
-            };
-            if let Some(neighbour) = Node::new(kind, object, detail) {
-                neighbours.add(neighbour);
-            }
-        }
-        neighbours
+            },
+        )
     }
 
     fn findings(&self) -> Vec<Finding> {
@@ -101,7 +112,10 @@ impl<'a> Scene<'a> {
         } else {
             Arc::make_mut(&mut snapshot.catalog).files = crds;
         }
-        snapshot.graph = self.neighbours();
+        snapshot.graph = self.graph();
+        if self.is("delete") {
+            return snapshot.review_delete(&self.object, Origin::File).findings;
+        }
         let review = snapshot.review(Request {
             old: self
                 .others

@@ -2,6 +2,10 @@
 
 use serde_json::Value;
 
+use super::key::Name;
+use super::lookup::Lookup;
+use super::place::{Place, Spot};
+
 /// Lists that server-side apply merges item by item. A patch replaces any other list whole.
 const MERGED_LISTS: [&str; 11] = [
     "add",
@@ -33,10 +37,11 @@ impl Shape {
     }
 }
 
-/// A place in an object, which may hold nothing. Null counts as nothing, since the API server drops it.
+/// A place in an object, which may hold nothing. Null counts as nothing, since the API server drops
+/// it.
 ///
-/// A cursor is three words and allocates nothing: its path is found from the value's address, and only
-/// when a rule reports it.
+/// A cursor is three words and allocates nothing: its path is found from the value's address, and
+/// only when a rule reports it.
 #[derive(Clone, Copy, Debug)]
 pub struct Cursor<'a> {
     /// The value here, or else its nearest ancestor that exists.
@@ -178,9 +183,33 @@ impl<'a> Cursor<'a> {
         self.value()?.as_bool()
     }
 
-    /// The nearest value that exists, and the field of it that is missing.
-    pub fn place(self) -> (&'a Value, Option<&'a str>) {
-        (self.anchor, (!self.present).then_some(self.field))
+    /// The text, as a node keeps it.
+    pub fn name(self) -> Option<Name> {
+        self.str().map(Name::from)
+    }
+
+    pub fn lookup(self) -> Lookup<Self> {
+        if self.exists() {
+            Lookup::Found(self)
+        } else if self.is_absent() {
+            Lookup::Absent
+        } else {
+            Lookup::Unknown
+        }
+    }
+
+    /// Of the value here, or else of its nearest ancestor that exists.
+    pub fn place(self) -> Place {
+        Place::of(self.anchor)
+    }
+}
+
+impl<'a> From<Cursor<'a>> for Spot<'a> {
+    fn from(cursor: Cursor<'a>) -> Self {
+        Self {
+            place: cursor.place(),
+            field: (!cursor.present).then_some(cursor.field),
+        }
     }
 }
 

@@ -2,9 +2,13 @@
 
 use std::fmt;
 
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 use smol_str::SmolStr;
 
 use super::kind::{Kind, Scope};
+
+/// Where kubectl puts an object that names no namespace, unless told otherwise.
+pub const DEFAULT_NAMESPACE: &str = "default";
 
 /// A name, or other short text. Most fit inline, and a copy never allocates.
 pub type Name = SmolStr;
@@ -29,6 +33,26 @@ impl Key {
             namespace: namespace.into(),
             name: name.into(),
         }
+    }
+
+    /// `infra/edge`, or the name alone for a cluster-scoped kind.
+    pub fn short_name(&self) -> String {
+        match self.namespace.as_str() {
+            "" => self.name.to_string(),
+            namespace => format!("{namespace}/{}", self.name),
+        }
+    }
+}
+
+/// As users' scripts read it: the namespace of a cluster-scoped kind is null.
+impl Serialize for Key {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let namespace = Some(self.namespace.as_str()).filter(|namespace| !namespace.is_empty());
+        let mut fields = serializer.serialize_struct("Key", 3)?;
+        fields.serialize_field("kind", self.kind.name())?;
+        fields.serialize_field("namespace", &namespace)?;
+        fields.serialize_field("name", self.name.as_str())?;
+        fields.end()
     }
 }
 

@@ -104,7 +104,45 @@ kinds! {
     }
 }
 
+pub const ROUTES: &[Kind] = &[
+    Kind::HTTPRoute,
+    Kind::GRPCRoute,
+    Kind::TLSRoute,
+    Kind::TCPRoute,
+    Kind::UDPRoute,
+];
+
+/// The routes that have matches and filters.
+pub const HTTP_ROUTES: &[Kind] = &[Kind::HTTPRoute, Kind::GRPCRoute];
+
+pub const LISTENER_OWNERS: &[Kind] = &[Kind::Gateway, Kind::ListenerSet];
+
+/// The policies that have targets.
+pub const ATTACHED_POLICIES: &[Kind] = &[
+    Kind::BackendTLSPolicy,
+    Kind::BackendTrafficPolicy,
+    Kind::ClientTrafficPolicy,
+    Kind::EnvoyExtensionPolicy,
+    Kind::SecurityPolicy,
+    Kind::EnvoyPatchPolicy,
+    Kind::BackendLBPolicy,
+    Kind::XBackendTrafficPolicy,
+];
+
 impl Kind {
+    pub fn is_route(self) -> bool {
+        ROUTES.contains(&self)
+    }
+
+    pub fn is_attached_policy(self) -> bool {
+        ATTACHED_POLICIES.contains(&self)
+    }
+
+    /// Whether a policy's `targetSelectors` can pick it.
+    pub fn is_selectable(self) -> bool {
+        self.is_route() || LISTENER_OWNERS.contains(&self)
+    }
+
     pub fn of(object: &Value) -> Option<Kind> {
         let gvk = Gvk::of(object)?;
         Kind::find(gvk.group, gvk.kind)

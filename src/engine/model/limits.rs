@@ -19,6 +19,10 @@ pub const EMBEDDED_ALIAS_BYTES: usize = 256 << 10;
 /// Findings reported for one object. Errors come first, so the verdict does not depend on it.
 pub const FINDINGS: usize = 100;
 
+/// Findings that one rule keeps for one object. An update's are compared with the stored object's,
+/// so this is well above what is shown.
+pub const NOTES_PER_RULE: usize = 1_000;
+
 /// Characters in one message, which may quote a value of any size.
 pub const MESSAGE_CHARS: usize = 1_000;
 

@@ -1,17 +1,24 @@
-//! The vocabulary of the engine: kinds, paths, cursors, findings and rules. It imports nothing else of crdgate.
+//! The vocabulary of the engine: kinds, paths, cursors, findings and rules. It imports nothing else
+//! of crdgate.
 
 pub mod budget;
 pub mod cursor;
 pub mod finding;
 pub mod grammars;
+pub mod hostname;
 pub mod json;
 pub mod key;
 pub mod kind;
+pub mod labels;
 pub mod limits;
 pub mod lookup;
+pub mod net;
 pub mod path;
+pub mod place;
 pub mod release;
 pub mod rule;
+pub mod select;
 pub mod spelling;
+pub mod truth;
 
 pub use self::cursor::Shape;

@@ -2,58 +2,127 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::report::{self, Report};
+use super::linked::Linked;
+use super::report::{self, Note, Report};
 use super::subject::Subject;
+use crate::engine::model::budget::Budget;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::rule::Rule;
 
+type OnObject = for<'a> fn(&Subject<'a>, &mut Report<'a>);
+type OnNode = for<'a> fn(&Linked<'a>, &mut Report<'a>);
+
+#[derive(Clone, Copy)]
+enum Function {
+    OnObject(OnObject),
+    OnNode(OnNode),
+}
+
+/// A rule that has faults of both sorts has two of these, next to each other.
 pub struct Check {
     pub rule: &'static Rule,
     pub kinds: &'static [Kind],
-    function: for<'a> fn(&Subject<'a>, &mut Report<'a>),
+    function: Function,
 }
 
 impl Check {
-    pub const fn on(
-        rule: &'static Rule,
-        kinds: &'static [Kind],
-        function: for<'a> fn(&Subject<'a>, &mut Report<'a>),
-    ) -> Self {
+    /// For a fault in the object under review, which it reads whole.
+    pub const fn on(rule: &'static Rule, kinds: &'static [Kind], function: OnObject) -> Self {
         Self {
             rule,
             kinds,
-            function,
+            function: Function::OnObject(function),
         }
+    }
+
+    /// For a fault that a change to another object can bring about. It reads only the graph, so it
+    /// also runs on the dependants of a changed object.
+    pub const fn across(rule: &'static Rule, kinds: &'static [Kind], function: OnNode) -> Self {
+        Self {
+            rule,
+            kinds,
+            function: Function::OnNode(function),
+        }
+    }
+
+    pub fn is_across(&self) -> bool {
+        matches!(self.function, Function::OnNode(_))
     }
 }
 
-#[derive(Default)]
-pub struct Outcome {
-    pub findings: Vec<Finding>,
-    /// Rules that panicked. Their findings are lost, and nothing else is.
+pub struct Outcome<T> {
+    pub found: Vec<T>,
+    /// Each rule that found more than was kept, and how much more.
+    pub dropped: Vec<(&'static str, usize)>,
+    /// Rules that panicked. What they found is lost, and nothing else is.
     pub crashed: Vec<&'static str>,
 }
 
-pub fn run(checks: impl Iterator<Item = &'static Check>, subject: &Subject<'_>) -> Outcome {
-    let mut notes = Vec::new();
-    let mut crashed = Vec::new();
-    for check in checks {
-        let mut report = Report::new(subject.settings.versions);
-        match catch_unwind(AssertUnwindSafe(|| (check.function)(subject, &mut report))) {
-            Ok(()) => notes.extend(
-                report
-                    .into_notes()
-                    .into_iter()
-                    .map(|note| (check.rule, note)),
-            ),
-            Err(_) => crashed.push(check.rule.id),
+impl<T> Default for Outcome<T> {
+    fn default() -> Self {
+        Self {
+            found: Vec::new(),
+            dropped: Vec::new(),
+            crashed: Vec::new(),
         }
     }
-    Outcome {
-        findings: report::locate(subject.root.place().0, notes),
-        crashed,
+}
+
+impl<T> Outcome<T> {
+    /// Whether everything that this rule would find is here.
+    pub fn has_all_of(&self, rule: &str) -> bool {
+        self.dropped.iter().all(|(cut, _)| *cut != rule) && !self.crashed.contains(&rule)
     }
+}
+
+/// Runs checks on the object under review.
+pub fn run(
+    checks: impl Iterator<Item = &'static Check>,
+    subject: &Subject<'_>,
+) -> Outcome<Finding> {
+    let outcome = run_each(checks, &subject.linked, Some(subject), subject.budget);
+    let root = subject.root.value().unwrap_or(&serde_json::Value::Null);
+    Outcome {
+        found: report::locate(root, outcome.found, subject.budget),
+        dropped: outcome.dropped,
+        crashed: outcome.crashed,
+    }
+}
+
+/// Runs the cross-object checks among these on a node of the graph.
+pub fn run_across<'a>(
+    checks: impl Iterator<Item = &'static Check>,
+    linked: &Linked<'a>,
+    budget: &'a Budget,
+) -> Outcome<Note<'a>> {
+    run_each(checks, linked, None, budget)
+}
+
+fn run_each<'a>(
+    checks: impl Iterator<Item = &'static Check>,
+    linked: &Linked<'a>,
+    subject: Option<&Subject<'a>>,
+    budget: &'a Budget,
+) -> Outcome<Note<'a>> {
+    let mut outcome = Outcome::default();
+    for check in checks {
+        let mut report = Report::new(check.rule, linked.world.versions, budget);
+        let call = || match (check.function, subject) {
+            (Function::OnNode(function), _) => function(linked, &mut report),
+            (Function::OnObject(function), Some(subject)) => function(subject, &mut report),
+            (Function::OnObject(_), None) => {}
+        };
+        if catch_unwind(AssertUnwindSafe(call)).is_err() {
+            outcome.crashed.push(check.rule.id);
+            continue;
+        }
+        outcome.found.append(&mut report.notes);
+        if report.dropped > 0 {
+            outcome.dropped.push((check.rule.id, report.dropped));
+        }
+    }
+    outcome
 }
 
 #[cfg(test)]
@@ -61,9 +130,12 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::engine::graph::{Detail, Node};
     use crate::engine::model::cursor::Cursor;
     use crate::engine::model::finding::Severity;
+    use crate::engine::model::limits::NOTES_PER_RULE;
     use crate::engine::model::path::FieldPath;
+    use crate::engine::testing::snapshot;
 
     const fn rule(id: &'static str) -> Rule {
         Rule {
@@ -76,10 +148,21 @@ mod tests {
         }
     }
 
+    static SOUND: Rule = rule("test/sound");
+
+    fn outcome_of(checks: &'static [Check]) -> Outcome<Finding> {
+        let object = json!({"spec": {}});
+        let root = Cursor::new(&object);
+        let node = Node::read(Kind::Service, root, Detail::Whole);
+        let snapshot = snapshot("", Default::default());
+        let budget = Budget::default();
+        let subject = Subject::new(root, None, Linked::new(snapshot.world(), &node), &budget);
+        run(checks.iter(), &subject)
+    }
+
     #[test]
     fn a_rule_that_panics_costs_only_its_own_findings() {
         static BROKEN: Rule = rule("test/broken");
-        static SOUND: Rule = rule("test/sound");
         static CHECKS: [Check; 2] = [
             Check::on(&BROKEN, &[], |subject, report| {
                 report.add(subject.spec, "half done");
@@ -89,21 +172,22 @@ mod tests {
                 report.add(subject.spec.at(&["ports", "name"]), "missing");
             }),
         ];
-        let object = json!({"spec": {}});
-        let (neighbours, settings, budget) = Default::default();
-        let subject = Subject::new(
-            Kind::Service,
-            Cursor::new(&object),
-            None,
-            &neighbours,
-            &settings,
-            &budget,
-        );
-        let outcome = run(CHECKS.iter(), &subject);
+        let outcome = outcome_of(&CHECKS);
         assert_eq!(outcome.crashed, ["test/broken"]);
         assert_eq!(
-            outcome.findings,
+            outcome.found,
             [SOUND.finding(FieldPath::of(&["spec", "ports"]), "missing")]
         );
+    }
+
+    #[test]
+    fn an_error_is_kept_after_any_number_of_warnings() {
+        static CHECKS: [Check; 1] = [Check::on(&SOUND, &[], |subject, report| {
+            (0..NOTES_PER_RULE + 7).for_each(|_| report.warn(subject.spec, "perhaps"));
+            report.add(subject.spec, "surely");
+        })];
+        let outcome = outcome_of(&CHECKS);
+        assert!(outcome.found.last().unwrap().is_error());
+        assert_eq!(outcome.dropped, [("test/sound", 7)]);
     }
 }

@@ -2,14 +2,12 @@
 
 mod addresses;
 mod bgp;
+mod bgp_links;
 mod egress;
-pub mod index;
 mod l2;
 mod labels;
-mod lb_block;
 mod lb_overlap;
 mod lb_pool;
-mod net;
 mod pod_pool;
 mod policy;
 mod port;
@@ -19,6 +17,8 @@ mod selectors;
 mod tests;
 
 use super::Check;
+use crate::engine::graph::nodes::lb_block;
+use crate::engine::model::net;
 use crate::engine::model::release::{Release, Version};
 
 /// One slice per topic file.
@@ -39,6 +39,7 @@ pub static CHECKS: &[&[Check]] = &[
     redirect::CHECKS,
     pod_pool::CHECKS,
     bgp::CHECKS,
+    bgp_links::CHECKS,
 ];
 
 /// `upstream` of a rule that Cilium's own validation or policy engine was run on.

@@ -1,21 +1,17 @@
 //! Pod IP pools.
 
-use super::READ_IN_SOURCE;
-use crate::engine::model::finding::Severity;
-use crate::engine::model::kind::Kind;
-use crate::engine::model::rule::Rule;
-use crate::engine::rules::{Check, Report, Subject};
 use std::net::IpAddr;
 
 use ipnet::IpNet;
 
+use super::READ_IN_SOURCE;
 use super::lb_pool::NOT_LOADED;
-use super::net::{self, Spans};
-use crate::engine::graph::AddressRange;
-use crate::engine::model::cursor::Cursor;
+use crate::engine::graph::nodes::pool::POD_POOL_FAMILIES as FAMILIES;
+pub use crate::engine::graph::nodes::pool::cidr_lists;
+use crate::engine::model::net::{self, Spans};
+use crate::engine::rules::prelude::*;
 
 const POOLS: &[Kind] = &[Kind::CiliumPodIPPool];
-const FAMILIES: [&str; 2] = ["ipv4", "ipv6"];
 
 /// The allocator keeps a bitmap of node blocks, and for IPv6 limits its size.
 const MOST_IPV6_SUBNET_BITS: i64 = 16;
@@ -28,18 +24,6 @@ pub static CHECKS: &[Check] = &[
     Check::on(&POD_POOL_OVERLAP, POOLS, overlap),
     Check::on(&POD_POOL_EMPTY, POOLS, empty),
 ];
-
-pub fn cidr_lists(spec: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> {
-    FAMILIES
-        .into_iter()
-        .map(move |family| spec.at(&[family, "cidrs"]))
-}
-
-pub fn ranges(spec: Cursor<'_>) -> Vec<AddressRange> {
-    cidr_lists(spec)
-        .flat_map(|list| Spans::of_prefixes(list).merged())
-        .collect()
-}
 
 /// Each CIDR under the wrong family, and the family that it belongs under.
 fn misplaced(spec: Cursor<'_>) -> impl Iterator<Item = (Cursor<'_>, IpNet, &'static str)> {
@@ -85,7 +69,13 @@ static POD_POOL_WRONG_FAMILY: Rule = Rule {
 
 fn wrong_family<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (at, cidr, family) in misplaced(subject.spec) {
-        report.add(at, format!("{cidr} is listed under the wrong family, so {NOT_LOADED}; move it to {family}.cidrs"));
+        report.add(
+            at,
+            format!(
+                "{cidr} is listed under the wrong family, so {NOT_LOADED}; move \
+            it to {family}.cidrs"
+            ),
+        );
     }
 }
 
@@ -119,7 +109,8 @@ static POD_POOL_MASK_SIZE: Rule = Rule {
     id: "cilium/pod-pool-mask-size",
     severity: Severity::Error,
     summary: "`maskSize` is below a CIDR's length or, in IPv6, more than 16 above it.",
-    effect: "A CIDR that is smaller than one node's block yields nothing. With over 16 bits between them, Cilium \
+    effect: "A CIDR that is smaller than one node's block yields nothing. With over 16 bits \
+        between them, Cilium \
         does not load the pool.",
     fix: "Choose a `maskSize` that divides every CIDR, in IPv6 into at most 65536 blocks.",
     upstream: READ_IN_SOURCE,
@@ -199,16 +190,21 @@ static POD_POOL_OVERLAP: Rule = Rule {
 fn overlap<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for spans in cidr_lists(subject.spec).map(Spans::of_prefixes) {
         for cidr in spans.trimmed() {
-            let mut pools = subject.graph.overlapping(subject.kind, cidr.range);
-            if let Some((range, other)) = pools.find(|(_, pool)| !subject.is(pool)) {
+            let mut pools = subject
+                .linked
+                .world
+                .graph
+                .overlapping(subject.kind, cidr.range);
+            if let Some((range, other)) = pools.find(|(_, pool)| !subject.linked.is(pool)) {
                 let problem = format!(
                     "this overlaps {} of the pool {:?}",
                     net::show(range),
-                    other.name
+                    other.key.name
                 );
                 report.add(
                     cidr.at,
-                    format!("{problem}, so two pods could get one address; choose free addresses"),
+                    format!("{problem}, so two pods could get one address; choose free addresses")
+                        .about(&other.key),
                 );
             }
         }
@@ -229,7 +225,8 @@ fn empty<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         .iter()
         .all(|family| subject.spec.get(family).is_absent())
     {
-        let message = "this pool has neither ipv4 nor ipv6, so its pods would get no address; add one of them";
+        let message = "this pool has neither ipv4 nor ipv6, so its pods would get no address; \
+            add one of them";
         report.add(subject.spec, message);
     }
 }

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use super::infra::kubernetes;
 use super::traffic_policy::rate_limit_selectors;
-use crate::engine::rules::gateway::prelude::*;
+use crate::engine::rules::prelude::*;
 
 pub static CHECKS: &[Check] = &[Check::on(
     &ADDRESS_SYNTAX,

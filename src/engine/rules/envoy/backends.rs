@@ -1,134 +1,55 @@
 //! Rules about Backend objects, and about backends that exist but that Envoy Gateway will not use.
 
-use std::net::IpAddr;
-
-use crate::engine::model::grammars::is_dns_subdomain;
-use crate::engine::rules::gateway::attachment::{Parent, parents};
-use crate::engine::rules::gateway::controller::served;
-use crate::engine::rules::gateway::object::all_known;
-use crate::engine::rules::gateway::prelude::*;
-use crate::engine::rules::gateway::reference_rules::BACKEND_USERS;
-use crate::engine::rules::gateway::references::{
-    Reference, Role, is_external_name, references, service_blocks,
-};
-use crate::engine::rules::gateway::select::select_all;
-use crate::engine::rules::gateway::targets::policies_naming;
+use crate::engine::graph::links::targets::policies_naming;
+use crate::engine::graph::nodes::backend::{AddressFault, Backend, address_faults};
+use crate::engine::graph::nodes::listener::TlsMode;
+use crate::engine::graph::nodes::policy::ServiceList;
+use crate::engine::graph::nodes::reference::Purpose;
+use crate::engine::graph::nodes::route::RouteRule;
+use crate::engine::rules::gateway::referents::BACKEND_USERS;
+use crate::engine::rules::prelude::*;
 
 pub static CHECKS: &[Check] = &[
     Check::on(&BACKEND_ADDRESS, &[Kind::Backend], address),
-    Check::on(&BACKEND_TLS_WITHOUT_CA, &[Kind::Backend], tls_without_ca),
-    Check::on(
+    Check::across(&BACKEND_TLS_WITHOUT_CA, &[Kind::Backend], tls_without_ca),
+    Check::across(
         &BACKEND_UNUSABLE,
         routes_and![SecurityPolicy, EnvoyExtensionPolicy, EnvoyProxy],
         unusable,
     ),
-    Check::on(&BACKEND_EXTERNAL_NAME, BACKEND_USERS, external_name),
+    Check::across(&BACKEND_EXTERNAL_NAME, BACKEND_USERS, external_name),
 ];
-
-#[derive(Clone, Copy, PartialEq, Eq, thiserror::Error, Debug)]
-enum AddressFault {
-    #[error("is an IP address where a name belongs (move it under ip)")]
-    AddressAsName,
-    #[error("is not a DNS name (write lower-case letters, digits, \"-\" and \".\")")]
-    NotAName,
-    #[error("is not an IP address (write one without leading zeros, a port or a prefix)")]
-    NotAnAddress,
-    #[error("has one label, which only the Host provider takes (write the full name)")]
-    OneLabel,
-    #[error(
-        "is a loopback address, which only the Host provider takes (write one that the proxies can reach)"
-    )]
-    Loopback,
-}
-
-fn name_fault(name: &str) -> Option<AddressFault> {
-    if name.parse::<IpAddr>().is_ok() {
-        Some(AddressFault::AddressAsName)
-    } else if !is_dns_subdomain(name.strip_suffix('.').unwrap_or(name)) {
-        Some(AddressFault::NotAName)
-    } else {
-        (!name.contains('.')).then_some(AddressFault::OneLabel)
-    }
-}
-
-fn ip_fault(text: &str) -> Option<AddressFault> {
-    let without_zone = text
-        .split_once('%')
-        .filter(|_| text.contains(':'))
-        .map_or(text, |(address, _)| address);
-    match without_zone.parse::<IpAddr>() {
-        Ok(address) => address
-            .to_canonical()
-            .is_loopback()
-            .then_some(AddressFault::Loopback),
-        Err(_) => Some(AddressFault::NotAnAddress),
-    }
-}
-
-fn address_faults(spec: Cursor<'_>) -> impl Iterator<Item = (Cursor<'_>, &str, AddressFault)> {
-    let names =
-        select_all(spec, &["endpoints.*.hostname", "endpoints.*.fqdn.hostname"]).into_iter();
-    let addresses = select(spec, "endpoints.*.ip.address").into_iter();
-    let names = names.filter_map(|at| Some((at, at.str()?, name_fault(at.str()?)?)));
-    names.chain(addresses.filter_map(|at| Some((at, at.str()?, ip_fault(at.str()?)?))))
-}
 
 static BACKEND_ADDRESS: Rule = Rule {
     id: "envoy/backend-address",
     severity: Severity::Error,
-    summary: "A Backend's hostname is an IP address or no DNS name, or its IP address does not parse.",
-    effect: "The Backend is not accepted, and routes to it fail. One-label names and loopback addresses are warnings, since they work with the Host provider.",
+    summary: "A Backend's hostname is an IP address or no DNS name, or its IP address does not \
+        parse.",
+    effect: "The Backend is not accepted, and routes to it fail. One-label names and loopback \
+        addresses are warnings, since they work with the Host provider.",
     fix: "Put names of two or more labels under `fqdn`, and addresses under `ip`.",
     upstream: ENVOY_GATEWAY,
 };
 
 fn address<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (at, text, fault) in address_faults(subject.spec) {
-        let certain = !matches!(fault, AddressFault::OneLabel | AddressFault::Loopback);
-        add_or_warn(
-            report,
-            certain,
-            at,
-            format!("{text:?} {fault}, so the Backend would not be accepted"),
-        );
+        let works_on_a_host = matches!(fault, AddressFault::OneLabel | AddressFault::Loopback);
+        let message = format!("{text:?} {fault}, so the Backend would not be accepted");
+        add_or_warn(report, !works_on_a_host, at, message);
     }
 }
 
-fn lacks_authority(subject: &Subject<'_>, backend: &Object<'_>) -> bool {
-    let tls = backend.spec.get("tls");
-    let has_policy = |section| {
-        policies_naming(subject, Kind::BackendTLSPolicy, backend.key, section)
-            .next()
-            .is_some()
+fn lacks_authority(world: World<'_>, key: &Key, backend: &Backend) -> bool {
+    let kind = Kind::BackendTLSPolicy;
+    let has_policy =
+        |section: Option<&str>| policies_naming(world, kind, key, section).next().is_some();
+    let every_port_has_policy = |ports: &[i64]| {
+        !ports.is_empty() && ports.iter().all(|port| has_policy(Some(&port.to_string())))
     };
-    let every_port_has_policy = || {
-        let ports = select_all(
-            backend.spec,
-            &["endpoints.*.fqdn.port", "endpoints.*.ip.port"],
-        );
-        let port_has_policy = |port: i64| {
-            policies_naming(
-                subject,
-                Kind::BackendTLSPolicy,
-                backend.key,
-                Some(&port.to_string()),
-            )
-            .next()
-            .is_some()
-        };
-        !ports.is_empty()
-            && ports
-                .into_iter()
-                .filter_map(Cursor::int)
-                .all(port_has_policy)
-    };
-    tls.exists()
-        && tls.get("insecureSkipVerify").bool() != Some(true)
-        && tls.get("wellKnownCACertificates").is_absent()
-        && !tls.get("caCertificateRefs").has_items()
-        && all_known(subject, Kind::BackendTLSPolicy)
+    backend.needs_authority
+        && world.graph.knows_all(kind)
         && !has_policy(None)
-        && !every_port_has_policy()
+        && !backend.ports.as_deref().is_none_or(every_port_has_policy)
 }
 
 static BACKEND_TLS_WITHOUT_CA: Rule = Rule {
@@ -140,38 +61,31 @@ static BACKEND_TLS_WITHOUT_CA: Rule = Rule {
     upstream: ENVOY_GATEWAY,
 };
 
-fn tls_without_ca<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    if lacks_authority(subject, &Object::under_review(subject)) {
-        report.add(subject.spec.get("tls"), "neither this nor a BackendTLSPolicy names an authority to trust, so the Backend would not be accepted. Add caCertificateRefs or wellKnownCACertificates: System");
+fn tls_without_ca<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    if let Some(backend) = linked.node.backend()
+        && lacks_authority(linked.world, &linked.node.key, backend)
+    {
+        let message = "neither this nor a BackendTLSPolicy names an authority to trust, so the \
+            Backend would not be accepted. Add caCertificateRefs or wellKnownCACertificates: \
+            System";
+        report.add(linked.node.spec.field("tls"), message);
     }
 }
 
-fn is_dynamic(backend: &Object<'_>) -> bool {
-    backend.key.kind == Kind::Backend && backend.spec.get("type").str() == Some("DynamicResolver")
-}
-
 /// Why a reference cannot use this Backend, whatever is beside it.
-fn why_unusable(subject: &Subject<'_>, role: Role, backend: &Object<'_>) -> Option<String> {
-    let terminates = |parent: &Parent<'_>| {
-        parent.placement().is_some_and(|placed| {
-            placed
-                .listeners
-                .iter()
-                .any(|listener| listener.tls_mode() == Some("Terminate"))
-        })
-    };
-    let reason = if let Some((_, text, fault)) = address_faults(backend.spec).next() {
+fn why_unusable(linked: &Linked<'_>, purpose: Purpose, node: &Node) -> Option<String> {
+    let backend = node.backend()?;
+    if let Some((text, fault)) = &backend.bad_address {
         return Some(format!("has the endpoint {text:?}, which {fault}"));
-    } else if lacks_authority(subject, backend) {
+    }
+    let is_for_route = purpose == Purpose::RouteBackend;
+    let reason = if lacks_authority(linked.world, &node.key, backend) {
         "has tls but no authority to trust (add caCertificateRefs to it)"
-    } else if role == Role::RouteBackend && !select(backend.spec, "endpoints.*.unix").is_empty() {
+    } else if is_for_route && backend.has_unix_socket {
         "has a Unix socket, which routes cannot use (give it ip or fqdn endpoints)"
-    } else if is_dynamic(backend) && role != Role::RouteBackend {
+    } else if backend.is_dynamic_resolver && !is_for_route {
         "is a DynamicResolver, which only routes can use (name a Backend with endpoints)"
-    } else if is_dynamic(backend)
-        && subject.kind == Kind::TLSRoute
-        && parents(subject).iter().any(terminates)
-    {
+    } else if backend.is_dynamic_resolver && is_terminated_tls_route(linked) {
         "is a DynamicResolver, which needs the TLS stream intact (use a Passthrough listener)"
     } else {
         return None;
@@ -179,93 +93,98 @@ fn why_unusable(subject: &Subject<'_>, role: Role, backend: &Object<'_>) -> Opti
     Some(reason.to_owned())
 }
 
+fn is_terminated_tls_route(linked: &Linked<'_>) -> bool {
+    let mut listeners = linked
+        .placements()
+        .flat_map(|placement| &placement.listeners);
+    linked.node.kind() == Kind::TLSRoute
+        && listeners.any(|listener| listener.tls_mode == Some(TlsMode::Terminate))
+}
+
 static BACKEND_UNUSABLE: Rule = Rule {
     id: "envoy/backend-unusable",
     severity: Severity::Warning,
     summary: "The Backend exists, but is invalid or of a type that cannot be used here.",
     effect: "The reference is not resolved, or the policy is Invalid.",
-    fix: "Keep Unix sockets out of routes, give a DynamicResolver a rule of its own, and use one address type per side service.",
+    fix: "Keep Unix sockets out of routes, give a DynamicResolver a rule of its own, and use one \
+        address type per side service.",
     upstream: ENVOY_GATEWAY,
 };
 
-fn unusable<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let is_backend =
-        |reference: &&Reference<'_>| reference.key.is_some_and(|key| key.kind == Kind::Backend);
-    let mut backends = references(subject).iter().filter(is_backend).peekable();
-    if backends.peek().is_none() || !served(subject).involves_envoy() {
+fn unusable<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    let mut found = linked
+        .referents()
+        .iter()
+        .filter_map(|referent| referent.node.found());
+    if !found.any(|node| node.kind() == Kind::Backend) || !linked.served_by_envoy().is_related() {
         return;
     }
-    for (reference, backend) in
-        backends.filter_map(|reference| Some((reference, reference.readable()?)))
-    {
-        if let Some(reason) = why_unusable(subject, reference.role, backend) {
+    for referent in linked.referents() {
+        if let Some(backend) = referent.node.found()
+            && let Some(reason) = why_unusable(linked, referent.reference.purpose, backend)
+        {
+            let message = format!("{backend} {reason}, so traffic meant for it would fail");
             report.add(
-                reference.at.get("name"),
-                format!("{backend} {reason}, so traffic meant for it would fail"),
+                referent.reference.place.field("name"),
+                message.about(&backend.key),
             );
         }
     }
-    subject
-        .spec
-        .get("rules")
-        .items()
-        .for_each(|rule| dynamic_in_company(subject, rule, report));
-    if subject.kind != Kind::EnvoyProxy {
-        service_blocks(subject.kind, subject.spec)
-            .into_iter()
-            .for_each(|block| mixed_addresses(subject, block, report));
+    for rule in linked.node.route_rules() {
+        dynamic_in_company(linked.world, rule, report);
+    }
+    for list in linked
+        .node
+        .policy()
+        .into_iter()
+        .flat_map(|policy| &policy.service_lists)
+    {
+        mixed_addresses(linked.world, list, report);
     }
 }
 
-fn referent<'a>(subject: &Subject<'a>, at: Cursor<'a>, role: Role) -> Option<Object<'a>> {
-    Reference::resolve(subject, subject.namespace, at, role)
-        .readable()
-        .copied()
-}
-
-fn dynamic_in_company<'a>(subject: &Subject<'a>, rule: Cursor<'a>, report: &mut Report<'a>) {
-    let backends = rule.get("backendRefs");
-    let dynamic = |at| {
-        Some((
-            at,
-            referent(subject, at, Role::RouteBackend).filter(is_dynamic)?,
-        ))
-    };
-    let Some((at, backend)) = backends.items().find_map(dynamic) else {
+fn dynamic_in_company<'a>(world: World<'a>, rule: &RouteRule, report: &mut Report<'a>) {
+    let dynamic = rule.backends.iter().find_map(|reference| {
+        let node = world.find(reference.key.as_ref()).found()?;
+        node.backend()?
+            .is_dynamic_resolver
+            .then_some((reference, node))
+    });
+    let Some((reference, backend)) = dynamic else {
         return;
     };
-    let mut extensions = select(rule, "filters.*.extensionRef")
-        .into_iter()
-        .filter_map(|at| referent(subject, at, Role::Filter));
-    if backends.items().len() > 1 {
-        report.add(at.get("name"), format!("{backend} is a DynamicResolver and has other backends beside it, so the rule would fail. Give it a rule of its own"));
-    } else if let Some(filter) = extensions.find(|filter| {
-        filter
-            .spec
-            .at(&["urlRewrite", "hostname", "pathRegex"])
-            .exists()
-    }) {
-        report.add(at.get("name"), format!("{backend} is a DynamicResolver and {filter} takes the host from the path, so the rule would fail. Rewrite the host another way"));
+    let at = reference.place.field("name");
+    let mut extensions = rule.extensions().filter_map(|key| world.find(key).found());
+    let takes_host_from_path = |node: &&Node| {
+        node.extension_filter()
+            .is_some_and(|filter| filter.takes_host_from_path)
+    };
+    if rule.backends.len() > 1 {
+        let message = format!(
+            "{backend} is a DynamicResolver and has other backends beside it, so the rule would \
+             fail. Give it a rule of its own"
+        );
+        report.add(at, message.about(&backend.key));
+    } else if let Some(filter) = extensions.find(takes_host_from_path) {
+        let message = format!(
+            "{backend} is a DynamicResolver and {filter} takes the host from the path, so the \
+             rule would fail. Rewrite the host another way"
+        );
+        report.add(at, message.about(&backend.key).about(&filter.key));
     }
 }
 
-fn mixed_addresses<'a>(subject: &Subject<'a>, block: Cursor<'a>, report: &mut Report<'a>) {
-    let list = block.get("backendRefs");
-    let weighted = list.items().filter(|at| at.get("weight").int() != Some(0));
-    let services: Vec<_> = weighted
-        .filter_map(|at| referent(subject, at, Role::SideService))
-        .collect();
-    let uses = |field| {
-        services.iter().any(|service| {
-            service
-                .spec
-                .get("endpoints")
-                .items()
-                .any(|endpoint| endpoint.get(field).exists())
-        })
-    };
-    if uses("fqdn") && (uses("ip") || uses("unix")) {
-        report.add(list, "these backends mix DNS names with other addresses, so the policy would be Invalid. Use one address type for all of them");
+/// The backends of a list make one Envoy cluster, which resolves either names or addresses.
+fn mixed_addresses<'a>(world: World<'a>, list: &ServiceList, report: &mut Report<'a>) {
+    let mut backends = list
+        .backends
+        .iter()
+        .filter_map(|key| world.graph.get(key).found()?.backend());
+    let has_names = backends.clone().any(|backend| backend.has_dns_name);
+    if has_names && backends.any(|backend| backend.has_ip_address || backend.has_unix_socket) {
+        let message = "these backends mix DNS names with other addresses, so the policy would be \
+            Invalid. Use one address type for all of them";
+        report.add(list.place, message);
     }
 }
 
@@ -278,16 +197,19 @@ static BACKEND_EXTERNAL_NAME: Rule = Rule {
     upstream: ENVOY_GATEWAY,
 };
 
-fn external_name<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for reference in references(subject) {
-        if let Some(service) = reference
-            .readable()
-            .filter(|service| is_external_name(service))
+fn external_name<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    for referent in linked.referents() {
+        if let Some(node) = referent.node.found()
+            && node
+                .service()
+                .is_some_and(|service| service.is_external_name)
         {
             let message = format!(
-                "{service} is of type ExternalName, which Envoy Gateway does not resolve, so traffic meant for it would fail. Use a Backend with an fqdn endpoint"
+                "{node} is of type ExternalName, which Envoy Gateway does not resolve, so \
+                 traffic meant for it would fail. Use a Backend with an fqdn endpoint"
             );
-            served(subject).report(report, reference.at.get("name"), message);
+            let at = referent.reference.place.field("name");
+            report.add_for(linked.served_by_envoy(), at, message.about(&node.key));
         }
     }
 }

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::infra::kubernetes;
 use super::known_names::{is_logger, nearest_logger};
 use crate::engine::model::release::{Release, Version};
-use crate::engine::rules::gateway::prelude::*;
-use crate::engine::rules::gateway::select::select_all;
+use crate::engine::model::select::select_all;
+use crate::engine::rules::prelude::*;
 
 /// The flags of Envoy 1.39 that take the next argument as their value, whatever it looks like.
 const FLAGS_WITH_VALUE: &str = "

@@ -2,20 +2,15 @@
 
 use super::formats::access_log_settings;
 use super::traffic_policy::rate_limit_selectors;
-use crate::engine::rules::gateway::controller::served;
-use crate::engine::rules::gateway::prelude::*;
-use crate::engine::rules::gateway::references::references;
-use crate::engine::rules::gateway::select::select_all;
+use crate::engine::graph::nodes::extension_filter::{self, REGEX_REWRITES};
+use crate::engine::model::select::select_all;
 use crate::engine::rules::go_regexp;
+use crate::engine::rules::prelude::*;
 
-/// Bytes per expression, and expressions per object, that are parsed. The parser is slow enough to hold up a request.
+/// Bytes per expression, and expressions per object, that are parsed. The parser is slow enough to
+/// hold up a request.
 const LONGEST_CEL: usize = 4096;
 const MOST_CEL: usize = 64;
-
-const REWRITES: &[&str] = &[
-    "urlRewrite.path.replaceRegexMatch",
-    "urlRewrite.hostname.pathRegex",
-];
 
 pub static CHECKS: &[Check] = &[
     Check::on(
@@ -31,6 +26,7 @@ pub static CHECKS: &[Check] = &[
         ],
         regex_invalid,
     ),
+    Check::across(&REGEX_INVALID, HTTP_ROUTES, regex_in_filter),
     Check::on(
         &REWRITE_SUBSTITUTION,
         &[Kind::HTTPRouteFilter],
@@ -83,14 +79,7 @@ fn compiled_patterns(kind: Kind, spec: Cursor<'_>) -> Vec<Cursor<'_>> {
                 .chain(names)
                 .collect()
         }
-        Kind::HTTPRouteFilter => {
-            let rewrites = select_all(spec, REWRITES)
-                .into_iter()
-                .map(|rewrite| rewrite.get("pattern"));
-            patterns_of(select(spec, "matches.*.cookies.*"))
-                .chain(rewrites)
-                .collect()
-        }
+        Kind::HTTPRouteFilter => extension_filter::regexes(spec),
         Kind::BackendTrafficPolicy => {
             patterns_of(rate_limit_selectors(spec).flat_map(request_matchers)).collect()
         }
@@ -102,7 +91,8 @@ fn compiled_patterns(kind: Kind, spec: Cursor<'_>) -> Vec<Cursor<'_>> {
     }
 }
 
-/// Where the matchers are that go to Envoy unchecked. RE2 takes a little that Go does not, so these only warn.
+/// Where the matchers are that go to Envoy unchecked. RE2 takes a little that Go does not, so these
+/// only warn.
 fn forwarded_matchers(kind: Kind) -> &'static [&'static str] {
     match kind {
         Kind::BackendTrafficPolicy => &["responseOverride.*.match.responseHeaders.*.value"],
@@ -121,49 +111,61 @@ fn forwarded_matchers(kind: Kind) -> &'static [&'static str] {
     }
 }
 
-fn regex_fault(at: Cursor<'_>) -> Option<String> {
-    let pattern = at.str()?;
+fn regex_fault(pattern: &str) -> Option<String> {
     match go_regexp::check(pattern) {
         Ok(parsed) => parsed.refused_by_re2.map(|part| {
-            format!("RE2 refuses {part:?} in {pattern:?}, so Envoy would reject the whole update. Write it another way, such as \\pL for letters")
+            format!(
+                "RE2 refuses {part:?} in {pattern:?}, so Envoy would reject the whole \
+                update. Write it another way, such as \\pL for letters"
+            )
         }),
-        Err(fault) => Some(format!("{pattern:?} is not a regular expression: {fault}. What uses it would be dropped. Write RE2 syntax")),
+        Err(fault) => Some(format!(
+            "{pattern:?} is not a regular expression: {fault}. What uses \
+            it would be dropped. Write RE2 syntax"
+        )),
     }
 }
 
 static REGEX_INVALID: Rule = Rule {
     id: "envoy/regex-invalid",
     severity: Severity::Error,
-    summary: "A regular expression is refused by Go, which Envoy Gateway uses, or by RE2, which Envoy uses.",
-    effect: "The rule is dropped or the policy is Invalid. When only RE2 refuses, Envoy rejects the whole update.",
-    fix: "Write RE2 syntax: no look-around, back-references or possessive repeats, and `.*` in place of a bare `*`.",
+    summary: "A regular expression is refused by Go, which Envoy Gateway uses, or by RE2, which \
+        Envoy uses.",
+    effect: "The rule is dropped or the policy is Invalid. When only RE2 refuses, Envoy rejects \
+        the whole update.",
+    fix: "Write RE2 syntax: no look-around, back-references or possessive repeats, and `.*` in \
+        place of a bare `*`.",
     upstream: ENVOY,
 };
 
 fn regex_invalid<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let served = served(subject);
-    if !served.involves_envoy() {
+    let envoy = subject.linked.served_by_envoy();
+    if !envoy.is_related() {
         return;
     }
-    let compiled = compiled_patterns(subject.kind, subject.spec)
-        .into_iter()
-        .map(|at| (at, served));
-    let forwarded = patterns_of(select_all(subject.spec, forwarded_matchers(subject.kind)))
-        .map(|at| (at, served.doubted()));
-    for (at, served) in compiled.chain(forwarded) {
-        if let Some(fault) = regex_fault(at) {
-            served.report(report, at, fault);
+    let compiled = compiled_patterns(subject.kind, subject.spec);
+    let compiled = compiled.into_iter().map(|at| (at, envoy));
+    let forwarded = patterns_of(select_all(subject.spec, forwarded_matchers(subject.kind)));
+    let forwarded = forwarded.map(|at| (at, envoy.doubted()));
+    for (at, certainty) in compiled.chain(forwarded) {
+        if let Some(fault) = at.str().and_then(regex_fault) {
+            report.add_for(certainty, at, fault);
         }
     }
-    for reference in references(subject) {
-        if let Some(filter) = reference
-            .readable()
-            .filter(|referent| referent.key.kind == Kind::HTTPRouteFilter)
-            && let Some(fault) = compiled_patterns(filter.key.kind, filter.spec)
-                .into_iter()
-                .find_map(regex_fault)
+}
+
+fn regex_in_filter<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    for referent in linked.referents() {
+        if let Some(node) = referent.node.found()
+            && let Some(filter) = node.extension_filter()
+            && let Some(fault) = filter
+                .regexes
+                .iter()
+                .find_map(|pattern| regex_fault(pattern))
         {
-            report.warn(reference.at.get("name"), format!("in {filter}, {fault}"));
+            let at = referent.reference.place.field("name");
+            let message = format!("in {node}, {fault}").about(&node.key);
+            report.add_for(linked.served_by_envoy().doubted(), at, message);
         }
     }
 }
@@ -187,7 +189,7 @@ static REWRITE_SUBSTITUTION: Rule = Rule {
 };
 
 fn substitution<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for rewrite in select_all(subject.spec, REWRITES) {
+    for rewrite in select_all(subject.spec, REGEX_REWRITES) {
         let at = rewrite.get("substitution");
         let Some(text) = at.str() else { continue };
         let starts_with_digit = |after: &str| {
@@ -203,7 +205,8 @@ fn substitution<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             report.add(
                 at,
                 format!(
-                    "\"$\" is plain text in {text:?}, so it would end up in the request. Write \\1 for the first group"
+                    "\"$\" is plain text in {text:?}, so it would end up in the request. \
+                     Write \\1 for the first group"
                 ),
             );
         } else if let (Some(group), Some(groups)) = (
@@ -211,7 +214,13 @@ fn substitution<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             pattern.map(|pattern| pattern.capture_groups),
         ) && group as usize > groups
         {
-            report.add(at, format!("{text:?} refers to group {group}, but the pattern has {groups}, so the rewrite would go wrong. Put parentheses around the part to keep"));
+            report.add(
+                at,
+                format!(
+                    "{text:?} refers to group {group}, but the pattern has \
+                {groups}, so the rewrite would go wrong. Put parentheses around the part to keep"
+                ),
+            );
         }
     }
 }
@@ -254,7 +263,10 @@ fn cel_syntax<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             let (line, column) = error.pos;
             report.add(
                 at,
-                format!("{source:?} is not CEL, so {outcome}. Correct the syntax at line {line}, column {column}"),
+                format!(
+                    "{source:?} is not CEL, so {outcome}. Correct the syntax at line {line}, \
+                    column {column}"
+                ),
             );
         }
     }

@@ -1,23 +1,15 @@
 //! Rules about EnvoyExtensionPolicy.
 
-use std::collections::HashSet;
+use crate::engine::graph::CANDIDATES;
+use crate::engine::graph::links::fleet::proxy_setting;
+use crate::engine::graph::nodes::policy_settings::PolicySettings;
+use crate::engine::rules::prelude::*;
 
-use crate::engine::rules::gateway::controller::proxy_setting;
-use crate::engine::rules::gateway::object::CANDIDATES;
-use crate::engine::rules::gateway::prelude::*;
-use crate::engine::rules::gateway::targets::targets;
+const POLICY: &[Kind] = &[Kind::EnvoyExtensionPolicy];
 
 pub static CHECKS: &[Check] = &[
-    Check::on(
-        &LUA_NO_ENTRY_POINT,
-        &[Kind::EnvoyExtensionPolicy],
-        lua_entry_point,
-    ),
-    Check::on(
-        &DYNAMIC_MODULE_UNREGISTERED,
-        &[Kind::EnvoyExtensionPolicy],
-        unregistered_module,
-    ),
+    Check::on(&LUA_NO_ENTRY_POINT, POLICY, lua_entry_point),
+    Check::across(&DYNAMIC_MODULE_UNREGISTERED, POLICY, unregistered_module),
 ];
 
 static LUA_NO_ENTRY_POINT: Rule = Rule {
@@ -30,17 +22,16 @@ static LUA_NO_ENTRY_POINT: Rule = Rule {
 };
 
 fn lua_entry_point<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for script in subject
-        .spec
-        .get("lua")
-        .items()
-        .filter(|script| script.get("type").str_or("Inline") == Some("Inline"))
-    {
+    let has_entry_point =
+        |code: &str| code.contains("envoy_on_request") || code.contains("envoy_on_response");
+    for script in subject.spec.get("lua").items() {
         let at = script.get("inline");
-        if at.str().is_some_and(|code| {
-            !code.contains("envoy_on_request") && !code.contains("envoy_on_response")
-        }) {
-            report.add(at, "Envoy would never call this script, and the policy would be Invalid. Define envoy_on_request or envoy_on_response");
+        if script.get("type").str_or("Inline") == Some("Inline")
+            && at.str().is_some_and(|code| !has_entry_point(code))
+        {
+            let message = "Envoy would never call this script, and the policy would be Invalid. \
+                Define envoy_on_request or envoy_on_response";
+            report.add(at, message);
         }
     }
 }
@@ -54,29 +45,27 @@ static DYNAMIC_MODULE_UNREGISTERED: Rule = Rule {
     upstream: ENVOY_GATEWAY,
 };
 
-fn unregistered_module<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let mut modules = select(subject.spec, "dynamicModule.*.name");
-    if modules.is_empty() {
+fn unregistered_module<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    let Some(PolicySettings::Modules(modules)) = linked.node.policy_settings() else {
         return;
-    }
-    let gateways = targets(subject)
-        .iter()
-        .flat_map(|target| target.placements(subject))
-        .filter_map(|placed| placed.gateway);
-    for gateway in gateways.take(CANDIDATES) {
-        let registered: HashSet<_> = match proxy_setting(subject, &gateway, &["dynamicModules"]) {
-            Lookup::Found(list) => list
-                .items()
-                .filter_map(|module| module.get("name").str())
-                .collect(),
-            Lookup::Absent => HashSet::new(),
-            Lookup::Unknown => continue,
+    };
+    let mut unreported: Vec<_> = modules.iter().collect();
+    let gateways = linked
+        .target_placements()
+        .filter_map(|placement| placement.gateway);
+    for gateway in gateways.take(if modules.is_empty() { 0 } else { CANDIDATES }) {
+        let registered = proxy_setting(linked.world, gateway, |proxy| {
+            proxy.modules.as_ref().map(|names| &**names)
+        });
+        let Some(registered) = registered.or_default_to(&[]) else {
+            continue;
         };
-        for at in modules.extract_if(.., |at| {
-            at.str().is_some_and(|name| !registered.contains(name))
-        }) {
-            let name = at.str().unwrap_or_default();
-            report.add(at, format!("the EnvoyProxy of {gateway} has no module {name:?}, so the policy would be Invalid. Add it to dynamicModules there"));
+        for (at, name) in unreported.extract_if(.., |(_, name)| !registered.contains(name)) {
+            let message = format!(
+                "the EnvoyProxy of {gateway} has no module {name:?}, so the policy would be \
+                 Invalid. Add it to dynamicModules there"
+            );
+            report.add(*at, message.about(&gateway.key));
         }
     }
 }

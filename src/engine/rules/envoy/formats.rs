@@ -2,9 +2,8 @@
 
 use super::format_string;
 use super::known_names::is_format_operator;
-use crate::engine::rules::gateway::controller::{Served, served};
-use crate::engine::rules::gateway::prelude::*;
-use crate::engine::rules::gateway::select::{filters, select_all};
+use crate::engine::model::select::select_all;
+use crate::engine::rules::prelude::*;
 
 const KINDS: &[Kind] = &[
     Kind::HTTPRoute,
@@ -27,57 +26,75 @@ pub fn written_headers(modifier: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>>
         .flat_map(move |list| modifier.get(list).items())
 }
 
-/// The header modifiers of the route under review.
-pub fn route_modifiers<'a>(subject: &Subject<'a>) -> impl Iterator<Item = Cursor<'a>> {
-    let each = filters(subject).iter().flat_map(|filter| {
-        ["requestHeaderModifier", "responseHeaderModifier"].map(|field| filter.at.get(field))
-    });
-    each.filter(|modifier| modifier.exists())
+/// The header modifiers in the `spec` of a route.
+pub fn route_modifiers(spec: Cursor<'_>) -> Vec<Cursor<'_>> {
+    let mut modifiers = Vec::new();
+    for rule in spec.get("rules").items() {
+        for filter in select_all(rule, &["filters.*", "backendRefs.*.filters.*"]) {
+            modifiers.extend(select_all(
+                filter,
+                &["requestHeaderModifier", "responseHeaderModifier"],
+            ));
+        }
+    }
+    modifiers
 }
 
-/// Each format string with a `%` in it, and how sure it is that Envoy parses it.
-fn formats<'a>(subject: &Subject<'a>) -> Vec<(Cursor<'a>, &'a str, Served)> {
-    let (spec, served, mut found) = (subject.spec, served(subject), Vec::new());
-    let mut add = |at: Cursor<'a>, served: Served| {
-        found.extend(
-            at.str()
-                .filter(|text| served.involves_envoy() && text.contains('%'))
-                .map(|text| (at, text, served)),
-        );
+fn header_modifiers(kind: Kind, spec: Cursor<'_>) -> Vec<Cursor<'_>> {
+    match kind {
+        Kind::ClientTrafficPolicy => select_all(
+            spec,
+            &["headers.earlyRequestHeaders", "headers.lateResponseHeaders"],
+        ),
+        Kind::HTTPRouteFilter => select(spec, "directResponse.header"),
+        Kind::BackendTrafficPolicy => select(spec, "responseOverride.*.response.header"),
+        _ => route_modifiers(spec),
+    }
+}
+
+/// A text with a `%` in it that Envoy reads as a format string.
+struct Format<'a> {
+    at: Cursor<'a>,
+    text: &'a str,
+    /// How sure it is that Envoy parses it.
+    certainty: Certainty,
+}
+
+fn formats<'a>(subject: &Subject<'a>) -> Vec<Format<'a>> {
+    const BODIES: &[&str] = &[
+        "directResponse.body.inline",
+        "responseOverride.*.response.body.inline",
+    ];
+    let spec = subject.spec;
+    let envoy = subject.linked.served_by_envoy();
+    let mut found = Vec::new();
+    if !envoy.is_related() {
+        return found;
+    }
+    let mut add = |at: Cursor<'a>, certainty| {
+        if let Some(text) = at.str().filter(|text| text.contains('%')) {
+            found.push(Format {
+                at,
+                text,
+                certainty,
+            });
+        }
     };
-    let (modifiers, bodies) = match subject.kind {
-        Kind::ClientTrafficPolicy => (
-            select_all(
-                spec,
-                &["headers.earlyRequestHeaders", "headers.lateResponseHeaders"],
-            ),
-            vec![],
-        ),
-        Kind::HTTPRouteFilter => (
-            select(spec, "directResponse.header"),
-            select(spec, "directResponse.body.inline"),
-        ),
-        Kind::BackendTrafficPolicy => (
-            select(spec, "responseOverride.*.response.header"),
-            select(spec, "responseOverride.*.response.body.inline"),
-        ),
-        _ => (route_modifiers(subject).collect(), vec![]),
-    };
-    modifiers
+    for header in header_modifiers(subject.kind, spec)
         .into_iter()
         .flat_map(written_headers)
-        .for_each(|header| add(header.get("value"), served));
-    bodies
-        .into_iter()
-        .for_each(|body| add(body, served.doubted()));
-    let telemetry = spec.get("telemetry");
-    telemetry
-        .at(&["tracing", "tags"])
-        .entries()
-        .for_each(|(_, tag)| add(tag, served.doubted()));
-    access_log_settings(spec)
-        .flat_map(log_formats)
-        .for_each(|format| add(format, served));
+    {
+        add(header.get("value"), envoy);
+    }
+    for body in select_all(spec, BODIES) {
+        add(body, envoy.doubted());
+    }
+    for (_, tag) in spec.at(&["telemetry", "tracing", "tags"]).entries() {
+        add(tag, envoy.doubted());
+    }
+    for format in access_log_settings(spec).flat_map(log_formats) {
+        add(format, envoy);
+    }
     found
 }
 
@@ -91,13 +108,15 @@ pub fn access_log_settings(spec: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>>
 
 /// The formats that some sink of this setting hands to Envoy's formatter.
 fn log_formats(setting: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> {
-    let (format, sinks) = (setting.get("format"), setting.get("sinks"));
+    let format = setting.get("format");
+    let sinks = setting.get("sinks");
     let has_sink = |kind| {
         sinks
             .items()
             .any(|sink| sink.get("type").str() == Some(kind))
     };
-    let (file, open_telemetry) = (has_sink("File"), has_sink("OpenTelemetry"));
+    let file = has_sink("File");
+    let open_telemetry = has_sink("OpenTelemetry");
     let (uses_text, uses_json) = match format.get("type").str() {
         Some("Text") => (file || open_telemetry, false),
         Some(_) => (false, file || open_telemetry),
@@ -117,16 +136,28 @@ fn log_formats(setting: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> {
 static FORMAT_STRING_SYNTAX: Rule = Rule {
     id: "envoy/format-string-syntax",
     severity: Severity::Error,
-    summary: "A header value or log format has a `%` that is neither doubled nor the start of an operator.",
-    effect: "The status stays Accepted, while Envoy rejects the whole route table or listener. In response bodies and tracing tags this is a warning.",
+    summary: "A header value or log format has a `%` that is neither doubled nor the start of an \
+        operator.",
+    effect: "The status stays Accepted, while Envoy rejects the whole route table or listener. \
+        In response bodies and tracing tags this is a warning.",
     fix: "Write `%%` for a percent sign, and operators as `%NAME(arguments):length%`.",
     upstream: ENVOY,
 };
 
 fn syntax<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for (at, text, served) in formats(subject) {
+    for Format {
+        at,
+        text,
+        certainty,
+    } in formats(subject)
+    {
         if let Err(fault) = format_string::parse(text) {
-            served.report(report, at, format!("Envoy reads this as a format string, and {fault}, so it would reject the whole route table or listener. Write \"%%\" for a percent sign, and operators such as %REQ(x-name?x-fallback)%"));
+            let message = format!(
+                "Envoy reads this as a format string, and {fault}, so it would reject the whole \
+                 route table or listener. Write \"%%\" for a percent sign, and operators such as \
+                 %REQ(x-name?x-fallback)%"
+            );
+            report.add_for(certainty, at, message);
         }
     }
 }
@@ -135,19 +166,25 @@ static FORMAT_OPERATOR_UNKNOWN: Rule = Rule {
     id: "envoy/format-operator-unknown",
     severity: Severity::Warning,
     summary: "A header value or log format uses an operator that Envoy does not have.",
-    effect: "Envoy rejects the whole route table or listener, unless it is a release that has the operator.",
+    effect: "Envoy rejects the whole route table or listener, unless it is a release that has \
+        the operator.",
     fix: "Correct the name, or double the percent signs if it is plain text.",
     upstream: ENVOY,
 };
 
 fn unknown_operator<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for (at, text, _) in formats(subject) {
+    for Format { at, text, .. } in formats(subject) {
         if let Some(name) = format_string::parse(text)
             .into_iter()
             .flatten()
             .find(|name| !is_format_operator(name))
         {
-            report.add(at, format!("Envoy reads this as a format string and has no operator {name:?}, so it would reject the whole route table or listener. Correct the name, or write \"%%\" for each percent sign"));
+            let message = format!(
+                "Envoy reads this as a format string and has no operator {name:?}, so it would \
+                 reject the whole route table or listener. Correct the name, or write \"%%\" for \
+                 each percent sign"
+            );
+            report.add(at, message);
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The rule about settings that Envoy Gateway accepts and then does nothing with.
 
 use super::infra::{self, kubernetes};
-use crate::engine::rules::gateway::controller::{of_every_class, served};
-use crate::engine::rules::gateway::prelude::*;
+use crate::engine::graph::links::serving;
+use crate::engine::rules::prelude::*;
 
 pub static CHECKS: &[Check] = &[Check::on(
     &FIELD_IGNORED,
@@ -30,41 +30,44 @@ fn ignored<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         Kind::EnvoyProxy => {
             routing_type(spec, report);
             bootstrap(spec.get("bootstrap"), report);
-            kubernetes(spec)
-                .into_iter()
-                .for_each(|provider| workload(provider, report));
+            if let Some(provider) = kubernetes(spec) {
+                workload(provider, report);
+            }
         }
         Kind::BackendTrafficPolicy => {
             routing_type(spec, report);
-            // Under mergeType, a bare entry is how a route turns off what its Gateway's policy compresses.
+            // Under mergeType, a bare entry is how a route turns off what its Gateway's policy
+            // compresses.
             if spec.get("mergeType").is_absent() {
-                spec.get("compressor")
-                    .items()
-                    .for_each(|entry| compressor(entry, report));
+                for entry in spec.get("compressor").items() {
+                    compressor(entry, report);
+                }
             }
         }
-        Kind::XBackendTrafficPolicy | Kind::BackendLBPolicy => {
-            served(subject).report(
-                report,
-                spec,
-                format!(
-                    "Envoy Gateway never reads a {}, so this would do nothing. Use its own BackendTrafficPolicy",
-                    subject.kind
-                ),
+        kind @ (Kind::XBackendTrafficPolicy | Kind::BackendLBPolicy) => {
+            let message = format!(
+                "Envoy Gateway never reads a {kind}, so this would do nothing. Use its own \
+                 BackendTrafficPolicy"
             );
+            report.add_for(subject.linked.served_by_envoy(), spec, message);
         }
-        _ => {
-            let at = spec.get("useDefaultGateways");
-            if at.str().is_some_and(|scope| scope != "None") {
-                let served = if spec.get("parentRefs").has_items() {
-                    served(subject)
-                } else {
-                    of_every_class(subject)
-                };
-                served.report(report, at, "Envoy Gateway has no default Gateways, so this would attach the route to nothing. List the Gateways in parentRefs");
-            }
-        }
+        _ => default_gateways(subject, report),
     }
+}
+
+fn default_gateways<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
+    let at = subject.spec.get("useDefaultGateways");
+    if at.str().is_none_or(|scope| scope == "None") {
+        return;
+    }
+    let envoy = if subject.spec.get("parentRefs").has_items() {
+        subject.linked.served_by_envoy()
+    } else {
+        serving::of_every_class(subject.linked.world).by(Controller::EnvoyGateway)
+    };
+    let message = "Envoy Gateway has no default Gateways, so this would attach the route to \
+        nothing. List the Gateways in parentRefs";
+    report.add_for(envoy, at, message);
 }
 
 fn routing_type<'a>(spec: Cursor<'a>, report: &mut Report<'a>) {
@@ -93,7 +96,8 @@ fn bootstrap<'a>(bootstrap: Cursor<'a>, report: &mut Report<'a>) {
         report.add(
             at,
             format!(
-                "{field} is read only when type is {needed}, so it would be ignored. Remove it, or change the type"
+                "{field} is read only when type is {needed}, so it would be ignored. Remove it, \
+                 or change the type"
             ),
         );
     }
@@ -107,7 +111,8 @@ fn workload<'a>(provider: Cursor<'a>, report: &mut Report<'a>) {
     if replicas.exists() && provider.get("envoyHpa").exists() {
         report.add(
             replicas,
-            "the autoscaler owns the number of replicas, so this would be ignored. Use envoyHpa.minReplicas",
+            "the autoscaler owns the number of replicas, so this would be ignored. Use \
+             envoyHpa.minReplicas",
         );
     }
     let class = service.get("loadBalancerClass");
@@ -116,10 +121,22 @@ fn workload<'a>(provider: Cursor<'a>, report: &mut Report<'a>) {
         .str()
         .filter(|kind| *kind != "LoadBalancer" && class.exists())
     {
-        report.add(class, format!("a Service of type {kind:?} has no load balancer, so this would be ignored. Remove it, or write type: LoadBalancer"));
+        report.add(
+            class,
+            format!(
+                "a Service of type {kind:?} has no load balancer, so this \
+            would be ignored. Remove it, or write type: LoadBalancer"
+            ),
+        );
     }
     for (at, name) in infra::unknown_patch_fields(provider) {
-        report.add(at, format!("the patched object has no field {name:?} here, so it would be dropped. A patch starts at the top of the object, with metadata or spec"));
+        report.add(
+            at,
+            format!(
+                "the patched object has no field {name:?} here, so it would be \
+            dropped. A patch starts at the top of the object, with metadata or spec"
+            ),
+        );
     }
 }
 
@@ -135,6 +152,12 @@ fn compressor<'a>(entry: Cursor<'a>, report: &mut Report<'a>) {
         .find(is_named)
         .filter(|block| entry.get(block).is_absent())
     {
-        report.add(entry, format!("an entry without its {block} block is skipped, so nothing would be compressed this way. Add {block}: {{}}"));
+        report.add(
+            entry,
+            format!(
+                "an entry without its {block} block is skipped, so nothing \
+            would be compressed this way. Add {block}: {{}}"
+            ),
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! Rules about one JSON patch operation, in an EnvoyPatchPolicy or in a bootstrap.
 
-use crate::engine::rules::gateway::prelude::*;
+use crate::engine::rules::prelude::*;
 
 const KINDS: &[Kind] = &[Kind::EnvoyPatchPolicy, Kind::EnvoyProxy];
 

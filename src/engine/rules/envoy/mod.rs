@@ -1,6 +1,7 @@
 //! The `envoy/` rules.
 
 mod addresses;
+mod authentication;
 mod backends;
 mod bootstrap;
 mod client_policy;
@@ -45,6 +46,7 @@ pub static CHECKS: &[&[Check]] = &[
     expressions::CHECKS,
     traffic_policy::CHECKS,
     client_policy::CHECKS,
+    authentication::CHECKS,
     security_policy::CHECKS,
     extension_policy::CHECKS,
     tls::CHECKS,

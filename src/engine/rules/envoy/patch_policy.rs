@@ -4,20 +4,21 @@ use std::collections::HashSet;
 
 use super::json_patch::{Operation, Verb};
 use super::patch_values::holds_free_keys;
+use crate::engine::graph::links::fleet::{is_merged, merges_gateways};
+use crate::engine::graph::nodes::listener::{Listener, Protocol};
+pub use crate::engine::graph::nodes::policy_settings::resource_type;
+use crate::engine::graph::nodes::policy_settings::{PatchedListener, PolicySettings};
 use crate::engine::model::kind::GATEWAY_GROUP;
-use crate::engine::rules::gateway::controller::{is_merged, merges_gateways};
-use crate::engine::rules::gateway::listener::{Listener, Protocol, listeners};
-use crate::engine::rules::gateway::prelude::*;
-use crate::engine::rules::gateway::targets::targets;
+use crate::engine::rules::prelude::*;
 
 pub static CHECKS: &[Check] = &[
     Check::on(&PATCH_TARGET_KIND, &[Kind::EnvoyPatchPolicy], target_kind),
-    Check::on(
+    Check::across(
         &PATCH_TARGET_MERGE_MODE,
         &[Kind::EnvoyPatchPolicy],
         merge_mode,
     ),
-    Check::on(
+    Check::across(
         &PATCH_RESOURCE_NAME,
         &[Kind::EnvoyPatchPolicy],
         resource_name,
@@ -41,21 +42,13 @@ pub fn patches<'a>(
         .filter_map(|entry| Some((entry, Operation::new(entry.get("operation"))?)))
 }
 
-/// The last part of the entry's type URL, such as `Listener`.
-pub fn resource_type(entry: Cursor<'_>) -> &str {
-    entry
-        .get("type")
-        .str()
-        .and_then(|url| url.rsplit('.').next())
-        .unwrap_or_default()
-}
-
 static PATCH_TARGET_KIND: Rule = Rule {
     id: "envoy/patch-target-kind",
     severity: Severity::Error,
     summary: "An EnvoyPatchPolicy targets something other than a Gateway or a GatewayClass.",
     effect: "Nothing is patched. The policy is Invalid, or gets no status at all.",
-    fix: "Target the Gateway, in group `gateway.networking.k8s.io`, and pick the route inside the patch.",
+    fix: "Target the Gateway, in group `gateway.networking.k8s.io`, and pick the route inside \
+        the patch.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -70,7 +63,8 @@ fn target_kind<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             report.add(
                 at,
                 format!(
-                    "a target of {field} {given:?} cannot be patched, so the policy would do nothing. Write {}",
+                    "a target of {field} {given:?} cannot be patched, so the policy would do \
+                     nothing. Write {}",
                     names.join(" or ")
                 ),
             );
@@ -81,45 +75,34 @@ fn target_kind<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
 static PATCH_TARGET_MERGE_MODE: Rule = Rule {
     id: "envoy/patch-target-merge-mode",
     severity: Severity::Warning,
-    summary: "The target is a Gateway whose class merges Gateways, or a GatewayClass that does not.",
+    summary: "The target is a Gateway whose class merges Gateways, or a GatewayClass that does \
+        not.",
     effect: "Nothing is patched. The policy is Invalid, or gets no status at all.",
     fix: "Target the GatewayClass under `mergeGateways`, and the Gateway otherwise.",
     upstream: ENVOY_GATEWAY,
 };
 
-fn merge_mode<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for (target, object) in targets(subject)
-        .iter()
-        .filter_map(|target| Some((target, target.found()?)))
-    {
-        let message = match object.key.kind {
-            Kind::Gateway if is_merged(subject, object) => {
+fn merge_mode<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    for target in linked.targets() {
+        let Some(object) = target.node.found() else {
+            continue;
+        };
+        let message = match object.kind() {
+            Kind::Gateway if is_merged(linked.world, object) => {
                 format!(
-                    "the class of {object} merges Gateways, so nothing would be patched. Target the GatewayClass"
+                    "the class of {object} merges Gateways, so nothing would be patched. Target \
+                     the GatewayClass"
                 )
             }
-            Kind::GatewayClass if merges_gateways(subject, object) == Some(false) => {
+            Kind::GatewayClass if merges_gateways(linked.world, object) == Some(false) => {
                 format!(
-                    "{object} does not merge Gateways, so nothing would be patched. Target the Gateway"
+                    "{object} does not merge Gateways, so nothing would be patched. Target the \
+                     Gateway"
                 )
             }
             _ => continue,
         };
-        report.add(target.at.get("kind"), message);
-    }
-}
-
-/// The Gateway and the listener name in `namespace/gateway/listener`. Other forms of name say nothing about either.
-fn split_name(entry: Cursor<'_>) -> Option<(ObjectKey<'_>, &str)> {
-    let name = entry
-        .get("name")
-        .str()
-        .filter(|_| matches!(resource_type(entry), "Listener" | "RouteConfiguration"))?;
-    match name.splitn(4, '/').collect::<Vec<_>>().as_slice() {
-        [namespace, gateway, listener] => {
-            Some((ObjectKey::new(Kind::Gateway, namespace, gateway), listener))
-        }
-        _ => None,
+        report.add(target.place.field("kind"), message.about(target.key));
     }
 }
 
@@ -132,46 +115,51 @@ static PATCH_RESOURCE_NAME: Rule = Rule {
     upstream: ENVOY_GATEWAY,
 };
 
-fn resource_name<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let mut created = HashSet::new();
-    for (entry, operation) in patches(subject) {
-        let at = entry.get("name");
-        if operation.creates_resource() {
-            created.insert(operation.at.at(&["value", "name"]).str());
-            continue;
+fn resource_name<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    let Some(PolicySettings::Patches(patches)) = linked.node.policy_settings() else {
+        return;
+    };
+    for patch in patches {
+        if let Some(fault) = name_fault(linked, patch) {
+            let message =
+                format!("{fault}, so the patch would be skipped. Write namespace/gateway/listener");
+            report.add(patch.place.field("name"), message.about(&patch.gateway));
         }
-        let Some((key, name)) = split_name(entry).filter(|_| !created.contains(&at.str())) else {
-            continue;
-        };
-        let fault = match key.find(subject) {
-            Lookup::Found(gateway) => {
-                let names: Vec<_> = listeners(gateway.spec).map(Listener::name).collect();
-                // HTTP/3 adds a second Envoy listener beside the first.
-                if names
-                    .iter()
-                    .any(|known| matches!(name.strip_prefix(known), Some("" | "-quic")))
-                {
-                    continue;
-                }
-                format!("{key} has no listener {name:?}, only {names:?}")
-            }
-            Lookup::Absent if targets(subject).iter().all(|target| target.key != key) => {
-                format!("{key} does not exist")
-            }
-            Lookup::Absent | Lookup::Unknown => continue,
-        };
-        report.add(
-            at,
-            format!("{fault}, so the patch would be skipped. Write namespace/gateway/listener"),
-        );
     }
 }
 
+fn name_fault(linked: &Linked<'_>, patch: &PatchedListener) -> Option<String> {
+    let key = &patch.gateway;
+    let name = patch.listener.as_str();
+    let gateway = match linked.world.graph.get(key) {
+        Lookup::Found(gateway) => gateway.gateway()?,
+        // A missing target has a rule of its own.
+        Lookup::Absent if linked.targets().iter().all(|target| target.key != key) => {
+            return Some(format!("{key} does not exist"));
+        }
+        Lookup::Absent | Lookup::Unknown => return None,
+    };
+    // HTTP/3 adds a second Envoy listener beside the first.
+    let without_quic = name.strip_suffix("-quic").unwrap_or(name);
+    if gateway
+        .listeners
+        .iter()
+        .any(|listener| listener.may_be_named(name) || listener.may_be_named(without_quic))
+    {
+        return None;
+    }
+    let names: Vec<_> = gateway.listeners.iter().map(Listener::name).collect();
+    Some(format!("{key} has no listener {name:?}, only {names:?}"))
+}
+
 fn protocol_of(subject: &Subject<'_>, entry: Cursor<'_>) -> Option<Protocol> {
-    let (key, name) = split_name(entry).filter(|_| resource_type(entry) == "Listener")?;
-    listeners(key.find(subject).found()?.spec)
-        .find(|listener| listener.name() == name)?
-        .protocol()
+    let patch = PatchedListener::read(entry).filter(|_| resource_type(entry) == "Listener")?;
+    let gateway = subject.linked.world.graph.get(&patch.gateway).found()?;
+    let mut listeners = gateway.listeners().iter();
+    listeners
+        .find(|listener| listener.name() == patch.listener)?
+        .protocol
+        .found()
 }
 
 fn is_camel_case(segment: &str) -> bool {
@@ -185,7 +173,8 @@ static PATCH_PATH_MISSES: Rule = Rule {
     severity: Severity::Warning,
     summary: "A patch path goes through a field that the generated resource does not have.",
     effect: "The patch is skipped, and the policy is not programmed.",
-    fix: "Write paths in snake_case. Plain HTTP listeners have `default_filter_chain`, and HTTPS listeners `filter_chains`.",
+    fix: "Write paths in snake_case. Plain HTTP listeners have `default_filter_chain`, and HTTPS \
+        listeners `filter_chains`.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -218,7 +207,8 @@ fn path_misses<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let fault = match (camel_case, first, protocol_of(subject, entry)) {
             (Some(segment), ..) => {
                 format!(
-                    "the resource has its fields in snake_case, and none called {segment:?} (respell the path)"
+                    "the resource has its fields in snake_case, and none called {segment:?} \
+                     (respell the path)"
                 )
             }
             (_, Some("default_filter_chain"), Some(Protocol::Https)) => {
@@ -265,7 +255,11 @@ fn after_router<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let is_router =
             operation.at.at(&["value", "name"]).str() == Some("envoy.filters.http.router");
         if list.rsplit(['/', '.']).next() == Some("http_filters") && !is_router {
-            report.add(at, "this puts the filter after the router, which must be last, so Envoy would reject the listener. Add it at an index, such as http_filters/0");
+            report.add(
+                at,
+                "this puts the filter after the router, which must be last, so Envoy \
+                would reject the listener. Add it at an index, such as http_filters/0",
+            );
         }
     }
 }

@@ -5,7 +5,7 @@ use super::patch_policy::{patches, resource_type};
 use super::values::shown;
 use crate::engine::model::grammars::parse_duration;
 use crate::engine::model::release::{Release, Version};
-use crate::engine::rules::gateway::prelude::*;
+use crate::engine::rules::prelude::*;
 
 const SYSTEM_TRUST_STORE: &str = "system_ca_certificates";
 

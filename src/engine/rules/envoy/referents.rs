@@ -1,11 +1,11 @@
 //! Rules about what a reference may name, and what a Secret or ConfigMap must hold.
 
+use crate::engine::graph::links::referents::{Referent, intermediaries, referents};
+use crate::engine::graph::nodes::reference::{Purpose, group_and_kind, sites};
 use crate::engine::model::kind::{ENVOY_GROUP, GATEWAY_GROUP};
-use crate::engine::rules::gateway::controller::served;
-use crate::engine::rules::gateway::prelude::*;
-use crate::engine::rules::gateway::reference_rules::{REFERRERS, intermediaries};
-use crate::engine::rules::gateway::references::{self, Reference, Role, references};
-use crate::engine::rules::gateway::select::select_all;
+use crate::engine::model::select::select_all;
+use crate::engine::rules::gateway::referents::REFERRERS;
+use crate::engine::rules::prelude::*;
 
 /// A Secret of this type holds the address of a server that has the certificate.
 const SDS_SECRET: &str = "gateway.envoyproxy.io/sds";
@@ -13,68 +13,70 @@ const TLS_SECRET: &str = "kubernetes.io/tls";
 
 pub static CHECKS: &[Check] = &[
     Check::on(&REFERENCE_KIND, REFERRERS, wrong_kind),
-    Check::on(&REFERENT_CONTENT, REFERRERS, content),
+    Check::across(&REFERENT_CONTENT, REFERRERS, content),
 ];
 
 /// The group and kind of a reference that Envoy Gateway cannot follow.
-fn unread_kind<'a>(owner: Kind, reference: &Reference<'a>) -> Option<(&'a str, &'a str)> {
-    let default = reference.role.kinds().first()?.name();
-    let (group, kind) = (
-        reference.at.get("group").str_or("")?,
-        reference.at.get("kind").str_or(default)?,
-    );
-    let is_listed = reference
-        .role
-        .kinds()
-        .iter()
-        .any(|known| known.name() == kind);
-    let is_unread = match reference.role {
-        // Any group of a project's own may be served by an extension.
-        role if role.is_backend() => {
-            reference.key.is_none()
-                && (!group.contains('.')
-                    || [ENVOY_GROUP, GATEWAY_GROUP].contains(&group)
-                    || group.ends_with("multicluster.x-k8s.io"))
+fn unread_kind(owner: Kind, at: Cursor<'_>, purpose: Purpose) -> Option<(&str, &str)> {
+    let (group, kind) = group_and_kind(at, purpose)?;
+    let listed = purpose.kinds().iter().find(|known| known.name() == kind);
+    let is_secret = listed.is_some() && group.is_empty();
+    let is_unread = match purpose {
+        _ if purpose.is_backend() => {
+            let is_read = listed.is_some_and(|kind| group.is_empty() || group == kind.group());
+            !is_read && !may_be_an_extensions(group)
         }
-        Role::Authority(_) => !is_listed,
-        Role::ListenerCertificate => !is_listed || !group.is_empty(),
+        Purpose::Authority(_) => listed.is_none(),
+        Purpose::ListenerCertificate => !is_secret,
         // In its own kinds, Envoy Gateway looks for a Secret whatever the reference says.
-        Role::ClientCertificate => owner == Kind::Gateway && (!is_listed || !group.is_empty()),
+        Purpose::ClientCertificate => owner == Kind::Gateway && !is_secret,
         _ => false,
     };
     is_unread.then_some((group, kind))
 }
 
+/// Any group of a project's own may be served by an extension server.
+fn may_be_an_extensions(group: &str) -> bool {
+    group.contains('.')
+        && ![ENVOY_GROUP, GATEWAY_GROUP].contains(&group)
+        && !group.ends_with("multicluster.x-k8s.io")
+}
+
 static REFERENCE_KIND: Rule = Rule {
     id: "envoy/reference-kind",
     severity: Severity::Error,
-    summary: "A certificate, authority or backend reference names a kind that Envoy Gateway does not read there.",
-    effect: "The reference is not resolved. It is a warning for backends, and while another entry of the list is usable. Backends in other projects' groups are left alone.",
-    fix: "Name a Secret for a certificate; a Secret, ConfigMap or ClusterTrustBundle for an authority; a Service, ServiceImport or Backend for a backend.",
+    summary: "A certificate, authority or backend reference names a kind that Envoy Gateway does \
+        not read there.",
+    effect: "The reference is not resolved. It is a warning for backends, and while another \
+        entry of the list is usable. Backends in other projects' groups are left alone.",
+    fix: "Name a Secret for a certificate; a Secret, ConfigMap or ClusterTrustBundle for an \
+        authority; a Service, ServiceImport or Backend for a backend.",
     upstream: ENVOY_GATEWAY,
 };
 
 fn wrong_kind<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
+    let envoy = subject.linked.served_by_envoy();
+    if !envoy.is_related() {
+        return;
+    }
     let mut has_alternative = None;
-    for reference in references(subject) {
-        let Some((group, kind)) = unread_kind(subject.kind, reference) else {
+    for (at, purpose) in sites(subject.kind, subject.spec) {
+        let Some((group, kind)) = unread_kind(subject.kind, at, purpose) else {
             continue;
         };
         // Envoy Gateway gets by on the other entries of a list, as long as one of them is usable.
         let has_alternative = *has_alternative.get_or_insert_with(|| has_mixed_list(subject));
-        let readable: Vec<_> = reference
-            .role
+        let readable = purpose
             .kinds()
             .iter()
-            .map(|kind| format!("{kind} (group {:?})", kind.group()))
-            .collect();
+            .map(|kind| format!("{kind} (group {:?})", kind.group()));
+        let readable = readable.collect::<Vec<_>>().join(", ");
         let message = format!(
-            "Envoy Gateway reads no {kind:?} of group {group:?} here, so the reference would not be resolved. Name one of: {}",
-            readable.join(", ")
+            "Envoy Gateway reads no {kind:?} of group {group:?} here, so the reference would not \
+             be resolved. Name one of: {readable}"
         );
-        served(subject)
-            .doubted_unless(!reference.role.is_backend() && !has_alternative)
-            .report(report, reference.at, message);
+        let is_fatal = !purpose.is_backend() && !has_alternative;
+        report.add_for(envoy.doubted_unless(is_fatal), at, message);
     }
 }
 
@@ -86,85 +88,81 @@ fn has_mixed_list(subject: &Subject<'_>) -> bool {
         "tls.frontend.default.validation.caCertificateRefs",
         "tls.frontend.perPort.*.tls.validation.caCertificateRefs",
     ];
-    let certificates = select(subject.spec, "listeners.*.tls.certificateRefs")
-        .into_iter()
-        .map(|list| (list, Role::ListenerCertificate));
-    let authorities = select_all(subject.spec, AUTHORITIES)
-        .into_iter()
-        .map(|list| (list, Role::Authority(&[])));
-    certificates.chain(authorities).any(|(list, role)| {
-        let unread = list.items().filter(|at| {
-            unread_kind(
-                subject.kind,
-                &Reference::resolve(subject, subject.namespace, *at, role),
-            )
-            .is_some()
-        });
+    let is_mixed = |list: Cursor<'_>, purpose| {
+        let unread = list
+            .items()
+            .filter_map(|at| unread_kind(subject.kind, at, purpose));
         (1..list.items().len()).contains(&unread.count())
-    })
+    };
+    let mut certificates = select(subject.spec, "listeners.*.tls.certificateRefs").into_iter();
+    let mut authorities = select_all(subject.spec, AUTHORITIES).into_iter();
+    certificates.any(|list| is_mixed(list, Purpose::ListenerCertificate))
+        || authorities.any(|list| is_mixed(list, Purpose::Authority(&[])))
 }
 
-/// What the referent lacks, from the facts that the index keeps of it.
-fn content_fault(reference: &Reference<'_>) -> Option<String> {
-    let referent = reference
-        .readable()
-        .filter(|it| matches!(it.key.kind, Kind::Secret | Kind::ConfigMap))?;
-    let (facts, keys) = (referent.spec, referent.spec.get("keys"));
-    let kind = facts.get("type").str().unwrap_or("Opaque");
-    let lacking = |key: &str| keys.value().and_then(|keys| keys.get(key)?.as_bool()) != Some(true);
+/// A Secret or ConfigMap, and what it lacks for its purpose.
+fn content_fault<'a>(referent: Referent<'a>) -> Option<(&'a Key, String)> {
+    let node = referent.node.found()?;
+    let data = node.data()?;
     let needs = |key: &str| {
-        lacking(key).then(|| format!("{referent} has no value under the key {key:?} (add one)"))
+        (!data.has_value(key))
+            .then(|| format!("{node} has no value under the key {key:?} (add one)"))
     };
-    match reference.role {
-        _ if kind == SDS_SECRET => None,
-        Role::ListenerCertificate if kind != TLS_SECRET => {
-            Some(format!("{referent} has the type {kind:?} (create it as {TLS_SECRET})"))
+    let fault = match (referent.reference.purpose, data.secret_type.as_deref()?) {
+        (_, SDS_SECRET) => None,
+        (Purpose::ListenerCertificate, other) if other != TLS_SECRET => Some(format!(
+            "{node} has the type {other:?} (create it as {TLS_SECRET})"
+        )),
+        (Purpose::ListenerCertificate | Purpose::ClientCertificate, _) => {
+            needs("tls.crt").or_else(|| needs("tls.key"))
         }
-        Role::ListenerCertificate | Role::ClientCertificate => needs("tls.crt").or_else(|| needs("tls.key")),
-        Role::Authority(names) if keys.entries().count() != 1 && names.iter().all(|key| lacking(key)) => {
-            needs(names.first()?)
+        (Purpose::Authority(keys), _)
+            if data.key_count() != 1 && !keys.iter().any(|key| data.has_value(key)) =>
+        {
+            needs(keys.first()?)
         }
-        Role::Text(key) if keys.entries().next().is_none() => needs(key),
-        Role::Entry(key) => needs(key),
-        Role::NamedEntry => reference.at.get("key").str().filter(|key| !keys.get(key).exists()).and_then(needs),
-        Role::Passwords if facts.get("shaPasswords").bool() == Some(false) => needs(".htpasswd")
-            .or(Some(format!("{referent} has passwords that are not {{SHA}} digests (create them with htpasswd -s)"))),
-        Role::Passwords => needs(".htpasswd"),
+        (Purpose::Text(key), _) if data.key_count() == 0 => needs(key),
+        (Purpose::Entry(key), _) => needs(key),
+        (Purpose::NamedEntry, _) => {
+            let key = referent.reference.entry.as_deref();
+            key.filter(|key| !data.has_key(key)).and_then(needs)
+        }
+        (Purpose::Passwords, _) if data.has_unreadable_passwords => Some(format!(
+            "{node} has passwords that are not {{SHA}} digests (create them with htpasswd -s)"
+        )),
+        (Purpose::Passwords, _) => needs(".htpasswd"),
         _ => None,
-    }
+    };
+    Some((&node.key, fault?))
 }
 
 static REFERENT_CONTENT: Rule = Rule {
     id: "envoy/referent-content",
     severity: Severity::Warning,
-    summary: "A Secret or ConfigMap lacks the type, key or format that Envoy Gateway reads. Only files are checked, since a cluster's are never read.",
+    summary: "A Secret or ConfigMap lacks the type, key or format that Envoy Gateway reads. Only \
+        files are checked, since a cluster's are never read.",
     effect: "The listener is not served, or the affected routes answer 500.",
-    fix: "Store the value under the key that the message names. Certificates need the type `kubernetes.io/tls`, and passwords `{SHA}`.",
+    fix: "Store the value under the key that the message names. Certificates need the type \
+        `kubernetes.io/tls`, and passwords `{SHA}`.",
     upstream: ENVOY_GATEWAY,
 };
 
-fn content<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let served = served(subject);
-    for reference in references(subject)
-        .iter()
-        .filter(|_| served.involves_envoy())
-    {
-        let at = reference.at.get("name");
-        if let Some(fault) = content_fault(reference) {
-            report.add(
-                at,
-                format!("{fault}, so what depends on it would not be served"),
-            );
+fn content<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    let is_envoys = || linked.served_by_envoy().is_related();
+    for referent in linked.referents() {
+        let at = referent.reference.place.field("name");
+        if let Some((key, fault)) = content_fault(*referent)
+            && is_envoys()
+        {
+            let message = format!("{fault}, so what depends on it would not be served");
+            report.add(at, message.about(key));
         }
-        for user in intermediaries(subject, reference) {
-            if let Some(fault) = references::resolve(subject, &user)
-                .iter()
-                .find_map(content_fault)
+        for user in intermediaries(linked.world, *referent) {
+            if let Some((key, fault)) = referents(linked.world, user).find_map(content_fault)
+                && is_envoys()
             {
-                report.add(
-                    at,
-                    format!("{user} applies here, and {fault}, so requests would fail"),
-                );
+                let message = format!("{user} applies here, and {fault}, so requests would fail");
+                report.add(at, message.about(&user.key).about(key));
             }
         }
     }

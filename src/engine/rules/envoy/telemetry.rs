@@ -1,8 +1,10 @@
 //! Rules about where telemetry goes, and what statistics are called.
 
-use crate::engine::rules::gateway::prelude::*;
-use crate::engine::rules::gateway::reference_rules::port_fault;
-use crate::engine::rules::gateway::references::{Role, is_external_name, references};
+use crate::engine::graph::links::referents::Referent;
+use crate::engine::graph::nodes::reference::Purpose;
+use crate::engine::model::net::Transport;
+use crate::engine::rules::gateway::referents::port_fault;
+use crate::engine::rules::prelude::*;
 
 const ROUTE_OPERATORS: &[&str] = &[
     "ROUTE_NAME",
@@ -20,7 +22,7 @@ const CLUSTER_OPERATORS: &[&str] = &[
 ];
 
 pub static CHECKS: &[Check] = &[
-    Check::on(
+    Check::across(
         &TELEMETRY_BACKEND_MISSING,
         &[Kind::EnvoyProxy],
         backend_missing,
@@ -42,36 +44,34 @@ static TELEMETRY_BACKEND_MISSING: Rule = Rule {
     upstream: ENVOY_GATEWAY,
 };
 
-fn backend_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for reference in references(subject)
-        .iter()
-        .filter(|reference| reference.role == Role::TelemetrySink)
-    {
-        let (field, fault, advice) = if let Some(key) = reference.missing() {
-            (
-                "name",
-                format!("{key} does not exist"),
-                "Create it first, or correct the name and namespace",
-            )
-        } else if let Some(service) = reference
-            .readable()
-            .filter(|service| is_external_name(service))
+fn backend_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    for referent in linked.referents() {
+        let reference = referent.reference;
+        if reference.purpose == Purpose::TelemetrySink
+            && let Some(key) = &reference.key
+            && let Some((field, fault, advice)) = sink_fault(referent)
         {
-            (
-                "name",
-                format!("{service} is of type ExternalName"),
-                "Use a Backend with an fqdn endpoint",
-            )
-        } else if let Some(fault) = port_fault(reference, "TCP") {
-            ("port", fault, "Write one of the Service's ports")
-        } else {
-            continue;
-        };
-        report.add(
-            reference.at.get(field),
-            format!("{fault}, so every Gateway with this EnvoyProxy would be refused. {advice}"),
-        );
+            let message = format!(
+                "{fault}, so every Gateway with this EnvoyProxy would be refused. {advice}"
+            );
+            report.add(reference.place.field(field), message.about(key));
+        }
     }
+}
+
+/// The field at fault, what is wrong, and what to do.
+fn sink_fault(referent: &Referent<'_>) -> Option<(&'static str, String, &'static str)> {
+    if let Some(key) = referent.missing() {
+        let advice = "Create it first, or correct the name and namespace";
+        return Some(("name", format!("{key} does not exist"), advice));
+    }
+    let node = referent.node.found()?;
+    if node.service()?.is_external_name {
+        let advice = "Use a Backend with an fqdn endpoint";
+        return Some(("name", format!("{node} is of type ExternalName"), advice));
+    }
+    let fault = port_fault(referent, Transport::Tcp)?;
+    Some(("port", fault, "Write one of the Service's ports"))
 }
 
 static STAT_NAME_OPERATOR: Rule = Rule {

@@ -1,10 +1,10 @@
 //! Rules about TLS settings, towards clients and towards backends.
 
+use crate::engine::graph::links::targets::Target;
+use crate::engine::graph::nodes::listener::{Protocol, TlsMode};
+use crate::engine::graph::nodes::reference::{Purpose, sites};
 use crate::engine::model::release::{Release, Version};
-use crate::engine::rules::gateway::listener::{Protocol, listeners};
-use crate::engine::rules::gateway::prelude::*;
-use crate::engine::rules::gateway::references::{Role, references};
-use crate::engine::rules::gateway::targets::{Target, targets};
+use crate::engine::rules::prelude::*;
 
 /// From here on, Envoy Gateway itself checks the TLS settings of a ClientTrafficPolicy.
 const CHECKS_CLIENT_TLS: Release = Release::EnvoyGateway(Version(1, 8));
@@ -117,20 +117,22 @@ pub static CHECKS: &[Check] = &[
 
 /// Whether the target is known, and none of its listeners terminates TLS.
 fn is_plain(target: &Target<'_>) -> bool {
-    let Some(owner) = target.found() else {
+    let Some(owner) = target.node.found() else {
         return false;
     };
-    let mut picked = listeners(owner.spec)
+    let mut picked = owner
+        .listeners()
+        .iter()
         .filter(|listener| target.section.is_none_or(|name| listener.name() == name));
     picked.all(|listener| {
-        !listener.protocol().is_some_and(Protocol::uses_tls)
-            || listener.tls_mode() == Some("Passthrough")
+        !listener.protocol.found().is_some_and(Protocol::uses_tls)
+            || listener.tls_mode == Some(TlsMode::Passthrough)
     })
 }
 
 /// Envoy Gateway reads the `tls` of a ClientTrafficPolicy only for listeners that terminate TLS.
 fn may_read_client_tls(subject: &Subject<'_>) -> bool {
-    let targets = targets(subject);
+    let targets = subject.linked.targets();
     targets.is_empty() || !targets.iter().all(is_plain)
 }
 
@@ -164,7 +166,8 @@ fn parameters<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         backend_ciphers(tls.get("ciphers"), report);
     }
     let is_current = subject
-        .settings
+        .linked
+        .world
         .versions
         .reach(Release::EnvoyGateway(Version(1, 9)));
     let retired = if is_current { &[] } else { RETIRED_CURVES };
@@ -294,13 +297,11 @@ static CLIENT_CERT_OTHER_NAMESPACE: Rule = Rule {
 };
 
 fn certificate_elsewhere<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for reference in references(subject)
-        .iter()
-        .filter(|reference| reference.role == Role::ClientCertificate)
-    {
-        let at = reference.at.get("namespace");
+    for (reference, purpose) in sites(subject.kind, subject.spec) {
+        let at = reference.get("namespace");
         if let (Some(own), Some(other)) = (subject.stated_namespace(), at.str())
             && own != other
+            && purpose == Purpose::ClientCertificate
         {
             report.add(
                 at,

@@ -1,11 +1,11 @@
 //! Rules about BackendTrafficPolicy, and the `backendSettings` blocks that share its fields.
 
 use super::values::{quantity, shown};
+use crate::engine::graph::nodes::reference::service_blocks;
 use crate::engine::model::grammars::parse_duration;
 use crate::engine::model::release::{Release, Version};
-use crate::engine::rules::gateway::prelude::*;
-use crate::engine::rules::gateway::references::service_blocks;
-use crate::engine::rules::gateway::select::select_all;
+use crate::engine::model::select::select_all;
+use crate::engine::rules::prelude::*;
 
 const WITH_BACKEND_SETTINGS: &[Kind] = &[
     Kind::BackendTrafficPolicy,

@@ -1,19 +1,16 @@
 //! The other end of a connection: endpoints, CIDRs, entities and the rest.
 
 use super::{DROPPED, EFFECT_DROPPED, POLICIES, Peer, items, ports};
-use crate::engine::model::finding::Severity;
-use crate::engine::model::kind::Kind;
-use crate::engine::model::rule::Rule;
-use crate::engine::rules::cilium::RUN_ON_1_20;
-use crate::engine::rules::cilium::{READ_IN_SOURCE, cilium, net};
-use crate::engine::rules::{Check, Report, Subject};
+use crate::engine::model::net;
+use crate::engine::rules::cilium::{READ_IN_SOURCE, RUN_ON_1_20, cilium};
+use crate::engine::rules::prelude::*;
 
 pub static CHECKS: &[Check] = &[
     Check::on(&POLICY_MIXED_PEERS, POLICIES, mixed_peers),
     Check::on(&POLICY_EXCEPT_OUTSIDE_CIDR, POLICIES, except_outside_cidr),
     Check::on(&POLICY_EMPTY_PEER_LIST, POLICIES, empty_peer_list),
     Check::on(&POLICY_NEEDS_AGENT_FLAG, POLICIES, needs_agent_flag),
-    Check::on(&POLICY_CIDR_GROUP_MISSING, POLICIES, cidr_group_missing),
+    Check::across(&POLICY_CIDR_GROUP_MISSING, POLICIES, cidr_group_missing),
 ];
 
 static POLICY_MIXED_PEERS: Rule = Rule {
@@ -51,7 +48,8 @@ static POLICY_EXCEPT_OUTSIDE_CIDR: Rule = Rule {
     summary: "An `except` is not inside its `cidr`.",
     effect: EFFECT_DROPPED,
     fix: "Remove the exception, or narrow it to a part of `cidr`.",
-    upstream: "Run on Cilium 1.20 (pre-release), which is the first to refuse an `except` that is merely wider.",
+    upstream: "Run on Cilium 1.20 (pre-release), which is the first to refuse an `except` that \
+        is merely wider.",
 };
 
 fn except_outside_cidr<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
@@ -62,7 +60,8 @@ fn except_outside_cidr<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         for (at, except) in net::prefixes(set.get("except")) {
             let message = |relation| {
                 format!(
-                    "{except} is {relation} {cidr}, so {DROPPED}; remove it, or write a part of {cidr}"
+                    "{except} is {relation} {cidr}, so {DROPPED}; remove it, or write a part of \
+                     {cidr}"
                 )
             };
             if !cidr.contains(&except.addr()) {
@@ -78,9 +77,11 @@ static POLICY_EMPTY_PEER_LIST: Rule = Rule {
     id: "cilium/policy-empty-peer-list",
     severity: Severity::Warning,
     summary: "An empty list of peers changes what its entry means.",
-    effect: "`toFQDNs: []` with ports allows every destination on those ports. An empty list of endpoints, CIDRs, \
+    effect: "`toFQDNs: []` with ports allows every destination on those ports. An empty list of \
+        endpoints, CIDRs, \
         entities or nodes makes its entry match nothing, even beside a filled list.",
-    fix: "Fill the list or remove it. In a template, leave out the whole entry when it has no peers.",
+    fix: "Fill the list or remove it. In a template, leave out the whole entry when it has no \
+        peers.",
     upstream: RUN_ON_1_20,
 };
 
@@ -102,7 +103,8 @@ fn empty_peer_list<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             && item.at.get("toPorts").has_items()
             && voiding.next().is_none()
         {
-            let message = "`toFQDNs: []` restricts nothing, so this entry would allow every destination on its ports; \
+            let message = "`toFQDNs: []` restricts nothing, so this entry would allow every \
+                destination on its ports; \
                 list the names, or remove the entry";
             report.add(item.peers(Peer::Fqdns), message);
         }
@@ -112,8 +114,10 @@ fn empty_peer_list<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
 static POLICY_NEEDS_AGENT_FLAG: Rule = Rule {
     id: "cilium/policy-needs-agent-flag",
     severity: Severity::Warning,
-    summary: "A policy uses `fromNodes`, `toNodes` or a protocol with no port, which are off by default.",
-    effect: "Cilium drops the whole policy, unless its agents run with `enable-node-selector-labels` for nodes, or \
+    summary: "A policy uses `fromNodes`, `toNodes` or a protocol with no port, which are off by \
+        default.",
+    effect: "Cilium drops the whole policy, unless its agents run with \
+        `enable-node-selector-labels` for nodes, or \
         `enable-extended-ip-protocols` for a missing port.",
     fix: "Turn the flag on, or use the `remote-node` entity and explicit ports.",
     upstream: RUN_ON_1_20,
@@ -122,7 +126,8 @@ static POLICY_NEEDS_AGENT_FLAG: Rule = Rule {
 fn needs_agent_flag<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let message = |feature, flag, otherwise| {
         format!(
-            "{feature} needs the agent flag {flag}, and without it {DROPPED}; turn the flag on, or {otherwise}"
+            "{feature} needs the agent flag {flag}, and without it {DROPPED}; turn the flag on, \
+             or {otherwise}"
         )
     };
     for item in items(subject).filter(|item| item.peers(Peer::Nodes).has_items()) {
@@ -154,22 +159,12 @@ static POLICY_CIDR_GROUP_MISSING: Rule = Rule {
     upstream: READ_IN_SOURCE,
 };
 
-fn cidr_group_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for at in items(subject)
-        .flat_map(|item| item.peers(Peer::CidrSet).items())
-        .map(|set| set.get("cidrGroupRef"))
-    {
-        if let Some(name) = at.str().filter(|name| !name.is_empty())
-            && subject
-                .graph
-                .get(Kind::CiliumCIDRGroup, "", name)
-                .is_absent()
-        {
-            let fix = "correct the name, or create the group";
-            report.add(
-                at,
-                format!("there is no CiliumCIDRGroup {name:?}, so this would match nothing; {fix}"),
-            );
-        }
+fn cidr_group_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    for link in linked.broken_links() {
+        let key = &link.key;
+        let message = format!(
+            "there is no {key}, so this would match nothing; correct the name, or create the group"
+        );
+        report.add(link.place, message.about(key));
     }
 }

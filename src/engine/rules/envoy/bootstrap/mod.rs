@@ -13,7 +13,7 @@ pub use self::document::snake_case;
 use self::document::{Bootstrap, Method, Outcome, is_unset};
 use self::outline::{REGEX_LIMIT, XDS_CLUSTER, is_opaque};
 use crate::engine::model::release::{Release, Version};
-use crate::engine::rules::gateway::prelude::*;
+use crate::engine::rules::prelude::*;
 
 pub const REFUSED: &str =
     "Gateways with this EnvoyProxy would be refused, and could lose their proxies";

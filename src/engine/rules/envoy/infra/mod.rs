@@ -6,8 +6,8 @@ mod shape;
 pub use self::patch::unknown_patch_fields;
 use super::values::{quantity, shown};
 use crate::engine::model::grammars::is_dns_label;
-use crate::engine::rules::gateway::labels::label_faults;
-use crate::engine::rules::gateway::prelude::*;
+use crate::engine::model::labels::label_faults;
+use crate::engine::rules::prelude::*;
 
 pub static CHECKS: &[Check] = &[
     Check::on(&INFRA_PATCH_TYPE, &[Kind::EnvoyProxy], patch::check_types),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::kubernetes;
 use super::shape::{Misfit, misfits};
-use crate::engine::rules::gateway::prelude::*;
+use crate::engine::rules::prelude::*;
 
 const GENERATED_CONTAINERS: [&str; 2] = ["envoy", "shutdown-manager"];
 

@@ -1,0 +1,127 @@
+//! GatewayClasses, Gateways and ListenerSets.
+
+use super::listener::{self, Listener, Namespaces};
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::key::{DEFAULT_NAMESPACE, Key, Name};
+use crate::engine::model::kind::{GATEWAY_GROUP, Kind, LISTENER_OWNERS};
+use crate::engine::model::lookup::Lookup;
+use crate::engine::model::place::Place;
+
+/// A `parametersRef`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameters {
+    pub place: Place,
+    /// `None` unless it surely names an EnvoyProxy.
+    pub proxy: Option<Key>,
+}
+
+impl Parameters {
+    fn read(at: Cursor<'_>, namespace: Option<&str>) -> Lookup<Self> {
+        let proxy = || {
+            let kind = Kind::find(at.get("group").str()?, at.get("kind").str()?)?;
+            let key = Key::new(kind, namespace?, at.get("name").str()?);
+            (kind == Kind::EnvoyProxy).then_some(key)
+        };
+        at.lookup().map(|at| Self {
+            place: at.place(),
+            proxy: proxy(),
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Class {
+    pub controller_name: Option<Name>,
+    pub parameters: Lookup<Parameters>,
+}
+
+impl Class {
+    pub fn read(spec: Cursor<'_>) -> Self {
+        let parameters = spec.get("parametersRef");
+        let namespace = parameters.get("namespace").str_or(DEFAULT_NAMESPACE);
+        Self {
+            controller_name: spec.get("controllerName").name(),
+            parameters: Parameters::read(parameters, namespace),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gateway {
+    pub class: Option<Key>,
+    pub parameters: Lookup<Parameters>,
+    pub listeners: Box<[Listener]>,
+    /// Where its ListenerSets may be.
+    pub listener_sets: Namespaces,
+}
+
+impl Gateway {
+    pub fn read(spec: Cursor<'_>, namespace: &str) -> Self {
+        let class = spec.get("gatewayClassName").str();
+        let parameters = spec.at(&["infrastructure", "parametersRef"]);
+        Self {
+            class: class.map(|name| Key::new(Kind::GatewayClass, "", name)),
+            parameters: Parameters::read(parameters, Some(namespace)),
+            listeners: listener::entries(spec).map(Listener::read).collect(),
+            listener_sets: Namespaces::read(spec.at(&["allowedListeners", "namespaces"]), "None"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ListenerSet {
+    pub parent: ParentRef,
+    pub listeners: Box<[Listener]>,
+}
+
+impl ListenerSet {
+    pub fn read(spec: Cursor<'_>, namespace: &str) -> Self {
+        Self {
+            parent: ParentRef::read(spec.get("parentRef"), namespace),
+            listeners: listener::entries(spec).map(Listener::read).collect(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ParentRef {
+    pub place: Place,
+    /// `None` unless it surely names a Gateway or a ListenerSet.
+    pub key: Option<Key>,
+    /// It names a Service, so the route is for a mesh.
+    pub is_service: bool,
+    pub states_namespace: bool,
+    /// `None` picks any, and stands for one that is not known too.
+    pub section: Option<Name>,
+    pub port: Option<i64>,
+}
+
+impl ParentRef {
+    pub fn read(at: Cursor<'_>, namespace: &str) -> Self {
+        let group = at.get("group").str_or(GATEWAY_GROUP);
+        let kind_name = at.get("kind").str_or("Gateway");
+        let key = || {
+            let kind =
+                Kind::find(group?, kind_name?).filter(|kind| LISTENER_OWNERS.contains(kind))?;
+            let namespace = at.get("namespace").str_or(namespace)?;
+            Some(Key::new(kind, namespace, at.get("name").str()?))
+        };
+        Self {
+            place: at.place(),
+            key: key(),
+            is_service: kind_name == Some("Service") && matches!(group, Some("" | "core")),
+            states_namespace: at.get("namespace").exists(),
+            section: at.get("sectionName").name(),
+            port: at.get("port").int(),
+        }
+    }
+
+    pub fn picks(&self, listener: &Listener) -> bool {
+        let has_name = self
+            .section
+            .as_ref()
+            .is_none_or(|name| listener.may_be_named(name));
+        let has_port = self.port.is_none() || listener.port.is_none() || self.port == listener.port;
+        has_name && has_port
+    }
+}

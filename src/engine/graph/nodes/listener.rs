@@ -1,0 +1,189 @@
+//! One listener of a Gateway or a ListenerSet.
+
+use std::fmt;
+
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::key::Name;
+use crate::engine::model::kind::{GATEWAY_GROUP, HTTP_ROUTES, Kind};
+use crate::engine::model::labels::Selector;
+use crate::engine::model::lookup::Lookup;
+use crate::engine::model::place::Place;
+
+/// The most listeners that the API server lets into one object.
+const MOST_LISTENERS: usize = 64;
+const MOST_KINDS: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Protocol {
+    Http,
+    Https,
+    Tls,
+    Tcp,
+    Udp,
+}
+
+impl Protocol {
+    pub const ALL: [Self; 5] = [Self::Http, Self::Https, Self::Tls, Self::Tcp, Self::Udp];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Http => "HTTP",
+            Self::Https => "HTTPS",
+            Self::Tls => "TLS",
+            Self::Tcp => "TCP",
+            Self::Udp => "UDP",
+        }
+    }
+
+    pub fn uses_tls(self) -> bool {
+        matches!(self, Self::Https | Self::Tls)
+    }
+
+    pub fn carries_http(self) -> bool {
+        matches!(self, Self::Http | Self::Https)
+    }
+
+    /// The route kinds that some implementation carries over this protocol.
+    pub fn route_kinds(self) -> &'static [Kind] {
+        match self {
+            Self::Http | Self::Https => HTTP_ROUTES,
+            Self::Tls => &[Kind::TLSRoute, Kind::TCPRoute],
+            Self::Tcp => &[Kind::TCPRoute],
+            Self::Udp => &[Kind::UDPRoute],
+        }
+    }
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TlsMode {
+    Terminate,
+    Passthrough,
+}
+
+/// A `{from, selector}` block: the namespaces whose objects may attach.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Namespaces {
+    All,
+    Same,
+    None,
+    Selected(Selector),
+    Unknown,
+}
+
+impl Namespaces {
+    pub fn read(block: Cursor<'_>, default: &str) -> Self {
+        let selector = block.get("selector");
+        match block.get("from").str_or(default) {
+            Some("All") => Self::All,
+            Some("Same") => Self::Same,
+            Some("None") => Self::None,
+            Some("Selector") if selector.is_absent() => Self::None,
+            Some("Selector") if selector.is_partial() => Self::Unknown,
+            Some("Selector") => Selector::read_valid(selector).map_or(Self::None, Self::Selected),
+            _ => Self::Unknown,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Listener {
+    pub place: Place,
+    pub name: Option<Name>,
+    pub port: Option<i64>,
+    /// Absent for a protocol of some implementation's own.
+    pub protocol: Lookup<Protocol>,
+    hostname: Option<Name>,
+    pub tls_mode: Option<TlsMode>,
+    /// The routes among `allowedRoutes.kinds`. `None` when nothing is listed.
+    pub kinds: Option<Box<[Kind]>>,
+    pub namespaces: Namespaces,
+}
+
+/// The entries of `listeners` in the `spec` of a Gateway or ListenerSet.
+pub fn entries(spec: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> {
+    spec.get("listeners").items().take(MOST_LISTENERS)
+}
+
+impl Listener {
+    pub fn read(at: Cursor<'_>) -> Self {
+        let allowed = at.get("allowedRoutes");
+        let kinds = allowed.get("kinds");
+        let listed_routes = || {
+            kinds
+                .items()
+                .take(MOST_KINDS)
+                .filter_map(route_kind)
+                .collect()
+        };
+        let tls_mode = match at.at(&["tls", "mode"]).str_or("Terminate") {
+            Some("Terminate") => Some(TlsMode::Terminate),
+            Some("Passthrough") => Some(TlsMode::Passthrough),
+            _ => None,
+        };
+        Self {
+            place: at.place(),
+            name: at.get("name").name(),
+            port: at.get("port").int(),
+            protocol: read_protocol(at.get("protocol")),
+            hostname: at.get("hostname").str_or("").map(Name::from),
+            tls_mode,
+            kinds: kinds.has_items().then(listed_routes),
+            namespaces: Namespaces::read(allowed.get("namespaces"), "Same"),
+        }
+    }
+
+    /// Empty when it is not known.
+    pub fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or_default()
+    }
+
+    pub fn may_be_named(&self, name: &str) -> bool {
+        self.name.as_ref().is_none_or(|own| own == name)
+    }
+
+    /// Empty when the listener takes every name.
+    pub fn hostname(&self) -> Option<&str> {
+        self.hostname.as_deref()
+    }
+
+    pub fn speaks(&self, protocol: Protocol) -> bool {
+        self.protocol == Lookup::Found(protocol)
+    }
+
+    pub fn carries_http(&self) -> bool {
+        self.protocol.found().is_some_and(Protocol::carries_http)
+    }
+
+    /// Whether Envoy Gateway carries this kind here, whatever `allowedRoutes` says.
+    pub fn envoy_carries(&self, kind: Kind) -> bool {
+        // A TCPRoute gets the decrypted stream, which a Passthrough listener does not have.
+        let lacks_stream = kind == Kind::TCPRoute && self.tls_mode == Some(TlsMode::Passthrough);
+        match self.protocol {
+            Lookup::Found(protocol) => protocol.route_kinds().contains(&kind) && !lacks_stream,
+            Lookup::Absent => false,
+            Lookup::Unknown => true,
+        }
+    }
+}
+
+fn read_protocol(at: Cursor<'_>) -> Lookup<Protocol> {
+    let Some(name) = at.str() else {
+        return Lookup::Unknown;
+    };
+    let known = Protocol::ALL
+        .into_iter()
+        .find(|protocol| protocol.name() == name);
+    known.map_or(Lookup::Absent, Lookup::Found)
+}
+
+/// The kind that an entry of `allowedRoutes.kinds` names, if it is a Gateway API route.
+pub fn route_kind(entry: Cursor<'_>) -> Option<Kind> {
+    let group = entry.get("group").str_or(GATEWAY_GROUP)?;
+    Kind::find(group, entry.get("kind").str()?).filter(|kind| kind.is_route())
+}

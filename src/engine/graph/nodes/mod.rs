@@ -1,0 +1,21 @@
+//! What rules need to know of each kind, as types. One function per kind reads it from an object.
+//!
+//! A value that a patch leaves out, or that has the wrong type, is unknown: `None`, or
+//! `Lookup::Unknown` where it could also be surely absent. No rule may find a fault in it.
+
+pub mod backend;
+pub mod bgp;
+pub mod data;
+pub mod extension_filter;
+pub mod gateway;
+pub mod grant;
+pub mod lb_block;
+pub mod link;
+pub mod listener;
+pub mod policy;
+pub mod policy_settings;
+pub mod pool;
+pub mod proxy;
+pub mod reference;
+pub mod route;
+pub mod service;

@@ -1,0 +1,258 @@
+//! The graph itself: nodes by kind, and the lookups on them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::index::KindIndex;
+use super::node::Node;
+use super::tag::Tag;
+use crate::engine::model::key::Key;
+use crate::engine::model::kind::Kind;
+use crate::engine::model::lookup::{Coverage, Lookup};
+use crate::engine::model::net::AddressRange;
+
+#[derive(Clone, Default)]
+pub struct Graph {
+    kinds: BTreeMap<Kind, KindIndex>,
+    /// The graph before the change under review. What only that one has is known to be gone.
+    former: Option<Arc<Graph>>,
+}
+
+impl Graph {
+    /// An empty graph in which every kind has this coverage.
+    pub fn with_coverage(coverage: Coverage) -> Self {
+        let mut graph = Self::default();
+        for kind in Kind::ALL {
+            graph.of_kind(*kind).coverage = coverage;
+        }
+        graph
+    }
+
+    pub fn kinds(&self) -> impl Iterator<Item = (Kind, &KindIndex)> {
+        self.kinds.iter().map(|(kind, index)| (*kind, index))
+    }
+
+    pub fn of_kind(&mut self, kind: Kind) -> &mut KindIndex {
+        self.kinds.entry(kind).or_default()
+    }
+
+    /// Adds a node in place of any with its key. The new version keeps the old one's age.
+    pub fn add(&mut self, mut node: Node) {
+        if node.created.is_none() {
+            let stored = self
+                .shared(&node.key)
+                .or_else(|| self.former()?.shared(&node.key));
+            node.created = stored.and_then(|stored| stored.created.clone());
+        }
+        self.of_kind(node.kind()).insert(node);
+    }
+
+    pub fn remove(&mut self, key: &Key) {
+        self.of_kind(key.kind).remove(key);
+    }
+
+    /// Says that this graph is what a change makes of `former`.
+    pub fn follow(&mut self, former: Self) {
+        self.former = Some(Arc::new(former));
+    }
+
+    pub fn former(&self) -> Option<&Self> {
+        self.former.as_deref()
+    }
+
+    pub fn coverage(&self, kind: Kind) -> Coverage {
+        self.kinds
+            .get(&kind)
+            .map(|index| index.coverage)
+            .unwrap_or_default()
+    }
+
+    /// Whether finding no object of this kind means that there is none.
+    pub fn knows_all(&self, kind: Kind) -> bool {
+        self.coverage(kind) == Coverage::Complete
+    }
+
+    /// Whether finding no object of this kind in a namespace means that there is none.
+    #[expect(dead_code)]
+    pub fn knows_all_in(&self, kind: Kind, _namespace: &str) -> bool {
+        self.knows_all(kind)
+    }
+
+    pub fn has_any(&self, kind: Kind) -> bool {
+        self.kinds.get(&kind).is_some_and(|index| index.len() > 0)
+    }
+
+    /// The node as graphs share it.
+    pub fn shared(&self, key: &Key) -> Option<&Arc<Node>> {
+        self.kinds.get(&key.kind)?.get(key)
+    }
+
+    pub fn get(&self, key: &Key) -> Lookup<&Node> {
+        match self.shared(key) {
+            Some(node) => Lookup::Found(node),
+            None if self.knows_all(key.kind) => Lookup::Absent,
+            None if self.formerly(|former| former.shared(key).is_some()) => Lookup::Absent,
+            None => Lookup::Unknown,
+        }
+    }
+
+    /// Whether something held before this change, or before one that led to it.
+    pub fn formerly(&self, holds: impl Fn(&Self) -> bool) -> bool {
+        std::iter::successors(self.former(), |graph| graph.former()).any(holds)
+    }
+
+    /// In the order of their keys, as is every list below.
+    pub fn all(&self, kind: Kind) -> impl Iterator<Item = &Node> {
+        self.kinds.get(&kind).into_iter().flat_map(KindIndex::all)
+    }
+
+    pub fn in_namespace(
+        &self,
+        kind: Kind,
+        namespace: &str,
+    ) -> impl Iterator<Item = &Node> + use<'_> {
+        let first = Key {
+            kind,
+            namespace: namespace.into(),
+            name: "".into(),
+        };
+        self.kinds
+            .get(&kind)
+            .map(|index| index.in_namespace(first))
+            .into_iter()
+            .flatten()
+    }
+
+    /// There may be more, unless the graph [knows all](Self::knows_all) of the kind.
+    pub fn tagged(&self, kind: Kind, tag: Tag<'_>) -> impl Iterator<Item = &Node> + use<'_> {
+        let index = self.kinds.get(&kind).filter(|index| index.len() > 0);
+        index.map(|index| index.tagged(tag)).into_iter().flatten()
+    }
+
+    pub fn has_tagged(&self, kind: Kind, tag: Tag<'_>) -> bool {
+        self.tagged(kind, tag).next().is_some()
+    }
+
+    /// The nodes of every kind that have an edge to this object, whether or not it exists.
+    pub fn referrers<'a>(&'a self, key: &'a Key) -> impl Iterator<Item = &'a Node> {
+        self.kinds
+            .keys()
+            .flat_map(move |kind| self.tagged(*kind, Tag::RefersTo(key)))
+    }
+
+    /// Each range of a pool that shares an address with `range`, and the pool.
+    pub fn overlapping(
+        &self,
+        kind: Kind,
+        range: AddressRange,
+    ) -> impl Iterator<Item = (AddressRange, &Node)> {
+        self.kinds
+            .get(&kind)
+            .into_iter()
+            .flat_map(move |index| index.overlapping(range))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::Ipv4Addr;
+
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::engine::graph::node::Detail;
+
+    const POOL: Kind = Kind::CiliumLoadBalancerIPPool;
+
+    fn node(kind: Kind, name: &str, spec: Value) -> Node {
+        let object = json!({"metadata": {"name": name, "namespace": "shop"}, "spec": spec});
+        Node::new(kind, &object, Detail::Whole).unwrap()
+    }
+
+    fn route(name: &str, parent: &str) -> Node {
+        node(
+            Kind::HTTPRoute,
+            name,
+            json!({"parentRefs": [{"name": parent}]}),
+        )
+    }
+
+    #[test]
+    fn only_complete_coverage_or_a_deletion_says_absent() {
+        let key = Key::new(Kind::HTTPRoute, "shop", "cart");
+        assert!(
+            Graph::with_coverage(Coverage::Complete)
+                .get(&key)
+                .is_absent()
+        );
+        for coverage in [Coverage::Partial, Coverage::Stale] {
+            let mut graph = Graph::with_coverage(coverage);
+            assert!(!graph.get(&key).is_absent());
+            let mut former = graph.clone();
+            former.add(route("cart", "edge"));
+            graph.follow(former);
+            assert!(graph.get(&key).is_absent());
+        }
+    }
+
+    #[test]
+    fn referrers_agree_with_a_scan_and_published_versions_never_change() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut graph = Graph::default();
+        let mut parents = BTreeMap::new();
+        let mut versions = Vec::new();
+        for _ in 0..300 {
+            let name = random.u32(..200).to_string();
+            let parent = random.choice(["a", "b", "c"]).unwrap();
+            if random.u32(..4) == 0 {
+                graph.remove(&Key::new(Kind::HTTPRoute, "shop", &name));
+                parents.remove(&name);
+            } else {
+                graph.add(route(&name, parent));
+                parents.insert(name, parent);
+            }
+            versions.push((graph.clone(), parents.clone()));
+        }
+        let gateway = Key::new(Kind::Gateway, "shop", "a");
+        for (graph, parents) in versions {
+            let found = graph
+                .referrers(&gateway)
+                .map(|route| route.key.name.as_str());
+            let scanned = parents.iter().filter(|(_, parent)| **parent == "a");
+            assert!(found.eq(scanned.map(|(name, _)| name)));
+        }
+    }
+
+    #[test]
+    fn overlap_queries_agree_with_a_scan() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut range = || {
+            let first = random.u32(..5000);
+            let bits = random.u32(..11);
+            let last = first + random.u32(..1 << bits);
+            AddressRange {
+                first: Ipv4Addr::from(first).into(),
+                last: Ipv4Addr::from(last).into(),
+            }
+        };
+        let mut graph = Graph::default();
+        let mut stored = BTreeMap::new();
+        for step in 0..400 {
+            let name = (step % 90).to_string();
+            let new = range();
+            let block = json!({"start": new.first, "stop": new.last});
+            graph.add(node(POOL, &name, json!({"blocks": [block]})));
+            stored.insert(name, new);
+            let query = range();
+            let mut found: Vec<_> = graph
+                .overlapping(POOL, query)
+                .map(|(_, pool)| pool.key.name.as_str())
+                .collect();
+            found.sort_unstable();
+            let scanned = stored
+                .iter()
+                .filter(|(_, range)| range.first <= query.last && query.first <= range.last);
+            assert_eq!(found, scanned.map(|(name, _)| name).collect::<Vec<_>>());
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The questions that the graph answers without a scan, and which of them a node is an answer to.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::contested::{Claim, Demand, MOST_DEMANDS, demands};
+use super::controller::Controller;
+use super::edge::edges;
+use super::node::{Content, Node};
+use super::nodes::bgp::BgpConfig;
+use super::nodes::grant::Grant;
+use super::nodes::listener::Namespaces;
+use super::nodes::policy::Policy;
+use super::nodes::route::Route;
+use crate::engine::model::key::Key;
+use crate::engine::model::kind::Kind;
+use crate::engine::model::labels::{Labels, Selector};
+
+/// A key and its value. `None` stands for no label in particular.
+pub type Label<'a> = Option<(&'a str, &'a str)>;
+
+#[derive(Clone, Copy, Hash)]
+pub enum Tag<'a> {
+    /// Has an edge to this object.
+    RefersTo(&'a Key),
+    /// Has a reference that leaves its own namespace for this one.
+    ReachesInto(&'a str),
+    /// Can be selected, and is in this namespace with this label.
+    Labelled(&'a str, Label<'a>),
+    /// Selects objects that have this label, in this namespace or in several.
+    Selects(Option<&'a str>, Label<'a>),
+    /// A policy that names this target and section.
+    Targets(&'a Key, Option<&'a str>),
+    /// A grant for objects of a kind and namespace, to objects of a kind, namespace and name.
+    /// `None` is any.
+    Grants {
+        from: (Kind, Option<&'a str>),
+        to: (Kind, Option<&'a str>, Option<&'a str>),
+    },
+    /// A GatewayClass of this controller.
+    ServedBy(Controller),
+    /// A Gateway of this class, or a ListenerSet of this Gateway, with such a listener.
+    Holds(&'a Key, Claim<'a>),
+    /// A route under this parent that asks for this traffic.
+    Demands(&'a Key, Demand<'a>),
+    /// A route under this parent that has a hostname without a wildcard.
+    NamesHost(&'a Key),
+    BgpNodes(&'a Selector),
+    BgpInstance(&'a str),
+    BgpPeer {
+        instance: &'a str,
+        peer: &'a str,
+    },
+    /// Gives this instance an ASN.
+    BgpAsn(&'a str),
+}
+
+impl Tag<'_> {
+    /// What the index keeps in the tag's place. Two tags share one by a chance of 2^-64.
+    pub(super) fn digest(self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
+/// Each known label, and `None` for selectors that require no label in particular.
+pub fn labels_and_none(labels: &Labels) -> impl Iterator<Item = Label<'_>> {
+    let known = labels.iter().filter_map(|(key, value)| Some((key, value?)));
+    known.map(Some).chain([None])
+}
+
+pub fn tags_of(node: &Node) -> Vec<Tag<'_>> {
+    let namespace = node.key.namespace.as_str();
+    let mut tags = Vec::new();
+    tags.extend(edges(node).into_iter().map(|edge| Tag::RefersTo(edge.to)));
+    let referents = node
+        .references
+        .iter()
+        .filter_map(|reference| reference.key.as_ref());
+    let elsewhere = referents.filter(|key| key.namespace != namespace);
+    tags.extend(elsewhere.map(|key| Tag::ReachesInto(&key.namespace)));
+    if node.kind().is_selectable() {
+        tags.extend(labels_and_none(&node.labels).map(|label| Tag::Labelled(namespace, label)));
+    }
+    match &node.content {
+        Content::Class(class) => {
+            let name = class.controller_name.as_deref().unwrap_or_default();
+            tags.push(Tag::ServedBy(Controller::named(name)));
+        }
+        Content::Gateway(gateway) => add_claims(node, gateway.class.as_ref(), &mut tags),
+        Content::ListenerSet(set) => add_claims(node, set.parent.key.as_ref(), &mut tags),
+        Content::Route(route) => add_route(node, route, &mut tags),
+        Content::Grant(grant) => add_grant(namespace, grant, &mut tags),
+        Content::Policy(policy) => add_policy(namespace, policy, &mut tags),
+        Content::BgpConfig(config) => add_bgp(config, &mut tags),
+        _ => {}
+    }
+    tags
+}
+
+fn add_claims<'a>(node: &'a Node, scope: Option<&'a Key>, tags: &mut Vec<Tag<'a>>) {
+    if let Some(scope) = scope {
+        let claims = node.listeners().iter().flat_map(Claim::held_by);
+        tags.extend(claims.map(|claim| Tag::Holds(scope, claim)));
+    }
+}
+
+fn add_route<'a>(node: &'a Node, route: &'a Route, tags: &mut Vec<Tag<'a>>) {
+    let parents = route
+        .parents()
+        .iter()
+        .filter_map(|parent| parent.key.as_ref());
+    let demands = demands(node);
+    let under = |parent| {
+        demands
+            .iter()
+            .map(move |demand| Tag::Demands(parent, *demand))
+    };
+    tags.extend(parents.clone().flat_map(under).take(MOST_DEMANDS));
+    // A hostname that is not known may be such a name.
+    if route
+        .hostnames
+        .as_ref()
+        .is_none_or(|names| names.iter().any(|name| !name.contains('*')))
+    {
+        tags.extend(parents.map(Tag::NamesHost));
+    }
+}
+
+/// A tag for each pair that it allows, so that a lookup reads no grant.
+fn add_grant<'a>(namespace: &'a str, grant: &'a Grant, tags: &mut Vec<Tag<'a>>) {
+    for (from_kind, from_namespace) in &grant.from {
+        let from = (*from_kind, from_namespace.as_deref());
+        for (kind, name) in &grant.to {
+            tags.push(Tag::Grants {
+                from,
+                to: (*kind, Some(namespace), name.as_deref()),
+            });
+            // A policy's selector starts by asking which namespaces are open to it.
+            if kind.is_selectable() {
+                tags.push(Tag::Grants {
+                    from,
+                    to: (*kind, None, None),
+                });
+            }
+        }
+    }
+}
+
+fn add_policy<'a>(namespace: &'a str, policy: &'a Policy, tags: &mut Vec<Tag<'a>>) {
+    for target in &policy.targets {
+        tags.push(Tag::Targets(&target.key, target.section.as_deref()));
+    }
+    for selector in &policy.selectors {
+        let scope = (selector.namespaces == Namespaces::Same).then_some(namespace);
+        tags.push(Tag::Selects(scope, selector.labels.required_label()));
+    }
+}
+
+fn add_bgp<'a>(config: &'a BgpConfig, tags: &mut Vec<Tag<'a>>) {
+    tags.extend(config.nodes.as_ref().map(Tag::BgpNodes));
+    for instance in &config.instances {
+        tags.push(Tag::BgpInstance(&instance.name));
+        if !instance.has_asn.is_no() {
+            tags.push(Tag::BgpAsn(&instance.name));
+        }
+        for (_, peer) in &instance.peers {
+            tags.push(Tag::BgpPeer {
+                instance: &instance.name,
+                peer,
+            });
+        }
+    }
+}

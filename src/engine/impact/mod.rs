@@ -1,0 +1,211 @@
+//! What a change breaks: the cross-object rules run on its dependants, before it and after it.
+
+mod breakage;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use self::breakage::{Breakage, Change};
+use crate::engine::enforcement::Origin;
+use crate::engine::graph::links::dependants::dependants;
+use crate::engine::graph::{Graph, Node};
+use crate::engine::model::finding::Finding;
+use crate::engine::model::key::Key;
+use crate::engine::model::kind::Kind;
+use crate::engine::model::path::FieldPath;
+use crate::engine::model::rule::Rule;
+use crate::engine::rules::Outcome;
+use crate::engine::rules::impact::{CHANGE, DELETE};
+use crate::engine::snapshot::Snapshot;
+
+/// The objects that a message names. `related` has them all.
+const NAMED_IN_MESSAGE: usize = 3;
+
+/// Who deletes what others have left behind. Refusing them would only make them try for ever.
+const CLEANERS: [&str; 3] = [
+    "system:serviceaccount:kube-system:generic-garbage-collector",
+    "system:serviceaccount:kube-system:namespace-controller",
+    "system:kube-controller-manager",
+];
+
+/// A create or an update.
+#[derive(Clone, Copy)]
+pub struct Write<'a> {
+    pub object: &'a Value,
+    pub node: &'a Node,
+    pub old: Option<(&'a Value, &'a Node)>,
+    pub origin: Origin<'a>,
+}
+
+/// `own` are the findings on the written object, which need not be repeated from the other side.
+pub fn of_write(snapshot: &Snapshot, write: Write<'_>, own: &[Finding]) -> Outcome<Finding> {
+    let Write { node, origin, .. } = write;
+    let former = snapshot.graph.former();
+    let old = match (origin, former) {
+        _ if !snapshot.enforcement.is_on(CHANGE.id) => return Outcome::default(),
+        (Origin::Admission { .. }, _) => write.old.map(|(_, old)| old),
+        (Origin::File, Some(former)) => former.get(&node.key).found(),
+        // Nothing is known to be there before these objects.
+        (Origin::File, None) | (Origin::Stored, _) => return Outcome::default(),
+    };
+    // A file's node in the graph was read as the former one was, with no defaults filled in.
+    let node = match origin {
+        Origin::File => snapshot.graph.get(&node.key).found().unwrap_or(node),
+        _ => node,
+    };
+    if old.is_some_and(|old| old.says_the_same_as(node)) {
+        return Outcome::default();
+    }
+
+    let versions: Vec<_> = old.into_iter().chain([node]).collect();
+    let mut dependants = dependants(snapshot.world(), &versions);
+    if let (Origin::File, Some(former)) = (origin, former) {
+        // The checked objects get findings of their own.
+        dependants.retain(|dependant| is_shared(former, dependant));
+    }
+    let change = Change {
+        before: old.into_iter().collect(),
+        after: vec![node],
+    };
+    let mut outcome = breakage::find(snapshot, &change, &dependants);
+    for broken in &mut outcome.found {
+        let says_so = |key: &Key| {
+            own.iter()
+                .any(|finding| finding.rule == broken.rule && finding.related.contains(key))
+        };
+        broken.objects.retain(|(key, _)| !says_so(key));
+    }
+    let path = write.old.map(|(old, _)| changed_part(old, write.object));
+    findings(&CHANGE, "this change", &path.unwrap_or_default(), outcome)
+}
+
+fn is_shared(former: &Graph, node: &Node) -> bool {
+    former
+        .shared(&node.key)
+        .is_some_and(|stored| std::ptr::eq(Arc::as_ptr(stored), node))
+}
+
+pub fn of_delete(snapshot: &Snapshot, node: &Node, origin: Origin<'_>) -> Outcome<Finding> {
+    if !snapshot.enforcement.is_on(DELETE.id) {
+        return Outcome::default();
+    }
+    let graph = &snapshot.graph;
+    let mut removed = vec![node];
+    if node.kind() == Kind::Namespace {
+        removed.extend(
+            Kind::ALL
+                .iter()
+                .flat_map(|kind| graph.in_namespace(*kind, &node.key.name)),
+        );
+    }
+    let dependants = dependants(snapshot.world(), &removed);
+    let change = Change {
+        before: removed,
+        after: Vec::new(),
+    };
+    let broken = breakage::find(snapshot, &change, &dependants);
+    let mut outcome = findings(&DELETE, "deleting this", &FieldPath::default(), broken);
+
+    let is_by_cleaner = matches!(origin, Origin::Admission { user } if CLEANERS.contains(&user));
+    if is_by_cleaner || breakage::is_going_away(graph, node) {
+        outcome.found = outcome.found.into_iter().map(Finding::doubted).collect();
+    }
+    outcome
+}
+
+/// A finding for each rule that the change makes objects break.
+fn findings(
+    rule: &Rule,
+    cause: &str,
+    path: &FieldPath,
+    outcome: Outcome<Breakage>,
+) -> Outcome<Finding> {
+    let found = outcome.found.into_iter().filter_map(|broken| {
+        let finding = rule.finding(path.clone(), message(cause, &broken)?);
+        let related = broken.objects.into_iter().map(|(key, _)| key).collect();
+        let finding = Finding { related, ..finding };
+        Some(if broken.is_sure {
+            finding
+        } else {
+            finding.doubted()
+        })
+    });
+    Outcome {
+        found: found.collect(),
+        dropped: Vec::new(),
+        crashed: outcome.crashed,
+    }
+}
+
+fn message(cause: &str, broken: &Breakage) -> Option<String> {
+    let rule = broken.rule;
+    let (first, reason) = broken.objects.first()?;
+    let count = broken.objects.len();
+    if count == 1 {
+        return Some(format!(
+            "{cause} would break {first}. After it: {reason} ({rule})"
+        ));
+    }
+    let named = broken.objects.iter().take(NAMED_IN_MESSAGE);
+    let mut names = named
+        .map(|(key, _)| key.to_string())
+        .collect::<Vec<_>>()
+        .join(", ");
+    if count > NAMED_IN_MESSAGE {
+        names = format!("{names} and {} more", count - NAMED_IN_MESSAGE);
+    }
+    Some(format!(
+        "{cause} would break {count} objects: {names}. After it, for the first: {reason} ({rule})"
+    ))
+}
+
+/// The narrowest part of `spec` that holds every difference, or else the labels.
+fn changed_part(old: &Value, new: &Value) -> FieldPath {
+    match (old.get("spec"), new.get("spec")) {
+        (Some(old), Some(new)) if old != new => narrow(FieldPath::of(&["spec"]), old, new),
+        _ if old.pointer("/metadata/labels") != new.pointer("/metadata/labels") => {
+            FieldPath::of(&["metadata", "labels"])
+        }
+        _ => FieldPath::default(),
+    }
+}
+
+fn narrow(path: FieldPath, old: &Value, new: &Value) -> FieldPath {
+    let mut differing = Vec::new();
+    match (old, new) {
+        (Value::Object(old), Value::Object(new)) if old.keys().eq(new.keys()) => {
+            let fields = old
+                .iter()
+                .zip(new.values())
+                .filter(|((_, old), new)| old != new);
+            differing.extend(
+                fields
+                    .take(2)
+                    .map(|((name, old), new)| (path.clone().field(name), old, new)),
+            );
+        }
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
+            let items = old
+                .iter()
+                .zip(new)
+                .enumerate()
+                .filter(|(_, (old, new))| old != new);
+            differing.extend(
+                items
+                    .take(2)
+                    .map(|(index, (old, new))| (path.clone().index(index), old, new)),
+            );
+        }
+        _ => {}
+    }
+    const DEEPEST: usize = 16;
+    match differing.pop() {
+        Some((inner, old, new)) if differing.is_empty() && path.0.len() < DEEPEST => {
+            narrow(inner, old, new)
+        }
+        _ => path,
+    }
+}

@@ -1,0 +1,73 @@
+//! Holds the search for dependants to a check of the whole graph.
+
+use serde_json::Value;
+
+use super::breakage::{self, Change};
+use crate::engine::graph::links::dependants::dependants;
+use crate::engine::graph::{Detail, Graph, Node};
+use crate::engine::model::kind::Kind;
+use crate::engine::model::lookup::Coverage;
+use crate::engine::snapshot::Snapshot;
+use crate::engine::testing::{parse, snapshot};
+use crate::engine::{examples, table};
+
+fn node(object: &Value) -> Option<Node> {
+    Node::new(Kind::of(object)?, object, Detail::Whole)
+}
+
+/// Each broken object with its rule.
+fn broken(snapshot: &Snapshot, change: &Change<'_>, among: &[&Node]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for breakage in breakage::find(snapshot, change, among).found {
+        lines.extend(
+            breakage
+                .objects
+                .iter()
+                .map(|(key, _)| format!("{key}: {}", breakage.rule)),
+        );
+    }
+    lines.sort();
+    lines
+}
+
+/// Creates and deletes each object of each example of each cross-object rule.
+#[test]
+fn every_object_that_a_change_breaks_is_among_its_dependants() {
+    let mut compared = 0;
+    for check in table::checks().filter(|check| check.is_across()) {
+        for example in examples::of(check.rule) {
+            let documents = example.surroundings().into_iter().chain([example.object]);
+            let objects: Vec<_> = documents.map(parse).collect();
+            let mut snapshot = snapshot(example.configuration, Default::default());
+            snapshot.graph = Graph::with_coverage(Coverage::Complete);
+            objects
+                .iter()
+                .filter_map(node)
+                .for_each(|node| snapshot.graph.add(node));
+            let all: Vec<_> = Kind::ALL
+                .iter()
+                .flat_map(|kind| snapshot.graph.all(*kind))
+                .collect();
+            for changed in &all {
+                let mut others = all.clone();
+                others.retain(|other| other.key != changed.key);
+                let found = dependants(snapshot.world(), &[changed]);
+                for (before, after) in [(vec![*changed], vec![]), (vec![], vec![*changed])] {
+                    let change = Change { before, after };
+                    let expected = broken(&snapshot, &change, &others);
+                    assert_eq!(
+                        broken(&snapshot, &change, &found),
+                        expected,
+                        "{changed} in {:?}",
+                        example.title
+                    );
+                    compared += expected.len();
+                }
+            }
+        }
+    }
+    assert!(
+        compared > 300,
+        "only {compared} broken objects were compared"
+    );
+}

@@ -1,0 +1,43 @@
+//! Everything that a review reads besides the object.
+
+use std::sync::Arc;
+
+use crate::engine::enforcement::Enforcement;
+use crate::engine::graph::{Graph, Node, World};
+use crate::engine::model::budget::Budget;
+use crate::engine::rules::{self, Linked, Note, Outcome};
+use crate::engine::schema::{Catalog, CrdSet};
+use crate::engine::table;
+
+/// It never changes: a watch publishes a new one.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub catalog: Arc<Catalog>,
+    pub next_crds: Option<Arc<CrdSet>>,
+    pub graph: Graph,
+    pub enforcement: Arc<Enforcement>,
+}
+
+impl Snapshot {
+    /// What the cross-object rules that are on say of a node, in this graph or in a changed one.
+    pub fn faults_of<'a>(
+        &self,
+        world: World<'a>,
+        node: &'a Node,
+        budget: &'a Budget,
+    ) -> Outcome<Note<'a>> {
+        let checks = table::checks_of(node.kind()).iter().copied();
+        let checks =
+            checks.filter(|check| check.is_across() && self.enforcement.is_on(check.rule.id));
+        rules::run_across(checks, &Linked::new(world, node), budget)
+    }
+
+    pub fn world(&self) -> World<'_> {
+        let settings = &self.enforcement.settings;
+        World {
+            graph: &self.graph,
+            versions: settings.versions,
+            classes: &settings.gateway_classes,
+        }
+    }
+}

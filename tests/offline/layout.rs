@@ -1,0 +1,131 @@
+//! Imports point down the layout in `docs/architecture.md`, and so never in a circle.
+
+use std::path::{Path, PathBuf};
+
+use regex::Regex;
+
+/// For each folder, its modules from the top down. A module may import only those below it.
+const LAYOUT: &[(&str, &str)] = &[
+    (
+        "",
+        "fuzzing cli webhook cluster report workspace manifest pki engine",
+    ),
+    (
+        "engine",
+        "review old_versions drawing impact snapshot enforcement settings selector table updates \
+         examples rules traffic graph upgrade alias variant schema yaml model",
+    ),
+    (
+        "engine/rules",
+        "impact old_versions lb envoy gateway cilium prelude check subject linked report go_regexp",
+    ),
+    (
+        "engine/graph",
+        "links world store index tag contested edge controller node nodes",
+    ),
+];
+
+fn source_files(folder: &Path) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for entry in std::fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        let is_test = matches!(
+            path.file_stem().unwrap().to_str(),
+            Some("tests" | "testing")
+        );
+        if path.is_dir() && !is_test {
+            files.extend(source_files(&path));
+        } else if !is_test && path.extension().is_some_and(|extension| extension == "rs") {
+            files.push(path);
+        }
+    }
+    files
+}
+
+/// The paths that a module names, each from the crate's root. Its own tests may import anything.
+fn imports(module: &[&str], text: &str) -> Vec<Vec<String>> {
+    let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+    let path = Regex::new(r"\b(crate|super)((?:::\w+)*)(?:::\{([^;]*)\})?").unwrap();
+    let mut found = Vec::new();
+    for captures in path.captures_iter(code) {
+        let mut prefix = if &captures[1] == "crate" {
+            Vec::new()
+        } else {
+            module[..module.len() - 1].to_vec()
+        };
+        for segment in captures[2].split("::").skip(1) {
+            if segment == "super" {
+                prefix.pop();
+            } else {
+                prefix.push(segment);
+            }
+        }
+        for member in captures
+            .get(3)
+            .map_or("", |group| group.as_str())
+            .split(',')
+        {
+            let whole = prefix.iter().copied().chain(member.trim().split("::"));
+            found.push(whole.map(str::to_owned).collect());
+        }
+    }
+    found
+}
+
+fn upward_imports(module: &[&str], text: &str) -> Vec<String> {
+    let mut faults = Vec::new();
+    for (folder, order) in LAYOUT {
+        let folder: Vec<_> = folder.split_terminator('/').collect();
+        let Some([own, ..]) = module.strip_prefix(folder.as_slice()) else {
+            continue;
+        };
+        let rank = |name: &str| order.split_whitespace().position(|listed| listed == name);
+        let Some(own_rank) = rank(own) else {
+            faults.push(format!("{} has no place in the layout", module.join("::")));
+            continue;
+        };
+        for import in imports(module, text) {
+            let is_inside = import.iter().zip(&folder).all(|(a, b)| a == b);
+            let other_rank = import.get(folder.len()).and_then(|name| rank(name));
+            if is_inside && other_rank.is_some_and(|other| other < own_rank) {
+                faults.push(format!(
+                    "{} imports {}",
+                    module.join("::"),
+                    import.join("::")
+                ));
+            }
+        }
+    }
+    faults
+}
+
+#[test]
+fn no_import_points_up() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let mut faults = Vec::new();
+    for file in source_files(&root) {
+        let name = file.strip_prefix(&root).unwrap().with_extension("");
+        let mut module: Vec<_> = name.iter().map(|part| part.to_str().unwrap()).collect();
+        module.retain(|part| !matches!(*part, "mod" | "lib" | "main"));
+        if !module.is_empty() {
+            faults.extend(upward_imports(
+                &module,
+                &std::fs::read_to_string(&file).unwrap(),
+            ));
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn an_import_that_points_up_is_seen_in_each_spelling() {
+    let module = ["engine", "model", "key"];
+    for text in [
+        "use crate::engine::rules::Check;",
+        "use crate::engine::{yaml::parse, model};",
+        "let _ = super::super::table::rules();",
+    ] {
+        assert_eq!(upward_imports(&module, text).len(), 1, "{text}");
+    }
+    assert_eq!(upward_imports(&module, "use super::kind::Kind;"), [""; 0]);
+}
