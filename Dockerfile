@@ -3,7 +3,7 @@ ARG RUNTIME_IMAGE=scratch
 
 FROM ${BUILD_IMAGE} AS build
 WORKDIR /src
-COPY Cargo.toml Cargo.lock ./
+COPY Cargo.toml Cargo.lock build.rs ./
 COPY src src
 COPY examples/rules examples/rules
 # /out gets the binary, the few libraries that it links, and the root certificates for `crds pull`.

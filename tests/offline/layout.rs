@@ -17,7 +17,7 @@ const LAYOUT: &[(&str, &str)] = &[
     ),
     (
         "engine/rules",
-        "impact old_versions lb envoy gateway cilium prelude check subject linked report go_regexp",
+        "impact old_versions lb envoy gateway cilium prelude check subject linked report protobuf lua go_regexp",
     ),
     (
         "engine/graph",

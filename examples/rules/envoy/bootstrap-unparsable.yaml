@@ -73,3 +73,17 @@ kind: EnvoyProxy
 metadata: {name: proxies, namespace: shop}
 spec:
   bootstrap: {type: Merge, value: 'static_resources: {clusters: {name: a}}'}
+
+--- # error: Milliseconds in a patch, which Envoy reads itself.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata: {name: proxies, namespace: shop}
+spec:
+  bootstrap: {type: JSONPatch, jsonPatches: [{op: add, path: /stats_flush_interval, value: 250ms}]}
+
+--- # error: A wrong type deep inside.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata: {name: proxies, namespace: shop}
+spec:
+  bootstrap: {type: Merge, value: 'admin: {address: {socket_address: {port_value: high}}}'}

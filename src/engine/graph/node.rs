@@ -106,6 +106,8 @@ pub fn is_in_graph(kind: Kind) -> bool {
         Kind::CiliumL2AnnouncementPolicy
             | Kind::CiliumEgressGatewayPolicy
             | Kind::CiliumLocalRedirectPolicy
+            | Kind::CiliumEnvoyConfig
+            | Kind::CiliumClusterwideEnvoyConfig
             | Kind::CiliumBGPAdvertisement
             | Kind::LoadBalancer
     )

@@ -92,6 +92,8 @@ kinds! {
         CiliumL2AnnouncementPolicy "ciliuml2announcementpolicies" Cluster,
         CiliumEgressGatewayPolicy "ciliumegressgatewaypolicies" Cluster,
         CiliumLocalRedirectPolicy "ciliumlocalredirectpolicies" Namespaced,
+        CiliumEnvoyConfig "ciliumenvoyconfigs" Namespaced,
+        CiliumClusterwideEnvoyConfig "ciliumclusterwideenvoyconfigs" Cluster,
         CiliumPodIPPool "ciliumpodippools" Cluster,
         CiliumBGPClusterConfig "ciliumbgpclusterconfigs" Cluster,
         CiliumBGPPeerConfig "ciliumbgppeerconfigs" Cluster,

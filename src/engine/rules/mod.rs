@@ -8,8 +8,10 @@ pub mod go_regexp;
 pub mod impact;
 pub mod lb;
 mod linked;
+mod lua;
 pub mod old_versions;
 mod prelude;
+mod protobuf;
 mod report;
 mod subject;
 

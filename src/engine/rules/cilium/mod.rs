@@ -4,6 +4,7 @@ mod addresses;
 mod bgp;
 mod bgp_links;
 mod egress;
+mod envoy_config;
 mod l2;
 mod labels;
 mod lb_overlap;
@@ -37,6 +38,7 @@ pub static CHECKS: &[&[Check]] = &[
     l2::CHECKS,
     egress::CHECKS,
     redirect::CHECKS,
+    envoy_config::CHECKS,
     pod_pool::CHECKS,
     bgp::CHECKS,
     bgp_links::CHECKS,

@@ -7,34 +7,11 @@ use crate::engine::rules::prelude::*;
 
 const POLICY: &[Kind] = &[Kind::EnvoyExtensionPolicy];
 
-pub static CHECKS: &[Check] = &[
-    Check::on(&LUA_NO_ENTRY_POINT, POLICY, lua_entry_point),
-    Check::across(&DYNAMIC_MODULE_UNREGISTERED, POLICY, unregistered_module),
-];
-
-static LUA_NO_ENTRY_POINT: Rule = Rule {
-    id: "envoy/lua-no-entry-point",
-    severity: Severity::Error,
-    summary: "A Lua script mentions neither `envoy_on_request` nor `envoy_on_response`.",
-    effect: "The policy is Invalid whatever `luaValidation` says, and its routes answer 500.",
-    fix: "Define one of the two functions.",
-    upstream: ENVOY_GATEWAY,
-};
-
-fn lua_entry_point<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let has_entry_point =
-        |code: &str| code.contains("envoy_on_request") || code.contains("envoy_on_response");
-    for script in subject.spec.get("lua").items() {
-        let at = script.get("inline");
-        if script.get("type").str_or("Inline") == Some("Inline")
-            && at.str().is_some_and(|code| !has_entry_point(code))
-        {
-            let message = "Envoy would never call this script, and the policy would be Invalid. \
-                Define envoy_on_request or envoy_on_response";
-            report.add(at, message);
-        }
-    }
-}
+pub static CHECKS: &[Check] = &[Check::across(
+    &DYNAMIC_MODULE_UNREGISTERED,
+    POLICY,
+    unregistered_module,
+)];
 
 static DYNAMIC_MODULE_UNREGISTERED: Rule = Rule {
     id: "envoy/dynamic-module-unregistered",

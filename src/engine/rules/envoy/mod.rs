@@ -16,6 +16,7 @@ mod infra;
 mod json_patch;
 mod known_names;
 mod listeners;
+mod lua;
 mod parameters;
 mod patch_policy;
 mod patch_values;
@@ -35,6 +36,7 @@ pub static CHECKS: &[&[Check]] = &[
     backends::CHECKS,
     referents::CHECKS,
     filters::CHECKS,
+    bootstrap::content::CHECKS,
     bootstrap::CHECKS,
     infra::CHECKS,
     command_line::CHECKS,
@@ -48,6 +50,7 @@ pub static CHECKS: &[&[Check]] = &[
     client_policy::CHECKS,
     authentication::CHECKS,
     security_policy::CHECKS,
+    lua::CHECKS,
     extension_policy::CHECKS,
     tls::CHECKS,
     addresses::CHECKS,

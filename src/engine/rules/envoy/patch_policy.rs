@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use super::json_patch::{Operation, Verb};
-use super::patch_values::holds_free_keys;
 use crate::engine::graph::links::fleet::{is_merged, merges_gateways};
 use crate::engine::graph::nodes::listener::{Listener, Protocol};
 pub use crate::engine::graph::nodes::policy_settings::resource_type;
 use crate::engine::graph::nodes::policy_settings::{PatchedListener, PolicySettings};
 use crate::engine::model::kind::GATEWAY_GROUP;
 use crate::engine::rules::prelude::*;
+use crate::engine::rules::protobuf;
 
 pub static CHECKS: &[Check] = &[
     Check::on(&PATCH_TARGET_KIND, &[Kind::EnvoyPatchPolicy], target_kind),
@@ -162,12 +162,6 @@ fn protocol_of(subject: &Subject<'_>, entry: Cursor<'_>) -> Option<Protocol> {
         .found()
 }
 
-fn is_camel_case(segment: &str) -> bool {
-    segment.starts_with(|c: char| c.is_ascii_lowercase())
-        && segment.contains(|c: char| c.is_ascii_uppercase())
-        && segment.chars().all(|c| c.is_ascii_alphanumeric())
-}
-
 static PATCH_PATH_MISSES: Rule = Rule {
     id: "envoy/patch-path-misses",
     severity: Severity::Warning,
@@ -200,10 +194,8 @@ fn path_misses<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .first()
             .copied()
             .filter(|first| !added.contains(&(entry.get("name").str(), Some(first))));
-        let camel_case = segments
-            .iter()
-            .take_while(|segment| !holds_free_keys(segment))
-            .find(|segment| is_camel_case(segment));
+        let type_url = entry.get("type").str().unwrap_or_default();
+        let camel_case = protobuf::first_json_name(type_url, &segments);
         let fault = match (camel_case, first, protocol_of(subject, entry)) {
             (Some(segment), ..) => {
                 format!(

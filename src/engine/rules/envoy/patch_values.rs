@@ -1,16 +1,20 @@
 //! Rules about the values that an EnvoyPatchPolicy writes.
 
-use super::bootstrap::snake_case;
 use super::patch_policy::{patches, resource_type};
-use super::values::shown;
-use crate::engine::model::grammars::parse_duration;
 use crate::engine::model::release::{Release, Version};
 use crate::engine::rules::prelude::*;
+use crate::engine::rules::protobuf::{self, Class, Patch, Reader};
 
 const SYSTEM_TRUST_STORE: &str = "system_ca_certificates";
 
 pub static CHECKS: &[Check] = &[
     Check::on(&PATCH_VALUE_SHAPE, &[Kind::EnvoyPatchPolicy], value_shape),
+    Check::on(
+        &PATCH_UNKNOWN_FIELD,
+        &[Kind::EnvoyPatchPolicy],
+        unknown_field,
+    ),
+    Check::on(&PATCH_CONSTRAINT, &[Kind::EnvoyPatchPolicy], constraint),
     Check::on(
         &PATCH_RESERVED_SECRET,
         &[Kind::EnvoyPatchPolicy],
@@ -18,119 +22,71 @@ pub static CHECKS: &[Check] = &[
     ),
 ];
 
-/// Whether the keys below a field, given in snake_case, are the user's own and not Envoy's.
-pub fn holds_free_keys(field: &str) -> bool {
-    // The fields of Envoy's v3 configuration that are a Struct, or a map of plain values.
-    const FIELDS: &str = "
-        args attributes aws base config configuration context_extensions default_subset
-        dynamic_parameters fields filter_context key key_values labels mapped_request_attributes
-        mapped_response_attributes params_match record static_layer transport_socket_match_criteria
-        value";
-    FIELDS.split_whitespace().any(|name| name == field)
-        || ["metadata", "json_format", "metadata_match"]
-            .iter()
-            .any(|suffix| field.ends_with(suffix))
-}
+const SKIPPED: &str = "The patch is skipped, and the policy is not programmed.";
 
-fn is_duration_field(field: &str) -> bool {
-    matches!(
-        field.rsplit('_').next(),
-        Some("timeout" | "interval" | "duration" | "delay" | "ttl" | "jitter")
-    ) || matches!(
-        field,
-        "dns_refresh_rate" | "base_ejection_time" | "max_ejection_time"
-    )
-}
-
-fn check_value<'a>(field: &str, at: Cursor<'a>, report: &mut Report<'a>) {
-    const OUTCOME: &str = "so the patch would be skipped";
-    if holds_free_keys(field) {
-        return;
-    }
-    if field == "typed_config" && at.entries().next().is_some() && !at.get("@type").exists() {
-        report.add(
-            at,
-            format!(
-                "this typed_config does not say what it is, {OUTCOME}. Add \"@type\": \
-                 type.googleapis.com/ and the name of the message"
-            ),
-        );
-    }
-    if is_duration_field(field) {
-        let is_in_seconds = |text: &str| {
-            text.strip_suffix('s')
-                .is_some_and(|number| number.parse::<f64>().is_ok())
-        };
-        if let Some(length) = at
-            .str()
-            .filter(|text| *text != "0" && !is_in_seconds(text))
-            .and_then(parse_duration)
-        {
-            report.add(
-                at,
-                format!(
-                    "Envoy's durations are in seconds only, and {} is not, {OUTCOME}. Write \
-                     \"{}s\"",
-                    shown(at),
-                    length as f64 / 1e9
-                ),
-            );
-        } else if let Some(number) = at.int().filter(|_| field.ends_with("timeout")) {
-            report.warn(
-                at,
-                format!("a duration needs its unit, {OUTCOME}. Write \"{number}s\""),
-            );
-        }
-    }
-    for item in at.items() {
-        check_value("", item, report);
-    }
-    for (name, value) in at.entries() {
-        check_value(&snake_case(name), value, report);
+fn report_class<'a>(subject: &Subject<'a>, report: &mut Report<'a>, class: Class, outcome: &str) {
+    let well_formed = patches(subject).filter(|(_, operation)| operation.is_well_formed());
+    let patches = well_formed.map(|(entry, operation)| Patch {
+        type_url: entry.get("type").str().unwrap_or_default(),
+        resource: entry.get("name").str().unwrap_or_default(),
+        operation: operation.at,
+        written: operation.written(),
+    });
+    let faults = protobuf::check_patches(patches, Reader::Strict, subject.budget);
+    for fault in faults.iter().filter(|fault| fault.class == class) {
+        let message = format!("{}, so {outcome}", fault.problem);
+        add_or_warn(report, fault.is_refused(), fault.at, message);
     }
 }
 
 static PATCH_VALUE_SHAPE: Rule = Rule {
     id: "envoy/patch-value-shape",
     severity: Severity::Error,
-    summary: "A new resource is not a map, a `typed_config` lacks `@type`, or a duration is not \
-              in seconds.",
-    effect: "The patch is skipped, and the policy is not programmed.",
-    fix: "Write the value as Envoy's JSON: maps, `@type` in every `typed_config`, and durations \
-          such as `0.25s`.",
-    upstream: ENVOY_GATEWAY,
+    summary: "A value that a patch writes does not have its field's type.",
+    effect: SKIPPED,
+    fix: protobuf::SHAPE_FIX,
+    upstream: protobuf::UPSTREAM,
 };
 
 fn value_shape<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for (_, operation) in patches(subject) {
-        let Some(at) = operation.written() else {
-            continue;
-        };
-        if operation.creates_resource() && !shown(at).is_object() {
-            report.add(
-                at,
-                "an empty path adds a whole resource, and this is not a map, so the patch would \
-                 be skipped. Write the resource as YAML, not as a string",
-            );
-        }
-        let places =
-            ["jsonPath", "path"].map(|field| operation.at.get(field).str().unwrap_or_default());
-        let steps = places
-            .iter()
-            .flat_map(|place| place.split(['/', '.', '[', '\'', '"']))
-            .filter(|step| !step.is_empty());
-        let steps: Vec<_> = steps.map(snake_case).collect();
-        if !steps.iter().any(|step| holds_free_keys(step)) {
-            check_value(steps.last().map_or("", String::as_str), at, report);
-        }
-    }
+    report_class(subject, report, Class::Shape, "the patch would be skipped");
+}
+
+static PATCH_UNKNOWN_FIELD: Rule = Rule {
+    id: "envoy/patch-unknown-field",
+    severity: Severity::Error,
+    summary: "A patch names a field, enum value or `@type` that Envoy lacks. It is a warning \
+              unless the name was removed or is one letter from a real one.",
+    effect: SKIPPED,
+    fix: "Correct the name, or the indentation.",
+    upstream: protobuf::UPSTREAM,
+};
+
+fn unknown_field<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
+    report_class(subject, report, Class::Name, "the patch would be skipped");
+}
+
+static PATCH_CONSTRAINT: Rule = Rule {
+    id: "envoy/patch-constraint",
+    severity: Severity::Error,
+    summary: "A value that a patch writes breaks one of Envoy's validation rules, sets `host`, or \
+              holds a regular expression or Lua that does not compile.",
+    effect: "The patch is skipped. What Envoy Gateway does not check, such as the inside of a \
+             `typed_config`, reaches Envoy, which rejects the whole resource.",
+    fix: protobuf::CONSTRAINT_FIX,
+    upstream: protobuf::UPSTREAM,
+};
+
+fn constraint<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
+    let outcome = "the patch or the whole resource would be refused";
+    report_class(subject, report, Class::Constraint, outcome);
 }
 
 static PATCH_RESERVED_SECRET: Rule = Rule {
     id: "envoy/patch-reserved-secret",
     severity: Severity::Error,
     summary: "A patch adds, edits or takes the name of the Secret `system_ca_certificates`.",
-    effect: "The patch is skipped, and the policy is not programmed.",
+    effect: SKIPPED,
     fix: "Add a Secret under another name, and point the cluster at it.",
     upstream: ENVOY_GATEWAY,
 };

@@ -3,11 +3,10 @@
 use serde_json::{Map, Value};
 
 use super::expansion;
-use super::outline::{self, FieldType, NESTED_LISTS, is_opaque, opaque};
+use super::outline::{self, opaque};
 use super::patching::{self, Stop};
 use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::Cursor;
-use crate::engine::model::grammars::parse_duration;
 use crate::engine::rules::Subject;
 use crate::engine::yaml;
 
@@ -32,30 +31,22 @@ pub struct Bootstrap<'a> {
 pub enum Outcome<'a> {
     /// With every key in snake_case.
     Document(Value),
-    Unparsable(String),
     PatchMisses(Cursor<'a>),
 }
 
 impl<'a> Bootstrap<'a> {
     /// `None` when there is no bootstrap, or no telling what it comes to.
     pub fn of(subject: &Subject<'a>) -> Option<Self> {
-        let bootstrap = subject.spec.get("bootstrap");
-        let (method, at) = match bootstrap.get("type").str_or("Replace")? {
-            "Replace" => (Method::Replace, bootstrap.get("value")),
-            "Merge" => (Method::Merge, bootstrap.get("value")),
-            "JSONPatch" => (Method::JsonPatch, bootstrap.get("jsonPatches")),
-            _ => return None,
-        };
+        let (method, at) = source(subject)?;
+        let written = || Some(normalised(parsed(at.str()?, subject.budget)?.ok()?));
         let outcome = match method {
             Method::JsonPatch => patched(at)?,
-            Method::Replace | Method::Merge => match (parsed(at.str()?, subject.budget)?, method) {
-                (Outcome::Document(fragment), Method::Merge) => {
-                    let mut document = normalised(outline::default_bootstrap());
-                    merge(&mut document, fragment);
-                    Outcome::Document(document)
-                }
-                (outcome, _) => outcome,
-            },
+            Method::Replace => Outcome::Document(written()?),
+            Method::Merge => {
+                let mut document = normalised(outline::default_bootstrap());
+                merge(&mut document, written()?);
+                Outcome::Document(document)
+            }
         };
         Some(Self {
             method,
@@ -67,21 +58,32 @@ impl<'a> Bootstrap<'a> {
     pub fn document(&self) -> Option<&Value> {
         match &self.outcome {
             Outcome::Document(document) => Some(document),
-            Outcome::Unparsable(_) | Outcome::PatchMisses(_) => None,
+            Outcome::PatchMisses(_) => None,
         }
     }
 }
 
-/// `None` when the text is too large to build.
-fn parsed(text: &str, budget: &Budget) -> Option<Outcome<'static>> {
+/// The method, and its `value` or `jsonPatches`.
+pub fn source<'a>(subject: &Subject<'a>) -> Option<(Method, Cursor<'a>)> {
+    let bootstrap = subject.spec.get("bootstrap");
+    match bootstrap.get("type").str_or("Replace")? {
+        "Replace" => Some((Method::Replace, bootstrap.get("value"))),
+        "Merge" => Some((Method::Merge, bootstrap.get("value"))),
+        "JSONPatch" => Some((Method::JsonPatch, bootstrap.get("jsonPatches"))),
+        _ => None,
+    }
+}
+
+/// The map as it is written, or why it is none. `None` when the text is too large to build.
+pub fn parsed(text: &str, budget: &Budget) -> Option<Result<Value, String>> {
     expansion::check(text, budget).ok()?;
     Some(match yaml::parse(text) {
-        Ok(Value::Null) => Outcome::Document(Map::new().into()),
-        Ok(document @ Value::Object(_)) => typed(document),
-        Ok(_) => Outcome::Unparsable(
-            "the bootstrap is not a map (start it with fields such as stats_config)".to_owned(),
-        ),
-        Err(error) => Outcome::Unparsable(format!("the bootstrap is not YAML: {error}")),
+        Ok(Value::Null) => Ok(Map::new().into()),
+        Ok(document @ Value::Object(_)) => Ok(document),
+        Ok(_) => {
+            Err("the bootstrap is not a map (start it with fields such as stats_config)".to_owned())
+        }
+        Err(error) => Err(format!("the bootstrap is not YAML: {error}")),
     })
 }
 
@@ -94,45 +96,13 @@ fn patched(patches: Cursor<'_>) -> Option<Outcome<'_>> {
         .items()
         .try_for_each(|operation| patching::apply(&mut document, operation))
     {
-        Ok(()) => Some(typed(document)),
+        Ok(()) => Some(Outcome::Document(normalised(document))),
         Err(Stop::Miss(at)) => Some(Outcome::PatchMisses(at)),
         Err(Stop::Unsure) => None,
     }
 }
 
-fn typed(document: Value) -> Outcome<'static> {
-    let document = normalised(document);
-    let top = document.as_object().into_iter().flatten();
-    let top =
-        top.filter_map(|(field, value)| Some((field.as_str(), value, outline::field_type(field)?)));
-    let nested = NESTED_LISTS.iter().filter_map(|pointer| {
-        Some((
-            pointer.trim_start_matches('/'),
-            document.pointer(pointer)?,
-            FieldType::List,
-        ))
-    });
-    let fault = top
-        .chain(nested)
-        .filter(|(_, value, _)| !is_opaque(value))
-        .find_map(|(field, value, wanted)| {
-            let (fits, description) = match wanted {
-                FieldType::Map => (value.is_object(), "a map"),
-                FieldType::List => (value.is_array(), "a list"),
-                FieldType::Duration => (
-                    value.as_str().and_then(parse_duration).is_some(),
-                    "a duration such as 5s",
-                ),
-                FieldType::Scalar => (!value.is_object() && !value.is_array(), "a single value"),
-            };
-            (!fits).then(|| {
-                format!("{field} has the wrong type in the bootstrap (write {description})")
-            })
-        });
-    fault.map_or(Outcome::Document(document), Outcome::Unparsable)
-}
-
-pub fn snake_case(name: &str) -> String {
+fn snake_case(name: &str) -> String {
     let mut snake = String::with_capacity(name.len());
     for character in name.chars() {
         if character.is_ascii_uppercase() {

@@ -1,5 +1,6 @@
 //! Rules about the bootstrap of an EnvoyProxy.
 
+pub mod content;
 mod document;
 mod expansion;
 mod outline;
@@ -9,7 +10,6 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-pub use self::document::snake_case;
 use self::document::{Bootstrap, Method, Outcome, is_unset};
 use self::outline::{REGEX_LIMIT, XDS_CLUSTER, is_opaque};
 use crate::engine::model::release::{Release, Version};
@@ -21,7 +21,6 @@ const EFFECT: &str =
     "The class or the Gateway gets InvalidParameters, and the running proxies can be deleted.";
 
 pub static CHECKS: &[Check] = &[
-    Check::on(&BOOTSTRAP_UNPARSABLE, &[Kind::EnvoyProxy], unparsable),
     Check::on(&BOOTSTRAP_XDS_CHANGED, &[Kind::EnvoyProxy], xds_changed),
     Check::on(&BOOTSTRAP_PATCH_MISSES, &[Kind::EnvoyProxy], patch_misses),
     Check::on(
@@ -30,36 +29,11 @@ pub static CHECKS: &[Check] = &[
         duplicate_names,
     ),
     Check::on(
-        &BOOTSTRAP_UNKNOWN_FIELD,
-        &[Kind::EnvoyProxy],
-        unknown_fields,
-    ),
-    Check::on(
         &BOOTSTRAP_REGEX_LIMIT_LOST,
         &[Kind::EnvoyProxy],
         regex_limit,
     ),
 ];
-
-static BOOTSTRAP_UNPARSABLE: Rule = Rule {
-    id: "envoy/bootstrap-unparsable",
-    severity: Severity::Error,
-    summary: "The bootstrap is not YAML, is not a map, or has a field of the wrong type.",
-    effect: EFFECT,
-    fix: "Correct the YAML inside `bootstrap.value`.",
-    upstream: ENVOY_GATEWAY,
-};
-
-fn unparsable<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    if let Some(Bootstrap {
-        at,
-        outcome: Outcome::Unparsable(fault),
-        ..
-    }) = Bootstrap::of(subject)
-    {
-        report.add(at, format!("{fault}. {REFUSED}"));
-    }
-}
 
 static BOOTSTRAP_PATCH_MISSES: Rule = Rule {
     id: "envoy/bootstrap-patch-misses",
@@ -259,41 +233,6 @@ fn duplicate_names<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 add_or_warn(report, !is_optional, bootstrap.at, message);
             }
         }
-    }
-}
-
-static BOOTSTRAP_UNKNOWN_FIELD: Rule = Rule {
-    id: "envoy/bootstrap-unknown-field",
-    severity: Severity::Warning,
-    summary: "A top-level key of the bootstrap is not a field of Envoy's Bootstrap.",
-    effect: "Envoy Gateway accepts it. Merge drops the key, and after Replace or JSONPatch Envoy \
-             does not start.",
-    fix: "Correct the name, or the indentation.",
-    upstream: ENVOY,
-};
-
-fn unknown_fields<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let Some(bootstrap) = Bootstrap::of(subject) else {
-        return;
-    };
-    let outcome = if bootstrap.method == Method::Merge {
-        "it would be dropped"
-    } else {
-        "Envoy would not start"
-    };
-    let fields = bootstrap
-        .document()
-        .and_then(Value::as_object)
-        .into_iter()
-        .flatten();
-    for (field, _) in fields.filter(|(field, _)| outline::field_type(field).is_none()) {
-        report.add(
-            bootstrap.at,
-            format!(
-                "Envoy's bootstrap has no field {field:?}, so {outcome}. Correct the name or the \
-                 indentation"
-            ),
-        );
     }
 }
 

@@ -1,5 +1,4 @@
-//! What is known of the bootstrap that Envoy Gateway validates against, and of Envoy's Bootstrap
-//! message.
+//! What is known of the bootstrap that Envoy Gateway validates against.
 
 use serde_json::{Value, json};
 
@@ -93,62 +92,6 @@ pub fn default_bootstrap() -> Value {
         },
     })
 }
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum FieldType {
-    Map,
-    List,
-    Duration,
-    Scalar,
-}
-
-/// The type of a top-level field of the Bootstrap message.
-pub fn field_type(field: &str) -> Option<FieldType> {
-    const FIELDS: [(FieldType, &str); 4] = [
-        (
-            FieldType::Map,
-            "admin application_log_config certificate_provider_instances cluster_manager \
-             default_config_source
-            default_regex_engine deferred_stat_options dns_resolution_config dynamic_resources
-            grpc_async_client_manager_config hds_config layered_runtime listener_manager \
-             memory_allocator_manager node
-            overload_manager static_resources stats_config tracing typed_dns_resolver_config \
-             watchdog watchdogs
-            xds_config_tracker_extension xds_delegate_extension",
-        ),
-        (
-            FieldType::List,
-            "bootstrap_extensions config_sources fatal_actions inline_headers node_context_params \
-             stats_sinks",
-        ),
-        (
-            FieldType::Duration,
-            "stats_eviction_interval stats_flush_interval",
-        ),
-        (
-            FieldType::Scalar,
-            "default_socket_interface enable_dispatcher_stats flags_path header_prefix \
-             perf_tracing_file_path
-            stats_flush_on_admin stats_server_version_override use_tcp_for_dns_lookups",
-        ),
-    ];
-    FIELDS
-        .iter()
-        .find(|(_, names)| names.split_whitespace().any(|name| name == field))
-        .map(|(kind, _)| *kind)
-}
-
-/// The lists one level down, as JSON pointers.
-pub const NESTED_LISTS: [&str; 8] = [
-    "/admin/access_log",
-    "/layered_runtime/layers",
-    "/overload_manager/actions",
-    "/overload_manager/resource_monitors",
-    "/static_resources/clusters",
-    "/static_resources/listeners",
-    "/static_resources/secrets",
-    "/stats_config/stats_tags",
-];
 
 /// Whether Envoy has this field somewhere in the two parts that may not change. Envoy Gateway drops
 /// fields that it does not know before it compares.
