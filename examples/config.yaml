@@ -25,3 +25,5 @@ aliases:
 watch:
   secrets: false
   configMaps: false
+exclude: ["drafts/**"]
+crds: []

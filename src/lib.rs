@@ -9,5 +9,6 @@ mod manifest;
 mod pki;
 mod report;
 mod webhook;
+mod workspace;
 
 pub use cli::main;

@@ -2,16 +2,24 @@
 
 use std::path::Path;
 
-use crate::engine::model::finding::printable;
+use serde_json::Value;
+
+use crate::engine::enforcement::{Enforcement, Origin};
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::finding::{Finding, printable};
 use crate::engine::model::path::FieldPath;
 use crate::engine::review::Review;
 use crate::engine::schema::table::SYNTAX;
 use crate::engine::yaml::Position;
 use crate::manifest::locate::Locations;
-use crate::manifest::{Object, Parsed, ReadError};
+use crate::manifest::{Document, Object, Parsed, ReadError, documents};
 use crate::report::{Entry, Located};
+use crate::workspace::{Fault, File};
 
-pub fn of_document<'a>(parsed: &Parsed<'a>, review: impl Fn(&Object) -> Review) -> Vec<Entry<'a>> {
+pub fn of_document<'a>(
+    parsed: &Parsed<'a>,
+    mut review: impl FnMut(&Object) -> Review,
+) -> Vec<Entry<'a>> {
     let file = parsed.source.path.as_path();
     let objects = match &parsed.objects {
         Ok(objects) => objects,
@@ -56,11 +64,42 @@ pub fn of_unreadable(error: &ReadError) -> Entry<'_> {
     failure(&error.path, &cause, Position::START)
 }
 
+/// `None` if the configuration turns it off.
+pub fn of_fault<'a>(file: &'a File, fault: &Fault, enforcement: &Enforcement) -> Option<Entry<'a>> {
+    let finding = SYNTAX.finding(fault.path.clone(), printable(&fault.message));
+    let mut findings = vec![finding];
+    if !fault.is_sure {
+        findings = findings.into_iter().map(Finding::doubted).collect();
+        enforcement.apply(&mut findings, Cursor::new(&Value::Null), Origin::File);
+    }
+    let has_path = |document: &Document<'_>| {
+        document
+            .parse()
+            .is_ok_and(|value| fault.path.resolve(&value).is_some())
+    };
+    let position = match documents(file.text()).into_iter().find(has_path) {
+        Some(document) => {
+            let locations = Locations::find(&document, [&fault.path].into_iter());
+            locations.of(&fault.path).position
+        }
+        None => Position::START,
+    };
+    Some(at_position(file.path(), findings.pop()?, position))
+}
+
 /// Has no excerpt: what does not parse may be a Secret.
 fn failure<'a>(file: &'a Path, cause: &str, position: Position) -> Entry<'a> {
+    at_position(
+        file,
+        SYNTAX.finding(FieldPath::default(), printable(cause)),
+        position,
+    )
+}
+
+fn at_position(file: &Path, finding: Finding, position: Position) -> Entry<'_> {
     let located = Located {
         position: Some(position),
-        ..Located::new(SYNTAX.finding(FieldPath::default(), printable(cause)))
+        ..Located::new(finding)
     };
     Entry {
         file: Some(file),

@@ -1,20 +1,21 @@
 //! `crdgate migrate`
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 
-use super::setup::or_standard_input;
-
-use super::setup::{Checks, Schemas};
+use super::setup::{Checks, Schemas, or_standard_input};
 use super::{Verdict, complain};
 use crate::engine::alias::migrate::{Migration, Weight};
 use crate::engine::model::Shape;
 use crate::engine::model::finding::printable;
-use crate::manifest::migrate::{Migrated, migrate};
+use crate::manifest::migrate::{Migrated, migrate_within};
 use crate::manifest::{self, Cause, Source};
+use crate::workspace::survey::Survey;
+use crate::workspace::{FileId, Role, Workspace, attachments};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,10 +38,14 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Verdict> {
     let mut verdict = Verdict::Clean;
+    let options = args.schemas.project()?.options(false)?;
+    let workspace = Workspace::read(&or_standard_input(&args.paths)?, &options);
+    let passed_over = Survey::of(&workspace).passed_over;
     let mut sources = Vec::new();
-    for file in manifest::read_all(&or_standard_input(&args.paths)?) {
-        match file {
-            Ok(source) => sources.push(source),
+    for (id, file) in workspace.files.iter().enumerate() {
+        match &file.source {
+            _ if passed_over.contains_key(&id) || !workspace.may_rewrite(id) => {}
+            Ok(source) => sources.push((id, source)),
             // Before anything is written, so that a mistyped path changes nothing.
             Err(error) if matches!(error.cause, Cause::Io(_)) => bail!("{error}"),
             Err(error) => {
@@ -50,34 +55,26 @@ pub fn run(args: Args) -> Result<Verdict> {
         }
     }
     let snapshot = args.schemas.snapshot(&Checks::default(), &|_| true)?;
-    let shape = if args.patch {
-        Shape::Patch
-    } else {
-        Shape::Whole
+    let mut migration = Migration {
+        aliases: &snapshot.enforcement.aliases,
+        catalog: &snapshot.catalog,
+        shape: if args.patch {
+            Shape::Patch
+        } else {
+            Shape::Whole
+        },
+        held_back: BTreeSet::new(),
     };
-    let migrate_all = |held_back| -> Vec<Migrated> {
-        let migration = Migration {
-            aliases: &snapshot.enforcement.aliases,
-            catalog: &snapshot.catalog,
-            shape,
-            held_back,
-        };
-        sources
-            .par_iter()
-            .map(|source| migrate(&source.text, &migration))
-            .collect()
-    };
-    let mut results = migrate_all(Default::default());
+    let mut results = migrate_all(&workspace, &sources, &migration);
     if results.iter().any(|result| !result.held_back.is_empty()) {
-        results = migrate_all(
-            results
-                .into_iter()
-                .flat_map(|result| result.held_back)
-                .collect(),
-        );
+        migration.held_back = results
+            .into_iter()
+            .flat_map(|result| result.held_back)
+            .collect();
+        results = migrate_all(&workspace, &sources, &migration);
     }
 
-    for (source, result) in sources.iter().zip(&results) {
+    for ((_, source), result) in sources.iter().zip(&results) {
         for note in &result.notes {
             let path = source.path.display();
             let at = note.position;
@@ -97,6 +94,30 @@ pub fn run(args: Args) -> Result<Verdict> {
         }
     }
     Ok(verdict)
+}
+
+fn migrate_all(
+    workspace: &Workspace,
+    sources: &[(FileId, &Source)],
+    migration: &Migration<'_>,
+) -> Vec<Migrated> {
+    let constraints = attachments::constraints(workspace, migration);
+    let for_patches = Migration {
+        shape: Shape::Patch,
+        held_back: migration.held_back.clone(),
+        ..*migration
+    };
+    let none = BTreeMap::new();
+    let results = sources.par_iter().map(|(id, source)| {
+        let is_patch = workspace.files[*id].role == Role::Patch;
+        let migration = if is_patch { &for_patches } else { migration };
+        migrate_within(
+            &source.text,
+            migration,
+            constraints.get(id).unwrap_or(&none),
+        )
+    });
+    results.collect()
 }
 
 fn deliver(args: &Args, source: &Source, text: &str) -> Result<()> {

@@ -10,6 +10,7 @@ mod explain;
 mod graph;
 mod known;
 mod migrate;
+mod project;
 mod related;
 mod self_test;
 mod serve;

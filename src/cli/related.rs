@@ -1,58 +1,111 @@
 //! Finds the objects that findings name as related, among the files that were read.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde_json::Value;
 
 use crate::engine::model::cursor::Cursor;
-use crate::engine::model::key::DEFAULT_NAMESPACE;
-use crate::engine::model::key::Key;
+use crate::engine::model::key::{DEFAULT_NAMESPACE, Key};
 use crate::engine::model::kind::Kind;
 use crate::engine::model::path::FieldPath;
 use crate::manifest::locate::Locations;
-use crate::manifest::{Parsed, Source, documents};
+use crate::manifest::{Parsed, documents};
 use crate::report::{Entry, Place};
+use crate::workspace::scopes::Scopes;
+use crate::workspace::{FileId, Workspace};
 
-/// Of two objects with one identity, the one in the later source counts, as it does for rules.
-pub fn place(entries: &mut [Entry<'_>], sources: &[&Source]) {
+pub type Tree<'a> = (&'a Workspace, &'a Scopes);
+
+pub fn place(entries: &mut [Entry<'_>], trees: &[Tree<'_>]) {
     let findings = entries.iter().flat_map(|entry| &entry.findings);
-    let wanted: HashSet<&Key> = findings
+    let wanted = findings
         .flat_map(|located| &located.finding.related)
         .collect();
-    if wanted.is_empty() {
-        return;
-    }
-    let kinds: HashSet<&str> = wanted.iter().map(|key| key.kind.name()).collect();
-    let found: Vec<Place> = sources
-        .par_iter()
-        .flat_map(|source| places_in_file(source, &kinds, &wanted))
-        .collect();
-    let places: HashMap<_, _> = found
-        .into_iter()
-        .map(|place| (place.key.clone(), Arc::new(place)))
-        .collect();
-    for located in entries.iter_mut().flat_map(|entry| &mut entry.findings) {
-        let keys = located.finding.related.iter();
-        located.places = keys.filter_map(|key| places.get(key).cloned()).collect();
+    let places = places_of(&wanted, trees);
+    for entry in entries {
+        for located in &mut entry.findings {
+            let versions = located
+                .finding
+                .related
+                .iter()
+                .filter_map(|key| places.get(key));
+            located.places = versions
+                .filter_map(|all| nearest(all, entry.file))
+                .collect();
+        }
     }
 }
 
-/// Parses only the documents that mention one of `kinds`.
-fn places_in_file(source: &Source, kinds: &HashSet<&str>, wanted: &HashSet<&Key>) -> Vec<Place> {
+/// Where each object is written. It has several places if files of the last tree that has it
+/// each hold a version.
+pub fn places_of(wanted: &HashSet<&Key>, trees: &[Tree<'_>]) -> HashMap<Key, Vec<Arc<Place>>> {
+    let mut places = HashMap::new();
+    for (workspace, scopes) in trees {
+        let files: BTreeSet<_> = wanted.iter().flat_map(|key| scopes.files_of(key)).collect();
+        let found = files
+            .into_par_iter()
+            .flat_map(|file| places_in_file(workspace, file, wanted));
+        let mut in_tree = HashMap::<_, Vec<_>>::new();
+        for place in found.collect::<Vec<_>>() {
+            in_tree
+                .entry(place.key.clone())
+                .or_default()
+                .push(Arc::new(place));
+        }
+        places.extend(in_tree);
+    }
+    places
+}
+
+/// The one whose path shares most with `file`, or else the last.
+fn nearest(places: &[Arc<Place>], file: Option<&Path>) -> Option<Arc<Place>> {
+    let shared = |place: &&Arc<Place>| {
+        let pairs = place.file.iter().zip(file.into_iter().flatten());
+        pairs.take_while(|(a, b)| a == b).count()
+    };
+    places.iter().max_by_key(shared).cloned()
+}
+
+/// Parses only the documents that mention a wanted kind.
+fn places_in_file(workspace: &Workspace, id: FileId, wanted: &HashSet<&Key>) -> Vec<Place> {
+    let file = &workspace.files[id];
+    let Some(source) = file
+        .source
+        .as_ref()
+        .ok()
+        .filter(|_| file.rendered.is_none())
+    else {
+        return Vec::new();
+    };
+    let kinds: HashSet<&str> = wanted.iter().map(|key| key.kind.name()).collect();
     documents(&source.text)
         .into_par_iter()
         .filter(|document| kinds.iter().any(|kind| document.text.contains(kind)))
-        .flat_map_iter(|document| places_in_document(&Parsed::new(source, document), wanted))
+        .map(|document| Parsed::new(source, document))
+        .flat_map_iter(|parsed| places_in_document(workspace, id, &parsed, wanted))
         .collect()
 }
 
-fn places_in_document(parsed: &Parsed<'_>, wanted: &HashSet<&Key>) -> Vec<Place> {
+fn places_in_document(
+    workspace: &Workspace,
+    id: FileId,
+    parsed: &Parsed<'_>,
+    wanted: &HashSet<&Key>,
+) -> Vec<Place> {
     let mut names: Vec<(Key, FieldPath)> = Vec::new();
     for object in parsed.objects() {
-        if let Some(key) = key_of(&object.value).filter(|key| wanted.contains(key)) {
-            names.push((key, object.path.clone().field("metadata").field("name")));
+        for one in workspace.uses(id) {
+            let built = one.apply(object.value.clone(), &parsed.document, &workspace.files[id]);
+            if let Some(key) = built
+                .as_ref()
+                .and_then(key_of)
+                .filter(|key| wanted.contains(key))
+            {
+                names.push((key, object.path.clone().field("metadata").field("name")));
+            }
         }
     }
     if names.is_empty() {
@@ -93,8 +146,10 @@ mod tests {
 
     use super::*;
     use crate::cli::entries;
+    use crate::cli::known::Known;
     use crate::engine::review::Review;
     use crate::engine::schema::table::SYNTAX;
+    use crate::manifest::Source;
     use crate::report::{self, Format};
 
     const ROUTE: &str = "apiVersion: gateway.networking.k8s.io/v1\nkind: HTTPRoute\n";
@@ -125,17 +180,22 @@ mod tests {
                 .related
                 .push(Key::new(Kind::Service, "default", name));
         }
-        let context = source("context.yaml", &context);
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("context.yaml");
+        std::fs::write(&path, context).unwrap();
+        let context = Known::read(&[path], &Default::default(), "context").unwrap();
         let checked = source("route.yaml", ROUTE);
         let review = |_: &_| Review {
             findings: vec![finding.clone()],
             ..Review::default()
         };
         let mut entries = entries::of_document(&Parsed::all(&checked)[0], review);
-        place(&mut entries, &[&context, &checked]);
+        place(&mut entries, &[(&context.workspace, &context.scopes)]);
         let mut out = Vec::new();
         report::write(format, &entries, &mut out).unwrap();
-        anstream::adapter::strip_str(&String::from_utf8(out).unwrap()).to_string()
+        let report = anstream::adapter::strip_str(&String::from_utf8(out).unwrap()).to_string();
+        let folder = format!("{}/", folder.path().display());
+        report.replace("file://", "").replace(&folder, "")
     }
 
     #[test]

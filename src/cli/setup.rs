@@ -4,9 +4,10 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use super::known::Known;
+use super::project::Project;
 use super::{Verdict, complain};
 use crate::cluster::{self, Cluster};
 use crate::engine::enforcement::Enforcement;
@@ -14,10 +15,8 @@ use crate::engine::graph::Graph;
 use crate::engine::model::lookup::Coverage;
 use crate::engine::schema::Catalog;
 use crate::engine::selector::Selector;
-use crate::engine::settings::Settings;
 use crate::engine::snapshot::Snapshot;
-use crate::engine::yaml::{self, Dialect};
-use crate::manifest::{self, Source};
+use crate::manifest;
 use crate::report::{self, Entry, Format, Summary};
 
 #[derive(clap::Args)]
@@ -28,7 +27,7 @@ pub struct Schemas {
     /// Read the cluster, with the kubeconfig or else in-cluster credentials
     #[arg(long)]
     pub cluster: bool,
-    /// The configuration file
+    /// The configuration file [default: the nearest .crdgate.yaml]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
 }
@@ -54,18 +53,8 @@ pub struct Output {
 }
 
 impl Schemas {
-    pub fn settings(&self) -> Result<Settings> {
-        let Some(path) = &self.config else {
-            return Ok(Settings::default());
-        };
-        let text = Source::read(path)?.text;
-        let parse = || {
-            anyhow::Ok(Settings::from_value(yaml::parse_as(
-                &text,
-                Dialect::Lenient,
-            )?)?)
-        };
-        parse().with_context(|| format!("the configuration {} is not valid", path.display()))
+    pub fn project(&self) -> Result<Project> {
+        Project::load(self.config.as_deref())
     }
 
     /// The schemas and configuration, with no neighbours. CRDs of kinds that are not `wanted` may
@@ -107,10 +96,12 @@ impl Schemas {
     ) -> Result<Snapshot> {
         let next_crds = (!checks.next_crds.is_empty())
             .then(|| manifest::crds::load(&checks.next_crds, &|_| true));
+        let project = self.project()?;
+        let crds: Vec<_> = self.crds.iter().cloned().chain(project.crds()).collect();
         Ok(Snapshot {
-            enforcement: Arc::new(Enforcement::new(self.settings()?, &checks.only)),
+            enforcement: Arc::new(Enforcement::new(project.settings, &checks.only)),
             catalog: Arc::new(Catalog {
-                files: manifest::crds::load(&self.crds, wanted)?,
+                files: manifest::crds::load(&crds, wanted)?,
                 ..Catalog::default()
             }),
             next_crds: next_crds.transpose()?.map(Arc::new),
@@ -130,16 +121,17 @@ pub struct Topology {
 }
 
 impl Topology {
-    /// The cluster's objects, with those of the files laid over them.
+    /// The cluster's objects, with those of all the files' scopes laid over them.
     pub fn load(&self, paths: &[PathBuf]) -> Result<(Snapshot, Known)> {
+        let options = self.schemas.project()?.options(false)?;
         let files = if self.schemas.cluster {
-            Known::read(paths, "file")?
+            Known::read(paths, &options, "file")?
         } else {
-            Known::read(&or_standard_input(paths)?, "file")?
+            Known::read(&or_standard_input(paths)?, &options, "file")?
         };
         let mut snapshot = self.schemas.snapshot(&Checks::default(), &|_| false)?;
         snapshot.graph = self.schemas.graph(&snapshot, self.complete)?;
-        files.add_to(&mut snapshot.graph);
+        files.scopes.add_all_to(&mut snapshot.graph);
         Ok((snapshot, files))
     }
 }
@@ -166,13 +158,22 @@ pub fn with_cluster<T>(work: impl AsyncFnOnce(&Cluster) -> Result<T>) -> Result<
 impl Output {
     pub fn report(&self, entries: &[Entry<'_>]) -> Result<Verdict> {
         super::print(|out| report::write(self.output, entries, out))?;
+        Ok(self.verdict(entries))
+    }
+
+    pub fn report_on_files(&self, entries: &[Entry<'_>], passed_over: usize) -> Result<Verdict> {
+        super::print(|out| report::write_on_files(self.output, entries, passed_over, out))?;
+        Ok(self.verdict(entries))
+    }
+
+    fn verdict(&self, entries: &[Entry<'_>]) -> Verdict {
         let Summary {
             errors, warnings, ..
         } = Summary::of(entries);
-        Ok(if errors > 0 || self.fail_on_warnings && warnings > 0 {
+        if errors > 0 || self.fail_on_warnings && warnings > 0 {
             Verdict::Faulty
         } else {
             Verdict::Clean
-        })
+        }
     }
 }

@@ -19,6 +19,7 @@ pub mod table;
 pub mod testing;
 #[cfg(test)]
 mod tests;
+mod unknowns;
 pub mod updates;
 mod upgrade;
 pub mod variant;

@@ -15,9 +15,11 @@ use crate::engine::model::kind::{Gvk, Kind};
 use crate::engine::model::path::FieldPath;
 use crate::engine::model::{Shape, limits};
 use crate::engine::rules::{self, Linked, Outcome, Subject};
+use crate::engine::schema::builtin::kubernetes;
 use crate::engine::schema::table::{IDENTITY, NOT_CHECKED, REQUIRED, TYPE};
 use crate::engine::schema::{self, Source};
 use crate::engine::snapshot::Snapshot;
+use crate::engine::unknowns::rests_on_unknown;
 use crate::engine::variant::{self, Variant};
 use crate::engine::{impact, table, updates, upgrade};
 
@@ -229,6 +231,9 @@ impl Snapshot {
         if let Some(kind) = kind {
             self.run_on_graph(kind, admitted, budget, &mut review);
         }
+        review
+            .findings
+            .retain(|finding| !rests_on_unknown(finding, request.object));
         if budget.ran_out()
             && !review
                 .findings
@@ -243,6 +248,9 @@ impl Snapshot {
         }
 
         review.schema = self.catalog.get(gvk.group, gvk.kind).map(|crd| crd.source);
+        if review.schema.is_none() && kubernetes::types().any(|native| native == gvk) {
+            review.schema = matches!(request.origin, Origin::File).then_some(Source::BuiltIn);
+        }
         let has_rules = kind.is_some_and(|kind| !table::checks_of(kind).is_empty());
         review.skipped = review.schema.is_none() && review.findings.is_empty() && !has_rules;
         review
@@ -257,6 +265,14 @@ impl Snapshot {
             return Vec::new();
         }
         let mut findings = schema::judge(&self.catalog, gvk, object, old, shape, budget);
+        if matches!(request.origin, Origin::File) {
+            // A DaemonSet has a stricter schema too, whose findings stand.
+            for finding in kubernetes::judge(gvk, object, shape, budget).unwrap_or_default() {
+                if !findings.iter().any(|other| other.path == finding.path) {
+                    findings.push(finding);
+                }
+            }
+        }
         if let Some(next) = &self.next_crds {
             let aliases = &self.enforcement.aliases;
             for finding in upgrade::check(next, aliases, gvk, object, shape, &findings, budget) {

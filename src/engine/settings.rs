@@ -14,11 +14,13 @@ use crate::engine::selector::Selector;
 const FORMAT_VERSION: u32 = 1;
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars_derive::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Settings {
     pub version: u32,
     /// The API groups whose CRDs are read from a cluster.
     pub groups: Vec<String>,
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, Level>"))]
     pub rules: BTreeMap<Selector, Level>,
     pub warn_only: bool,
     pub exemptions: Vec<Exemption>,
@@ -29,6 +31,10 @@ pub struct Settings {
     /// The `controllerName` of GatewayClasses that are not among the neighbours, by class name.
     pub gateway_classes: BTreeMap<String, String>,
     pub watch: Watch,
+    /// Files to leave out of folders, as lines of a `.gitignore` beside this file.
+    pub exclude: Vec<String>,
+    /// Files and folders to load CRDs from, relative to this file.
+    pub crds: Vec<String>,
 }
 
 impl Default for Settings {
@@ -44,12 +50,15 @@ impl Default for Settings {
             versions: Versions::default(),
             gateway_classes: BTreeMap::new(),
             watch: Watch::default(),
+            exclude: Vec::new(),
+            crds: Vec::new(),
         }
     }
 }
 
 /// Kinds that are watched only on request, and then as metadata only.
 #[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars_derive::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Watch {
     pub secrets: bool,
@@ -80,10 +89,12 @@ impl TryFrom<Value> for Level {
 
 /// Applies when every list that it gives has a match.
 #[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars_derive::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Exemption {
     pub namespaces: Vec<String>,
     pub users: Vec<String>,
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
     pub rules: Vec<Selector>,
 }
 
@@ -127,6 +138,35 @@ mod tests {
 
     fn load(text: &str) -> Result<Settings, String> {
         Settings::from_value(yaml::parse(text).unwrap()).map_err(|error| error.to_string())
+    }
+
+    impl schemars::JsonSchema for Level {
+        fn schema_name() -> std::borrow::Cow<'static, str> {
+            "Level".into()
+        }
+
+        fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+            schemars::json_schema!({"enum": ["error", "warning", "off", false]})
+        }
+    }
+
+    #[test]
+    fn the_published_json_schema_is_current() {
+        let generator = schemars::generate::SchemaSettings::draft07().into_generator();
+        let schema = generator.into_root_schema_for::<Settings>();
+        let text = serde_json::to_string_pretty(&schema).unwrap() + "\n";
+        let path = concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/docs/configuration.schema.json"
+        );
+        if std::env::var_os("INSTA_UPDATE").is_some_and(|when| when == "always") {
+            std::fs::write(path, &text).unwrap();
+        }
+        let published = std::fs::read_to_string(path).unwrap();
+        assert!(
+            published == text,
+            "run this test again with INSTA_UPDATE=always"
+        );
     }
 
     #[test]

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 pub use self::document::{Document, Object, Syntax};
 pub use self::showable::{Excerpt, Showable};
-pub use self::source::{Cause, ReadError, Source, read_all};
+pub use self::source::{Cause, ReadError, Source};
 pub use self::split::documents;
 use crate::engine::yaml::SyntaxError;
 

@@ -73,15 +73,7 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>, Cause> {
     }
 }
 
-/// The named files, and the YAML and JSON files below the named folders, in name order.
-pub fn read_all(paths: &[PathBuf]) -> Vec<Result<Source, ReadError>> {
-    paths
-        .iter()
-        .flat_map(|path| files(path))
-        .map(|file| Source::read(&file?))
-        .collect()
-}
-
+/// The named file, or the YAML and JSON files below the named folder, in name order.
 pub(super) fn files(path: &Path) -> Vec<Result<PathBuf, ReadError>> {
     if !path.is_dir() {
         return vec![Ok(path.to_owned())];

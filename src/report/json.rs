@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
 
 use serde::Serialize;
 
@@ -14,7 +15,16 @@ use crate::engine::schema::Source;
 #[derive(Serialize)]
 struct Output<'a> {
     objects: Vec<Object<'a>>,
+    summary: Totals,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Totals {
+    #[serde(flatten)]
     summary: Summary,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    passed_over: Option<NonZeroUsize>,
 }
 
 #[derive(Serialize)]
@@ -42,7 +52,7 @@ struct Finding<'a> {
     related: &'a [Key],
 }
 
-pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
+pub fn write(entries: &[Entry<'_>], passed_over: usize, out: &mut dyn Write) -> io::Result<()> {
     let objects = entries.iter().map(|entry| Object {
         file: entry.file.map(|file| file.to_string_lossy()),
         line: entry.line,
@@ -56,7 +66,10 @@ pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
         &mut *out,
         &Output {
             objects: objects.collect(),
-            summary: Summary::of(entries),
+            summary: Totals {
+                summary: Summary::of(entries),
+                passed_over: NonZeroUsize::new(passed_over),
+            },
         },
     )?;
     writeln!(out)

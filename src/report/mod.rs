@@ -4,6 +4,7 @@ pub mod drawing;
 mod github;
 mod json;
 mod junit;
+mod markdown;
 mod sarif;
 mod text;
 
@@ -31,6 +32,8 @@ pub enum Format {
     Junit,
     /// Annotations for GitHub Actions
     Github,
+    /// A table for a job summary or a pull request
+    Markdown,
 }
 
 /// One object, or one document or file that could not be read.
@@ -170,9 +173,20 @@ impl Summary {
 
 /// Text is written with colour codes, for `out` to strip where it is not a terminal.
 pub fn write(format: Format, entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
+    write_on_files(format, entries, 0, out)
+}
+
+/// `passed_over` counts the files that were not judged.
+pub fn write_on_files(
+    format: Format,
+    entries: &[Entry<'_>],
+    passed_over: usize,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     match format {
-        Format::Text => text::write(entries, out),
-        Format::Json => json::write(entries, out),
+        Format::Text => text::write(entries, passed_over, out),
+        Format::Json => json::write(entries, passed_over, out),
+        Format::Markdown => markdown::write(entries, passed_over, out),
         Format::Sarif => sarif::write(entries, out),
         Format::Junit => junit::write(entries, out),
         Format::Github => github::write(entries, out),

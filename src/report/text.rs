@@ -8,6 +8,7 @@ use anstyle::Style;
 
 use super::{Entry, Located, Summary};
 use crate::engine::model::finding::{printable, shortened};
+use crate::engine::model::kind::{FAMILY_GROUPS, Gvk};
 use crate::engine::schema::Source;
 use crate::engine::yaml::Position;
 use crate::manifest::Excerpt;
@@ -19,7 +20,7 @@ const RENDERER: Renderer = Renderer::styled().term_width(10_000);
 
 const RELATED_EXCERPTS: usize = 3;
 
-pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
+pub fn write(entries: &[Entry<'_>], passed_over: usize, out: &mut dyn Write) -> io::Result<()> {
     for entry in entries {
         for located in &entry.findings {
             writeln!(out, "{}\n", RENDERER.render(&[group(entry, located)]))?;
@@ -39,22 +40,33 @@ pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
             writeln!(out, "{}", printable(&line))?;
         }
     }
-    write_summary(entries, out)
+    write_summary(entries, passed_over, out)
 }
 
-fn write_summary(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
-    let summary = Summary::of(entries);
+/// As in `3 objects: 1 error, 0 warnings`.
+pub(super) fn counts(summary: &Summary, passed_over: usize) -> String {
     let objects = count(summary.objects, "object");
     let errors = count(summary.errors, "error");
     let warnings = count(summary.warnings, "warning");
-    write!(out, "{BOLD}{objects}: {errors}, {warnings}{BOLD:#}")?;
+    let mut line = format!("{objects}: {errors}, {warnings}");
     if summary.skipped > 0 {
-        write!(out, ", {} skipped (unknown kind)", summary.skipped)?;
+        line += &format!(", {} skipped (unknown kind)", summary.skipped);
     }
-    writeln!(out)?;
+    if passed_over > 0 {
+        line += &format!(", {} passed over", count(passed_over, "file"));
+    }
+    line
+}
+
+fn write_summary(entries: &[Entry<'_>], passed_over: usize, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(
+        out,
+        "{BOLD}{}{BOLD:#}",
+        counts(&Summary::of(entries), passed_over)
+    )?;
     let built_in = entries
         .iter()
-        .filter(|entry| entry.schema == Some(Source::BuiltIn))
+        .filter(|entry| entry.schema == Some(Source::BuiltIn) && has_crd(entry))
         .count();
     if built_in > 0 {
         let objects = count(built_in, "object");
@@ -64,6 +76,11 @@ fn write_summary(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
         )?;
     }
     Ok(())
+}
+
+fn has_crd(entry: &Entry<'_>) -> bool {
+    let api_version = entry.identity.api_version.as_deref().unwrap_or_default();
+    FAMILY_GROUPS.contains(&Gvk::new(api_version, "").group)
 }
 
 fn count(number: usize, noun: &str) -> String {
@@ -83,8 +100,11 @@ fn group<'a>(entry: &Entry<'_>, located: &'a Located) -> Group<'a> {
         (Some((file, at)), Some(excerpt)) => {
             elements.extend(snippet(file, at, excerpt, AnnotationKind::Primary, subject));
         }
-        (place, _) => {
-            elements.extend(place.map(|(file, at)| origin(file, at)));
+        _ => {
+            elements.extend(entry.file.map(|file| match located.position {
+                Some(at) => origin(file, at),
+                None => Origin::path(printable(&file.to_string_lossy())).into(),
+            }));
             if !subject.is_empty() {
                 elements.push(Level::NOTE.with_name("at").message(subject).into());
             }

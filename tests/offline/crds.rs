@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::support::{Run, crd, crdgate_in, folder};
+use crate::support::{Run, command, crd, crdgate_in, folder};
 
 const GATEWAY_GROUP: &str = "gateway.networking.k8s.io";
 const STANDARD: &str =
@@ -18,8 +18,8 @@ fn ok(body: &str) -> String {
     )
 }
 
-/// Runs `crds pull` against a loopback server that gives these raw responses, by path.
-fn pull(folder: &Path, args: &[&str], responses: Vec<(String, String)>) -> Run {
+/// The address of a loopback server that gives these raw responses, by path.
+fn serve(responses: Vec<(String, String)>) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let mirror = format!("http://{}/", listener.local_addr().unwrap());
     std::thread::spawn(move || {
@@ -41,6 +41,12 @@ fn pull(folder: &Path, args: &[&str], responses: Vec<(String, String)>) -> Run {
             open.extend(response.is_empty().then_some(stream));
         }
     });
+    mirror
+}
+
+/// Runs `crds pull` against a loopback server that gives these raw responses, by path.
+fn pull(folder: &Path, args: &[&str], responses: Vec<(String, String)>) -> Run {
+    let mirror = serve(responses);
     crdgate_in(
         folder,
         &[&["crds", "pull", "--mirror", &mirror], args].concat(),
@@ -257,4 +263,42 @@ fn a_monthly_release_has_a_file_of_its_own_name() {
     let responses = vec![(path, ok(&crd(GATEWAY_GROUP, "Widget")))];
     let run = pull(files.path(), &["gateway-api", "monthly-2026.05"], responses);
     assert!(run.stdout.starts_with("wrote 1 CRDs"), "{run:?}");
+}
+
+#[test]
+fn a_pull_with_no_arguments_fills_the_cache_that_check_reads() {
+    let client = "/cilium/cilium/v1.19.0/pkg/k8s/apis/cilium.io/client";
+    let bundle = crd("gateway.envoyproxy.io", "Box") + &crd(GATEWAY_GROUP, "Crate");
+    let mirror = serve(vec![
+        (
+            "/envoyproxy/gateway/releases/download/v1.9.0/install.yaml".to_owned(),
+            ok(&bundle),
+        ),
+        (
+            format!("{client}/register.go"),
+            ok("//go:embed crds/v2/a.yaml\n"),
+        ),
+        (
+            format!("{client}/crds/v2/a.yaml"),
+            ok(&crd("cilium.io", "Jar")),
+        ),
+    ]);
+    let top = folder(&[
+        (".crdgate.yaml", "versions: {cilium: '1.19'}"),
+        (
+            "jar.yaml",
+            "{apiVersion: cilium.io/v1, kind: Jar, metadata: {name: a}}",
+        ),
+    ]);
+    let status = |args: &[&str]| {
+        let mut command = command();
+        command
+            .current_dir(top.path())
+            .env("HOME", top.path())
+            .args(args);
+        command.output().unwrap().status.code()
+    };
+    assert_eq!(status(&["check", "."]), Some(0));
+    assert_eq!(status(&["crds", "pull", "--mirror", &mirror]), Some(0));
+    assert_eq!(status(&["check", "."]), Some(1));
 }

@@ -13,7 +13,7 @@ const LAYOUT: &[(&str, &str)] = &[
     (
         "engine",
         "review old_versions drawing impact snapshot enforcement settings selector table updates \
-         examples rules traffic graph upgrade alias variant schema yaml model",
+         unknowns examples rules traffic graph upgrade alias variant schema yaml model",
     ),
     (
         "engine/rules",
@@ -21,7 +21,7 @@ const LAYOUT: &[(&str, &str)] = &[
     ),
     (
         "engine/graph",
-        "links world store index tag contested edge controller node nodes",
+        "links world store unseen index tag contested edge controller node nodes",
     ),
 ];
 

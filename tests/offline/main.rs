@@ -10,6 +10,7 @@ mod layout;
 mod migrate;
 mod released;
 mod reports;
+mod repository;
 mod secrets;
 mod serve;
 mod support;

@@ -19,3 +19,13 @@ metadata: {name: a}
 apiVersion: gateway.networking.k8s.io/v1
 kind: HTTPRout
 metadata: {name: a}
+
+--- # warning: A known kind under a mistyped group.
+apiVersion: gateway.networking.io/v1
+kind: HTTPRoute
+metadata: {name: a}
+
+--- # passes: Another project's kind of the same name.
+apiVersion: networking.istio.io/v1
+kind: Gateway
+metadata: {name: a}

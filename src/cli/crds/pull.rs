@@ -1,6 +1,6 @@
 //! `crdgate crds pull`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -8,6 +8,7 @@ use clap::ValueEnum;
 use indicatif::ProgressIterator;
 
 use super::download::Site;
+use crate::cli::project;
 use crate::engine::model::finding::printable;
 use crate::engine::model::kind::{
     CILIUM_GROUP, ENVOY_GROUP, GATEWAY_EXPERIMENTAL_GROUP, GATEWAY_GROUP,
@@ -23,15 +24,22 @@ const MONTHLY: &str = "monthly-";
 
 #[derive(clap::Args)]
 pub struct Args {
-    project: Project,
+    /// With none, the releases of the configuration go into a cache, where `check` finds them
+    #[arg(requires = "release")]
+    project: Option<Project>,
     /// The release, such as v1.6.1, or monthly-2026.05 for Gateway API
     #[arg(value_parser = tag)]
-    release: String,
+    release: Option<String>,
     /// The folder. The project's file in it is replaced, and nothing else is touched
-    #[arg(long, value_name = "FOLDER", default_value = "crds")]
+    #[arg(
+        long,
+        value_name = "FOLDER",
+        default_value = "crds",
+        requires = "project"
+    )]
     into: PathBuf,
     /// For Gateway API [default: standard]
-    #[arg(long)]
+    #[arg(long, requires = "project")]
     channel: Option<Channel>,
     /// Download from this base URL in place of GitHub's, with the same paths
     #[arg(long, value_name = "URL")]
@@ -40,6 +48,9 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value_t = 120)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     timeout: u16,
+    /// The configuration file [default: the nearest .crdgate.yaml]
+    #[arg(long, value_name = "FILE", conflicts_with = "project")]
+    config: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -101,17 +112,50 @@ impl Project {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let Args {
-        project, release, ..
-    } = &args;
+    match (&args.project, &args.release) {
+        (Some(project), Some(release)) => pull_one(&args, project, release),
+        _ => fill_cache(&args),
+    }
+}
+
+impl Args {
+    fn site(&self, project: Project) -> Site {
+        let base = self.mirror.as_deref().unwrap_or(project.site());
+        Site::new(base, Duration::from_secs(self.timeout.into()))
+    }
+}
+
+/// Gateway API comes from Envoy Gateway's bundle, which is the release that it was built on.
+fn fill_cache(args: &Args) -> Result<()> {
+    let versions = project::Project::load(args.config.as_deref())?
+        .settings
+        .versions;
+    let folder = project::cache(versions).context("set HOME or XDG_CACHE_HOME, for the cache")?;
+    let envoy = format!("v{}.0", versions.envoy_gateway);
+    let cilium = format!("v{}.0", versions.cilium);
+    let bundle = args.site(Project::EnvoyGateway).text(&envoy_path(&envoy))?;
+    let mut definitions = definitions_in(&bundle, Project::EnvoyGateway)?;
+    definitions.extend(definitions_in(&bundle, Project::GatewayApi)?);
+    let site = args.site(Project::Cilium);
+    definitions.extend(download(
+        &site,
+        &cilium_paths(&site, &cilium)?,
+        Project::Cilium,
+    )?);
+    let title = format!("envoy-gateway {envoy}, its gateway-api, and cilium {cilium}");
+    store(&folder, "crds", &title, &definitions)
+}
+
+fn envoy_path(release: &str) -> String {
+    format!("envoyproxy/gateway/releases/download/{release}/install.yaml")
+}
+
+fn pull_one(args: &Args, project: &Project, release: &str) -> Result<()> {
     ensure!(
         args.channel.is_none() || *project == Project::GatewayApi,
         "only gateway-api has channels"
     );
-    let site = Site::new(
-        args.mirror.as_deref().unwrap_or(project.site()),
-        Duration::from_secs(args.timeout.into()),
-    );
+    let site = args.site(*project);
     let mut title = format!("{} {release}", name(*project));
     let paths = match project {
         Project::GatewayApi if release.starts_with(MONTHLY) => {
@@ -130,26 +174,32 @@ pub fn run(args: Args) -> Result<()> {
                 "kubernetes-sigs/gateway-api/releases/download/{release}/{channel}-install.yaml"
             )]
         }
-        Project::EnvoyGateway => vec![format!(
-            "envoyproxy/gateway/releases/download/{release}/install.yaml"
-        )],
+        Project::EnvoyGateway => vec![envoy_path(release)],
         Project::Cilium => cilium_paths(&site, release)?,
     };
+    let definitions = download(&site, &paths, *project)?;
+    store(&args.into, &name(*project), &title, &definitions)
+}
+
+fn download(site: &Site, paths: &[String], project: Project) -> Result<Vec<String>> {
     let mut definitions = Vec::new();
     for path in paths.iter().progress() {
         definitions.extend(
-            definitions_in(&site.text(path)?, *project)
+            definitions_in(&site.text(path)?, project)
                 .with_context(|| format!("cannot use {path}"))?,
         );
     }
+    Ok(definitions)
+}
 
-    // One file, so that one rename replaces the release and leaves no CRD of the last one behind.
-    let file = args.into.join(format!("{}.yaml", name(*project)));
+/// One file, so that one rename replaces the release and leaves no CRD of the last one behind.
+fn store(folder: &Path, name: &str, title: &str, definitions: &[String]) -> Result<()> {
+    let file = folder.join(format!("{name}.yaml"));
     let content = format!(
         "# The CRDs of {title}, from `crdgate crds pull`.\n{}",
         definitions.concat()
     );
-    std::fs::create_dir_all(&args.into)
+    std::fs::create_dir_all(folder)
         .and_then(|()| manifest::write::atomically(&file, content.as_bytes()))
         .with_context(|| format!("cannot write {}", file.display()))?;
     let file = printable(&file.to_string_lossy());

@@ -20,6 +20,7 @@ use crate::engine::yaml;
 
 /// An entry as `map.yaml` and the configuration write it.
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars_derive::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Entry {
     kinds: Vec<String>,
@@ -27,8 +28,10 @@ pub struct Entry {
     to: Option<String>,
     to_kind: Option<String>,
     note: Option<String>,
+    #[cfg_attr(test, schemars(with = "Option<serde_json::Value>"))]
     since: Option<Since>,
     #[serde(default)]
+    #[cfg_attr(test, schemars(with = "Vec<serde_json::Value>"))]
     moves: Vec<Move>,
 }
 

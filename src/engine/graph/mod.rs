@@ -12,9 +12,11 @@ pub mod node;
 pub mod nodes;
 mod store;
 pub mod tag;
+mod unseen;
 mod world;
 
 pub use self::index::KindIndex;
 pub use self::node::{Detail, Node};
 pub use self::store::Graph;
+pub use self::unseen::Unseen;
 pub use self::world::{CANDIDATES, World};

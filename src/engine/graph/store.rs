@@ -1,11 +1,12 @@
 //! The graph itself: nodes by kind, and the lookups on them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::index::KindIndex;
 use super::node::Node;
 use super::tag::Tag;
+use super::unseen::Unseen;
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::lookup::{Coverage, Lookup};
@@ -16,6 +17,10 @@ pub struct Graph {
     kinds: BTreeMap<Kind, KindIndex>,
     /// The graph before the change under review. What only that one has is known to be gone.
     former: Option<Arc<Graph>>,
+    /// What may exist besides, whatever the coverage. A cluster's graph has none.
+    unseen: Vec<Arc<Unseen>>,
+    /// Known to be gone from this scope, though another still has them.
+    deleted: Option<Arc<BTreeSet<Key>>>,
 }
 
 impl Graph {
@@ -56,6 +61,11 @@ impl Graph {
         self.former = Some(Arc::new(former));
     }
 
+    pub fn allow_for(&mut self, unseen: Arc<Unseen>, deleted: BTreeSet<Key>) {
+        self.unseen.push(unseen);
+        self.deleted = (!deleted.is_empty()).then(|| Arc::new(deleted));
+    }
+
     pub fn former(&self) -> Option<&Self> {
         self.former.as_deref()
     }
@@ -69,13 +79,25 @@ impl Graph {
 
     /// Whether finding no object of this kind means that there is none.
     pub fn knows_all(&self, kind: Kind) -> bool {
-        self.coverage(kind) == Coverage::Complete
+        self.knows_all_in(kind, "")
     }
 
     /// Whether finding no object of this kind in a namespace means that there is none.
-    #[expect(dead_code)]
-    pub fn knows_all_in(&self, kind: Kind, _namespace: &str) -> bool {
-        self.knows_all(kind)
+    /// The empty namespace, which a cluster-scoped kind has, stands for all of them.
+    pub fn knows_all_in(&self, kind: Kind, namespace: &str) -> bool {
+        let mut elsewhere = self
+            .unseen
+            .iter()
+            .flat_map(|one| one.keys_in(kind, namespace));
+        self.coverage(kind) == Coverage::Complete
+            && !self.may_have_unnamed(kind, namespace)
+            && elsewhere.all(|key| self.shared(key).is_some())
+    }
+
+    fn may_have_unnamed(&self, kind: Kind, namespace: &str) -> bool {
+        self.unseen
+            .iter()
+            .any(|one| one.has_unnamed(kind, namespace))
     }
 
     pub fn has_any(&self, kind: Kind) -> bool {
@@ -90,10 +112,23 @@ impl Graph {
     pub fn get(&self, key: &Key) -> Lookup<&Node> {
         match self.shared(key) {
             Some(node) => Lookup::Found(node),
-            None if self.knows_all(key.kind) => Lookup::Absent,
-            None if self.formerly(|former| former.shared(key).is_some()) => Lookup::Absent,
+            None if self.surely_lacks(key) => Lookup::Absent,
             None => Lookup::Unknown,
         }
+    }
+
+    fn surely_lacks(&self, key: &Key) -> bool {
+        if self.deleted.as_ref().is_some_and(|keys| keys.contains(key)) {
+            return true;
+        }
+        if self.unseen.iter().any(|one| one.has_key(key)) {
+            return false;
+        }
+        let is_open = |graph: &Self| graph.may_have_unnamed(key.kind, &key.namespace);
+        // A chart that comes with the change may take over what the change deletes.
+        let had_it =
+            |former: &Self| former.shared(key).is_some() && (is_open(former) || !is_open(self));
+        self.coverage(key.kind) == Coverage::Complete && !is_open(self) || self.formerly(had_it)
     }
 
     /// Whether something held before this change, or before one that led to it.

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::key::Name;
 use super::lookup::Lookup;
 use super::place::{Place, Spot};
+use super::unknown;
 
 /// Lists that server-side apply merges item by item. A patch replaces any other list whole.
 const MERGED_LISTS: [&str; 11] = [
@@ -78,6 +79,7 @@ impl<'a> Cursor<'a> {
             None | Some(Value::Null) => Self {
                 field,
                 present: false,
+                partial: self.is_partial(),
                 ..self
             },
             Some(anchor) => Self {
@@ -130,26 +132,27 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn value(self) -> Option<&'a Value> {
-        Some(self.anchor).filter(|value| self.present && !value.is_null())
+        Some(self.anchor).filter(|value| self.present && !value.is_null() && !unknown::is(value))
     }
 
+    /// Also true of a variable, whose value is not known.
     pub fn exists(self) -> bool {
-        self.value().is_some()
+        self.value().is_some() || self.present && unknown::is_present(self.anchor)
     }
 
     /// Surely missing. Unlike `!exists()`, this is false where a patch leaves the field unknown.
     pub fn is_absent(self) -> bool {
-        !self.exists() && !self.partial
+        self.value().is_none() && !self.is_partial()
     }
 
-    /// Missing from a patch, so the stored object decides.
+    /// Missing from a patch, so the stored object decides, or [marked](unknown) as unknown.
     pub fn is_unknown(self) -> bool {
-        !self.exists() && self.partial
+        self.value().is_none() && self.is_partial()
     }
 
     /// Whether the stored object may add fields or merged-list items to what is here.
     pub fn is_partial(self) -> bool {
-        self.partial
+        self.partial || unknown::is(self.anchor)
     }
 
     pub fn has_items(self) -> bool {
@@ -189,7 +192,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn lookup(self) -> Lookup<Self> {
-        if self.exists() {
+        if self.value().is_some() {
             Lookup::Found(self)
         } else if self.is_absent() {
             Lookup::Absent

@@ -20,5 +20,6 @@ pub mod rule;
 pub mod select;
 pub mod spelling;
 pub mod truth;
+pub mod unknown;
 
 pub use self::cursor::Shape;

@@ -49,9 +49,12 @@ impl fmt::Display for Release {
 
 /// The releases in use. The defaults are the newest that the rules know.
 #[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars_derive::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Versions {
+    #[cfg_attr(test, schemars(with = "String"))]
     pub cilium: Version,
+    #[cfg_attr(test, schemars(with = "String"))]
     pub envoy_gateway: Version,
 }
 

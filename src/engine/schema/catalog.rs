@@ -26,6 +26,15 @@ impl CrdSet {
         same_kind.push(Arc::new(crd));
     }
 
+    /// Takes those of `other` whose kinds this has no CRD for.
+    pub fn fill_from(&mut self, other: Self) {
+        for crd in other.0.into_values().flatten() {
+            if self.get(&crd.group, &crd.kind).is_none() {
+                self.0.entry(crd.kind.clone()).or_default().push(crd);
+            }
+        }
+    }
+
     pub fn remove_named(&mut self, name: &str) {
         self.0
             .values_mut()

@@ -26,8 +26,9 @@ pub static SYNTAX: Rule = Rule {
     severity: Error,
     summary: "The file is not YAML or JSON that kubectl can read.",
     effect: "kubectl stops at this document. No setting turns this rule off, since nothing in the \
-             document was checked.",
-    fix: "Correct the syntax at the line shown. Render a Helm template before you check it.",
+             document was checked. A build that fails, or lists a missing file, is reported \
+             under this rule too.",
+    fix: "Correct the syntax at the line shown. Check a Helm chart with `--render`.",
     upstream: "kubectl 1.34",
 };
 
@@ -55,7 +56,8 @@ pub static UNKNOWN_FIELD: Rule = Rule {
     severity: Error,
     summary: "The schema does not declare this field.",
     effect: "The API server refuses the object under strict validation, which is kubectl's \
-             default, and otherwise drops the field without a word.",
+             default, and otherwise drops the field without a word. On Kubernetes' own kinds \
+             this only warns, since the cluster may be newer.",
     fix: "Correct the spelling or the indentation, or remove the field.",
     upstream: KUBERNETES,
 };
@@ -129,7 +131,7 @@ pub static MISSING: Rule = Rule {
     id: "schema/missing",
     severity: Warning,
     summary: "No schema is loaded for this Gateway API, Envoy Gateway, Cilium or `lb.kilic.dev` \
-              kind.",
+              kind, or a known kind has a mistyped group.",
     effect: "Only the controller rules ran, so the API server may still refuse the object.",
     fix: "Pass `--crds` with a folder that `crdgate crds pull` filled, or `--cluster`.",
     upstream: "any",

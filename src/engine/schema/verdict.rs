@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::normalize::{UnknownField, normalize, unknown_fields_within};
 use super::table::{MISSING, PRUNED_FIELD, VERSION};
-use super::{Catalog, Crd, CrdVersion, Source, validate_within};
+use super::{Catalog, Crd, CrdVersion, Source, builtin, validate_within};
 use crate::engine::model::Shape;
 use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::Cursor;
@@ -27,6 +27,9 @@ pub fn judge(
     budget: &Budget,
 ) -> Vec<Finding> {
     let Some(crd) = catalog.get(gvk.group, gvk.kind) else {
+        if let Some(finding) = mistyped_group(gvk) {
+            return vec![finding];
+        }
         // EnvoyGateway is the controller's configuration file, for which there is no CRD to load.
         let has_crd = FAMILY_GROUPS.contains(&gvk.group) && gvk.kind != "EnvoyGateway";
         return has_crd
@@ -79,6 +82,31 @@ pub fn not_served(crd: &Crd, gvk: Gvk<'_>) -> String {
         gvk.api_version(),
         served.join(", ")
     )
+}
+
+/// Other projects use these kinds' names too, so only a group that is nearly right counts.
+fn mistyped_group(gvk: Gvk<'_>) -> Option<Finding> {
+    let kinds = Kind::ALL.iter().map(|kind| (kind.group(), kind.name()));
+    let natives = builtin::kubernetes::types().map(|native| (native.group, native.kind));
+    let (group, _) = kinds.chain(natives).find(|(_, kind)| *kind == gvk.kind)?;
+    let is_filled_in_later = gvk.version.contains(['$', '[']);
+    if group == gvk.group || FAMILY_GROUPS.contains(&gvk.group) || is_filled_in_later {
+        return None;
+    }
+    let is_near = gvk.group.len() <= group.len() + 4
+        && strsim::osa_distance(group, gvk.group) <= (group.len() / 4).min(4);
+    let is_part = group.ends_with(gvk.group) || group.starts_with(gvk.group);
+    let meant = match group {
+        "" => "v1".to_owned(),
+        group => format!("{group}/{}", gvk.version),
+    };
+    let message = format!(
+        "no known API has a {} in {}; did you mean {meant}?",
+        gvk.kind,
+        gvk.api_version()
+    );
+    (is_near || is_part || gvk.group == "core")
+        .then(|| MISSING.finding(FieldPath::of(&["apiVersion"]), message))
 }
 
 fn no_schema(catalog: &Catalog, gvk: Gvk<'_>) -> Finding {

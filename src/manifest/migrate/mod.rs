@@ -1,20 +1,37 @@
 //! Migrates the text of a file.
 
+mod schema_comment;
 #[cfg(test)]
 mod tests;
+
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
 use super::locate::Locations;
 use super::{Document, documents, edit};
+use crate::engine::alias::edit::Edit;
 use crate::engine::alias::migrate::{self, Held, Migration, Plan, Weight};
 use crate::engine::model::finding::{printable, shortened};
 use crate::engine::model::limits::MESSAGE_CHARS;
+use crate::engine::model::path::FieldPath;
 use crate::engine::yaml::Position;
 
 const CANNOT_EDIT: &str = "this document was left as it is: it cannot be edited without changing \
     something else. If it shares the field through a YAML anchor, alias or merge key, or repeats \
     it, write it out once and run again";
+
+const TIED_TO_PATCH: &str = "this document was left as it is: a kustomize patch or replacement \
+    names its old type or fields, and could not move with it. Take `version` out of that target, \
+    or move both by hand";
+
+/// What other files ask of one document.
+#[derive(Default)]
+pub struct Constraint {
+    pub must_stay: bool,
+    /// To make besides its own, such as to a patch's target.
+    pub edits: Vec<Edit>,
+}
 
 #[derive(Debug, Default)]
 pub struct Migrated {
@@ -32,10 +49,25 @@ pub struct Note {
     pub message: String,
 }
 
-/// Takes any text. A document that does not parse, or cannot be moved safely, comes back as it was,
-/// with a note.
+#[cfg(any(test, fuzzing))]
 pub fn migrate(text: &str, migration: &Migration<'_>) -> Migrated {
-    let first = migrate_documents(text, migration);
+    migrate_within(text, migration, &BTreeMap::new())
+}
+
+pub fn can_edit(document: &Document<'_>, edits: &[Edit]) -> bool {
+    document
+        .parse()
+        .is_ok_and(|value| edit::apply(document, &value, edits).is_some())
+}
+
+/// Takes any text. A document that does not parse, or cannot be moved safely, comes back as it was,
+/// with a note. `constraints` are by the offset of their document.
+pub fn migrate_within(
+    text: &str,
+    migration: &Migration<'_>,
+    constraints: &BTreeMap<usize, Constraint>,
+) -> Migrated {
+    let first = migrate_documents(text, migration, constraints);
     if first
         .held_back
         .iter()
@@ -55,15 +87,21 @@ pub fn migrate(text: &str, migration: &Migration<'_>) -> Migrated {
             held_back,
             ..*migration
         },
+        constraints,
     )
 }
 
-fn migrate_documents(text: &str, migration: &Migration<'_>) -> Migrated {
+fn migrate_documents(
+    text: &str,
+    migration: &Migration<'_>,
+    constraints: &BTreeMap<usize, Constraint>,
+) -> Migrated {
     let documents = documents(text);
-    let parts: Vec<_> = documents
+    let mut parts: Vec<_> = documents
         .par_iter()
-        .map(|document| migrate_document(document, migration))
+        .map(|document| migrate_document(document, migration, constraints.get(&document.offset)))
         .collect();
+    schema_comment::move_along(&documents, &mut parts);
     let mut whole = Migrated::default();
     for part in parts {
         whole.text.push_str(&part.text);
@@ -78,7 +116,11 @@ fn migrate_documents(text: &str, migration: &Migration<'_>) -> Migrated {
     whole
 }
 
-fn migrate_document(document: &Document<'_>, migration: &Migration<'_>) -> Migrated {
+fn migrate_document(
+    document: &Document<'_>,
+    migration: &Migration<'_>,
+    constraint: Option<&Constraint>,
+) -> Migrated {
     let value = match document.parse() {
         Ok(value) => value,
         Err(error) => {
@@ -95,10 +137,27 @@ fn migrate_document(document: &Document<'_>, migration: &Migration<'_>) -> Migra
         }
     };
     let Plan {
-        edits,
+        mut edits,
         mut notes,
         mut held_back,
     } = migration.plan(&value);
+    let all_held = || {
+        let objects = document.objects().unwrap_or_default();
+        let held = objects
+            .iter()
+            .filter_map(|object| migration.held(&object.value));
+        held.collect()
+    };
+    if constraint.is_some_and(|one| one.must_stay) && !edits.is_empty() {
+        edits.clear();
+        held_back = all_held();
+        notes = vec![migrate::Note {
+            weight: Weight::NeedsPerson,
+            path: FieldPath::of(&["apiVersion"]),
+            message: TIED_TO_PATCH.to_owned(),
+        }];
+    }
+    edits.extend(constraint.into_iter().flat_map(|one| one.edits.clone()));
     let edited = edits.first().and_then(|first| {
         let edited = edit::apply(document, &value, &edits);
         if edited.is_none() {
@@ -109,11 +168,7 @@ fn migrate_document(document: &Document<'_>, migration: &Migration<'_>) -> Migra
                 path,
                 message: CANNOT_EDIT.to_owned(),
             });
-            let objects = document.objects().unwrap_or_default();
-            held_back = objects
-                .iter()
-                .filter_map(|object| migration.held(&object.value))
-                .collect();
+            held_back = all_held();
         }
         edited
     });

@@ -18,7 +18,8 @@ use crate::engine::model::Shape;
 use crate::engine::model::budget::Budget;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::kind::{FAMILY_GROUPS, GATEWAY_GROUP, Gvk, Kind};
-use crate::engine::model::path::FieldPath;
+use crate::engine::model::path::{FieldPath, Segment};
+use crate::engine::model::unknown::has_leaf;
 use crate::engine::schema::{self, Catalog};
 use crate::engine::variant::{self, Variant};
 
@@ -211,7 +212,10 @@ impl<'a> Migration<'a> {
             };
         }
         if let Some(kind) = Kind::find(to.group, to.kind).filter(|_| to != from && !is_loaded) {
-            stricter::check(kind, draft.root())?;
+            match stricter::check(kind, draft.root()) {
+                Err(obstacle) if is_filled_in_later(&obstacle.path, &draft.object) => {}
+                verdict => verdict?,
+            }
         }
         self.errors(draft, to).next().map_or(Ok(()), |error| {
             Err(Obstacle::new(
@@ -311,17 +315,31 @@ impl<'a> Migration<'a> {
     }
 
     fn errors(&self, draft: &Draft, gvk: Gvk<'_>) -> impl Iterator<Item = Finding> + use<> {
-        schema::judge(
+        let mut findings = schema::judge(
             self.catalog,
             gvk,
             &draft.object,
             None,
             draft.shape,
             &Budget::default(),
-        )
-        .into_iter()
-        .filter(Finding::is_error)
+        );
+        findings.retain(|one| one.is_error() && !is_filled_in_later(&one.path, &draft.object));
+        findings.into_iter()
     }
+}
+
+/// Whether what is at `path` holds a variable or an encrypted value, or is a directive of
+/// kustomize. No schema ever sees those.
+fn is_filled_in_later(path: &FieldPath, object: &Value) -> bool {
+    let is_variable = |leaf: &Value| {
+        leaf.as_str()
+            .is_some_and(|text| text.contains("${") || text.starts_with("ENC["))
+    };
+    let is_directive = matches!(path.0.last(), Some(Segment::Field(name)) if name == "$patch");
+    is_directive
+        || path
+            .resolve(object)
+            .is_some_and(|value| has_leaf(value, is_variable))
 }
 
 /// A note for each protective field that has moved: it is off until the cluster knows its new

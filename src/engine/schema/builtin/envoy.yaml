@@ -95,3 +95,57 @@ EnvoyProxy:
             tracing:
               required: [provider]
               properties: {provider: *map, samplingRate: {minimum: 0, maximum: 100}}
+
+policies:
+  - &settings {type: object}
+  - &listOfSettings {items: *settings}
+  - &policyTarget {required: [group, kind, name], properties: {name: {type: string}, sectionName: {type: string}}}
+  - &policyTargets
+    targetRef: *policyTarget
+    targetRefs: {items: *policyTarget}
+    targetSelectors: {items: {required: [kind]}}
+
+BackendTrafficPolicy:
+  required: [spec]
+  properties:
+    spec:
+      properties:
+        <<: *policyTargets
+        circuitBreaker: *settings
+        compression: *listOfSettings
+        compressor: *listOfSettings
+        healthCheck: *settings
+        loadBalancer: *settings
+        rateLimit: *settings
+        responseOverride: *listOfSettings
+        retry: *settings
+        timeout: *settings
+        useClientProtocol: {type: boolean}
+
+ClientTrafficPolicy:
+  required: [spec]
+  properties:
+    spec:
+      properties:
+        <<: *policyTargets
+        clientIPDetection: *settings
+        enableProxyProtocol: {type: boolean}
+        headers: *settings
+        http2: *settings
+        http3: *settings
+        timeout: *settings
+        tls: {properties: {minVersion: {type: string}, maxVersion: {type: string}}}
+
+SecurityPolicy:
+  required: [spec]
+  properties:
+    spec:
+      properties:
+        <<: *policyTargets
+        apiKeyAuth: *settings
+        authorization: *settings
+        basicAuth: *settings
+        cors: *settings
+        extAuth: *settings
+        jwt: *settings
+        oidc: *settings

@@ -275,3 +275,18 @@ BackendLBPolicy:
           x-kubernetes-list-type: map
           x-kubernetes-list-map-keys: [group, kind, name]
           items: *localReference
+
+TCPRoute: &streamRoute
+  required: [spec]
+  properties:
+    spec:
+      required: [rules]
+      properties:
+        parentRefs: *parentRefs
+        rules:
+          maxItems: 16
+          items: {properties: {backendRefs: {maxItems: 16, items: {<<: *backend, properties: *backendFields}}}}
+
+UDPRoute: *streamRoute
+
+TLSRoute: *streamRoute

@@ -1,6 +1,7 @@
 //! Schemas for a first run with no CRDs. They leave unknown fields open, and are never stricter
 //! than the real ones.
 
+pub mod kubernetes;
 mod native;
 
 use std::sync::{LazyLock, OnceLock};
@@ -67,6 +68,18 @@ static BUILT_INS: LazyLock<Vec<BuiltIn>> = LazyLock::new(|| {
         written(Kind::EnvoyPatchPolicy, &["v1alpha1"], ENVOY),
         written(Kind::CiliumCIDRGroup, &["v2", "v2alpha1"], CILIUM),
         written(Kind::CiliumLoadBalancerIPPool, &["v2", "v2alpha1"], CILIUM),
+        written(Kind::TCPRoute, &["v1", "v1alpha2"], GATEWAY),
+        written(Kind::UDPRoute, &["v1", "v1alpha2"], GATEWAY),
+        written(Kind::TLSRoute, &["v1", "v1alpha3", "v1alpha2"], GATEWAY),
+        written(Kind::BackendTrafficPolicy, &["v1alpha1"], ENVOY),
+        written(Kind::ClientTrafficPolicy, &["v1alpha1"], ENVOY),
+        written(Kind::SecurityPolicy, &["v1alpha1"], ENVOY),
+        written(Kind::CiliumNetworkPolicy, &["v2"], CILIUM),
+        written(Kind::CiliumClusterwideNetworkPolicy, &["v2"], CILIUM),
+        written(Kind::CiliumL2AnnouncementPolicy, &["v2alpha1"], CILIUM),
+        written(Kind::CiliumBGPClusterConfig, &["v2", "v2alpha1"], CILIUM),
+        written(Kind::CiliumBGPPeerConfig, &["v2", "v2alpha1"], CILIUM),
+        written(Kind::CiliumBGPAdvertisement, &["v2", "v2alpha1"], CILIUM),
         written(Kind::LoadBalancer, &["v1alpha1"], LB),
         written(Kind::Upstream, &["v1alpha1"], LB),
         native(

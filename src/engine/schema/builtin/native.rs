@@ -27,9 +27,13 @@ pub fn daemon_set() -> Value {
 
 /// `required` gives, by JSON pointer, the fields that the API server insists on. The published
 /// schemas mark many more as required than it does.
-fn structural<T: schemars::JsonSchema>(required: &[(&str, &[&str])]) -> Value {
+pub fn structural<T: schemars::JsonSchema>(required: &[(&str, &[&str])]) -> Value {
     let published = schemars::schema_for!(T).to_value();
     let mut schema = inline(&published, &published);
+    // `metadata` checks an object's own metadata, where a null counts as missing.
+    if let Some(metadata) = schema.pointer_mut("/properties/metadata") {
+        *metadata = json!({"type": "object"});
+    }
     for (pointer, names) in required {
         if let Some(Value::Object(keywords)) = schema.pointer_mut(pointer) {
             keywords.insert("required".into(), json!(names));

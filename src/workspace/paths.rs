@@ -1,0 +1,58 @@
+//! Paths as text, so that following a build costs no system call.
+
+use std::path::{Component, Path, PathBuf};
+
+/// `relative` as seen from `folder`, with no `.` or `..` left.
+pub fn resolve(folder: &Path, relative: impl AsRef<Path>) -> PathBuf {
+    let mut resolved = folder.to_owned();
+    for component in relative.as_ref().components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => _ = resolved.pop(),
+            other => resolved.push(other),
+        }
+    }
+    resolved
+}
+
+/// The way from `folder` to `target`. Both are absolute.
+pub fn between(folder: &Path, target: &Path) -> PathBuf {
+    let mut way = PathBuf::new();
+    for ancestor in folder.ancestors() {
+        if let Ok(rest) = target.strip_prefix(ancestor) {
+            way.extend(rest);
+            return way;
+        }
+        way.push("..");
+    }
+    target.to_owned()
+}
+
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
+}
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let own = path.extension().unwrap_or_default();
+    extensions.iter().any(|one| own.eq_ignore_ascii_case(one))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_way_between_two_paths_leads_there() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut path = || -> PathBuf {
+            let depth = random.usize(..4);
+            let parts = (0..depth).map(|_| random.choice(["a", "b"]).unwrap());
+            ["/"].into_iter().chain(parts).collect()
+        };
+        for _ in 0..200 {
+            let from = path();
+            let to = path();
+            assert_eq!(resolve(&from, between(&from, &to)), to);
+        }
+    }
+}

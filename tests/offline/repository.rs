@@ -1,0 +1,321 @@
+//! `check` and `migrate` on whole repositories.
+
+use std::path::Path;
+
+use crate::support::{Run, command, crd, crdgate_in, folder};
+
+const GATEWAY: &str = "apiVersion: gateway.networking.k8s.io/v1
+kind: Gateway
+metadata: {name: edge}
+spec:
+  gatewayClassName: any
+  listeners: [{name: http, port: 80, protocol: HTTP, allowedRoutes: {namespaces: {from: All}}}]
+";
+
+const STREAM_ROUTE: &str = "# yaml-language-server: $schema=../tcproute_v1alpha2.json
+apiVersion: gateway.networking.k8s.io/v1alpha2
+kind: TCPRoute
+metadata: {name: db}
+spec: {rules: [{backendRefs: [{name: db, port: 5432}]}]}
+";
+
+fn route(section: &str) -> String {
+    format!(
+        "apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata: {{name: web}}
+spec:
+  parentRefs: [{{name: edge, namespace: infra, sectionName: {section}}}]
+  rules: [{{backendRefs: [{{name: web, port: 80}}]}}]
+"
+    )
+}
+
+fn gateway_in_infra() -> String {
+    GATEWAY.replace("name: edge", "name: edge, namespace: infra")
+}
+
+fn pool(name: &str, block: &str) -> String {
+    format!(
+        "apiVersion: cilium.io/v2\nkind: CiliumLoadBalancerIPPool\nmetadata: {{name: {name}}}\n\
+         spec:\n  blocks:\n    - {block}\n"
+    )
+}
+
+fn flux(path: &str, more: &str) -> String {
+    format!(
+        "---\napiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\n\
+         metadata: {{name: {path}}}\nspec: {{path: ./{path}, {more}}}\n"
+    )
+}
+
+/// Each finding as `severity rule file:line`.
+fn findings(run: &Run) -> Vec<String> {
+    let mut found = Vec::new();
+    for object in run.json()["objects"].as_array().unwrap() {
+        for finding in object["findings"].as_array().unwrap() {
+            let [severity, rule, file] = [&finding["severity"], &finding["rule"], &object["file"]]
+                .map(|text| text.as_str().unwrap().trim_start_matches("./"));
+            found.push(format!("{severity} {rule} {file}:{}", finding["line"]));
+        }
+    }
+    found
+}
+
+fn check_in(top: &Path, flags: &[&str]) -> Vec<String> {
+    findings(&crdgate_in(
+        top,
+        &[&["check", ".", "-o", "json"], flags].concat(),
+        "",
+    ))
+}
+
+fn check(files: &[(&str, &str)], flags: &[&str]) -> Vec<String> {
+    check_in(folder(files).path(), flags)
+}
+
+const NONE: [&str; 0] = [];
+
+#[test]
+fn other_files_are_passed_over_and_listed() {
+    let broken = "apiVersion: v1\nkind: Service\n metadata: {}\n";
+    let top = folder(&[
+        (".crdgate.yaml", "exclude: [old/]"),
+        (".gitignore", "out/"),
+        ("chart/Chart.yaml", "apiVersion: v2\nname: a"),
+        ("chart/templates/a.yaml", "{{ if .on }}\nkind: A\n{{ end }}"),
+        (
+            "node.yaml",
+            "machine: {}\n---\napiVersion: v1alpha1\nkind: Watchdog",
+        ),
+        ("old/a.yaml", broken),
+        ("out/a.yaml", broken),
+    ]);
+    std::os::unix::fs::symlink("nowhere", top.path().join("gone.yaml")).unwrap();
+    let run = crdgate_in(top.path(), &["check", ".", "--list-passed-over"], "");
+    assert_eq!(run.status, 0, "{run:?}");
+    assert!(run.stdout.contains("5 files passed over"), "{run:?}");
+    for said in [
+        "old/a.yaml: the configuration excludes it",
+        "a link to nothing",
+        "nothing was",
+    ] {
+        assert!(run.stderr.contains(said), "{run:?}");
+    }
+    assert_eq!(
+        crdgate_in(top.path(), &["check", "node.yaml"], "").status,
+        1
+    );
+    assert_eq!(
+        check(&[("a.yaml", broken)], &[]),
+        ["error schema/syntax a.yaml:3"]
+    );
+}
+
+#[test]
+fn flux_sets_namespaces_and_variables() {
+    let cluster = flux("infra", "targetNamespace: infra")
+        + &flux(
+            "web",
+            "postBuild: {substituteFrom: [{kind: ConfigMap, name: settings}]}",
+        )
+        + "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, \
+           data: {LISTENER: htp}}";
+    let top = folder(&[
+        ("cluster/all.yaml", &cluster),
+        ("infra/gateway.yaml", GATEWAY),
+        ("web/route.yaml", &route("'${LISTENER}'")),
+    ]);
+    let expected = ["warning gateway/parent-section-missing web/route.yaml:5"];
+    assert_eq!(check_in(top.path(), &[]), expected);
+    let text = crdgate_in(top.path(), &["check", "."], "").stdout;
+    assert!(text.contains("infra/gateway.yaml:3"), "{text}");
+}
+
+#[test]
+fn argo_applications_meet_only_in_one_cluster() {
+    let application = |path: &str, cluster: &str| {
+        format!(
+            "---\napiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {{name: {path}}}\n\
+             spec: {{source: {{path: {path}}}, destination: {{name: {cluster}}}}}\n"
+        )
+    };
+    let count_errors = |second_cluster| {
+        let files = [
+            (
+                "apps/all.yaml",
+                &*(application("a", "east") + &application("b", second_cluster)),
+            ),
+            ("a/pool.yaml", &pool("a", "cidr: 192.0.2.0/24")),
+            ("b/pool.yaml", &pool("b", "cidr: 192.0.2.0/24")),
+        ];
+        check(&files, &[]).len()
+    };
+    assert_eq!(count_errors("east"), 2);
+    assert_eq!(count_errors("west"), 0);
+}
+
+#[test]
+fn what_a_patch_may_change_is_unknown_and_the_rest_is_judged() {
+    let with_patch = |path: &str| {
+        let kustomization = format!(
+            "resources: [pool.yaml]\npatches: [{{target: {{name: a}}, \
+             patch: '[{{op: replace, path: {path}, value: x}}]'}}]"
+        );
+        let reversed = pool("a", "{start: 192.0.2.9, stop: 192.0.2.1}");
+        check(
+            &[
+                ("kustomization.yaml", &kustomization),
+                ("pool.yaml", &reversed),
+            ],
+            &[],
+        )
+    };
+    assert_eq!(with_patch("/spec/blocks/0/start"), NONE);
+    assert_eq!(with_patch("/spec/blocks"), NONE);
+    assert_eq!(
+        with_patch("/spec/disabled"),
+        ["error cilium/lb-pool-range-reversed pool.yaml:6"]
+    );
+}
+
+#[test]
+fn complete_allows_for_what_a_chart_makes_in_its_namespace() {
+    let with_release_in = |namespace: &str| {
+        let release = format!(
+            "{{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, \
+             metadata: {{name: web, namespace: {namespace}}}}}"
+        );
+        let files = [
+            ("infra/gateway.yaml", &*gateway_in_infra()),
+            ("web/release.yaml", &release),
+            ("web/route.yaml", &route("http")),
+        ];
+        check(&files, &["--complete"])
+    };
+    assert_eq!(with_release_in("default"), NONE);
+    assert_eq!(with_release_in("other").len(), 1);
+}
+
+#[test]
+fn a_base_shows_what_a_deletion_breaks_and_hides_old_faults() {
+    let broken = "apiVersion: v1\nkind: Service\n metadata: {}\n";
+    let web = route("http");
+    let gateway = gateway_in_infra();
+    let base = folder(&[
+        ("a/bad.yaml", broken),
+        ("web/a.yaml", &web),
+        ("infra/a.yaml", &gateway),
+    ]);
+    let flags = ["--base", base.path().to_str().unwrap()];
+    let moved = [
+        ("a/bad.yaml", broken),
+        ("web/a.yaml", &web),
+        ("edge/a.yaml", &gateway),
+    ];
+    assert_eq!(check(&moved, &flags), NONE);
+    let deleted = check(&moved[..2], &flags);
+    assert!(
+        matches!(&deleted[..], [one] if one.ends_with("web/a.yaml:5")),
+        "{deleted:?}"
+    );
+    assert_eq!(
+        check(&moved, &["--base", "nowhere"]),
+        ["error schema/syntax a/bad.yaml:3"]
+    );
+}
+
+#[test]
+fn schemas_need_no_flag_and_show_no_secret() {
+    let top = folder(&[
+        ("crd.yaml", &crd("example.com", "Box")),
+        (
+            "box.yaml",
+            "{apiVersion: example.com/v1, kind: Box, metadata: {name: a}, spec: {}}",
+        ),
+        (
+            "key.yaml",
+            "{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {a: 4711}}",
+        ),
+    ]);
+    let expected = [
+        "error schema/required box.yaml:1",
+        "error schema/type key.yaml:1",
+    ];
+    assert_eq!(check_in(top.path(), &[]), expected);
+    let run = crdgate_in(top.path(), &["check", ".", "-o", "markdown"], "");
+    assert!(
+        run.stdout
+            .contains("| error | `schema/type` | ` key.yaml:1 ` |"),
+        "{run:?}"
+    );
+    assert!(!run.stdout.contains("4711"), "{run:?}");
+}
+
+#[test]
+fn a_render_is_traced_to_its_source_and_a_failed_one_stops_no_other() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let built = pool("prod-a", "{start: 192.0.2.9, stop: 192.0.2.1}");
+    let script = format!(
+        "#!/bin/sh\ncase $3 in\n*/good) echo '{built}';;\n\
+         *) echo 'Error: no good {{hunter2}}' >&2; exit 1;;\nesac\n"
+    );
+    let top = folder(&[
+        ("bad/kustomization.yaml", "resources: []"),
+        ("good/kustomization.yaml", "resources: [pool.yaml]"),
+        (
+            "good/pool.yaml",
+            &pool("a", "{start: 192.0.2.1, stop: 192.0.2.1}"),
+        ),
+        ("bin/kustomize", &script),
+    ]);
+    let bin = top.path().join("bin");
+    std::fs::set_permissions(bin.join("kustomize"), PermissionsExt::from_mode(0o755)).unwrap();
+    let mut command = command();
+    command
+        .current_dir(top.path())
+        .env("PATH", bin)
+        .args(["check", "--render", "."]);
+    let text = String::from_utf8(command.output().unwrap().stdout).unwrap();
+    assert!(
+        text.contains("good/pool.yaml:6") && text.contains("bad/kustomization.yaml"),
+        "{text}"
+    );
+    assert!(
+        text.contains("no good") && !text.contains("hunter2"),
+        "{text}"
+    );
+
+    let missing = command.env("PATH", top.path()).output().unwrap();
+    assert_eq!(missing.status.code(), Some(2));
+    assert!(
+        String::from_utf8(missing.stderr)
+            .unwrap()
+            .contains("needs kustomize")
+    );
+}
+
+#[test]
+fn a_migration_takes_a_patch_along_or_stays() {
+    let migrate = |kustomization: &str| {
+        let top = folder(&[
+            ("kustomization.yaml", kustomization),
+            ("route.yaml", STREAM_ROUTE),
+        ]);
+        let status = crdgate_in(top.path(), &["migrate", "--write", "."], "").status;
+        let read = |name| std::fs::read_to_string(top.path().join(name)).unwrap();
+        (status, read("kustomization.yaml"), read("route.yaml"))
+    };
+    let targeted = "resources: [route.yaml]\npatches:\n  - target: {version: v1alpha2}\n    \
+                    patch: '[{op: add, path: /spec/parentRefs, value: []}]'\n";
+    let moved = |text: &str| text.replace("v1alpha2", "v1");
+    assert_eq!(migrate(targeted), (0, moved(targeted), moved(STREAM_ROUTE)));
+
+    let inline = "resources: [route.yaml]\npatches:\n  - patch: '{kind: TCPRoute, \
+                  apiVersion: gateway.networking.k8s.io/v1alpha2, metadata: {name: db}}'\n";
+    assert_eq!(
+        migrate(inline),
+        (1, inline.to_owned(), STREAM_ROUTE.to_owned())
+    );
+}
