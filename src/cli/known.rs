@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use rayon::prelude::*;
 use serde_json::Value;
 
+use super::complain;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::{DEFAULT_NAMESPACE, Name};
 use crate::engine::model::kind::{Gvk, Kind, Scope};
@@ -33,6 +34,20 @@ impl Known {
             Some(fault) => bail!("cannot read the {role} {fault}"),
             None => Ok(known),
         }
+    }
+
+    /// For a question about the whole of a repository, which one broken file should not stop.
+    pub fn read_around_faults(paths: &[PathBuf], options: &Options) -> Result<Self> {
+        if !paths.iter().all(|path| path.is_dir()) {
+            return Self::read(paths, options, "file");
+        }
+        let known = Self::read_leniently(paths, options, false);
+        if let Some(fault) = &known.first_fault {
+            complain(format_args!(
+                "left out what does not parse, such as in {fault}"
+            ));
+        }
+        Ok(known)
     }
 
     /// Leaves out what cannot be read.

@@ -125,9 +125,9 @@ impl Topology {
     pub fn load(&self, paths: &[PathBuf]) -> Result<(Snapshot, Known)> {
         let options = self.schemas.project()?.options(false)?;
         let files = if self.schemas.cluster {
-            Known::read(paths, &options, "file")?
+            Known::read_around_faults(paths, &options)?
         } else {
-            Known::read(&or_standard_input(paths)?, &options, "file")?
+            Known::read_around_faults(&or_standard_input(paths)?, &options)?
         };
         let mut snapshot = self.schemas.snapshot(&Checks::default(), &|_| false)?;
         snapshot.graph = self.schemas.graph(&snapshot, self.complete)?;

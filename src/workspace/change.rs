@@ -25,6 +25,8 @@ pub enum Effect {
     /// Anything may happen here, even to whether there is a value.
     Disturb(Steps),
     Set(Steps, String),
+    /// Patches that a Flux Kustomization gets from its parent, and applies besides its own.
+    AddPatches(Steps, Vec<Value>),
     Delete,
 }
 
@@ -51,7 +53,8 @@ pub struct Target {
 
 #[derive(Clone)]
 enum Pattern {
-    Literal(String),
+    /// Most patterns are only names, and compiling one costs more than reading its file.
+    OneOf(Vec<String>),
     Regex(Regex),
 }
 
@@ -59,11 +62,11 @@ impl Pattern {
     fn read(field: Cursor<'_>) -> Option<Self> {
         let text = field
             .str()
-            .filter(|text| !text.is_empty() && !text.contains("${"))?;
-        if text.contains(['*', '|', '(', '[', '+', '?', '^', '$', '\\']) {
+            .filter(|text| !matches!(*text, "" | ".*") && !text.contains("${"))?;
+        if text.contains(['*', '(', '[', '+', '?', '^', '$', '\\']) {
             Regex::new(&format!("^(?:{text})$")).ok().map(Self::Regex)
         } else {
-            Some(Self::Literal(text.to_owned()))
+            Some(Self::OneOf(text.split('|').map(str::to_owned).collect()))
         }
     }
 }
@@ -71,7 +74,7 @@ impl Pattern {
 fn allows(pattern: Option<&Pattern>, text: &str) -> bool {
     match pattern {
         None => true,
-        Some(Pattern::Literal(literal)) => literal == text,
+        Some(Pattern::OneOf(names)) => names.iter().any(|name| name == text),
         Some(Pattern::Regex(regex)) => regex.is_match(text),
     }
 }
@@ -93,7 +96,7 @@ impl Target {
     /// The object that a strategic merge patch with no target names.
     pub fn named_by(patch: &Value) -> Self {
         let gvk = Gvk::of(patch);
-        let literal = |text: &str| Pattern::Literal(text.to_owned());
+        let literal = |text: &str| Pattern::OneOf(vec![text.to_owned()]);
         let metadata = Cursor::new(patch).get("metadata");
         Self {
             group: gvk.map(|gvk| literal(gvk.group)),
@@ -133,6 +136,10 @@ pub fn steps(parts: &[&str]) -> Steps {
     parts.iter().map(|part| (*part).to_owned()).collect()
 }
 
+fn patches() -> Steps {
+    steps(&["spec", "patches"])
+}
+
 /// Of a JSON patch, which is a list, or of a strategic merge patch.
 pub fn effects_of(patch: &Value) -> Vec<Effect> {
     let mut effects = Vec::new();
@@ -162,6 +169,18 @@ fn add_operation(operation: Cursor<'_>, effects: &mut Vec<Effect>) {
     for pointer in path.into_iter().chain(moved) {
         let unescape = |token: &str| token.replace("~1", "/").replace("~0", "~");
         let mut steps: Steps = pointer.split('/').skip(1).map(unescape).collect();
+        if let (true, Some(value)) = (
+            steps.starts_with(&patches()),
+            operation.get("value").value(),
+        ) && steps.len() <= 3
+        {
+            let added = value
+                .as_array()
+                .cloned()
+                .unwrap_or_else(|| vec![value.clone()]);
+            effects.push(Effect::AddPatches(patches(), added));
+            continue;
+        }
         if verb == "replace" {
             effects.push(Effect::Replace(steps));
             continue;
@@ -181,6 +200,9 @@ fn add_merged(value: &Value, at: Steps, effects: &mut Vec<Effect>) {
             for (name, field) in fields {
                 add_merged(field, [&at[..], &steps(&[name])].concat(), effects);
             }
+        }
+        Value::Array(added) if at == patches() => {
+            effects.push(Effect::AddPatches(at, added.clone()))
         }
         Value::Object(_) | Value::Array(_) | Value::Null => effects.push(Effect::Disturb(at)),
         _ => effects.push(Effect::Replace(at)),
@@ -231,6 +253,7 @@ impl Effect {
     pub fn steps(&self) -> &[String] {
         match self {
             Self::Replace(steps) | Self::Disturb(steps) | Self::Set(steps, _) => steps,
+            Self::AddPatches(steps, _) => steps,
             Self::Delete => &[],
         }
     }
@@ -250,6 +273,10 @@ impl Effect {
             let is_scalar = !(value.is_object() || value.is_array() || value.is_null());
             *value = match self {
                 Self::Set(_, text) => text.as_str().into(),
+                Self::AddPatches(_, added) => {
+                    let own = value.as_array().into_iter().flatten();
+                    own.chain(added).cloned().collect()
+                }
                 Self::Replace(_) if is_scalar && !unknown::is(value) => unknown::value(),
                 _ => unknown::anything(),
             };

@@ -180,6 +180,27 @@ fn what_a_patch_may_change_is_unknown_and_the_rest_is_judged() {
 }
 
 #[test]
+fn a_patch_that_flux_hands_down_counts() {
+    let handing_down = |kind: &str| {
+        let inner = format!("{{target: {{kind: {kind}}}, patch: \"spec: {{blocks: []}}\"}}");
+        let outer = format!(
+            "patches: [{{target: {{kind: Kustomization}}, patch: 'spec: {{patches: [{inner}]}}'}}]"
+        );
+        let files = [
+            ("cluster/apps.yaml", &*flux("apps", &outer)),
+            ("apps/lb.yaml", &flux("lb", "prune: true")),
+            (
+                "lb/pool.yaml",
+                &pool("a", "{start: 192.0.2.9, stop: 192.0.2.1}"),
+            ),
+        ];
+        check(&files, &[]).len()
+    };
+    assert_eq!(handing_down("CiliumLoadBalancerIPPool"), 0);
+    assert_eq!(handing_down("Service"), 1);
+}
+
+#[test]
 fn complete_allows_for_what_a_chart_makes_in_its_namespace() {
     let with_release_in = |namespace: &str| {
         let release = format!(

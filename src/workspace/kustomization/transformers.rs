@@ -110,6 +110,12 @@ impl Kustomization {
         let text = file.map_or(inline.unwrap_or_default(), |file| files.all[file].text());
         let patches = values_of(text);
         let target = patch.get("target");
+        if patch.get("patch").is_unknown() && target.exists() {
+            self.add_change(
+                Target::read(target),
+                vec![Effect::Disturb(steps(&["spec"]))],
+            );
+        }
         if let Some(file) = file.map(|file| &mut files.all[file]) {
             let is_json_patch = patches.iter().any(|(_, patch)| patch.is_array());
             file.role = match is_json_patch {
