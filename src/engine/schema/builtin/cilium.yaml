@@ -63,14 +63,14 @@ shared:
         fromEndpoints: *selectors
         fromNodes: *selectors
         fromEntities: *texts
-        fromCIDR: *texts
+        fromCIDR: {items: {}}
         fromCIDRSet: *cidrSets
   - &egressFields
     <<: *traffic
     toEndpoints: *selectors
     toNodes: *selectors
     toEntities: *texts
-    toCIDR: *texts
+    toCIDR: {items: {}}
     toCIDRSet: *cidrSets
     toServices: *maps
   - &rule
