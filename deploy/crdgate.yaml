@@ -66,6 +66,7 @@ data:
     watch:
       configMaps: false
       secrets: false
+      workloads: true
 ---
 # Source: crdgate/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
@@ -88,11 +89,15 @@ rules:
     verbs: [list, watch]
   - apiGroups: [cilium.io]
     resources:
+      - ciliumbgpadvertisements
       - ciliumbgpclusterconfigs
       - ciliumbgpnodeconfigoverrides
       - ciliumbgppeerconfigs
       - ciliumcidrgroups
+      - ciliumclusterwideenvoyconfigs
       - ciliumclusterwidenetworkpolicies
+      - ciliumenvoyconfigs
+      - ciliuml2announcementpolicies
       - ciliumloadbalancerippools
       - ciliumnetworkpolicies
       - ciliumpodippools
@@ -127,6 +132,22 @@ rules:
     verbs: [list, watch]
   - apiGroups: [lb.kilic.dev]
     resources: [upstreams]
+    verbs: [list, watch]
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [list, watch]
+  # What Services and network policies select.
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [list, watch]
+  - apiGroups: [apps]
+    resources: [daemonsets, deployments, statefulsets]
+    verbs: [list, watch]
+  - apiGroups: [batch]
+    resources: [cronjobs, jobs]
+    verbs: [list, watch]
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
     verbs: [list, watch]
   # To keep caBundle right.
   - apiGroups: [admissionregistration.k8s.io]
@@ -221,7 +242,7 @@ spec:
         app.kubernetes.io/instance: "crdgate"
         app.kubernetes.io/version: "0.1.0"
       annotations:
-        checksum/config: 2896e20f6f8a60ee4c52b083aab5a868fd4c20205577295cdd955df55ab73634
+        checksum/config: d31a955e783a3052b2005f0f2d1b63bab9e93c747c9b2f0394732ac6e98ed40a
     spec:
       serviceAccountName: crdgate
       terminationGracePeriodSeconds: 45
@@ -504,6 +525,10 @@ webhooks:
         apiVersions: [v1]
         operations: [UPDATE, DELETE]
         resources: [namespaces]
+      - apiGroups: [networking.k8s.io]
+        apiVersions: [v1]
+        operations: [CREATE, UPDATE, DELETE]
+        resources: [networkpolicies]
       - apiGroups: [cilium.io]
         apiVersions: ["*"]
         operations: [DELETE]

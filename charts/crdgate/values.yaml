@@ -19,6 +19,9 @@ config:
     # Each adds cluster-wide list and watch rights. crdgate asks for metadata only, but RBAC cannot hold it to that.
     secrets: false
     configMaps: false
+    # Workloads, Nodes and EndpointSlices, for the traffic rules. A pod template can hold a secret
+    # in its env; crdgate keeps only labels, ports and addresses.
+    workloads: true
 
 webhook:
   # For the validating hook. The mutating hook always fails open.

@@ -72,19 +72,26 @@ pub fn of_fault<'a>(file: &'a File, fault: &Fault, enforcement: &Enforcement) ->
         findings = findings.into_iter().map(Finding::doubted).collect();
         enforcement.apply(&mut findings, Cursor::new(&Value::Null), Origin::File);
     }
+    Some(in_file(file.path(), file.text(), findings.pop()?))
+}
+
+/// A finding on a file that is no manifest, at its path in the first document that has it.
+pub fn in_file<'a>(file: &'a Path, text: &str, finding: Finding) -> Entry<'a> {
+    let path = &finding.path;
     let has_path = |document: &Document<'_>| {
         document
             .parse()
-            .is_ok_and(|value| fault.path.resolve(&value).is_some())
+            .is_ok_and(|value| path.resolve(&value).is_some())
     };
-    let position = match documents(file.text()).into_iter().find(has_path) {
+    let position = match documents(text).into_iter().find(has_path) {
         Some(document) => {
-            let locations = Locations::find(&document, [&fault.path].into_iter());
-            locations.of(&fault.path).position
+            Locations::find(&document, [path].into_iter())
+                .of(path)
+                .position
         }
         None => Position::START,
     };
-    Some(at_position(file.path(), findings.pop()?, position))
+    at_position(file, finding, position)
 }
 
 /// Has no excerpt: what does not parse may be a Secret.

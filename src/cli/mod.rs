@@ -15,6 +15,7 @@ mod related;
 mod self_test;
 mod serve;
 mod setup;
+mod trace;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -38,6 +39,8 @@ enum Command {
     Check(check::Args),
     /// Draw Gateways, routes, backends and policies, with broken links in red
     Graph(graph::Args),
+    /// Follow a request or a connection, and say where it goes or what stops it
+    Trace(trace::Args),
     /// Check the objects in a live cluster, and what old versions they still carry
     Audit(audit::Args),
     /// Prove that the cluster calls the installed webhook, with a dry run of a bad object
@@ -79,6 +82,7 @@ pub fn main() -> ExitCode {
                 Command::SelfTest(args) => self_test::run(args),
                 Command::Check(args) => check::run(args),
                 Command::Graph(args) => graph::run(args),
+                Command::Trace(args) => trace::run(args),
                 Command::Explain(args) => explain::run(args),
                 Command::Migrate(args) => migrate::run(args),
                 Command::Aliases(args) => aliases::run(args),

@@ -17,6 +17,7 @@ pub struct Project {
     pub settings: Settings,
     /// What the file's paths are relative to.
     folder: PathBuf,
+    pub file: Option<Source>,
 }
 
 impl Project {
@@ -25,12 +26,13 @@ impl Project {
         let Some(path) = named.map(Path::to_owned).or_else(nearest) else {
             return Ok(Self::default());
         };
-        let text = Source::read(&path)?.text;
-        let settings = parse(&text)
+        let file = Source::read(&path)?;
+        let settings = parse(&file.text)
             .with_context(|| format!("the configuration {} is not valid", path.display()))?;
         Ok(Self {
             settings,
             folder: path.parent().unwrap_or(&path).to_owned(),
+            file: Some(file),
         })
     }
 

@@ -1,7 +1,7 @@
 //! Finds the objects that findings name as related, among the files that were read.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -42,12 +42,13 @@ pub fn place(entries: &mut [Entry<'_>], trees: &[Tree<'_>]) {
 /// Where each object is written. It has several places if files of the last tree that has it
 /// each hold a version.
 pub fn places_of(wanted: &HashSet<&Key>, trees: &[Tree<'_>]) -> HashMap<Key, Vec<Arc<Place>>> {
+    let name = FieldPath::of(&["metadata", "name"]);
     let mut places = HashMap::new();
     for (workspace, scopes) in trees {
         let files: BTreeSet<_> = wanted.iter().flat_map(|key| scopes.files_of(key)).collect();
         let found = files
             .into_par_iter()
-            .flat_map(|file| places_in_file(workspace, file, wanted));
+            .flat_map(|file| places_in_file(workspace, file, wanted, &name));
         let mut in_tree = HashMap::<_, Vec<_>>::new();
         for place in found.collect::<Vec<_>>() {
             in_tree
@@ -60,6 +61,19 @@ pub fn places_of(wanted: &HashSet<&Key>, trees: &[Tree<'_>]) -> HashMap<Key, Vec
     places
 }
 
+/// The file and line of a field of an object.
+pub fn line_of(
+    (workspace, scopes): Tree<'_>,
+    key: &Key,
+    field: &FieldPath,
+) -> Option<(PathBuf, usize)> {
+    let wanted = HashSet::from([key]);
+    let places = scopes
+        .files_of(key)
+        .flat_map(|file| places_in_file(workspace, file, &wanted, field));
+    places.last().map(|place| (place.file, place.position.line))
+}
+
 /// The one whose path shares most with `file`, or else the last.
 fn nearest(places: &[Arc<Place>], file: Option<&Path>) -> Option<Arc<Place>> {
     let shared = |place: &&Arc<Place>| {
@@ -70,7 +84,12 @@ fn nearest(places: &[Arc<Place>], file: Option<&Path>) -> Option<Arc<Place>> {
 }
 
 /// Parses only the documents that mention a wanted kind.
-fn places_in_file(workspace: &Workspace, id: FileId, wanted: &HashSet<&Key>) -> Vec<Place> {
+fn places_in_file(
+    workspace: &Workspace,
+    id: FileId,
+    wanted: &HashSet<&Key>,
+    field: &FieldPath,
+) -> Vec<Place> {
     let file = &workspace.files[id];
     let Some(source) = file
         .source
@@ -85,7 +104,7 @@ fn places_in_file(workspace: &Workspace, id: FileId, wanted: &HashSet<&Key>) -> 
         .into_par_iter()
         .filter(|document| kinds.iter().any(|kind| document.text.contains(kind)))
         .map(|document| Parsed::new(source, document))
-        .flat_map_iter(|parsed| places_in_document(workspace, id, &parsed, wanted))
+        .flat_map_iter(|parsed| places_in_document(workspace, id, &parsed, wanted, field))
         .collect()
 }
 
@@ -94,6 +113,7 @@ fn places_in_document(
     id: FileId,
     parsed: &Parsed<'_>,
     wanted: &HashSet<&Key>,
+    field: &FieldPath,
 ) -> Vec<Place> {
     let mut names: Vec<(Key, FieldPath)> = Vec::new();
     for object in parsed.objects() {
@@ -104,7 +124,7 @@ fn places_in_document(
                 .and_then(key_of)
                 .filter(|key| wanted.contains(key))
             {
-                names.push((key, object.path.clone().field("metadata").field("name")));
+                names.push((key, object.path.clone().join(field)));
             }
         }
     }

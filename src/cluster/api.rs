@@ -65,6 +65,7 @@ impl Cluster {
             resource,
             namespace: None,
             name: None,
+            labels: None,
             detail: Detail::Whole,
             page_size: 500,
         }
@@ -98,6 +99,7 @@ pub struct Collection {
     resource: ApiResource,
     namespace: Option<String>,
     name: Option<String>,
+    labels: Option<String>,
     pub detail: Detail,
     page_size: u32,
 }
@@ -114,6 +116,14 @@ impl Collection {
     pub fn named(self, name: &str) -> Self {
         Self {
             name: Some(name.to_owned()),
+            ..self
+        }
+    }
+
+    /// Lists and watches only what a label selector matches.
+    pub fn labelled(self, selector: &str) -> Self {
+        Self {
+            labels: Some(selector.to_owned()),
             ..self
         }
     }
@@ -194,6 +204,7 @@ impl Collection {
 
     pub async fn each_page(&self, mut take: impl AsyncFnMut(Vec<Raw>)) -> Result<(), ClusterError> {
         let mut params = ListParams::default().limit(self.page_size);
+        params.label_selector.clone_from(&self.labels);
         loop {
             let (page, items) = self.request("list", self.page(&params)).await?;
             take(items).await;
@@ -292,6 +303,7 @@ impl Collection {
             .name
             .as_ref()
             .map(|name| format!("metadata.name={name}"));
+        config.label_selector.clone_from(&self.labels);
         let mut backoff = Backoff::default();
         loop {
             let mut changes = match self.detail {

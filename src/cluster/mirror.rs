@@ -12,11 +12,15 @@ use super::raw::Raw;
 use crate::engine::graph::node::is_in_graph;
 use crate::engine::graph::{Detail, KindIndex, Node};
 use crate::engine::model::key::Key;
-use crate::engine::model::kind::{Gvk, Kind};
+use crate::engine::model::kind::{Gvk, Kind, WORKLOADS};
 use crate::engine::model::lookup::Coverage;
 use crate::engine::schema::{Crd, CrdSet, Source};
 use crate::engine::settings::Settings;
 use crate::engine::snapshot::Snapshot;
+
+/// The others only repeat what a Service's selector says.
+const HAND_WRITTEN_SLICES: &str =
+    "endpointslice.kubernetes.io/managed-by!=endpointslice-controller.k8s.io";
 
 /// A CRD is named `plural.group`, so those of other groups are never parsed.
 pub(super) fn is_guarded(raw: &Raw, settings: &Settings) -> bool {
@@ -36,7 +40,12 @@ fn crd_of(raw: &Raw, settings: &Settings) -> Option<Crd> {
 
 /// Where to read a kind of neighbour. `None` leaves the kind unknown, so its rules stay silent.
 fn source_of(cluster: &Cluster, snapshot: &Snapshot, kind: Kind) -> Option<Collection> {
-    let core = || cluster.collection(Gvk::new("v1", kind.name()), kind.plural());
+    let gvk = Gvk {
+        group: kind.group(),
+        version: "v1",
+        kind: kind.name(),
+    };
+    let core = || cluster.collection(gvk, kind.plural());
     let watch = &snapshot.enforcement.settings.watch;
     match kind {
         _ if !is_in_graph(kind) => None,
@@ -46,7 +55,14 @@ fn source_of(cluster: &Cluster, snapshot: &Snapshot, kind: Kind) -> Option<Colle
         Kind::ConfigMap => watch
             .config_maps
             .then(|| core().with_detail(Detail::MetadataOnly)),
-        Kind::Namespace | Kind::Service => Some(core()),
+        Kind::Namespace | Kind::Service | Kind::NetworkPolicy => Some(core()),
+        // Pods change too often to watch, and who may read bindings can map every permission.
+        Kind::Pod | Kind::RoleBinding | Kind::ClusterRoleBinding => None,
+        Kind::EndpointSlice => watch
+            .workloads
+            .then(|| core().labelled(HAND_WRITTEN_SLICES)),
+        Kind::Node => watch.workloads.then(core),
+        _ if WORKLOADS.contains(&kind) => watch.workloads.then(core),
         _ => {
             let crd = snapshot
                 .catalog

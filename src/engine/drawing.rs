@@ -92,7 +92,10 @@ impl Drawing {
 
 /// A node's edges, and those to what its selectors pick.
 fn links<'a>(world: World<'a>, node: &'a Node) -> Vec<(Role, &'a Key)> {
-    let named = edges(node).into_iter().map(|edge| (edge.role, edge.to));
+    let named = edges(node)
+        .into_iter()
+        .filter(|edge| !matches!(edge.role, Role::Calls | Role::Endpoints))
+        .map(|edge| (edge.role, edge.to));
     let selected = targets(world, node)
         .into_iter()
         .map(|target| (Role::Selects, target.key));

@@ -4,6 +4,7 @@ pub mod alias;
 pub mod drawing;
 pub mod enforcement;
 pub mod examples;
+pub mod expectations;
 pub mod graph;
 mod impact;
 pub mod model;
@@ -19,6 +20,7 @@ pub mod table;
 pub mod testing;
 #[cfg(test)]
 mod tests;
+pub mod traffic;
 mod unknowns;
 pub mod updates;
 mod upgrade;

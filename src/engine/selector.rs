@@ -6,7 +6,7 @@ use crate::engine::model::rule::{Rule, covers};
 use crate::engine::model::spelling::closest;
 use crate::engine::table;
 
-const FAMILIES: [&str; 8] = [
+const FAMILIES: [&str; 9] = [
     "schema",
     "deprecated",
     "upgrade",
@@ -14,6 +14,7 @@ const FAMILIES: [&str; 8] = [
     "gateway",
     "envoy",
     "lb",
+    "traffic",
     "impact",
 ];
 

@@ -9,6 +9,7 @@ use crate::engine::alias;
 use crate::engine::model::kind::FAMILY_GROUPS;
 use crate::engine::model::release::Versions;
 use crate::engine::selector::Selector;
+use crate::engine::traffic::expectation::Expectation;
 
 /// Raised only with a migration from every earlier format.
 const FORMAT_VERSION: u32 = 1;
@@ -24,7 +25,8 @@ pub struct Settings {
     pub rules: BTreeMap<Selector, Level>,
     pub warn_only: bool,
     pub exemptions: Vec<Exemption>,
-    /// Whoever writes an object can annotate it, so the webhook ignores the annotation unless told otherwise.
+    /// Whoever writes an object can annotate it, so the webhook ignores the annotation unless told
+    /// otherwise.
     pub honour_ignore_annotation: bool,
     pub aliases: Vec<alias::Entry>,
     pub versions: Versions,
@@ -35,6 +37,12 @@ pub struct Settings {
     pub exclude: Vec<String>,
     /// Files and folders to load CRDs from, relative to this file.
     pub crds: Vec<String>,
+    /// Requests and connections, with what must become of them.
+    #[cfg_attr(
+        test,
+        schemars(with = "Vec<crate::engine::traffic::expectation::Written>")
+    )]
+    pub expect: Vec<Expectation>,
 }
 
 impl Default for Settings {
@@ -52,17 +60,33 @@ impl Default for Settings {
             watch: Watch::default(),
             exclude: Vec::new(),
             crds: Vec::new(),
+            expect: Vec::new(),
         }
     }
 }
 
-/// Kinds that are watched only on request, and then as metadata only.
-#[derive(Debug, Default, Deserialize)]
+/// The kinds whose watches can be turned on or off.
+#[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars_derive::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Watch {
+    /// As metadata only.
     pub secrets: bool,
+    /// As metadata only.
     pub config_maps: bool,
+    /// Deployments, StatefulSets, DaemonSets, Jobs and CronJobs, with Nodes and hand-written
+    /// EndpointSlices.
+    pub workloads: bool,
+}
+
+impl Default for Watch {
+    fn default() -> Self {
+        Self {
+            secrets: false,
+            config_maps: false,
+            workloads: true,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use crate::engine::alias::{deprecation, fields};
 use crate::engine::model::kind::Kind;
 use crate::engine::model::rule::Rule;
-use crate::engine::rules::{Check, cilium, envoy, gateway, impact, lb, old_versions};
+use crate::engine::rules::{Check, cilium, envoy, gateway, impact, lb, old_versions, traffic};
 use crate::engine::schema;
 use crate::engine::upgrade;
 
@@ -21,6 +21,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
     let of_any_kind = of_any_kind.concat();
     let mut of_controllers: Vec<_> = checks().map(|check| check.rule).collect();
     of_controllers.dedup_by_key(|rule| rule.id);
+    of_controllers.push(&traffic::expectations::EXPECTATION_BROKEN);
     [of_any_kind, of_controllers, impact::RULES.to_vec()]
         .concat()
         .into_iter()
@@ -28,7 +29,13 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 
 /// The rules about what controllers do, each with its function.
 pub fn checks() -> impl Iterator<Item = &'static Check> {
-    let families = [cilium::CHECKS, gateway::CHECKS, envoy::CHECKS, lb::CHECKS];
+    let families = [
+        cilium::CHECKS,
+        gateway::CHECKS,
+        envoy::CHECKS,
+        lb::CHECKS,
+        traffic::CHECKS,
+    ];
     families.into_iter().flatten().copied().flatten()
 }
 

@@ -7,6 +7,7 @@ mod junit;
 mod markdown;
 mod sarif;
 mod text;
+pub mod trace;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

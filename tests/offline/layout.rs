@@ -12,12 +12,16 @@ const LAYOUT: &[(&str, &str)] = &[
     ),
     (
         "engine",
-        "review old_versions drawing impact snapshot enforcement settings selector table updates \
+        "review old_versions drawing impact expectations snapshot enforcement settings selector table updates \
          unknowns examples rules traffic graph upgrade alias variant schema yaml model",
     ),
     (
         "engine/rules",
-        "impact old_versions lb envoy gateway cilium prelude check subject linked report protobuf lua go_regexp",
+        "impact old_versions traffic lb envoy gateway cilium prelude check subject linked report protobuf lua go_regexp",
+    ),
+    (
+        "engine/traffic",
+        "expectation trace dependants addresses routing question reach verdict pods proxies matching setup endpoint",
     ),
     (
         "engine/graph",

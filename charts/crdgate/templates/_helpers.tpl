@@ -113,6 +113,10 @@ rules:
     apiVersions: [v1]
     operations: [UPDATE, DELETE]
     resources: [namespaces]
+  - apiGroups: [networking.k8s.io]
+    apiVersions: [v1]
+    operations: [CREATE, UPDATE, DELETE]
+    resources: [networkpolicies]
   {{- range $group, $names := include "crdgate.resources" . | fromYaml }}
   - apiGroups: [{{ $group }}]
     apiVersions: ["*"]

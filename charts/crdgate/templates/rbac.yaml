@@ -28,11 +28,15 @@ rules:
     verbs: [list, watch]
   - apiGroups: [cilium.io]
     resources:
+      - ciliumbgpadvertisements
       - ciliumbgpclusterconfigs
       - ciliumbgpnodeconfigoverrides
       - ciliumbgppeerconfigs
       - ciliumcidrgroups
+      - ciliumclusterwideenvoyconfigs
       - ciliumclusterwidenetworkpolicies
+      - ciliumenvoyconfigs
+      - ciliuml2announcementpolicies
       - ciliumloadbalancerippools
       - ciliumnetworkpolicies
       - ciliumpodippools
@@ -68,6 +72,29 @@ rules:
   - apiGroups: [lb.kilic.dev]
     resources: [upstreams]
     verbs: [list, watch]
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [list, watch]
+  {{- if ne (toString (.Values.config.watch).workloads) "false" }}
+  # What Services and network policies select.
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [list, watch]
+  - apiGroups: [apps]
+    resources: [daemonsets, deployments, statefulsets]
+    verbs: [list, watch]
+  - apiGroups: [batch]
+    resources: [cronjobs, jobs]
+    verbs: [list, watch]
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    verbs: [list, watch]
+  {{- end }}
+  {{- if has "monitoring.coreos.com" (.Values.config.groups | default list) }}
+  - apiGroups: [monitoring.coreos.com]
+    resources: [podmonitors, servicemonitors]
+    verbs: [list, watch]
+  {{- end }}
   {{- if has "multicluster.x-k8s.io" (.Values.config.groups | default list) }}
   - apiGroups: [multicluster.x-k8s.io]
     resources: [serviceimports]

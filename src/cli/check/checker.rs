@@ -25,7 +25,7 @@ use crate::workspace::{self, FileId, Role, Use, Workspace};
 
 /// What the objects of one scope are reviewed against.
 pub struct Stage {
-    snapshot: Snapshot,
+    pub snapshot: Snapshot,
     by_file: HashMap<FileId, Snapshot>,
     borrowed: HashSet<Key>,
     /// The same scope in the base.

@@ -2,6 +2,7 @@
 
 mod base;
 mod checker;
+mod expectations;
 mod origins;
 
 use std::collections::HashSet;
@@ -13,6 +14,7 @@ use rayon::prelude::*;
 
 use self::base::Base;
 use self::checker::{Checker, Stage};
+use self::expectations::Extent;
 use super::known::Known;
 use super::setup::{Checks, Output, Schemas, or_standard_input};
 use super::{Verdict, complain, project, related};
@@ -20,7 +22,7 @@ use crate::engine::model::Shape;
 use crate::engine::model::key::Name;
 use crate::engine::schema::table::MISSING;
 use crate::engine::snapshot::Snapshot;
-use crate::manifest::{self, Cause};
+use crate::manifest::{self, Cause, Source};
 use crate::report::Entry;
 use crate::workspace::scopes::Scopes;
 use crate::workspace::survey::Survey;
@@ -58,9 +60,22 @@ pub struct Args {
     output: Output,
 }
 
+impl Args {
+    fn extent(&self, paths: &[PathBuf], configuration: &Source) -> Extent {
+        if self.patch {
+            Extent::SomeFiles
+        } else if self.complete || self.schemas.cluster || self.schemas.config.is_some() {
+            Extent::Everything
+        } else {
+            Extent::of(paths, configuration)
+        }
+    }
+}
+
 pub fn run(args: Args) -> Result<Verdict> {
     let paths = or_standard_input(&args.paths)?;
-    let options = args.schemas.project()?.options(args.render)?;
+    let project = args.schemas.project()?;
+    let options = project.options(args.render)?;
     let without_base = Options {
         exclude: options.exclude.clone().and_folders(&args.base),
         ..options
@@ -102,6 +117,15 @@ pub fn run(args: Args) -> Result<Verdict> {
     let files = files.filter(|file| !survey.passed_over.contains_key(file));
     let mut entries: Vec<_> = files.flat_map_iter(|file| checker.check(file)).collect();
     entries.extend(checker.build_faults());
+    if let Some(configuration) = &project.file {
+        let earlier = base.as_ref().map_or(&[][..], |base| &base.stages);
+        entries.extend(expectations::check(
+            configuration,
+            args.extent(&paths, configuration),
+            &checker.stages,
+            earlier,
+        ));
+    }
     say_missing_schemas_once(&mut entries);
     let trees = [(&context.workspace, &context.scopes), (&workspace, &scopes)];
     related::place(&mut entries, &trees);

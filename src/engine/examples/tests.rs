@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Example, FILES, identity};
 use crate::engine::enforcement::Origin;
+use crate::engine::expectations;
 use crate::engine::graph::{Detail, Graph, Node};
 use crate::engine::model::Shape;
 use crate::engine::model::finding::Finding;
@@ -130,7 +131,12 @@ impl<'a> Scene<'a> {
             ..Request::new(&self.object)
         });
         assert_eq!(review.crashed, [""; 0], "on {}", self.object);
-        review.findings
+        let mut findings = review.findings;
+        if !snapshot.enforcement.settings.expect.is_empty() {
+            let standings = expectations::standings(&snapshot).into_iter().enumerate();
+            findings.extend(standings.filter_map(|(index, it)| expectations::finding(index, it)));
+        }
+        findings
     }
 }
 

@@ -23,6 +23,10 @@ pub enum Role {
     Selects,
     /// To an object in the grant's namespace that it names.
     Grant,
+    /// From a workload to a Service that its environment names.
+    Calls,
+    /// From an EndpointSlice to its Service.
+    Endpoints,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +54,14 @@ pub fn edges(node: &Node) -> Vec<Edge<'_>> {
             parents.for_each(|key| add(Role::Parent, key));
         }
         Content::Grant(grant) => grant.named.iter().for_each(|key| add(Role::Grant, key)),
+        Content::Workload(workload) => workload
+            .calls
+            .iter()
+            .for_each(|call| add(Role::Calls, &call.service)),
+        Content::EndpointSlice(slice) => slice
+            .service
+            .iter()
+            .for_each(|key| add(Role::Endpoints, key)),
         Content::Policy(policy) => {
             policy
                 .targets

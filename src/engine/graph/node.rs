@@ -1,25 +1,33 @@
 //! An object, cut down to what rules need of it beside other objects.
 
+use std::net::IpAddr;
+
 use serde_json::Value;
 
+use super::nodes::announcement::{Announcement, PeerConfig};
 use super::nodes::backend::Backend;
 use super::nodes::bgp::BgpConfig;
+use super::nodes::binding::Binding;
 use super::nodes::data::Data;
 use super::nodes::extension_filter::ExtensionFilter;
 use super::nodes::gateway::{Class, Gateway, ListenerSet, Parameters};
 use super::nodes::grant::Grant;
 use super::nodes::link::{self, Link};
 use super::nodes::listener::Listener;
+use super::nodes::machine::Machine;
+use super::nodes::monitor::Monitor;
+use super::nodes::network_policy::{NetworkPolicy, PolicyRule};
 use super::nodes::policy::Policy;
 use super::nodes::policy_settings::{PolicySettings, Security};
 use super::nodes::pool::{LbPool, PodPool};
 use super::nodes::proxy::Proxy;
 use super::nodes::reference::{self, Reference};
 use super::nodes::route::{Route, RouteRule};
-use super::nodes::service::Service;
+use super::nodes::service::{EndpointSlice, Service};
+use super::nodes::workload::{Workload, pod_template};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::{DEFAULT_NAMESPACE, Key, Name};
-use crate::engine::model::kind::Kind;
+use crate::engine::model::kind::{Kind, NETWORK_POLICIES, WORKLOADS};
 use crate::engine::model::labels::Labels;
 use crate::engine::model::lookup::Lookup;
 use crate::engine::model::net::AddressRange;
@@ -45,6 +53,7 @@ pub struct Node {
     pub created: Option<Name>,
     pub terminating: bool,
     pub spec: Place,
+    /// For a workload, those of its pods.
     pub labels: Labels,
     pub references: Box<[Reference]>,
     pub links: Box<[Link]>,
@@ -70,13 +79,21 @@ pub enum Content {
     LbPool(Box<LbPool>),
     PodPool(PodPool),
     BgpConfig(BgpConfig),
+    PeerConfig(PeerConfig),
+    Announcement(Announcement),
+    NetworkPolicy(NetworkPolicy),
+    Workload(Workload),
+    EndpointSlice(Box<EndpointSlice>),
+    Machine(Machine),
+    Binding(Binding),
+    Monitor(Monitor),
 }
 
 impl Content {
     fn read(kind: Kind, root: Cursor<'_>, namespace: &str) -> Self {
         let spec = root.get("spec");
         match kind {
-            Kind::Service | Kind::ServiceImport => Self::Service(Service::read(spec)),
+            Kind::Service | Kind::ServiceImport => Self::Service(Service::read(root)),
             Kind::Secret | Kind::ConfigMap => Self::Data(Data::read(kind, root)),
             Kind::GatewayClass => Self::Class(Class::read(spec).into()),
             Kind::Gateway => Self::Gateway(Gateway::read(spec, namespace).into()),
@@ -89,6 +106,25 @@ impl Content {
             Kind::CiliumPodIPPool => Self::PodPool(PodPool::read(spec)),
             Kind::CiliumBGPClusterConfig | Kind::CiliumBGPNodeConfigOverride => {
                 Self::BgpConfig(BgpConfig::read(spec))
+            }
+            Kind::CiliumBGPPeerConfig => Self::PeerConfig(PeerConfig::read(spec)),
+            Kind::CiliumBGPAdvertisement => {
+                Self::Announcement(Announcement::of_bgp_advertisement(spec))
+            }
+            Kind::CiliumL2AnnouncementPolicy => {
+                Self::Announcement(Announcement::of_l2_policy(spec))
+            }
+            Kind::EndpointSlice => Self::EndpointSlice(EndpointSlice::read(root, namespace).into()),
+            Kind::Node => Self::Machine(Machine::read(root)),
+            Kind::RoleBinding | Kind::ClusterRoleBinding => {
+                Self::Binding(Binding::read(root, namespace))
+            }
+            Kind::PodMonitor | Kind::ServiceMonitor => {
+                Self::Monitor(Monitor::read(kind, spec, namespace))
+            }
+            _ if WORKLOADS.contains(&kind) => Self::Workload(Workload::read(kind, root, namespace)),
+            _ if NETWORK_POLICIES.contains(&kind) => {
+                Self::NetworkPolicy(NetworkPolicy::read(kind, root, namespace))
             }
             _ if kind.is_route() => Self::Route(Route::read(spec, namespace)),
             _ if kind.is_attached_policy() => {
@@ -103,13 +139,7 @@ impl Content {
 pub fn is_in_graph(kind: Kind) -> bool {
     !matches!(
         kind,
-        Kind::CiliumL2AnnouncementPolicy
-            | Kind::CiliumEgressGatewayPolicy
-            | Kind::CiliumLocalRedirectPolicy
-            | Kind::CiliumEnvoyConfig
-            | Kind::CiliumClusterwideEnvoyConfig
-            | Kind::CiliumBGPAdvertisement
-            | Kind::LoadBalancer
+        Kind::CiliumEgressGatewayPolicy | Kind::CiliumLocalRedirectPolicy | Kind::LoadBalancer
     )
 }
 
@@ -130,7 +160,14 @@ impl Node {
         let key = Key::new(kind, stated_namespace.unwrap_or(DEFAULT_NAMESPACE), name);
         let labels = metadata.get("labels");
         let labels = match kind {
-            Kind::Secret | Kind::ConfigMap => Labels::default(),
+            Kind::Secret
+            | Kind::ConfigMap
+            | Kind::Node
+            | Kind::RoleBinding
+            | Kind::ClusterRoleBinding => Labels::default(),
+            _ if WORKLOADS.contains(&kind) => {
+                Labels::read(pod_template(kind, root).at(&["metadata", "labels"]))
+            }
             Kind::Namespace => Labels::read(labels).with([(NAMESPACE_NAME_LABEL, Some(name))]),
             _ => Labels::read(labels),
         };
@@ -218,11 +255,31 @@ impl Node {
         }
     }
 
-    /// Those of a pool.
+    pub fn policy_rules(&self) -> &[PolicyRule] {
+        self.network_policy()
+            .map(|policy| &*policy.rules)
+            .unwrap_or_default()
+    }
+
+    /// The load balancer addresses that a Service or a Gateway itself names.
+    pub fn requested_addresses(&self) -> impl Iterator<Item = IpAddr> {
+        let exposure = self.service().and_then(|service| service.exposure.as_ref());
+        let of_service = exposure
+            .into_iter()
+            .flat_map(|exposure| &exposure.request.addresses);
+        let of_gateway = self
+            .gateway()
+            .into_iter()
+            .flat_map(|gateway| gateway.request.addresses.iter().chain(&gateway.addresses));
+        of_service.chain(of_gateway).map(|(_, address)| *address)
+    }
+
+    /// Those of a pool or a machine.
     pub fn address_ranges(&self) -> &[AddressRange] {
         match &self.content {
             Content::LbPool(pool) => &pool.ranges,
             Content::PodPool(pool) => &pool.ranges,
+            Content::Machine(machine) => &machine.ranges,
             _ => &[],
         }
     }
@@ -256,6 +313,13 @@ views! {
     extension_filter: ExtensionFilter,
     lb_pool: LbPool,
     bgp_config: BgpConfig,
+    peer_config: PeerConfig,
+    announcement: Announcement,
+    network_policy: NetworkPolicy,
+    workload: Workload,
+    endpoint_slice: EndpointSlice,
+    binding: Binding,
+    monitor: Monitor,
 }
 
 impl std::fmt::Display for Node {

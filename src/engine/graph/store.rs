@@ -8,7 +8,7 @@ use super::node::Node;
 use super::tag::Tag;
 use super::unseen::Unseen;
 use crate::engine::model::key::Key;
-use crate::engine::model::kind::Kind;
+use crate::engine::model::kind::{Kind, NETWORK_POLICIES};
 use crate::engine::model::lookup::{Coverage, Lookup};
 use crate::engine::model::net::AddressRange;
 
@@ -64,6 +64,19 @@ impl Graph {
     pub fn allow_for(&mut self, unseen: Arc<Unseen>, deleted: BTreeSet<Key>) {
         self.unseen.push(unseen);
         self.deleted = (!deleted.is_empty()).then(|| Arc::new(deleted));
+    }
+
+    /// The graph, taking its routes, grants and network policies to be all that there are. Whoever
+    /// asks where traffic goes has given the objects that decide it.
+    pub fn as_whole_network(&self) -> Self {
+        let mut graph = self.clone();
+        for kind in NETWORK_POLICIES
+            .iter()
+            .chain(&[Kind::HTTPRoute, Kind::ReferenceGrant])
+        {
+            graph.of_kind(*kind).coverage = Coverage::Complete;
+        }
+        graph
     }
 
     pub fn former(&self) -> Option<&Self> {

@@ -1,6 +1,7 @@
 //! The questions that the graph answers without a scan, and which of them a node is an answer to.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::net::IpAddr;
 
 use super::contested::{Claim, Demand, MOST_DEMANDS, demands};
 use super::controller::Controller;
@@ -8,7 +9,6 @@ use super::edge::edges;
 use super::node::{Content, Node};
 use super::nodes::bgp::BgpConfig;
 use super::nodes::grant::Grant;
-use super::nodes::listener::Namespaces;
 use super::nodes::policy::Policy;
 use super::nodes::route::Route;
 use crate::engine::model::key::Key;
@@ -26,6 +26,9 @@ pub enum Tag<'a> {
     ReachesInto(&'a str),
     /// Can be selected, and is in this namespace with this label.
     Labelled(&'a str, Label<'a>),
+    LabelledAnywhere((&'a str, &'a str)),
+    /// A workload that may have any value for one of its labels.
+    HasUnknownLabel,
     /// Selects objects that have this label, in this namespace or in several.
     Selects(Option<&'a str>, Label<'a>),
     /// A policy that names this target and section.
@@ -44,6 +47,16 @@ pub enum Tag<'a> {
     Demands(&'a Key, Demand<'a>),
     /// A route under this parent that has a hostname without a wildcard.
     NamesHost(&'a Key),
+    /// A route under this parent with this wildcard, or with no hostname when it is empty.
+    ServesBroadly(&'a Key, &'a str),
+    IsLoadBalancer,
+    /// Asks for this load balancer address.
+    Requests(IpAddr),
+    /// Gives a role to this service account.
+    Binds {
+        namespace: &'a str,
+        account: &'a str,
+    },
     BgpNodes(&'a Selector),
     BgpInstance(&'a str),
     BgpPeer {
@@ -79,9 +92,8 @@ pub fn tags_of(node: &Node) -> Vec<Tag<'_>> {
         .filter_map(|reference| reference.key.as_ref());
     let elsewhere = referents.filter(|key| key.namespace != namespace);
     tags.extend(elsewhere.map(|key| Tag::ReachesInto(&key.namespace)));
-    if node.kind().is_selectable() {
-        tags.extend(labels_and_none(&node.labels).map(|label| Tag::Labelled(namespace, label)));
-    }
+    add_labels(node, &mut tags);
+    tags.extend(node.requested_addresses().map(Tag::Requests));
     match &node.content {
         Content::Class(class) => {
             let name = class.controller_name.as_deref().unwrap_or_default();
@@ -93,9 +105,45 @@ pub fn tags_of(node: &Node) -> Vec<Tag<'_>> {
         Content::Grant(grant) => add_grant(namespace, grant, &mut tags),
         Content::Policy(policy) => add_policy(namespace, policy, &mut tags),
         Content::BgpConfig(config) => add_bgp(config, &mut tags),
+        Content::Service(service) => {
+            let selector = service.selector.as_ref().found();
+            tags.extend(
+                selector.map(|selector| Tag::Selects(Some(namespace), selector.required_label())),
+            );
+            tags.extend(service.exposure.as_ref().map(|_| Tag::IsLoadBalancer));
+        }
+        Content::NetworkPolicy(policy) => {
+            let selectors = policy.rules.iter().map(|rule| &rule.pods);
+            tags.extend(
+                selectors
+                    .map(|pods| Tag::Selects(pods.namespace.as_deref(), pods.required_label())),
+            );
+        }
+        Content::Binding(binding) => {
+            tags.extend(
+                binding
+                    .accounts
+                    .iter()
+                    .map(|(namespace, account)| Tag::Binds { namespace, account }),
+            );
+        }
         _ => {}
     }
     tags
+}
+
+fn add_labels<'a>(node: &'a Node, tags: &mut Vec<Tag<'a>>) {
+    let is_found_across_namespaces = node.workload().is_some() || node.kind() == Kind::Service;
+    if is_found_across_namespaces || node.kind().is_selectable() {
+        let namespace = &node.key.namespace;
+        tags.extend(labels_and_none(&node.labels).map(|label| Tag::Labelled(namespace, label)));
+    }
+    if is_found_across_namespaces {
+        tags.extend(node.labels.iter().map(|label| match label {
+            (key, Some(value)) => Tag::LabelledAnywhere((key, value)),
+            (_, None) => Tag::HasUnknownLabel,
+        }));
+    }
 }
 
 fn add_claims<'a>(node: &'a Node, scope: Option<&'a Key>, tags: &mut Vec<Tag<'a>>) {
@@ -117,6 +165,19 @@ fn add_route<'a>(node: &'a Node, route: &'a Route, tags: &mut Vec<Tag<'a>>) {
             .map(move |demand| Tag::Demands(parent, *demand))
     };
     tags.extend(parents.clone().flat_map(under).take(MOST_DEMANDS));
+    if let Some(names) = &route.hostnames {
+        let wildcards = names
+            .iter()
+            .filter(|name| name.starts_with('*'))
+            .map(|name| name.as_str());
+        let broad = wildcards.chain(names.is_empty().then_some(""));
+        let pairs = parents.clone().flat_map(|parent| {
+            broad
+                .clone()
+                .map(move |name| Tag::ServesBroadly(parent, name))
+        });
+        tags.extend(pairs.take(MOST_DEMANDS));
+    }
     // A hostname that is not known may be such a name.
     if route
         .hostnames
@@ -152,7 +213,7 @@ fn add_policy<'a>(namespace: &'a str, policy: &'a Policy, tags: &mut Vec<Tag<'a>
         tags.push(Tag::Targets(&target.key, target.section.as_deref()));
     }
     for selector in &policy.selectors {
-        let scope = (selector.namespaces == Namespaces::Same).then_some(namespace);
+        let scope = (!selector.leaves_home()).then_some(namespace);
         tags.push(Tag::Selects(scope, selector.labels.required_label()));
     }
 }

@@ -62,7 +62,7 @@ pub fn find(snapshot: &Snapshot, change: &Change<'_>, dependants: &[&Node]) -> O
 }
 
 /// The graph before the change and after it. Each knows that what only the other has is absent.
-fn graphs_around(graph: &Graph, change: &Change<'_>) -> (Graph, Graph) {
+pub fn graphs_around(graph: &Graph, change: &Change<'_>) -> (Graph, Graph) {
     let with = |present: &[&Node], others: &[&Node]| {
         let mut version = graph.clone();
         others.iter().for_each(|node| version.remove(&node.key));

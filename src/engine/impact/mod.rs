@@ -10,8 +10,8 @@ use serde_json::Value;
 
 use self::breakage::{Breakage, Change};
 use crate::engine::enforcement::Origin;
-use crate::engine::graph::links::dependants::dependants;
-use crate::engine::graph::{Graph, Node};
+use crate::engine::expectations;
+use crate::engine::graph::{Graph, Node, World};
 use crate::engine::model::finding::Finding;
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::Kind;
@@ -20,6 +20,7 @@ use crate::engine::model::rule::Rule;
 use crate::engine::rules::Outcome;
 use crate::engine::rules::impact::{CHANGE, DELETE};
 use crate::engine::snapshot::Snapshot;
+use crate::engine::traffic::dependants::dependants;
 
 /// The objects that a message names. `related` has them all.
 const NAMED_IN_MESSAGE: usize = 3;
@@ -45,7 +46,7 @@ pub fn of_write(snapshot: &Snapshot, write: Write<'_>, own: &[Finding]) -> Outco
     let Write { node, origin, .. } = write;
     let former = snapshot.graph.former();
     let old = match (origin, former) {
-        _ if !snapshot.enforcement.is_on(CHANGE.id) => return Outcome::default(),
+        _ if !is_wanted(snapshot, &CHANGE) => return Outcome::default(),
         (Origin::Admission { .. }, _) => write.old.map(|(_, old)| old),
         (Origin::File, Some(former)) => former.get(&node.key).found(),
         // Nothing is known to be there before these objects.
@@ -79,7 +80,15 @@ pub fn of_write(snapshot: &Snapshot, write: Write<'_>, own: &[Finding]) -> Outco
         broken.objects.retain(|(key, _)| !says_so(key));
     }
     let path = write.old.map(|(old, _)| changed_part(old, write.object));
-    findings(&CHANGE, "this change", &path.unwrap_or_default(), outcome)
+    let mut outcome = findings(&CHANGE, "this change", &path.unwrap_or_default(), outcome);
+    outcome
+        .found
+        .extend(broken_expectations(snapshot, &change, origin));
+    outcome
+}
+
+fn is_wanted(snapshot: &Snapshot, rule: &Rule) -> bool {
+    snapshot.enforcement.is_on(rule.id) || expectations::are_any(snapshot)
 }
 
 fn is_shared(former: &Graph, node: &Node) -> bool {
@@ -89,7 +98,7 @@ fn is_shared(former: &Graph, node: &Node) -> bool {
 }
 
 pub fn of_delete(snapshot: &Snapshot, node: &Node, origin: Origin<'_>) -> Outcome<Finding> {
-    if !snapshot.enforcement.is_on(DELETE.id) {
+    if !is_wanted(snapshot, &DELETE) {
         return Outcome::default();
     }
     let graph = &snapshot.graph;
@@ -109,11 +118,39 @@ pub fn of_delete(snapshot: &Snapshot, node: &Node, origin: Origin<'_>) -> Outcom
     let broken = breakage::find(snapshot, &change, &dependants);
     let mut outcome = findings(&DELETE, "deleting this", &FieldPath::default(), broken);
 
+    outcome
+        .found
+        .extend(broken_expectations(snapshot, &change, origin));
+
     let is_by_cleaner = matches!(origin, Origin::Admission { user } if CLEANERS.contains(&user));
     if is_by_cleaner || breakage::is_going_away(graph, node) {
         outcome.found = outcome.found.into_iter().map(Finding::doubted).collect();
     }
     outcome
+}
+
+/// `check` asks of its whole input whether the expectations hold, so this is for the webhook alone.
+fn broken_expectations(
+    snapshot: &Snapshot,
+    change: &Change<'_>,
+    origin: Origin<'_>,
+) -> Vec<Finding> {
+    if !matches!(origin, Origin::Admission { .. }) || !expectations::are_any(snapshot) {
+        return Vec::new();
+    }
+    let (before, after) = breakage::graphs_around(&snapshot.graph, change);
+    let world = snapshot.world();
+    expectations::newly_broken(
+        snapshot,
+        World {
+            graph: &before,
+            ..world
+        },
+        World {
+            graph: &after,
+            ..world
+        },
+    )
 }
 
 /// A finding for each rule that the change makes objects break.

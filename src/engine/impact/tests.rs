@@ -3,12 +3,12 @@
 use serde_json::Value;
 
 use super::breakage::{self, Change};
-use crate::engine::graph::links::dependants::dependants;
 use crate::engine::graph::{Detail, Graph, Node};
 use crate::engine::model::kind::Kind;
 use crate::engine::model::lookup::Coverage;
 use crate::engine::snapshot::Snapshot;
 use crate::engine::testing::{parse, snapshot};
+use crate::engine::traffic::dependants::dependants;
 use crate::engine::{examples, table};
 
 fn node(object: &Value) -> Option<Node> {

@@ -51,6 +51,31 @@ kinds! {
         Service "services" Namespaced,
         Secret "secrets" Namespaced,
         ConfigMap "configmaps" Namespaced,
+        Pod "pods" Namespaced,
+        Node "nodes" Cluster,
+    }
+    "apps" => {
+        Deployment "deployments" Namespaced,
+        StatefulSet "statefulsets" Namespaced,
+        DaemonSet "daemonsets" Namespaced,
+    }
+    "batch" => {
+        Job "jobs" Namespaced,
+        CronJob "cronjobs" Namespaced,
+    }
+    "discovery.k8s.io" => {
+        EndpointSlice "endpointslices" Namespaced,
+    }
+    "networking.k8s.io" => {
+        NetworkPolicy "networkpolicies" Namespaced,
+    }
+    "rbac.authorization.k8s.io" => {
+        RoleBinding "rolebindings" Namespaced,
+        ClusterRoleBinding "clusterrolebindings" Cluster,
+    }
+    "monitoring.coreos.com" => {
+        PodMonitor "podmonitors" Namespaced,
+        ServiceMonitor "servicemonitors" Namespaced,
     }
     "certificates.k8s.io" => {
         ClusterTrustBundle "clustertrustbundles" Cluster,
@@ -118,6 +143,24 @@ pub const ROUTES: &[Kind] = &[
 pub const HTTP_ROUTES: &[Kind] = &[Kind::HTTPRoute, Kind::GRPCRoute];
 
 pub const LISTENER_OWNERS: &[Kind] = &[Kind::Gateway, Kind::ListenerSet];
+
+/// What has pods, or is one.
+pub const WORKLOADS: &[Kind] = &[
+    Kind::Deployment,
+    Kind::StatefulSet,
+    Kind::DaemonSet,
+    Kind::CronJob,
+    Kind::Job,
+    Kind::Pod,
+];
+
+pub const NETWORK_POLICIES: &[Kind] = &[
+    Kind::NetworkPolicy,
+    Kind::CiliumNetworkPolicy,
+    Kind::CiliumClusterwideNetworkPolicy,
+];
+
+pub const MONITORS: &[Kind] = &[Kind::PodMonitor, Kind::ServiceMonitor];
 
 /// The policies that have targets.
 pub const ATTACHED_POLICIES: &[Kind] = &[

@@ -140,6 +140,16 @@ impl Selector {
         }
     }
 
+    /// Reads a plain map of labels, as a Service has.
+    pub fn of_labels(labels: Cursor<'_>) -> Self {
+        let labels = labels.entries().take(MOST_LABELS);
+        Self {
+            requirements: labels
+                .map(|(key, value)| Requirement::of_label(key, value))
+                .collect(),
+        }
+    }
+
     /// `None` when Kubernetes cannot parse it.
     pub fn read_valid(selector: Cursor<'_>) -> Option<Self> {
         selector_faults(selector)

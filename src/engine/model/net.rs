@@ -43,6 +43,13 @@ pub struct AddressRange {
 }
 
 impl AddressRange {
+    pub fn single(address: IpAddr) -> Self {
+        Self {
+            first: address,
+            last: address,
+        }
+    }
+
     pub fn contains(self, other: Self) -> bool {
         self.first <= other.first && other.last <= self.last
     }

@@ -14,6 +14,7 @@ mod prelude;
 mod protobuf;
 mod report;
 mod subject;
+pub mod traffic;
 
 pub use self::check::{Check, Outcome, run, run_across};
 #[cfg(fuzzing)]

@@ -14,9 +14,14 @@ use crate::engine::graph::tag::{Tag, tags_of};
 use crate::engine::graph::{Node, World};
 use crate::engine::model::kind::{ATTACHED_POLICIES, Kind};
 
-/// The dependants of any of these versions of one object, in the order of their keys.
-pub fn dependants<'a>(world: World<'a>, versions: &[&'a Node]) -> Vec<&'a Node> {
-    let mut pending = Vec::new();
+/// The dependants of any of these versions of objects, in the order of their keys. `affected` are
+/// some that are known already.
+pub fn dependants_with<'a>(
+    world: World<'a>,
+    versions: &[&'a Node],
+    affected: Vec<&'a Node>,
+) -> Vec<&'a Node> {
+    let mut pending = affected;
     for node in versions {
         pending.extend(users(world, node));
         pending.extend(governed(world, node));

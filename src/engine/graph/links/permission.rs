@@ -14,7 +14,7 @@ pub fn permits(world: World<'_>, from: &Key, to: &Key) -> Truth {
         return Truth::Yes;
     }
     // A grant that the change takes away is missed even where other grants may exist.
-    if graph.knows_all(Kind::ReferenceGrant)
+    if graph.knows_all_in(Kind::ReferenceGrant, &to.namespace)
         || graph.formerly(|former| is_granted(former, from, to))
     {
         Truth::No

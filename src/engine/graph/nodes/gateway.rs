@@ -1,11 +1,18 @@
 //! GatewayClasses, Gateways and ListenerSets.
 
+use std::net::IpAddr;
+
+use super::exposure::Request;
 use super::listener::{self, Listener, Namespaces};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::{DEFAULT_NAMESPACE, Key, Name};
 use crate::engine::model::kind::{GATEWAY_GROUP, Kind, LISTENER_OWNERS};
+use crate::engine::model::labels::Labels;
 use crate::engine::model::lookup::Lookup;
+use crate::engine::model::net;
 use crate::engine::model::place::Place;
+
+const MOST_ADDRESSES: usize = 64;
 
 /// A `parametersRef`.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +60,12 @@ pub struct Gateway {
     pub listeners: Box<[Listener]>,
     /// Where its ListenerSets may be.
     pub listener_sets: Namespaces,
+    /// The IP addresses among `addresses`.
+    pub addresses: Box<[(Place, IpAddr)]>,
+    /// What its controller puts on the objects that it makes.
+    pub infrastructure_labels: Labels,
+    /// From the annotations that go there too.
+    pub request: Request,
 }
 
 impl Gateway {
@@ -64,8 +77,25 @@ impl Gateway {
             parameters: Parameters::read(parameters, Some(namespace)),
             listeners: listener::entries(spec).map(Listener::read).collect(),
             listener_sets: Namespaces::read(spec.at(&["allowedListeners", "namespaces"]), "None"),
+            addresses: spec
+                .get("addresses")
+                .items()
+                .take(MOST_ADDRESSES)
+                .filter_map(ip_address)
+                .collect(),
+            infrastructure_labels: Labels::read(spec.at(&["infrastructure", "labels"])),
+            request: Request::of_annotations(spec.at(&["infrastructure", "annotations"])),
         }
     }
+}
+
+fn ip_address(entry: Cursor<'_>) -> Option<(Place, IpAddr)> {
+    entry
+        .get("type")
+        .str_or("IPAddress")
+        .filter(|sort| *sort == "IPAddress")?;
+    let value = entry.get("value");
+    Some((value.place(), net::address(value.str()?)?))
 }
 
 #[derive(Clone, Debug, PartialEq)]

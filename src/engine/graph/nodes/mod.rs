@@ -3,15 +3,21 @@
 //! A value that a patch leaves out, or that has the wrong type, is unknown: `None`, or
 //! `Lookup::Unknown` where it could also be surely absent. No rule may find a fault in it.
 
+pub mod announcement;
 pub mod backend;
 pub mod bgp;
+pub mod binding;
 pub mod data;
+pub mod exposure;
 pub mod extension_filter;
 pub mod gateway;
 pub mod grant;
 pub mod lb_block;
 pub mod link;
 pub mod listener;
+pub mod machine;
+pub mod monitor;
+pub mod network_policy;
 pub mod policy;
 pub mod policy_settings;
 pub mod pool;
@@ -19,3 +25,4 @@ pub mod proxy;
 pub mod reference;
 pub mod route;
 pub mod service;
+pub mod workload;

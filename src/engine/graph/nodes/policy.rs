@@ -100,6 +100,10 @@ pub struct TargetSelector {
 }
 
 impl TargetSelector {
+    pub fn leaves_home(&self) -> bool {
+        self.namespaces != Namespaces::Same
+    }
+
     fn read(at: Cursor<'_>) -> Option<Self> {
         Some(Self {
             place: at.place(),

@@ -8,6 +8,7 @@ use crate::engine::model::key::{Key, Name};
 use crate::engine::model::kind::Kind;
 use crate::engine::model::place::Place;
 use crate::engine::model::select::{select, select_all};
+use crate::engine::model::truth::Truth;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum PolicySettings {
@@ -91,6 +92,10 @@ static GEO_FIELDS: [GeoField; 6] = [
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Security {
+    /// It asks who the client is.
+    pub authenticates: Truth,
+    /// It has CORS or CSRF settings, or rules of authorization.
+    pub has_other_settings: bool,
     /// The settings that mean nothing for TCP.
     pub http_only: Box<[Place]>,
     /// Each field of a location that is in use, with the first location that has it.
@@ -112,7 +117,15 @@ impl Security {
         let http_only = select_all(spec, HTTP_ONLY_FIELDS)
             .into_iter()
             .take(MOST_REFERENCES);
+        let methods = ["apiKeyAuth", "basicAuth", "extAuth", "jwt", "oidc"];
+        let others = [
+            spec.get("cors"),
+            spec.get("csrf"),
+            spec.at(&["authorization", "rules"]),
+        ];
         Self {
+            authenticates: Truth::any(methods.map(|method| spec.get(method).lookup().exists())),
+            has_other_settings: others.into_iter().any(Cursor::exists),
             http_only: http_only.map(Cursor::place).collect(),
             geo_fields: GEO_FIELDS.iter().filter_map(first_use).collect(),
         }

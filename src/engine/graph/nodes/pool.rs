@@ -2,6 +2,7 @@
 
 use super::lb_block;
 use crate::engine::model::cursor::Cursor;
+use crate::engine::model::labels::Selector;
 use crate::engine::model::net::{AddressRange, Spans};
 
 pub const POD_POOL_FAMILIES: [&str; 2] = ["ipv4", "ipv6"];
@@ -13,12 +14,17 @@ pub struct LbPool {
     /// Cilium hands out nothing from it already.
     pub is_conflicting: bool,
     pub has_unloadable_block: bool,
+    /// Every block is in `ranges`.
+    pub has_known_blocks: bool,
+    pub is_disabled: bool,
+    pub services: Selector,
 }
 
 impl LbPool {
     pub fn read(root: Cursor<'_>) -> Self {
         let spec = root.get("spec");
         let spans = lb_block::spans(spec);
+        let has_faults = lb_block::faults(spec).next().is_some();
         let is_marked = root
             .at(&["status", "conditions"])
             .items()
@@ -26,7 +32,10 @@ impl LbPool {
         Self {
             ranges: spans.merged().into(),
             is_conflicting: is_marked || !spans.overlaps().is_empty(),
-            has_unloadable_block: lb_block::faults(spec).next().is_some(),
+            has_unloadable_block: has_faults,
+            has_known_blocks: !has_faults && spec.get("blocks").has_items(),
+            is_disabled: spec.get("disabled").bool() == Some(true),
+            services: Selector::read(spec.get("serviceSelector")),
         }
     }
 }

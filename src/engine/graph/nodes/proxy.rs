@@ -1,7 +1,9 @@
 //! Envoy Gateway's EnvoyProxies. A setting that is absent may come from the class's EnvoyProxy.
 
+use super::exposure::Exposure;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::Name;
+use crate::engine::model::labels::Labels;
 use crate::engine::model::lookup::Lookup;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +15,7 @@ pub struct Proxy {
     /// `useListenerPortAsContainerPort`
     pub keeps_listener_ports: Lookup<bool>,
     pub modules: Lookup<Box<[Name]>>,
+    pub fleet: Lookup<Fleet>,
     /// The fields of `geoIP.provider.maxMind`.
     geo_databases: Box<[Name]>,
 }
@@ -39,6 +42,7 @@ impl Proxy {
                 .lookup()
                 .and_then(Cursor::bool),
             modules: spec.get("dynamicModules").lookup().and_then(module_names),
+            fleet: kubernetes.lookup().map(Fleet::read),
             geo_databases: databases.map(|(field, _)| field.into()).collect(),
         }
     }
@@ -48,6 +52,43 @@ impl Proxy {
             Lookup::Found(())
         } else {
             Lookup::Absent
+        }
+    }
+}
+
+/// The pods and the Service that `provider.kubernetes` asks for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fleet {
+    pub is_daemon_set: bool,
+    /// Its pods have a node selector or node affinity.
+    pub is_pinned: bool,
+    pub pod_labels: Labels,
+    pub has_pod_patch: bool,
+    pub service_labels: Labels,
+    /// `None` unless the Service is surely a LoadBalancer as these settings describe it.
+    pub exposure: Option<Exposure>,
+}
+
+impl Fleet {
+    fn read(kubernetes: Cursor<'_>) -> Self {
+        let daemon_set = kubernetes.get("envoyDaemonSet");
+        let workload = if daemon_set.exists() {
+            daemon_set
+        } else {
+            kubernetes.get("envoyDeployment")
+        };
+        let pod = workload.get("pod");
+        let service = kubernetes.get("envoyService");
+        let is_load_balancer = service.get("type").str_or("LoadBalancer") == Some("LoadBalancer");
+        let is_as_described = is_load_balancer && service.get("patch").is_absent();
+        Self {
+            is_daemon_set: daemon_set.exists(),
+            is_pinned: pod.get("nodeSelector").exists()
+                || pod.at(&["affinity", "nodeAffinity"]).exists(),
+            pod_labels: Labels::read(pod.get("labels")),
+            has_pod_patch: !workload.get("patch").is_absent(),
+            service_labels: Labels::read(service.get("labels")),
+            exposure: is_as_described.then(|| Exposure::read(service, service.get("annotations"))),
         }
     }
 }

@@ -103,8 +103,7 @@ pub struct BackendRef {
     /// `None` for a kind that is not a backend of Gateway API or Envoy Gateway.
     pub key: Option<Key>,
     pub port: Option<i64>,
-    /// Its weight is not 0.
-    pub gets_traffic: bool,
+    pub weight: i64,
     pub filters: Box<[Filter]>,
 }
 
@@ -114,7 +113,7 @@ impl BackendRef {
             place: at.place(),
             key: referent(at, Purpose::RouteBackend, namespace),
             port: at.get("port").int(),
-            gets_traffic: at.get("weight").int() != Some(0),
+            weight: at.get("weight").int().unwrap_or(1),
             filters: read_list(at.get("filters"), |at| Filter::read(at, namespace)),
         }
     }
@@ -226,6 +225,34 @@ impl Rewrite {
     }
 }
 
+/// A part that is absent stays as the request has it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Redirect {
+    pub scheme: Lookup<Name>,
+    pub hostname: Lookup<Name>,
+    pub port: Lookup<i64>,
+    /// The new path, or the new prefix.
+    pub path: Lookup<Name>,
+    pub status: i64,
+}
+
+impl Redirect {
+    fn read(at: Cursor<'_>) -> Self {
+        let new_path = |path: Cursor<'_>| {
+            path.get("replaceFullPath")
+                .name()
+                .or(path.get("replacePrefixMatch").name())
+        };
+        Self {
+            scheme: at.get("scheme").lookup().and_then(Cursor::name),
+            hostname: at.get("hostname").lookup().and_then(Cursor::name),
+            port: at.get("port").lookup().and_then(Cursor::int),
+            path: at.get("path").lookup().and_then(new_path),
+            status: at.get("statusCode").int().unwrap_or(302),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Filter {
     pub place: Place,
@@ -234,7 +261,7 @@ pub struct Filter {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
-    Redirect,
+    Redirect(Box<Redirect>),
     Rewrite(Rewrite),
     Mirror,
     Cors,
@@ -246,7 +273,9 @@ pub enum Action {
 impl Filter {
     fn read(at: Cursor<'_>, namespace: &str) -> Self {
         let action = match at.get("type").str() {
-            Some("RequestRedirect") => Action::Redirect,
+            Some("RequestRedirect") => {
+                Action::Redirect(Redirect::read(at.get("requestRedirect")).into())
+            }
             Some("URLRewrite") => Action::Rewrite(Rewrite::read(at.get("urlRewrite"))),
             Some("RequestMirror") => Action::Mirror,
             Some("CORS") => Action::Cors,

@@ -1,31 +1,70 @@
-//! Services and ServiceImports.
+//! Services and ServiceImports, and the EndpointSlices that people write for them.
 
+use std::net::IpAddr;
+
+use super::exposure::Exposure;
 use crate::engine::model::cursor::Cursor;
-use crate::engine::model::key::Name;
+use crate::engine::model::key::{Key, Name};
+use crate::engine::model::kind::Kind;
+use crate::engine::model::labels::Selector;
 use crate::engine::model::lookup::Lookup;
-use crate::engine::model::net::Transport;
+use crate::engine::model::net::{self, Transport};
+use crate::engine::model::place::Place;
+use crate::engine::model::select::select;
 
 const MOST_PORTS: usize = 4096;
+const MOST_ADDRESSES: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Service {
     pub is_external_name: bool,
     pub ports: Box<[ServicePort]>,
+    pub selector: Lookup<Selector>,
+    /// Only for the type LoadBalancer.
+    pub exposure: Option<Box<Exposure>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ServicePort {
+    pub place: Place,
     pub name: Lookup<Name>,
     pub number: Option<i64>,
     pub transport: Option<Transport>,
+    pub target: Option<PodPort>,
+}
+
+/// A port of a pod, as Services and monitors give it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PodPort {
+    Number(i64),
+    Name(Name),
+}
+
+impl PodPort {
+    pub fn read(at: Cursor<'_>) -> Option<Self> {
+        at.int()
+            .map(Self::Number)
+            .or_else(|| at.name().map(Self::Name))
+    }
 }
 
 impl Service {
-    pub fn read(spec: Cursor<'_>) -> Self {
+    pub fn read(root: Cursor<'_>) -> Self {
+        let spec = root.get("spec");
+        let service_type = spec.get("type").str();
         let ports = spec.get("ports").items().take(MOST_PORTS);
+        let selector = match spec.get("selector").lookup().map(Selector::of_labels) {
+            _ if spec.is_partial() => Lookup::Unknown,
+            // To Kubernetes an empty selector is none, and not one that takes every pod.
+            Lookup::Found(selector) if selector.requirements.is_empty() => Lookup::Absent,
+            other => other,
+        };
         Self {
-            is_external_name: spec.get("type").str() == Some("ExternalName"),
+            is_external_name: service_type == Some("ExternalName"),
             ports: ports.map(ServicePort::read).collect(),
+            selector,
+            exposure: (service_type == Some("LoadBalancer"))
+                .then(|| Exposure::of_service(root).into()),
         }
     }
 
@@ -35,14 +74,58 @@ impl Service {
                 && port.transport.is_none_or(|own| own == transport)
         })
     }
+
+    pub fn port(&self, number: i64, transport: Transport) -> Option<&ServicePort> {
+        self.ports
+            .iter()
+            .find(|port| port.number == Some(number) && port.transport == Some(transport))
+    }
 }
 
 impl ServicePort {
     fn read(at: Cursor<'_>) -> Self {
+        let target = at.get("targetPort");
         Self {
+            place: at.place(),
             name: at.get("name").lookup().and_then(Cursor::name),
             number: at.get("port").int(),
             transport: at.get("protocol").str_or("TCP").and_then(Transport::named),
+            target: PodPort::read(if target.is_absent() {
+                at.get("port")
+            } else {
+                target
+            }),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct EndpointSlice {
+    pub service: Option<Key>,
+    pub addresses: Box<[IpAddr]>,
+    /// Each number, under the name of the Service's port.
+    pub ports: Box<[(Name, i64)]>,
+}
+
+impl EndpointSlice {
+    pub fn read(root: Cursor<'_>, namespace: &str) -> Self {
+        let service = root
+            .at(&["metadata", "labels", "kubernetes.io/service-name"])
+            .str();
+        let addresses = select(root, "endpoints.*.addresses.*")
+            .into_iter()
+            .take(MOST_ADDRESSES);
+        let read_port =
+            |at: Cursor<'_>| Some((at.get("name").str_or("")?.into(), at.get("port").int()?));
+        Self {
+            service: service.map(|name| Key::new(Kind::Service, namespace, name)),
+            addresses: addresses.filter_map(|at| net::address(at.str()?)).collect(),
+            ports: root
+                .get("ports")
+                .items()
+                .take(MOST_PORTS)
+                .filter_map(read_port)
+                .collect(),
         }
     }
 }

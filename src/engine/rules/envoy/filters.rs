@@ -98,7 +98,7 @@ fn unsupported<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             && rule
                 .filters
                 .iter()
-                .any(|filter| matches!(filter.action, Action::Redirect))
+                .any(|filter| matches!(filter.action, Action::Redirect(_)))
         {
             let message = "a rule that redirects sends nothing to mirror, and Envoy Gateway \
                 would drop it. Remove one of the two filters";

@@ -95,7 +95,7 @@ static RULE_WITHOUT_BACKEND: Rule = Rule {
 
 fn without_backend<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     for rule in linked.node.route_rules() {
-        let forwards = rule.backends.iter().any(|backend| backend.gets_traffic);
+        let forwards = rule.backends.iter().any(|backend| backend.weight != 0);
         if forwards
             || rule
                 .filters
@@ -119,7 +119,7 @@ fn without_backend<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
 
 fn may_answer(world: World<'_>, filter: &Filter) -> bool {
     match &filter.action {
-        Action::Redirect | Action::Cors => true,
+        Action::Redirect(_) | Action::Cors => true,
         Action::Extension(key) => {
             let extension = world
                 .find(key.as_ref())

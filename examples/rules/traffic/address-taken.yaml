@@ -1,0 +1,52 @@
+--- # shared
+apiVersion: cilium.io/v2
+kind: CiliumLoadBalancerIPPool
+metadata: {name: public}
+spec:
+  blocks: [{cidr: 198.51.100.0/24}]
+--- # shared
+apiVersion: v1
+kind: Service
+metadata: {name: web, namespace: shop, annotations: {lbipam.cilium.io/ips: 198.51.100.7}}
+spec:
+  type: LoadBalancer
+  selector: {app: web}
+  ports: [{port: 80, targetPort: 8080}]
+--- # warning: The same address
+apiVersion: v1
+kind: Service
+metadata: {name: cart, namespace: shop, annotations: {lbipam.cilium.io/ips: 198.51.100.7}}
+spec:
+  type: LoadBalancer
+  selector: {app: cart}
+  ports: [{port: 80, targetPort: 8080}]
+--- # passes: A free address
+apiVersion: v1
+kind: Service
+metadata: {name: cart, namespace: shop, annotations: {lbipam.cilium.io/ips: 198.51.100.8}}
+spec:
+  type: LoadBalancer
+  selector: {app: cart}
+  ports: [{port: 80, targetPort: 8080}]
+--- # passes: Both have a sharing key
+apiVersion: v1
+kind: Service
+metadata:
+  name: cart
+  namespace: shop
+  annotations: {lbipam.cilium.io/ips: 198.51.100.7, lbipam.cilium.io/sharing-key: shop}
+spec:
+  type: LoadBalancer
+  selector: {app: cart}
+  ports: [{port: 80, targetPort: 8080}]
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+  namespace: shop
+  annotations: {lbipam.cilium.io/ips: 198.51.100.7, lbipam.cilium.io/sharing-key: shop}
+spec:
+  type: LoadBalancer
+  selector: {app: web}
+  ports: [{port: 443}]

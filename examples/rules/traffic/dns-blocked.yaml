@@ -1,0 +1,94 @@
+--- # shared
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: cart, namespace: shop}
+spec:
+  selector: {matchLabels: {app: cart}}
+  template:
+    metadata: {labels: {app: cart}}
+    spec:
+      containers:
+        - name: cart
+          image: example.com/cart
+          ports: [{name: http, containerPort: 8080}]
+--- # warning: A first egress policy
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: cart-out, namespace: shop}
+spec:
+  endpointSelector: {matchLabels: {app: cart}}
+  egress:
+    - toEndpoints: [{matchLabels: {app: db}}]
+--- # passes: It allows DNS too
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: cart-out, namespace: shop}
+spec:
+  endpointSelector: {matchLabels: {app: cart}}
+  egress:
+    - toEndpoints: [{matchLabels: {app: db}}]
+    - toEndpoints:
+        - matchLabels: {k8s-app: kube-dns, io.kubernetes.pod.namespace: kube-system}
+      toPorts: [{ports: [{port: "53", protocol: ANY}]}]
+--- # warning: DNS over TCP alone
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: cart-out, namespace: shop}
+spec:
+  endpointSelector: {matchLabels: {app: cart}}
+  egress:
+    - toEndpoints: [{matchLabels: {app: db}}]
+    - toEndpoints:
+        - matchLabels: {k8s-app: kube-dns, io.kubernetes.pod.namespace: kube-system}
+      toPorts: [{ports: [{port: "53", protocol: TCP}]}]
+--- # warning: A default deny for a namespace
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {name: deny, namespace: shop}
+spec:
+  podSelector: {}
+  policyTypes: [Egress]
+--- # passes: Another policy allows DNS
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: cart-out, namespace: shop}
+spec:
+  endpointSelector: {matchLabels: {app: cart}}
+  egress:
+    - toEndpoints: [{matchLabels: {app: db}}]
+---
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: dns, namespace: shop}
+spec:
+  endpointSelector: {}
+  egress:
+    - toEndpoints:
+        - matchLabels: {k8s-app: kube-dns, io.kubernetes.pod.namespace: kube-system}
+      toPorts: [{ports: [{port: "53", protocol: UDP}]}]
+--- # passes: A resolver outside the cluster
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: cart-out, namespace: shop}
+spec:
+  endpointSelector: {matchLabels: {app: cart}}
+  egress:
+    - toEndpoints: [{matchLabels: {app: db}}]
+    - toCIDR: [192.0.2.53/32]
+      toPorts: [{ports: [{port: "53", protocol: UDP}]}]
+--- # passes: One pod that only dials addresses
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: cart-out, namespace: shop}
+spec:
+  endpointSelector: {matchLabels: {app: cart}}
+  egress:
+    - toCIDR: [192.0.2.0/24]
+--- # passes [partial]: Another policy may allow it
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: cart-out, namespace: shop}
+spec:
+  endpointSelector: {matchLabels: {app: cart}}
+  egress:
+    - toEndpoints: [{matchLabels: {app: db}}]

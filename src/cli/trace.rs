@@ -1,0 +1,107 @@
+//! `crdgate trace`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use super::setup::Topology;
+use super::{Verdict, related};
+use crate::engine::graph::World;
+use crate::engine::model::key::Key;
+use crate::engine::traffic::endpoint::Port;
+use crate::engine::traffic::question::{Header, HttpRequest, Party, Question, Url, gateway_named};
+use crate::engine::traffic::trace;
+use crate::report::trace::{self as report, Format};
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("question").required(true).args(["url", "from"]))]
+#[command(
+    after_help = "A PEER is KIND/NAMESPACE/NAME of a workload, Pod or Service, an IP address, or \
+        entity/NAME.\n\
+    Exit status: 0 the traffic arrives or may, 1 it does not, 2 the command could not run."
+)]
+pub struct Args {
+    /// Files, folders, or - for standard input, which is the default without --cluster
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Follow a request for this URL
+    #[arg(long)]
+    url: Option<Url>,
+    /// The Gateway that gets the request, where several could
+    #[arg(long, value_name = "NS/NAME", value_parser = gateway_named, conflicts_with = "from")]
+    gateway: Option<Key>,
+    /// The request's method
+    #[arg(long, default_value = "GET", conflicts_with = "from")]
+    method: String,
+    /// A header of the request
+    #[arg(long, value_name = "NAME: VALUE", conflicts_with = "from")]
+    header: Vec<Header>,
+    /// Follow a connection from this peer
+    #[arg(long, value_name = "PEER", requires_all = ["to", "port"])]
+    from: Option<Party>,
+    /// Where the connection goes
+    #[arg(long, value_name = "PEER", conflicts_with = "url")]
+    to: Option<Party>,
+    /// The port that the client dials, such as 8080/TCP
+    #[arg(long, value_name = "N/PROTOCOL", conflicts_with = "url")]
+    port: Option<Port>,
+    /// The format of the answer
+    #[arg(long, short, value_enum, default_value_t)]
+    output: Format,
+    #[command(flatten)]
+    topology: Topology,
+}
+
+impl Args {
+    fn question(&self) -> Result<Question> {
+        match (
+            self.url.clone(),
+            self.from.clone(),
+            self.to.clone(),
+            self.port,
+        ) {
+            (Some(url), ..) => {
+                let request = HttpRequest {
+                    url,
+                    method: self.method.to_ascii_uppercase(),
+                    headers: self.header.clone(),
+                };
+                Ok(Question::Request {
+                    request,
+                    gateway: self.gateway.clone(),
+                })
+            }
+            (None, Some(from), Some(to), Some(port)) => Ok(Question::Connection { from, to, port }),
+            _ => bail!("give --url, or --from, --to and --port"),
+        }
+    }
+}
+
+pub fn run(args: Args) -> Result<Verdict> {
+    let question = args.question()?;
+    let (snapshot, files) = args.topology.load(&args.paths)?;
+    // A cluster says for itself what it lets us see.
+    let graph = if snapshot.catalog.cluster.is_some() {
+        snapshot.graph.clone()
+    } else {
+        snapshot.graph.as_whole_network()
+    };
+    let trace = trace::answer(
+        World {
+            graph: &graph,
+            ..snapshot.world()
+        },
+        &question,
+    )?;
+    let locate = |step: &trace::Step| {
+        let (key, path) = step.source.as_ref()?;
+        related::line_of((&files.workspace, &files.scopes), key, path)
+    };
+    let lines: Vec<_> = trace.steps.iter().map(locate).collect();
+    super::print(|out| report::write(args.output, &question, &trace, &lines, out))?;
+    Ok(if trace.arrives().is_no() {
+        Verdict::Faulty
+    } else {
+        Verdict::Clean
+    })
+}

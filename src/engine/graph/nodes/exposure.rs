@@ -1,0 +1,106 @@
+//! What a LoadBalancer Service asks for, whether people write it or a Gateway's controller does.
+
+use std::net::IpAddr;
+
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::key::Name;
+use crate::engine::model::lookup::Lookup;
+use crate::engine::model::net;
+use crate::engine::model::place::Place;
+use crate::engine::model::select::select;
+
+const MOST_ADDRESSES: usize = 64;
+
+/// Each has an older spelling, which Cilium still reads.
+const ADDRESSES: [&str; 2] = ["lbipam.cilium.io/ips", "io.cilium/lb-ipam-ips"];
+const SHARING_KEY: [&str; 2] = [
+    "lbipam.cilium.io/sharing-key",
+    "io.cilium/lb-ipam-sharing-key",
+];
+
+/// Annotations that start so are for another provider of load balancers.
+const OTHER_PROVIDERS: [&str; 7] = [
+    "metallb.",
+    "kube-vip.io/",
+    "purelb.io/",
+    "service.beta.kubernetes.io/",
+    "cloud.google.com/",
+    "networking.gke.io/",
+    "load-balancer.hetzner.cloud/",
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Exposure {
+    pub class: Lookup<Name>,
+    pub request: Request,
+    /// Whether `externalTrafficPolicy` is `Local`.
+    pub is_local: Lookup<bool>,
+    /// The addresses in its status.
+    pub assigned: Box<[IpAddr]>,
+}
+
+impl Exposure {
+    pub fn of_service(root: Cursor<'_>) -> Self {
+        let assigned = select(root, "status.loadBalancer.ingress.*.ip")
+            .into_iter()
+            .take(MOST_ADDRESSES);
+        Self {
+            assigned: assigned.filter_map(|at| net::address(at.str()?)).collect(),
+            ..Self::read(root.get("spec"), root.at(&["metadata", "annotations"]))
+        }
+    }
+
+    /// `settings` has the fields of a Service's `spec`.
+    pub fn read(settings: Cursor<'_>, annotations: Cursor<'_>) -> Self {
+        let mut request = Request::of_annotations(annotations);
+        request.add(settings.get("loadBalancerIP"));
+        let traffic_policy = settings.get("externalTrafficPolicy").lookup();
+        Self {
+            class: settings
+                .get("loadBalancerClass")
+                .lookup()
+                .and_then(Cursor::name),
+            request,
+            is_local: traffic_policy.and_then(|policy| Some(policy.str()? == "Local")),
+            assigned: [].into(),
+        }
+    }
+}
+
+/// What is asked of Cilium's LB-IPAM.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Request {
+    pub addresses: Vec<(Place, IpAddr)>,
+    /// It has Cilium's own annotation, so it counts on LB-IPAM.
+    pub names_cilium: bool,
+    pub names_other_provider: bool,
+    pub has_sharing_key: bool,
+}
+
+impl Request {
+    pub fn of_annotations(annotations: Cursor<'_>) -> Self {
+        let is_given = |key| !annotations.get(key).is_absent();
+        let is_foreign = |key: &str| OTHER_PROVIDERS.iter().any(|start| key.starts_with(start));
+        let mut request = Self {
+            addresses: Vec::new(),
+            names_cilium: ADDRESSES
+                .into_iter()
+                .any(|key| annotations.get(key).exists()),
+            names_other_provider: annotations.entries().any(|(key, _)| is_foreign(key)),
+            has_sharing_key: SHARING_KEY.into_iter().any(is_given),
+        };
+        for key in ADDRESSES {
+            request.add(annotations.get(key));
+        }
+        request
+    }
+
+    /// Adds the addresses in a text, which commas part.
+    pub fn add(&mut self, at: Cursor<'_>) {
+        let listed = at.str().unwrap_or_default().split(',');
+        let addresses = listed.filter_map(|text| net::address(text.trim()));
+        self.addresses
+            .extend(addresses.map(|address| (at.place(), address)));
+        self.addresses.truncate(MOST_ADDRESSES);
+    }
+}

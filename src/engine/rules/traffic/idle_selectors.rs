@@ -1,0 +1,289 @@
+//! Selectors that match nothing, so that what they protect or lead to is not there.
+//!
+//! Operators make pods that no manifest shows. So a selector of pods is reported only when a known
+//! workload nearly matches it, which is what a slip looks like.
+
+use super::POLICY_ENGINE;
+use crate::engine::graph::CANDIDATES;
+use crate::engine::graph::links::permission::namespaces_open_to;
+use crate::engine::graph::links::targets::picks;
+use crate::engine::graph::nodes::network_policy::{
+    Attribute, Direction, Effect, Peer, PodSelector,
+};
+use crate::engine::graph::nodes::policy::TargetSelector;
+use crate::engine::graph::nodes::service::PodPort;
+use crate::engine::model::kind::NETWORK_POLICIES;
+use crate::engine::model::labels::Requirement;
+use crate::engine::model::spelling::closest;
+use crate::engine::rules::prelude::*;
+use crate::engine::traffic::endpoint::Pods;
+use crate::engine::traffic::pods;
+
+/// The workloads of a namespace that are compared with one selector.
+const COMPARED: usize = 512;
+
+pub static CHECKS: &[Check] = &[
+    Check::on(
+        &SELECTS_NO_WORKLOAD,
+        NETWORK_POLICIES,
+        policy_selects_nothing,
+    ),
+    Check::on(
+        &SERVICE_SELECTS_NO_WORKLOAD,
+        &[Kind::Service],
+        service_selects_nothing,
+    ),
+    Check::across(&TARGET_PORT_MISSING, &[Kind::Service], target_port_missing),
+    Check::across(
+        &TARGET_SELECTOR_IDLE,
+        &[
+            Kind::BackendTrafficPolicy,
+            Kind::ClientTrafficPolicy,
+            Kind::EnvoyExtensionPolicy,
+            Kind::SecurityPolicy,
+        ],
+        target_selector_idle,
+    ),
+];
+
+/// A workload that the requirements were probably meant for, and how it differs.
+fn near_miss<'a>(
+    world: World<'a>,
+    namespace: Option<&'a str>,
+    requirements: &[&'a Requirement],
+) -> Option<(&'a Node, String)> {
+    let wanted: Vec<_> = requirements
+        .iter()
+        .filter_map(|one| one.exact_label())
+        .collect();
+    let namespace = namespace.filter(|namespace| pods::knows_workloads(world, Some(namespace)))?;
+    let first = *wanted.first()?;
+    for node in pods::workloads(world, Some(namespace), None).take(COMPARED) {
+        let mut failing = wanted
+            .iter()
+            .filter(|(key, value)| node.labels.get(key) != Lookup::Found(value));
+        if let (Some(&(key, value)), None) = (failing.next(), failing.next())
+            && let Some(label) = similar_label(node, key, value)
+        {
+            return Some((node, format!("has {label}")));
+        }
+    }
+    let holds = |node: &&Node| {
+        requirements
+            .iter()
+            .all(|one| one.holds(Pods::of(node).label(&one.key)).is_yes())
+    };
+    let elsewhere = pods::workloads(world, None, Some(first))
+        .take(CANDIDATES)
+        .find(holds)?;
+    (elsewhere.key.namespace != namespace).then(|| {
+        (
+            elsewhere,
+            format!("has these labels, but is not in {namespace:?}"),
+        )
+    })
+}
+
+/// The same value under another key for a name, or a value like it under the same key.
+fn similar_label(node: &Node, key: &str, value: &str) -> Option<String> {
+    const NAME_KEYS: [&str; 5] = [
+        "app",
+        "name",
+        "k8s-app",
+        "app.kubernetes.io/name",
+        "app.kubernetes.io/instance",
+    ];
+    let has_word = |text: &str, word: &str| {
+        text.strip_suffix(word)
+            .is_some_and(|rest| rest.ends_with('-'))
+            || text
+                .strip_prefix(word)
+                .is_some_and(|rest| rest.starts_with('-'))
+    };
+    let is_similar = |(own_key, own): &(&str, Option<&str>)| match *own {
+        Some(own) if *own_key == key => {
+            has_word(own, value) || closest(value, [own]).is_some() && value.len() > 3
+        }
+        Some(own) => {
+            own == value
+                && (NAME_KEYS.contains(&key) && NAME_KEYS.contains(own_key)
+                    || closest(key, [*own_key]).is_some())
+        }
+        None => false,
+    };
+    let (key, value) = node.labels.iter().find(is_similar)?;
+    Some(format!("{key}: {}", value?))
+}
+
+static SELECTS_NO_WORKLOAD: Rule = Rule {
+    id: "traffic/policy-selects-no-workload",
+    severity: Severity::Warning,
+    summary: "A network policy's selector, or one of its peers, matches no workload, while one \
+        has labels like it or has them in another namespace.",
+    effect: "The policy protects nothing, or the entry allows nobody.",
+    fix: "Use the labels of the pod template. A peer is in the policy's namespace unless it \
+        names another.",
+    upstream: POLICY_ENGINE,
+};
+
+fn policy_selects_nothing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
+    let Linked { world, node, .. } = subject.linked;
+    let mut selectors = Vec::new();
+    for rule in node.policy_rules() {
+        selectors.push((&rule.pods, "the policy would apply to no pod"));
+        let entries = Direction::BOTH
+            .into_iter()
+            .flat_map(|direction| &rule.side(direction).entries);
+        for peer in entries
+            .filter(|entry| entry.effect == Effect::Allow)
+            .flat_map(|entry| &entry.peers)
+        {
+            if let Peer::Pods(selector) = peer {
+                selectors.push((selector, "it would allow nobody"));
+            }
+        }
+    }
+    for (selector, outcome) in selectors.into_iter().take(CANDIDATES) {
+        if let Some((workload, difference)) = meant_workload(world, selector) {
+            let message =
+                format!("this matches no workload, so {outcome}. {workload} {difference}");
+            report.add(selector.place, message.about(&workload.key));
+        }
+    }
+}
+
+fn meant_workload<'a>(world: World<'a>, selector: &'a PodSelector) -> Option<(&'a Node, String)> {
+    // Pods of another cluster are never in the graph.
+    if selector.reads(Attribute::Cluster)
+        || pods::possibly_selected(world, selector).next().is_some()
+    {
+        return None;
+    }
+    let requirements: Vec<_> = selector.requirements(Attribute::Label).collect();
+    near_miss(world, selector.only_namespace(), &requirements)
+}
+
+static SERVICE_SELECTS_NO_WORKLOAD: Rule = Rule {
+    id: "traffic/service-selects-no-workload",
+    severity: Severity::Warning,
+    summary: "A Service's selector matches no workload, while one has labels like it or has them \
+        in another namespace.",
+    effect: "The Service has no endpoints, and connections to it are refused.",
+    fix: "Use the labels of the pod template, and put the Service in the namespace of its pods.",
+    upstream: "Kubernetes 1.34",
+};
+
+fn service_selects_nothing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
+    let Linked { world, node, .. } = subject.linked;
+    let Some(selector) = node
+        .service()
+        .and_then(|service| service.selector.as_ref().found())
+    else {
+        return;
+    };
+    // Tools create a Service before its workload, and a second copy of an application is no slip.
+    if pods::behind(world, node).next().is_some() {
+        return;
+    }
+    let requirements: Vec<_> = selector.requirements.iter().collect();
+    if let Some((workload, difference)) = near_miss(world, Some(&node.key.namespace), &requirements)
+        && pods::services_of(world, &Pods::of(workload))
+            .iter()
+            .all(|other| subject.linked.is(other))
+    {
+        let message = format!(
+            "this matches no workload, so the Service would have no endpoints. {workload} \
+             {difference}"
+        );
+        report.add(subject.spec.get("selector"), message.about(&workload.key));
+    }
+}
+
+static TARGET_PORT_MISSING: Rule = Rule {
+    id: "traffic/target-port-missing",
+    severity: Severity::Warning,
+    summary: "A Service's `targetPort` is a name that none of its pods gives to a port.",
+    effect: "That port of the Service has no endpoints.",
+    fix: "Name the container's port, or write its number.",
+    upstream: "Kubernetes 1.34",
+};
+
+fn target_port_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    let ports = linked
+        .node
+        .service()
+        .into_iter()
+        .flat_map(|service| &service.ports);
+    for port in ports.take(CANDIDATES) {
+        let Some(PodPort::Name(name)) = &port.target else {
+            continue;
+        };
+        let behind: Vec<_> = pods::behind(linked.world, linked.node)
+            .take(CANDIDATES)
+            .collect();
+        if let Some(workload) = behind.first().and_then(|pods| pods.owner)
+            && behind.iter().all(|pods| pods.named_port(name).is_absent())
+        {
+            let message = format!(
+                "{workload} has no port named {name:?}, so this port would have no endpoints. \
+                 Name the container's port, or write its number"
+            );
+            report.add(port.place.field("targetPort"), message.about(&workload.key));
+        }
+    }
+}
+
+static TARGET_SELECTOR_IDLE: Rule = Rule {
+    id: "traffic/target-selector-matches-nothing",
+    severity: Severity::Warning,
+    summary: "An entry of `targetSelectors` matches no object, and the policy has no other target.",
+    effect: "The policy does nothing, and gets no status. A SecurityPolicy then protects nothing.",
+    fix: "Correct the labels, or put the policy in the namespace of its targets: a selector \
+        stays in its own unless it has `namespaces` and a grant.",
+    upstream: ENVOY_GATEWAY,
+};
+
+fn may_pick_any(world: World<'_>, policy: &Key, selector: &TargetSelector) -> bool {
+    let graph = world.graph;
+    let may_pick_in = |namespace: &str| {
+        !graph.knows_all_in(selector.kind, namespace)
+            || graph
+                .in_namespace(selector.kind, namespace)
+                .any(|node| !picks(world, policy, selector, node).is_no())
+    };
+    !graph.knows_all(Kind::ReferenceGrant) && selector.leaves_home()
+        || namespaces_open_to(world, policy, selector.kind)
+            .into_iter()
+            .any(may_pick_in)
+}
+
+fn target_selector_idle<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    let Linked { world, node, .. } = *linked;
+    let Some(policy) = node.policy().filter(|policy| policy.targets.is_empty()) else {
+        return;
+    };
+    let Some(first) = policy.selectors.first() else {
+        return;
+    };
+    if policy
+        .selectors
+        .iter()
+        .any(|selector| may_pick_any(world, &node.key, selector))
+    {
+        return;
+    }
+    let kind = first.kind;
+    let text = format!(
+        "this matches no {kind} that the policy can reach from {:?}, so the policy would do \
+         nothing",
+        node.key.namespace
+    );
+    let mut others = world.graph.all(kind).take(COMPARED);
+    match others.find(|other| first.labels.matches(&other.labels).is_yes()) {
+        Some(other) => report.add(
+            first.place,
+            format!("{text}. {other} has these labels: move the policy there").about(&other.key),
+        ),
+        None => report.add(first.place, format!("{text}. Correct the labels")),
+    }
+}

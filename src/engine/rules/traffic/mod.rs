@@ -1,0 +1,26 @@
+//! The `traffic/` rules. Each asks the traffic model, and speaks only on a sure no.
+
+mod addresses;
+mod blocked_paths;
+pub mod expectations;
+mod idle_selectors;
+mod lock_outs;
+mod policy_slips;
+mod routes;
+
+use super::Check;
+
+/// One slice per topic file.
+pub static CHECKS: &[&[Check]] = &[
+    blocked_paths::CHECKS,
+    policy_slips::CHECKS,
+    lock_outs::CHECKS,
+    idle_selectors::CHECKS,
+    routes::CHECKS,
+    addresses::CHECKS,
+];
+
+const POLICY_ENGINE: &str =
+    "Cilium 1.20 (pre-release), whose policy engine was run; Kubernetes 1.34";
+const LB_IPAM: &str =
+    "Cilium up to 1.20 (pre-release) and Envoy Gateway 1.9, as read in their source and docs";

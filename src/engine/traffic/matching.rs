@@ -1,0 +1,278 @@
+//! Whether a selector, a peer or a port of a policy matches one end of a connection.
+
+use std::net::IpAddr;
+
+use ipnet::IpNet;
+
+use super::endpoint::{Endpoint, Pods, Port};
+use super::setup::{self, Enforcer};
+use crate::engine::graph::World;
+use crate::engine::graph::node::NAMESPACE_NAME_LABEL;
+use crate::engine::graph::nodes::network_policy::{
+    Attribute, Direction, Entity, Numbers, Peer, PodSelector, Ports,
+};
+use crate::engine::graph::tag::Tag;
+use crate::engine::model::key::Key;
+use crate::engine::model::kind::Kind;
+use crate::engine::model::labels::Selector;
+use crate::engine::model::lookup::Lookup;
+use crate::engine::model::net::AddressRange;
+use crate::engine::model::truth::Truth;
+
+/// Cilium leaves labels that start so out of a pod's identity, unless it is configured otherwise.
+const IGNORED_LABELS: [&str; 6] = [
+    "io.cilium.k8s",
+    "io.kubernetes",
+    "kubernetes.io",
+    "k8s.io",
+    "annotation",
+    "topology.kubernetes.io",
+];
+
+pub fn selects_pods(world: World<'_>, selector: &PodSelector, pods: &Pods<'_>) -> Truth {
+    let is_in_namespace = match &selector.namespace {
+        Some(home) => pods.namespace.map(|namespace| home == namespace).into(),
+        None => Truth::Yes,
+    };
+    let holding = selector.terms.iter().map(|(attribute, requirement)| {
+        requirement.holds(attribute_of(world, pods, *attribute, &requirement.key))
+    });
+    is_in_namespace.and(|| Truth::all(holding))
+}
+
+fn attribute_of<'a>(
+    world: World<'a>,
+    pods: &'a Pods<'_>,
+    attribute: Attribute,
+    key: &str,
+) -> Lookup<&'a str> {
+    let known = |value: Option<&'a str>| value.map_or(Lookup::Unknown, Lookup::Found);
+    match attribute {
+        Attribute::Label if is_ignored(world, key) => Lookup::Absent,
+        Attribute::Label => pods.label(key),
+        Attribute::Namespace => known(pods.namespace),
+        Attribute::NamespaceLabel if key == NAMESPACE_NAME_LABEL => known(pods.namespace),
+        Attribute::NamespaceLabel => {
+            let key_of = pods
+                .namespace
+                .map(|name| Key::new(Kind::Namespace, "", name));
+            let namespace = world.find(key_of.as_ref()).found();
+            namespace.map_or(Lookup::Unknown, |namespace| namespace.labels.get(key))
+        }
+        Attribute::ServiceAccount => known(
+            pods.workload()
+                .and_then(|workload| workload.service_account.as_deref()),
+        ),
+        Attribute::Cluster => Lookup::Unknown,
+        Attribute::Reserved | Attribute::Foreign => Lookup::Absent,
+    }
+}
+
+fn is_ignored(world: World<'_>, key: &str) -> bool {
+    IGNORED_LABELS.iter().any(|start| key.starts_with(start))
+        && setup::enforcer(world) == Enforcer::Cilium
+}
+
+/// A Service's selector, which reads the pod's labels as they are.
+pub fn has_labels(selector: &Selector, pods: &Pods<'_>) -> Truth {
+    Truth::all(
+        selector
+            .requirements
+            .iter()
+            .map(|one| one.holds(pods.label(&one.key))),
+    )
+}
+
+/// An entity has one label, `reserved:NAME`, with no value.
+pub fn selects_entity(selector: &PodSelector, entity: Entity) -> Truth {
+    let holding = selector.terms.iter().map(|(attribute, requirement)| {
+        let is_its_label = *attribute == Attribute::Reserved && requirement.key == entity.name();
+        requirement.holds(if is_its_label {
+            Lookup::Found("")
+        } else {
+            Lookup::Absent
+        })
+    });
+    Truth::from(selector.namespace.is_none()).and(|| Truth::all(holding))
+}
+
+/// Whether a peer stays in its policy's namespace, where unseen proxies do not run. They run beside
+/// their controller or their Gateway, and not with the applications.
+fn is_away_from_proxies(selector: &PodSelector, pods: &Pods<'_>) -> bool {
+    let (Some(home), Some(gateway), None) = (&selector.namespace, pods.owner, pods.namespace)
+    else {
+        return false;
+    };
+    let may_hold_controller = [
+        "envoy", "gateway", "ingress", "network", "system", "default",
+    ]
+    .iter()
+    .any(|word| home.contains(word));
+    *home != gateway.key.namespace && !may_hold_controller
+}
+
+pub fn is_peer(world: World<'_>, peer: &Peer, other: &Endpoint<'_>) -> Truth {
+    match (peer, other) {
+        (Peer::Pods(selector), Endpoint::Pods(pods)) if is_away_from_proxies(selector, pods) => {
+            Truth::No
+        }
+        (Peer::Anyone, _) => Truth::Yes,
+        (Peer::Unknown, _) | (_, Endpoint::Anyone) => Truth::Unknown,
+        // To policy, such a pod is its node: the pod's own or another.
+        (_, Endpoint::Pods(pods)) if pods.is_on_host_network() => {
+            is_entity(world, peer, Entity::RemoteNode).max(Truth::Unknown)
+        }
+        (_, Endpoint::Pods(pods)) => is_pods(world, peer, pods),
+        (_, Endpoint::Address(address)) => is_address(world, peer, *address),
+        (_, Endpoint::Entity(entity)) => is_entity(world, peer, *entity),
+    }
+}
+
+fn is_pods(world: World<'_>, peer: &Peer, pods: &Pods<'_>) -> Truth {
+    match peer {
+        Peer::Pods(selector) => selects_pods(world, selector, pods),
+        Peer::Entity(entity) => (*entity == Entity::Cluster).into(),
+        Peer::Service(key) => match world.graph.get(key).and_then(|node| node.service()) {
+            Lookup::Found(service) => {
+                let is_in_namespace = Truth::from(pods.namespace.map(|name| key.namespace == name));
+                let selector = service.selector.as_ref();
+                is_in_namespace.and(|| {
+                    selector
+                        .found()
+                        .map_or(selector.exists(), |selector| has_labels(selector, pods))
+                })
+            }
+            other => other.exists(),
+        },
+        // The specification leaves open whether an ipBlock matches a pod's address.
+        Peer::Cidr { .. } | Peer::Outside { .. } if setup::enforcer(world) == Enforcer::Other => {
+            Truth::Unknown
+        }
+        Peer::Cidr { .. } | Peer::Outside { .. } => Truth::No,
+        Peer::Anyone => Truth::Yes,
+        Peer::Unknown => Truth::Unknown,
+    }
+}
+
+fn is_in(cidr: IpNet, except: &[IpNet], address: IpAddr) -> bool {
+    cidr.contains(&address) && !except.iter().any(|hole| hole.contains(&address))
+}
+
+fn is_address(world: World<'_>, peer: &Peer, address: IpAddr) -> Truth {
+    match peer {
+        Peer::Cidr { cidr, except, .. } => is_in(*cidr, except, address).into(),
+        Peer::Service(key) if endpoint_addresses(world, key).any(|own| own == address) => {
+            Truth::Yes
+        }
+        Peer::Service(_) | Peer::Outside { .. } => Truth::Unknown,
+        _ => is_entity(world, peer, Entity::World),
+    }
+}
+
+fn is_entity(world: World<'_>, peer: &Peer, entity: Entity) -> Truth {
+    let is_machine = matches!(entity, Entity::Host | Entity::RemoteNode);
+    match peer {
+        Peer::Anyone => Truth::Yes,
+        Peer::Unknown => Truth::Unknown,
+        Peer::Entity(Entity::Cluster) => (entity != Entity::World).into(),
+        Peer::Entity(named) if *named == entity => Truth::Yes,
+        // Only a selector that asks for a reserved label is not confined to pods.
+        Peer::Pods(selector) => Truth::from(selector.reads(Attribute::Reserved))
+            .and(|| selects_entity(selector, entity)),
+        // It runs on a node, which both of these are then too, or else outside the cluster.
+        Peer::Entity(Entity::Host | Entity::RemoteNode) | Peer::Service(_)
+            if entity == Entity::ApiServer =>
+        {
+            Truth::Unknown
+        }
+        Peer::Entity(Entity::World) if entity == Entity::ApiServer => is_api_server_outside(world),
+        Peer::Entity(Entity::ApiServer) if is_machine => Truth::Unknown,
+        Peer::Entity(_) => Truth::No,
+        Peer::Cidr { .. } | Peer::Outside { .. } | Peer::Service(_) => match entity {
+            Entity::World => Truth::Unknown,
+            _ if setup::cidrs_match_nodes(world) && entity != Entity::Ingress => Truth::Unknown,
+            Entity::ApiServer => is_api_server_outside(world).min(Truth::Unknown),
+            _ => Truth::No,
+        },
+    }
+}
+
+/// The addresses in a Service's hand-written EndpointSlices.
+pub fn endpoint_addresses<'a>(
+    world: World<'a>,
+    service: &Key,
+) -> impl Iterator<Item = IpAddr> + use<'a> {
+    let slices = world.candidates(Kind::EndpointSlice, Tag::RefersTo(service));
+    slices
+        .filter_map(|node| node.endpoint_slice())
+        .flat_map(|slice| slice.addresses.iter().copied())
+}
+
+pub fn api_server_addresses(world: World<'_>) -> Vec<IpAddr> {
+    endpoint_addresses(world, &Key::new(Kind::Service, "default", "kubernetes")).collect()
+}
+
+/// On a node it has the node's identity, which no CIDR matches.
+pub fn is_api_server_outside(world: World<'_>) -> Truth {
+    let addresses = api_server_addresses(world);
+    let is_a_nodes = |address: &IpAddr| {
+        world
+            .graph
+            .overlapping(Kind::Node, AddressRange::single(*address))
+            .next()
+            .is_some()
+    };
+    if !addresses.is_empty() && addresses.iter().all(is_a_nodes) {
+        Truth::No
+    } else {
+        Truth::Unknown
+    }
+}
+
+/// `destination` is `None` when the connection does not end at pods.
+pub fn has_port(
+    ports: &Ports,
+    direction: Direction,
+    destination: Option<&Pods<'_>>,
+    port: Port,
+) -> Truth {
+    if ports
+        .transport
+        .is_some_and(|transport| transport != port.transport)
+    {
+        return Truth::No;
+    }
+    match &ports.numbers {
+        Numbers::All => Truth::Yes,
+        Numbers::Unknown => Truth::Unknown,
+        Numbers::Range(first, last) => (*first..=*last).contains(&port.number).into(),
+        Numbers::Named(name, end) => {
+            let named = destination.map_or(Lookup::Absent, |pods| pods.named_port(name));
+            let Lookup::Found(named) = named else {
+                return named.exists();
+            };
+            // Cilium extends a name by endPort on ingress only.
+            let end = end.filter(|_| direction == Direction::Ingress);
+            let is_in_range = named
+                .number
+                .map(|first| (first..=end.unwrap_or(first).max(first)).contains(&port.number));
+            Truth::from(named.transport.map(|own| own == port.transport)).min(is_in_range.into())
+        }
+    }
+}
+
+/// Who has an address. One in a node's range for pods may be any pod.
+pub fn endpoint_at<'a>(world: World<'a>, address: IpAddr) -> Endpoint<'a> {
+    let single = AddressRange::single(address);
+    match world.graph.overlapping(Kind::Node, single).next() {
+        Some(_) if api_server_addresses(world).contains(&address) => {
+            Endpoint::Entity(Entity::ApiServer)
+        }
+        Some((range, _)) if range == single => Endpoint::Entity(Entity::RemoteNode),
+        Some(_) => Endpoint::Pods(Pods::imagined(None, Default::default())),
+        None if api_server_addresses(world).contains(&address) => {
+            Endpoint::Entity(Entity::ApiServer)
+        }
+        None => Endpoint::Address(address),
+    }
+}
