@@ -87,6 +87,11 @@ rules:
       - namespaces
       - services
     verbs: [list, watch]
+  # The controllers' switches.
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [cilium-config, envoy-gateway-config]
+    verbs: [list, watch]
   - apiGroups: [cilium.io]
     resources:
       - ciliumbgpadvertisements

@@ -15,6 +15,10 @@ honourIgnoreAnnotation: false
 versions:
   cilium: "1.19"
   envoyGateway: "1.9"
+  traefik: "3.7"
+switches:
+  cilium:
+    enable-l2-announcements: true
 gatewayClasses:
   public: gateway.envoyproxy.io/gatewayclass-controller
 aliases:

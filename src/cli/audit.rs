@@ -54,6 +54,7 @@ pub fn run(args: Args) -> Result<Verdict> {
         refusals
             .iter()
             .for_each(|refusal| progress.suspend(|| complain(refusal)));
+        progress.suspend(|| super::controllers::announce([&snapshot]));
         Ok(review(cluster, &snapshot, &progress, &mut shortfall).await)
     });
     progress.finish_and_clear();

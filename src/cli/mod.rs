@@ -4,6 +4,7 @@ mod aliases;
 mod audit;
 mod check;
 mod completions;
+mod controllers;
 mod crds;
 pub mod entries;
 mod explain;

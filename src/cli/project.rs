@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::engine::model::release::Versions;
+use crate::engine::model::release::{Controller, Versions};
 use crate::engine::settings::Settings;
 use crate::engine::yaml::{self, Dialect};
 use crate::manifest::Source;
@@ -72,7 +72,8 @@ pub fn cache(versions: Versions) -> Option<PathBuf> {
     let caches = folder("XDG_CACHE_HOME").or_else(|| Some(folder("HOME")?.join(".cache")))?;
     let releases = format!(
         "cilium-{}-envoy-gateway-{}",
-        versions.cilium, versions.envoy_gateway
+        versions.or_newest(Controller::Cilium),
+        versions.or_newest(Controller::EnvoyGateway)
     );
     Some(caches.join("crdgate").join(releases))
 }

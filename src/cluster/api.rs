@@ -136,6 +136,11 @@ impl Collection {
         &self.resource.version
     }
 
+    fn field_selector(&self) -> Option<String> {
+        let name = self.name.as_ref()?;
+        Some(format!("metadata.name={name}"))
+    }
+
     fn api(&self) -> Api<Raw> {
         self.api_of()
     }
@@ -205,6 +210,7 @@ impl Collection {
     pub async fn each_page(&self, mut take: impl AsyncFnMut(Vec<Raw>)) -> Result<(), ClusterError> {
         let mut params = ListParams::default().limit(self.page_size);
         params.label_selector.clone_from(&self.labels);
+        params.field_selector = self.field_selector();
         loop {
             let (page, items) = self.request("list", self.page(&params)).await?;
             take(items).await;
@@ -299,10 +305,7 @@ impl Collection {
         let mut config = watcher::Config::default()
             .page_size(self.page_size)
             .timeout(WATCH_SECONDS);
-        config.field_selector = self
-            .name
-            .as_ref()
-            .map(|name| format!("metadata.name={name}"));
+        config.field_selector = self.field_selector();
         config.label_selector.clone_from(&self.labels);
         let mut backoff = Backoff::default();
         loop {

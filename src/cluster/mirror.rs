@@ -8,9 +8,11 @@ use futures::StreamExt;
 use tokio::task::JoinHandle;
 
 use super::api::{Change, Cluster, ClusterError, Collection};
+use super::controllers;
 use super::raw::Raw;
 use crate::engine::graph::node::is_in_graph;
-use crate::engine::graph::{Detail, KindIndex, Node};
+use crate::engine::graph::profile::Sighting;
+use crate::engine::graph::{Detail, Graph, KindIndex, Node};
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::{Gvk, Kind, WORKLOADS};
 use crate::engine::model::lookup::Coverage;
@@ -49,6 +51,8 @@ fn source_of(cluster: &Cluster, snapshot: &Snapshot, kind: Kind) -> Option<Colle
     let watch = &snapshot.enforcement.settings.watch;
     match kind {
         _ if !is_in_graph(kind) => None,
+        // In a cluster, what runs says more than what is to be installed.
+        Kind::HelmRelease | Kind::OCIRepository | Kind::Application | Kind::Kustomization => None,
         Kind::Secret => watch
             .secrets
             .then(|| core().with_detail(Detail::MetadataOnly)),
@@ -75,6 +79,9 @@ fn source_of(cluster: &Cluster, snapshot: &Snapshot, kind: Kind) -> Option<Colle
 }
 
 fn add(index: &mut KindIndex, kind: Kind, raw: &Raw, detail: Detail) {
+    if controllers::is_read_by_name(kind, raw) {
+        return;
+    }
     match raw
         .parse()
         .and_then(|object| Node::new(kind, &object, detail))
@@ -138,6 +145,16 @@ pub async fn read_neighbours(
             Err(error) => return Err(error),
         }
     }
+    for (_, source) in controllers::sources(cluster) {
+        let take = async |page: Vec<Raw>| {
+            let nodes = page.iter().filter_map(controllers::node_of);
+            nodes.for_each(|node| snapshot.graph.add(node));
+        };
+        match source.each_page(take).await {
+            Err(error) if error.has_status(&[403]) => refusals.push(error),
+            other => other?,
+        }
+    }
     Ok(refusals)
 }
 
@@ -145,14 +162,20 @@ pub async fn read_neighbours(
 #[derive(Clone)]
 struct Publisher {
     snapshot: Arc<ArcSwap<Snapshot>>,
-    turn: Arc<Mutex<()>>,
+    /// Holds what was last logged of the controllers.
+    turn: Arc<Mutex<Vec<Sighting>>>,
 }
 
 impl Publisher {
     fn publish(&self, change: impl FnOnce(&mut Snapshot)) {
-        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut logged = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
         let mut next = Snapshot::clone(&self.snapshot.load());
         change(&mut next);
+        let sightings = next.world().sightings();
+        for new in sightings.iter().filter(|it| !logged.contains(it)) {
+            tracing::info!(found = new.to_string(), "found a controller");
+        }
+        *logged = sightings;
         self.snapshot.store(Arc::new(next));
     }
 }
@@ -171,6 +194,13 @@ pub fn follow(cluster: Cluster, snapshot: Arc<ArcSwap<Snapshot>>) {
     };
     publisher
         .publish(|snapshot| Arc::make_mut(&mut snapshot.catalog).cluster = Some(CrdSet::default()));
+    for (controller, source) in controllers::sources(&cluster) {
+        let publisher = publisher.clone();
+        let publish = move |edit: &mut dyn FnMut(&mut Graph)| {
+            publisher.publish(|snapshot| edit(&mut snapshot.graph));
+        };
+        tokio::spawn(controllers::follow(controller, source, publish));
+    }
     let (changed, mut changes) = tokio::sync::watch::channel(());
     tokio::spawn(follow_crds(cluster.crds(), publisher.clone(), changed));
     tokio::spawn(async move {
@@ -265,7 +295,12 @@ async fn follow_kind(kind: Kind, source: Collection, publisher: Publisher) {
         Change::ListedOne(raw) => add(&mut listed, kind, &raw, detail),
         Change::Listed => {
             listed.coverage = Coverage::Complete;
-            edit(&mut |index| *index = std::mem::take(&mut listed));
+            publisher.publish(|snapshot| {
+                for node in controllers::kept_nodes(&snapshot.graph, kind) {
+                    listed.insert(node);
+                }
+                *snapshot.graph.of_kind(kind) = std::mem::take(&mut listed);
+            });
         }
         Change::Written(raw) => edit(&mut |index| add(index, kind, &raw, detail)),
         Change::Deleted(raw) => edit(&mut |index| index.remove(&key_of(kind, &raw))),

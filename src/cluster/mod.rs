@@ -4,6 +4,7 @@ mod api;
 pub mod audit;
 mod backoff;
 pub mod certificate;
+mod controllers;
 mod mirror;
 pub mod probe;
 mod raw;

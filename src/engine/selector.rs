@@ -6,13 +6,15 @@ use crate::engine::model::rule::{Rule, covers};
 use crate::engine::model::spelling::closest;
 use crate::engine::table;
 
-const FAMILIES: [&str; 9] = [
+const FAMILIES: [&str; 11] = [
     "schema",
     "deprecated",
     "upgrade",
     "cilium",
     "gateway",
     "envoy",
+    "traefik",
+    "controller",
     "lb",
     "traffic",
     "impact",

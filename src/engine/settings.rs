@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::engine::alias;
+use crate::engine::graph::switches::Switches;
 use crate::engine::model::kind::FAMILY_GROUPS;
 use crate::engine::model::release::Versions;
 use crate::engine::selector::Selector;
@@ -30,6 +31,9 @@ pub struct Settings {
     pub honour_ignore_annotation: bool,
     pub aliases: Vec<alias::Entry>,
     pub versions: Versions,
+    /// Controllers' switches, which win over those that are found.
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, BTreeMap<String, Value>>"))]
+    pub switches: Switches,
     /// The `controllerName` of GatewayClasses that are not among the neighbours, by class name.
     pub gateway_classes: BTreeMap<String, String>,
     pub watch: Watch,
@@ -56,6 +60,7 @@ impl Default for Settings {
             honour_ignore_annotation: false,
             aliases: Vec::new(),
             versions: Versions::default(),
+            switches: Switches::default(),
             gateway_classes: BTreeMap::new(),
             watch: Watch::default(),
             exclude: Vec::new(),
@@ -208,6 +213,10 @@ mod tests {
             (
                 "versions: {cilium: 1.20}",
                 "versions.cilium: write the version in quotes",
+            ),
+            (
+                "switches: {cilium: {debug: true}}",
+                "no switch \"debug\" of Cilium",
             ),
             ("exemptions: [{}]", "would exempt everything"),
             ("version: 2", "format version 1, not 2"),

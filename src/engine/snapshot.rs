@@ -36,7 +36,9 @@ impl Snapshot {
         let settings = &self.enforcement.settings;
         World {
             graph: &self.graph,
+            catalog: &self.catalog,
             versions: settings.versions,
+            switches: &settings.switches,
             classes: &settings.gateway_classes,
         }
     }

@@ -6,7 +6,9 @@ use std::sync::LazyLock;
 use crate::engine::alias::{deprecation, fields};
 use crate::engine::model::kind::Kind;
 use crate::engine::model::rule::Rule;
-use crate::engine::rules::{Check, cilium, envoy, gateway, impact, lb, old_versions, traffic};
+use crate::engine::rules::{
+    Check, cilium, controller, envoy, gateway, impact, lb, old_versions, traefik, traffic,
+};
 use crate::engine::schema;
 use crate::engine::upgrade;
 
@@ -33,6 +35,8 @@ pub fn checks() -> impl Iterator<Item = &'static Check> {
         cilium::CHECKS,
         gateway::CHECKS,
         envoy::CHECKS,
+        traefik::CHECKS,
+        controller::CHECKS,
         lb::CHECKS,
         traffic::CHECKS,
     ];

@@ -59,6 +59,7 @@ pub struct Metrics {
     crds: IntGauge,
     watches: IntGaugeVec,
     neighbours: IntGaugeVec,
+    controllers: IntGaugeVec,
 }
 
 fn register<T: Collector + Clone + 'static>(
@@ -134,6 +135,16 @@ impl Metrics {
                 "crdgate_neighbours",
                 "Objects cached for cross-object rules.",
             )?,
+            controllers: register(
+                &registry,
+                IntGaugeVec::new(
+                    Opts::new(
+                        "crdgate_controller_info",
+                        "1 for each source of a controller's profile.",
+                    ),
+                    &["controller", "version", "source"],
+                )?,
+            )?,
             registry,
         })
     }
@@ -197,6 +208,16 @@ impl Metrics {
             self.neighbours
                 .with_label_values(&[kind.name()])
                 .set(number(index.len()));
+        }
+        self.controllers.reset();
+        for found in snapshot.world().sightings() {
+            let version = found.version.map(|it| it.to_string()).unwrap_or_default();
+            let source = found
+                .source
+                .map(|key| format!("{}/{}", key.kind, key.short_name()));
+            let source = source.unwrap_or_else(|| "configuration".to_owned());
+            let labels = [found.controller.to_string(), version, source];
+            self.controllers.with_label_values(&labels).set(1);
         }
         TextEncoder::new()
             .encode_to_string(&self.registry.gather())

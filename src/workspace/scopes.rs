@@ -1,7 +1,8 @@
 //! Gives each scope its graph.
 //!
-//! A scope holds its own objects, and borrows from the others only what those name. So a route
-//! finds its Gateway in another folder, while two folders' pools and routes never compete.
+//! A scope holds its own objects, and borrows from the others only what those name, and their
+//! controllers. So a route finds its Gateway in another folder, while two folders' pools and
+//! routes never compete.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
@@ -22,6 +23,8 @@ pub struct Scopes {
     scope_of: Vec<usize>,
     /// The scopes that have each object. Empty when there is only one scope.
     holders: HashMap<Key, Vec<usize>>,
+    /// The objects, in any scope, that say something of a controller.
+    installers: BTreeSet<Key>,
     unseen: Arc<Unseen>,
 }
 
@@ -107,7 +110,11 @@ impl Scopes {
             objects: HashMap::new(),
         };
         let mut all: Vec<_> = workspace.builds.iter().map(scope).collect();
+        let mut installers = BTreeSet::new();
         for sighting in sightings {
+            if !sighting.node.installations.is_empty() {
+                installers.insert(sighting.node.key.clone());
+            }
             all[scope_of[sighting.build]].add(sighting);
         }
         let has_several = all.iter().filter(|scope| !scope.objects.is_empty()).count() > 1;
@@ -126,6 +133,7 @@ impl Scopes {
             all,
             scope_of,
             holders,
+            installers,
             unseen: Arc::new(unseen),
         }
     }
@@ -172,6 +180,11 @@ impl Scopes {
             }
         }
 
+        for other in self.installers_for(scope) {
+            borrowed.insert(other.key.clone());
+            graph.add(other.clone());
+        }
+
         let mut by_file = HashMap::new();
         for sighting in disputed {
             if let Some(file) = sighting.file {
@@ -184,6 +197,28 @@ impl Scopes {
             borrowed,
             by_file,
         }
+    }
+
+    /// Controllers are mostly installed from a folder of their own. So a scope borrows what the
+    /// others say of those that it does not install itself.
+    fn installers_for(&self, scope: usize) -> impl Iterator<Item = &Node> {
+        let own = self
+            .installers
+            .iter()
+            .filter_map(|key| self.all[scope].objects.get(key));
+        let own = own
+            .flatten()
+            .flat_map(|sighting| &sighting.node.installations);
+        let installed: HashSet<_> = own.map(|installation| installation.controller).collect();
+        let others = self
+            .installers
+            .iter()
+            .filter_map(|key| self.agreed_by_all(key));
+        others.filter(move |node| {
+            node.installations
+                .iter()
+                .all(|it| !installed.contains(&it.controller))
+        })
     }
 
     fn agreed_by_all(&self, key: &Key) -> Option<&Node> {

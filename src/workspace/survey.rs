@@ -57,6 +57,13 @@ impl<'a> Survey<'a> {
             for (generated, namespace) in &build.generated {
                 survey.add_made(index, generated.kind, Some(&generated.name), namespace);
             }
+            for node in build.installers.iter().cloned() {
+                survey.sightings.push(Sighting {
+                    build: index,
+                    file: None,
+                    node,
+                });
+            }
             for namespace in &build.unseen {
                 survey.unseen.add_any_kind(Cursor::new(namespace).name());
             }

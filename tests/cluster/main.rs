@@ -8,6 +8,7 @@ mod audit;
 mod availability;
 mod certificates;
 mod chart;
+mod controllers;
 mod impact;
 mod rbac;
 mod reading;

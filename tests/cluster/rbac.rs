@@ -104,6 +104,16 @@ fn every_watch_is_granted_and_every_grant_is_watched() {
     assert_eq!(&matched - &installed, BTreeSet::new(), "add these to KINDS");
     let by_default = assert_grants_are_what_is_watched(plane);
 
+    let may_list = |what: &str| {
+        let user = format!("--as={}", Release::USER);
+        let asked = plane.kubectl(
+            &["auth", "can-i", "list", what, "--all-namespaces", &user],
+            "",
+        );
+        asked.status == Some(0)
+    };
+    assert!(may_list("configmaps/cilium-config") && !may_list("configmaps"));
+
     let mut secret = named("v1", "Secret", "default/present");
     secret["stringData"] = json!({"note": "no certificate"});
     plane.api.apply(&secret).ok();
@@ -135,16 +145,14 @@ fn every_watch_is_granted_and_every_grant_is_watched() {
     let added = &assert_grants_are_what_is_watched(plane) - &by_default;
     assert_eq!(
         Vec::from_iter(added),
-        [
-            "configmaps.",
-            "secrets.",
-            "serviceimports.multicluster.x-k8s.io"
-        ]
+        ["secrets.", "serviceimports.multicluster.x-k8s.io"]
     );
     eventually(|| gateway("absent"), |reply| reply.warns(missing));
     assert!(gateway("present").is_ok() && !gateway("present").warns(missing));
 
     let lists = cluster_wide_requests(plane).filter(|one| one.succeeded && !one.response.is_null());
+    // The controllers' ConfigMaps are read whole, and by name.
+    let lists = lists.filter(|one| !one.uri.contains("fieldSelector=metadata.name"));
     let shapes: BTreeSet<_> = lists
         .map(|list| format!("{} {}", list.resource, text(&list.response["kind"])))
         .collect();

@@ -15,7 +15,11 @@ fn kubectl_is_refused_what_cilium_would_drop() {
         .install(&[crds::open(CILIUM, "v2", "CiliumNetworkPolicy")]);
     let Gate {
         plane, replicas, ..
-    } = &Gate::start_on(plane, json!({}), 1);
+    } = &Gate::start_on(
+        plane,
+        json!({"config": {"versions": {"cilium": "1.20"}}}),
+        1,
+    );
 
     let default_deny = |ingress: Value| {
         object(

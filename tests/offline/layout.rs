@@ -17,7 +17,7 @@ const LAYOUT: &[(&str, &str)] = &[
     ),
     (
         "engine/rules",
-        "impact old_versions traffic lb envoy gateway cilium prelude check subject linked report protobuf lua go_regexp",
+        "impact old_versions traffic controller traefik lb envoy gateway cilium prelude check subject linked report protobuf lua go_regexp",
     ),
     (
         "engine/traffic",
@@ -25,7 +25,7 @@ const LAYOUT: &[(&str, &str)] = &[
     ),
     (
         "engine/graph",
-        "links world store unseen index tag contested edge controller node nodes",
+        "links profile world switches store unseen index tag contested edge controller node nodes",
     ),
 ];
 

@@ -3,6 +3,7 @@
 
 mod aliases;
 mod check;
+mod controllers;
 mod crds;
 mod docs;
 mod impact;

@@ -26,6 +26,11 @@ rules:
       - configmaps
       {{- end }}
     verbs: [list, watch]
+  # The controllers' switches.
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [cilium-config, envoy-gateway-config]
+    verbs: [list, watch]
   - apiGroups: [cilium.io]
     resources:
       - ciliumbgpadvertisements

@@ -27,3 +27,13 @@ metadata: {name: main, namespace: shop}
 spec:
   endpointSelector: {}
   egress: [{toPorts: [{ports: [{port: '53', endPort: 53}], rules: {dns: [{}]}}]}]
+
+--- # warning: Cilium 1.16.0 lets it in.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: old, namespace: shop}
+spec:
+  endpointSelector: {}
+  egress: [{toPorts: [{ports: [{port: '53', endPort: 54}], rules: {dns: [{matchPattern: '*'}]}}]}]
+--- # configuration
+versions: {cilium: "1.16"}

@@ -55,3 +55,13 @@ metadata: {name: main, namespace: shop}
 spec:
   endpointSelector: {}
   egressDeny: [{toEndpoints: [{}], toFQDNs: [{}]}]
+
+--- # warning: Cilium 1.16 does not validate deny sections.
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: old, namespace: shop}
+spec:
+  endpointSelector: {}
+  egressDeny: [{toEntities: [world], toCIDR: [192.0.2.0/24]}]
+--- # configuration
+versions: {cilium: "1.16"}

@@ -63,3 +63,28 @@ spec:
       function envoy_on_request(handle)
         for i = 1, 2 do goto next ::next:: end
       end
+
+--- # warning: The EnvoyProxy turns validation off.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyExtensionPolicy
+metadata: {name: script, namespace: shop}
+spec:
+  targetRefs: [{group: gateway.networking.k8s.io, kind: Gateway, name: edge}]
+  lua:
+  - type: Inline
+    inline: |
+      function envoy_on_request(handle)
+        if true then
+      end
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: GatewayClass
+metadata: {name: envoy}
+spec:
+  controllerName: gateway.envoyproxy.io/gatewayclass-controller
+  parametersRef: {group: gateway.envoyproxy.io, kind: EnvoyProxy, name: proxies, namespace: shop}
+---
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata: {name: proxies, namespace: shop}
+spec: {luaValidation: Disabled}

@@ -161,3 +161,18 @@ spec:
       op: add
       path: ''
       value: 'name: own'
+
+--- # warning: A boolean in quotes.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyPatchPolicy
+metadata: {name: tuning, namespace: shop}
+spec:
+  targetRef: {group: gateway.networking.k8s.io, kind: Gateway, name: edge}
+  type: JSONPatch
+  jsonPatches:
+  - type: type.googleapis.com/envoy.config.listener.v3.Listener
+    name: shop/edge/web
+    operation:
+      op: add
+      path: /ignore_global_conn_limit
+      value: 'true'

@@ -48,7 +48,7 @@ apiVersion: gateway.networking.k8s.io/v1
 kind: GatewayClass
 metadata: {name: envoy}
 spec:
-  controllerName: io.cilium/gateway-controller
+  controllerName: example.com/gateway
 
 --- # warning: A second parent may serve the route.
 apiVersion: gateway.networking.k8s.io/v1
@@ -248,3 +248,25 @@ spec:
         ipAddresses: [{type: RegularExpression, value: '*'}]
         otherNames: [{type: RegularExpression, value: '*'}]
         uris: [{type: RegularExpression, value: '*'}]
+
+--- # error: Under Cilium.
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata: {name: cart, namespace: shop}
+spec:
+  parentRefs: [{name: edge}]
+  rules:
+  - matches: [{path: {type: RegularExpression, value: '/items/([0-9]+'}}]
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: Gateway
+metadata: {name: edge, namespace: shop}
+spec:
+  gatewayClassName: cilium
+  listeners:
+  - {name: web, port: 8000, protocol: HTTP}
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: GatewayClass
+metadata: {name: cilium}
+spec: {controllerName: io.cilium/gateway-controller}

@@ -139,3 +139,17 @@ spec:
   gatewayClassName: envoy
   allowedListeners: {namespaces: {from: All}}
   listeners: [{name: web, port: 80, protocol: HTTP}]
+
+--- # warning: Gateway API has no such kind, whatever the controller.
+apiVersion: gateway.networking.k8s.io/v1
+kind: Gateway
+metadata: {name: edge, namespace: shop}
+spec:
+  gatewayClassName: other
+  listeners:
+  - {name: web, port: 80, protocol: HTTP, allowedRoutes: {kinds: [{kind: HttpRoute}]}}
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: GatewayClass
+metadata: {name: other}
+spec: {controllerName: example.com/gateway}

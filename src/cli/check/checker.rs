@@ -64,6 +64,10 @@ impl Stage {
         }
     }
 
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
+    }
+
     fn snapshot_for(&self, file: FileId) -> &Snapshot {
         self.by_file.get(&file).unwrap_or(&self.snapshot)
     }

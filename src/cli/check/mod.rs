@@ -17,9 +17,10 @@ use self::checker::{Checker, Stage};
 use self::expectations::Extent;
 use super::known::Known;
 use super::setup::{Checks, Output, Schemas, or_standard_input};
-use super::{Verdict, complain, project, related};
+use super::{Verdict, complain, controllers, project, related};
 use crate::engine::model::Shape;
 use crate::engine::model::key::Name;
+use crate::engine::rules::controller::needed_kinds;
 use crate::engine::schema::table::MISSING;
 use crate::engine::snapshot::Snapshot;
 use crate::manifest::{self, Cause, Source};
@@ -85,6 +86,13 @@ pub fn run(args: Args) -> Result<Verdict> {
     let base = base::read(&args.base, &paths, &options, args.complete);
     let mut survey = Survey::of(&workspace);
 
+    let needed = survey
+        .sightings
+        .iter()
+        .flat_map(|one| needed_kinds(&one.node));
+    survey
+        .kinds
+        .extend(needed.map(|kind| Name::from(kind.name())));
     let mut snapshot = snapshot(&args, &survey)?;
     context.scopes.add_all_to(&mut snapshot.graph);
     // A fragment says too little to stand in for its object.
@@ -113,6 +121,7 @@ pub fn run(args: Args) -> Result<Verdict> {
             Shape::Whole
         },
     };
+    controllers::announce(checker.stages.iter().map(Stage::snapshot));
     let files = (0..workspace.files.len()).into_par_iter();
     let files = files.filter(|file| !survey.passed_over.contains_key(file));
     let mut entries: Vec<_> = files.flat_map_iter(|file| checker.check(file)).collect();

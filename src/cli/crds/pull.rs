@@ -13,6 +13,7 @@ use crate::engine::model::finding::printable;
 use crate::engine::model::kind::{
     CILIUM_GROUP, ENVOY_GROUP, GATEWAY_EXPERIMENTAL_GROUP, GATEWAY_GROUP,
 };
+use crate::engine::model::release::Controller;
 use crate::engine::schema::{self, Crd};
 use crate::manifest::{self, Syntax};
 
@@ -131,8 +132,8 @@ fn fill_cache(args: &Args) -> Result<()> {
         .settings
         .versions;
     let folder = project::cache(versions).context("set HOME or XDG_CACHE_HOME, for the cache")?;
-    let envoy = format!("v{}.0", versions.envoy_gateway);
-    let cilium = format!("v{}.0", versions.cilium);
+    let envoy = format!("v{}.0", versions.or_newest(Controller::EnvoyGateway));
+    let cilium = format!("v{}.0", versions.or_newest(Controller::Cilium));
     let bundle = args.site(Project::EnvoyGateway).text(&envoy_path(&envoy))?;
     let mut definitions = definitions_in(&bundle, Project::EnvoyGateway)?;
     definitions.extend(definitions_in(&bundle, Project::GatewayApi)?);

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::path::{FieldPath, Segment, Trail};
-use crate::engine::model::release::{Version, Versions};
+use crate::engine::model::release::{Release, Version, Versions};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -33,8 +33,8 @@ pub enum Since {
 impl Since {
     pub fn is_reached(self, versions: &Versions) -> bool {
         match self {
-            Self::Cilium(first) => versions.cilium >= first,
-            Self::EnvoyGateway(first) => versions.envoy_gateway >= first,
+            Self::Cilium(first) => versions.reach(Release::Cilium(first)),
+            Self::EnvoyGateway(first) => versions.reach(Release::EnvoyGateway(first)),
         }
     }
 }

@@ -1,27 +1,6 @@
 //! Which controller serves an object, and how sure that is.
 
-use crate::engine::model::kind::ENVOY_GROUP;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Controller {
-    EnvoyGateway,
-    Cilium,
-    Other,
-}
-
-impl Controller {
-    pub const ALL: [Self; 3] = [Self::EnvoyGateway, Self::Cilium, Self::Other];
-
-    /// By the `controllerName` of a GatewayClass.
-    pub fn named(name: &str) -> Self {
-        match name.split_once('/') {
-            // Several installations in one cluster differ in the part after the slash.
-            Some((ENVOY_GROUP, _)) => Self::EnvoyGateway,
-            Some(("io.cilium", "gateway-controller")) => Self::Cilium,
-            _ => Self::Other,
-        }
-    }
-}
+pub use crate::engine::model::release::Controller;
 
 /// How sure it is that one controller's verdict is the object's fate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,14 +68,18 @@ impl Serving {
         }
     }
 
-    pub fn by(self, controller: Controller) -> Certainty {
-        let alone = Self::only(controller);
-        if self == alone {
-            Certainty::Sure
-        } else if self.controllers & alone.controllers != 0 {
-            Certainty::Perhaps
-        } else {
+    /// For a fault that all of these controllers mind.
+    pub fn by_any(self, controllers: &[Controller]) -> Certainty {
+        let bits = controllers.iter().map(|it| Self::only(*it).controllers);
+        let minding = bits.fold(0, |all, bit| all | bit);
+        if self.controllers & minding == 0 {
             Certainty::Unrelated
+        } else {
+            Certainty::Sure.doubted_unless(self.is_complete && self.controllers & !minding == 0)
         }
+    }
+
+    pub fn by(self, controller: Controller) -> Certainty {
+        self.by_any(&[controller])
     }
 }

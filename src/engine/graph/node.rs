@@ -12,6 +12,7 @@ use super::nodes::data::Data;
 use super::nodes::extension_filter::ExtensionFilter;
 use super::nodes::gateway::{Class, Gateway, ListenerSet, Parameters};
 use super::nodes::grant::Grant;
+use super::nodes::installation::Installation;
 use super::nodes::link::{self, Link};
 use super::nodes::listener::Listener;
 use super::nodes::machine::Machine;
@@ -57,6 +58,8 @@ pub struct Node {
     pub labels: Labels,
     pub references: Box<[Reference]>,
     pub links: Box<[Link]>,
+    /// What it says of controllers.
+    pub installations: Box<[Installation]>,
     pub content: Content,
 }
 
@@ -95,7 +98,7 @@ impl Content {
         match kind {
             Kind::Service | Kind::ServiceImport => Self::Service(Service::read(root)),
             Kind::Secret | Kind::ConfigMap => Self::Data(Data::read(kind, root)),
-            Kind::GatewayClass => Self::Class(Class::read(spec).into()),
+            Kind::GatewayClass => Self::Class(Class::read(root).into()),
             Kind::Gateway => Self::Gateway(Gateway::read(spec, namespace).into()),
             Kind::ListenerSet => Self::ListenerSet(ListenerSet::read(spec, namespace).into()),
             Kind::ReferenceGrant => Self::Grant(Grant::read(spec, namespace)),
@@ -187,6 +190,10 @@ impl Node {
                 .map(|(at, purpose)| Reference::read(at, purpose, &key.namespace))
                 .collect(),
             links: link::links(kind, root, &key.namespace),
+            installations: match detail {
+                Detail::Whole => Installation::read(&key, root),
+                Detail::MetadataOnly => Box::default(),
+            },
             content,
             key,
         }
@@ -206,6 +213,7 @@ impl Node {
             && self.labels == other.labels
             && self.references == other.references
             && self.links == other.links
+            && self.installations == other.installations
     }
 
     /// Whether this wins a conflict with `other`, or may: of two objects that are not stored yet,

@@ -41,6 +41,8 @@ pub enum Tag<'a> {
     },
     /// A GatewayClass of this controller.
     ServedBy(Controller),
+    /// Says something of this controller's installation.
+    Installs(Controller),
     /// A Gateway of this class, or a ListenerSet of this Gateway, with such a listener.
     Holds(&'a Key, Claim<'a>),
     /// A route under this parent that asks for this traffic.
@@ -94,6 +96,8 @@ pub fn tags_of(node: &Node) -> Vec<Tag<'_>> {
     tags.extend(elsewhere.map(|key| Tag::ReachesInto(&key.namespace)));
     add_labels(node, &mut tags);
     tags.extend(node.requested_addresses().map(Tag::Requests));
+    let installations = node.installations.iter();
+    tags.extend(installations.map(|it| Tag::Installs(it.controller)));
     match &node.content {
         Content::Class(class) => {
             let name = class.controller_name.as_deref().unwrap_or_default();

@@ -125,6 +125,18 @@ kinds! {
         CiliumBGPAdvertisement "ciliumbgpadvertisements" Cluster,
         CiliumBGPNodeConfigOverride "ciliumbgpnodeconfigoverrides" Cluster,
     }
+    "helm.toolkit.fluxcd.io" => {
+        HelmRelease "helmreleases" Namespaced,
+    }
+    "source.toolkit.fluxcd.io" => {
+        OCIRepository "ocirepositories" Namespaced,
+    }
+    "argoproj.io" => {
+        Application "applications" Namespaced,
+    }
+    "kustomize.config.k8s.io" => {
+        Kustomization "kustomizations" Cluster,
+    }
     LB_GROUP => {
         LoadBalancer "loadbalancers" Namespaced,
         Upstream "upstreams" Namespaced,

@@ -107,7 +107,7 @@ fn run_each<'a>(
 ) -> Outcome<Note<'a>> {
     let mut outcome = Outcome::default();
     for check in checks {
-        let mut report = Report::new(check.rule, linked.world.versions, budget);
+        let mut report = Report::new(check.rule, linked.world, budget);
         let call = || match (check.function, subject) {
             (Function::OnNode(function), _) => function(linked, &mut report),
             (Function::OnObject(function), Some(subject)) => function(subject, &mut report),

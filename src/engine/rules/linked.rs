@@ -39,10 +39,14 @@ impl<'a> Linked<'a> {
     }
 
     pub fn served_by(&self, controller: Controller) -> Certainty {
+        self.served_by_any(&[controller])
+    }
+
+    pub fn served_by_any(&self, controllers: &[Controller]) -> Certainty {
         let serving = self
             .serving
             .get_or_init(|| serving::of(self.world, self.node));
-        serving.by(controller)
+        serving.by_any(controllers)
     }
 
     pub fn served_by_envoy(&self) -> Certainty {

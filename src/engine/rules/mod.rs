@@ -2,6 +2,7 @@
 
 mod check;
 pub mod cilium;
+pub mod controller;
 pub mod envoy;
 pub mod gateway;
 pub mod go_regexp;
@@ -14,6 +15,7 @@ mod prelude;
 mod protobuf;
 mod report;
 mod subject;
+pub mod traefik;
 pub mod traffic;
 
 pub use self::check::{Check, Outcome, run, run_across};

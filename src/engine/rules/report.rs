@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
+use crate::engine::graph::World;
 use crate::engine::graph::controller::Certainty;
 use crate::engine::model::budget::Budget;
 use crate::engine::model::finding::{Finding, shortened};
@@ -11,7 +12,7 @@ use crate::engine::model::key::Key;
 use crate::engine::model::limits::{MESSAGE_CHARS, NOTES_PER_RULE};
 use crate::engine::model::path::{FieldPath, Trail};
 use crate::engine::model::place::{Place, Spot};
-use crate::engine::model::release::{Release, Versions};
+use crate::engine::model::release::Release;
 use crate::engine::model::rule::Rule;
 
 /// The text of a finding, and the other objects that it names.
@@ -59,7 +60,7 @@ pub struct Note<'a> {
 /// Takes places in the object that the rule runs on. Any other gets the empty path.
 pub struct Report<'a> {
     rule: &'static Rule,
-    versions: Versions,
+    world: World<'a>,
     budget: &'a Budget,
     pub(super) notes: Vec<Note<'a>>,
     /// Notes that were past the limit or the budget.
@@ -68,10 +69,10 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub(super) fn new(rule: &'static Rule, versions: Versions, budget: &'a Budget) -> Self {
+    pub(super) fn new(rule: &'static Rule, world: World<'a>, budget: &'a Budget) -> Self {
         Self {
             rule,
-            versions,
+            world,
             budget,
             notes: Vec::new(),
             dropped: 0,
@@ -103,7 +104,7 @@ impl<'a> Report<'a> {
         }
     }
 
-    /// A finding that holds from `release` on, and is a warning for those who run an older one.
+    /// A finding that holds from `release` on, and is a warning for those who may run an older one.
     pub fn add_since(
         &mut self,
         release: Release,
@@ -121,8 +122,11 @@ impl<'a> Report<'a> {
         at: impl Into<Spot<'a>>,
         message: impl Into<Message>,
     ) {
+        if !certainty.is_related() {
+            return;
+        }
         let mut message = message.into();
-        let is_reached = self.versions.reach(release);
+        let is_reached = self.world.reaches(release).is_yes();
         if !is_reached {
             message.text = format!("from {release}: {}", message.text);
         }

@@ -143,6 +143,7 @@ impl Follower<'_> {
             let namespace = layer::namespace_of(Some(&layer), generated.namespace.as_deref());
             self.current().generated.push((generated, namespace));
         }
+        self.current().installers.extend(kustomization.installers);
         for own in kustomization.unseen {
             let namespace = layer::namespace_of(Some(&layer), own.as_deref());
             self.current().unseen.push(namespace);

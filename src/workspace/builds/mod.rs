@@ -28,6 +28,8 @@ pub struct Build {
     pub generated: Vec<(Generated, Value)>,
     /// The namespaces in which it makes objects that no file shows. Null where it may be any.
     pub unseen: Vec<Value>,
+    /// Its kustomizations that install a controller's chart.
+    pub installers: Vec<crate::engine::graph::Node>,
 }
 
 #[derive(Clone)]

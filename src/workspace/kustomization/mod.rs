@@ -11,6 +11,7 @@ use super::layer::{Layer, Placement};
 use super::paths::{folder_of, resolve};
 use super::recognise::Reason;
 use super::variables::Values;
+use crate::engine::graph::{Detail, Node};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::path::FieldPath;
@@ -28,6 +29,8 @@ pub struct Kustomization {
     /// The namespace, if stated, of each chart, remote base and plugin.
     pub unseen: Vec<Option<String>>,
     pub has_charts: bool,
+    /// What its `helmCharts` say of controllers.
+    pub installers: Vec<Node>,
     /// Its own file, and those of its components.
     pub files: Vec<FileId>,
 }
@@ -160,6 +163,11 @@ impl Kustomization {
                     values: (is_literal && kind == Kind::ConfigMap).then(|| literals(generator)),
                 });
             }
+        }
+        let mut node = Node::read(Kind::Kustomization, fields, Detail::Whole);
+        if !node.installations.is_empty() {
+            node.key.name = files.all[site.file].path().to_string_lossy().into();
+            self.installers.push(node);
         }
         for chart in fields.get("helmCharts").items() {
             self.has_charts = true;

@@ -84,6 +84,11 @@ fn governed<'a>(world: World<'a>, node: &'a Node) -> Vec<&'a Node> {
             governed.extend(graph.all(*kind).filter(|_| kind.is_attached_policy()));
         }
     }
+    if !node.installations.is_empty() {
+        // A controller's version and switches bear on everything under its classes.
+        governed.extend(graph.all(Kind::GatewayClass));
+        governed.extend(graph.all(Kind::Gateway));
+    }
     if node.kind() == Kind::GatewayClass {
         // These name no class, and belong to the controller that all classes have.
         governed.extend(graph.all(Kind::BackendTLSPolicy));

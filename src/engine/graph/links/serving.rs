@@ -6,11 +6,14 @@ use crate::engine::graph::node::Content;
 use crate::engine::graph::nodes::gateway::ParentRef;
 use crate::engine::graph::tag::Tag;
 use crate::engine::graph::{Node, World};
-use crate::engine::model::kind::{ENVOY_GROUP, Kind};
+use crate::engine::model::kind::{CILIUM_GROUP, ENVOY_GROUP, Kind};
 
 pub fn of(world: World<'_>, node: &Node) -> Serving {
     if node.kind().group() == ENVOY_GROUP {
         return Serving::only(Controller::EnvoyGateway);
+    }
+    if node.kind().group() == CILIUM_GROUP {
+        return Serving::only(Controller::Cilium);
     }
     // A patch may leave out the field that names its parent, and then the stored object has it.
     let stored = || {

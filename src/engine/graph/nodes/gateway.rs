@@ -13,6 +13,7 @@ use crate::engine::model::net;
 use crate::engine::model::place::Place;
 
 const MOST_ADDRESSES: usize = 64;
+const MOST_FEATURES: usize = 256;
 
 /// A `parametersRef`.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,15 +40,26 @@ impl Parameters {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Class {
     pub controller_name: Option<Name>,
+    /// `status.supportedFeatures`, which few controllers fill in.
+    pub features: Box<[Name]>,
     pub parameters: Lookup<Parameters>,
 }
 
 impl Class {
-    pub fn read(spec: Cursor<'_>) -> Self {
+    pub fn read(root: Cursor<'_>) -> Self {
+        let spec = root.get("spec");
+        let features = root
+            .at(&["status", "supportedFeatures"])
+            .items()
+            .take(MOST_FEATURES);
         let parameters = spec.get("parametersRef");
         let namespace = parameters.get("namespace").str_or(DEFAULT_NAMESPACE);
         Self {
             controller_name: spec.get("controllerName").name(),
+            // Before Gateway API 1.2 they were plain names.
+            features: features
+                .filter_map(|it| it.get("name").name().or(it.name()))
+                .collect(),
             parameters: Parameters::read(parameters, namespace),
         }
     }

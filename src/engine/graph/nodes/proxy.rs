@@ -12,6 +12,8 @@ pub struct Proxy {
     pub merges_with_class: bool,
     pub merges_gateways: Lookup<bool>,
     pub runs_on_host: Lookup<bool>,
+    /// `luaValidation: Disabled`
+    pub trusts_lua: Lookup<bool>,
     /// `useListenerPortAsContainerPort`
     pub keeps_listener_ports: Lookup<bool>,
     pub modules: Lookup<Box<[Name]>>,
@@ -37,6 +39,10 @@ impl Proxy {
                 .get("type")
                 .lookup()
                 .and_then(|at| Some(at.str()? == "Host")),
+            trusts_lua: spec
+                .get("luaValidation")
+                .lookup()
+                .and_then(|at| Some(at.str()? == "Disabled")),
             keeps_listener_ports: kubernetes
                 .get("useListenerPortAsContainerPort")
                 .lookup()

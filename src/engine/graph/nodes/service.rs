@@ -29,6 +29,7 @@ pub struct ServicePort {
     pub place: Place,
     pub name: Lookup<Name>,
     pub number: Option<i64>,
+    pub app_protocol: Option<Name>,
     pub transport: Option<Transport>,
     pub target: Option<PodPort>,
 }
@@ -88,6 +89,7 @@ impl ServicePort {
         Self {
             place: at.place(),
             name: at.get("name").lookup().and_then(Cursor::name),
+            app_protocol: at.get("appProtocol").name(),
             number: at.get("port").int(),
             transport: at.get("protocol").str_or("TCP").and_then(Transport::named),
             target: PodPort::read(if target.is_absent() {

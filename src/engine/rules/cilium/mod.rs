@@ -5,6 +5,7 @@ mod bgp;
 mod bgp_links;
 mod egress;
 mod envoy_config;
+mod gateway;
 mod l2;
 mod labels;
 mod lb_overlap;
@@ -39,6 +40,7 @@ pub static CHECKS: &[&[Check]] = &[
     egress::CHECKS,
     redirect::CHECKS,
     envoy_config::CHECKS,
+    gateway::CHECKS,
     pod_pool::CHECKS,
     bgp::CHECKS,
     bgp_links::CHECKS,

@@ -129,8 +129,8 @@ fn regex_fault(pattern: &str) -> Option<String> {
 static REGEX_INVALID: Rule = Rule {
     id: "envoy/regex-invalid",
     severity: Severity::Error,
-    summary: "A regular expression is refused by Go, which Envoy Gateway uses, or by RE2, which \
-        Envoy uses.",
+    summary: "A regular expression is refused by Go or by RE2, which Envoy uses. This holds for \
+        routes under Cilium too.",
     effect: "The rule is dropped or the policy is Invalid. When only RE2 refuses, Envoy rejects \
         the whole update.",
     fix: "Write RE2 syntax: no look-around, back-references or possessive repeats, and `.*` in \
@@ -139,7 +139,10 @@ static REGEX_INVALID: Rule = Rule {
 };
 
 fn regex_invalid<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let envoy = subject.linked.served_by_envoy();
+    // Cilium's Gateways are Envoy too.
+    let envoy = subject
+        .linked
+        .served_by_any(&[Controller::EnvoyGateway, Controller::Cilium]);
     if !envoy.is_related() {
         return;
     }

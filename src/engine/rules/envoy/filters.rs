@@ -232,7 +232,7 @@ static HEADER_NOT_MODIFIABLE: Rule = Rule {
     effect: "The route is not accepted (UnsupportedValue).",
     fix: "Change the host with a URLRewrite filter. Keep values to visible ASCII with single \
         spaces between words.",
-    upstream: "Envoy Gateway 1.4 to 1.9",
+    upstream: "Envoy Gateway 1.4 to 1.9. Host also under Cilium 1.17 to 1.20",
 };
 
 fn header_not_modifiable<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
@@ -241,6 +241,11 @@ fn header_not_modifiable<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for modifier in route_modifiers(subject.spec) {
         let written = written_headers(modifier).map(|header| header.get("name"));
         for at in written.chain(modifier.get("remove").items()) {
+            if !envoy.is_related() && at.str().is_some_and(|it| it.eq_ignore_ascii_case("host")) {
+                let message = "Cilium cannot modify Host. It would refuse the route, or stop \
+                    updating the Gateway. Change the host with a URLRewrite filter";
+                report.add_for(subject.linked.served_by(Controller::Cilium), at, message);
+            }
             if let Some(name) = at.str().filter(|name| is_fixed_header(name)) {
                 let message = format!(
                     "Envoy Gateway does not modify the header {name:?}, so the route would not \

@@ -1,5 +1,7 @@
 //! Rules about the inline Lua of an EnvoyExtensionPolicy.
 
+use crate::engine::graph::CANDIDATES;
+use crate::engine::graph::links::fleet::proxy_setting;
 use crate::engine::rules::lua::{missing_methods, syntax_error};
 use crate::engine::rules::prelude::*;
 
@@ -40,7 +42,7 @@ fn entry_point<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
 static LUA_INVALID: Rule = Rule {
     id: "envoy/lua-invalid",
     severity: Severity::Error,
-    summary: "A Lua script does not compile.",
+    summary: "A Lua script does not compile. Under `luaValidation: Disabled` this is a warning.",
     effect: "The policy is Invalid and its routes answer 500. If Envoy Gateway lets the script \
              through, Envoy rejects the listener.",
     fix: "Correct the script. Envoy runs LuaJIT, which is Lua 5.1 with `goto`. In YAML, start the \
@@ -52,9 +54,19 @@ fn invalid<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (at, code) in scripts(subject) {
         if let Some(error) = syntax_error(code, subject.budget) {
             let message = format!("the script does not compile, so its routes would fail: {error}");
-            report.add(at, message);
+            add_or_warn(report, !is_validation_off(&subject.linked), at, message);
         }
     }
+}
+
+/// Whether a targeted Gateway's EnvoyProxy asks that scripts be let through unchecked.
+fn is_validation_off(linked: &Linked<'_>) -> bool {
+    let gateways = linked
+        .target_placements()
+        .filter_map(|placement| placement.gateway);
+    gateways.take(CANDIDATES).any(|gateway| {
+        proxy_setting(linked.world, gateway, |proxy| proxy.trusts_lua) == Lookup::Found(true)
+    })
 }
 
 static LUA_UNKNOWN_METHOD: Rule = Rule {

@@ -168,8 +168,8 @@ fn parameters<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let is_current = subject
         .linked
         .world
-        .versions
-        .reach(Release::EnvoyGateway(Version(1, 9)));
+        .reaches(Release::EnvoyGateway(Version(1, 9)))
+        .is_yes();
     let retired = if is_current { &[] } else { RETIRED_CURVES };
     unknown_names(tls.get("ecdhCurves"), CURVES, retired, report);
     unknown_names(

@@ -2,6 +2,7 @@
 
 use crate::engine::graph::links::clashes::{Clash, Rival, clashes};
 use crate::engine::graph::nodes::listener::{self, Listener, Protocol, route_kind};
+use crate::engine::model::kind::GATEWAY_GROUP;
 use crate::engine::model::labels::{LabelFault, selector_faults};
 use crate::engine::model::release::{Release, Version};
 use crate::engine::rules::prelude::*;
@@ -101,8 +102,6 @@ fn route_kinds<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             continue;
         };
         let entries = at.at(&["allowedRoutes", "kinds"]).items();
-        let is_misfit =
-            |entry| route_kind(entry).is_some_and(|kind| !protocol.route_kinds().contains(&kind));
         for entry in entries {
             let Some(message) = uncarried_kind(listener, protocol, entry) else {
                 continue;
@@ -110,11 +109,19 @@ fn route_kinds<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             if envoy.is_related() {
                 // Envoy Gateway serves no listener that lists a kind which it cannot carry.
                 report.add_for(envoy, entry, message);
-            } else if is_misfit(entry) {
+            } else if is_misfit(subject, protocol, entry) {
                 report.warn(entry, message);
             }
         }
     }
+}
+
+/// Other controllers may carry kinds of other groups, and a TCPRoute over TLS.
+fn is_misfit(subject: &Subject<'_>, protocol: Protocol, entry: Cursor<'_>) -> bool {
+    let strict = [Controller::Cilium, Controller::Traefik];
+    subject.linked.served_by_any(&strict).is_related()
+        || entry.get("group").str_or(GATEWAY_GROUP) == Some(GATEWAY_GROUP)
+            && route_kind(entry).is_none_or(|kind| !protocol.route_kinds().contains(&kind))
 }
 
 fn uncarried_kind(listener: &Listener, protocol: Protocol, entry: Cursor<'_>) -> Option<String> {

@@ -1,5 +1,6 @@
 //! The `gateway/` rules, which hold for every controller.
 
+mod kinds;
 pub mod listeners;
 mod parents;
 mod policy_targets;
@@ -13,6 +14,7 @@ pub static CHECKS: &[&[Check]] = &[
     parents::CHECKS,
     listeners::CHECKS,
     referents::CHECKS,
+    kinds::CHECKS,
     policy_targets::CHECKS,
     route_rules::CHECKS,
 ];

@@ -159,6 +159,8 @@ fn check_patch<'a>(
         }
         outcomes.push(faults);
     }
+    // The JSON mapping refuses this, but Envoy Gateway's own test data has it as a patch's value.
+    let is_quoted_boolean = matches!(value.str(), Some("true" | "false"));
     let refusals = |faults: &Vec<Fault<'_>>| {
         let refused = faults.iter().filter(|it| it.verdict == Verdict::Refused);
         (refused.count(), faults.len())
@@ -168,7 +170,7 @@ fn check_patch<'a>(
         .min_by_key(refusals)
         .unwrap_or_default()
     {
-        if readings.is_guessed {
+        if readings.is_guessed || is_quoted_boolean {
             fault.verdict = Verdict::PerhapsRefused;
         }
         checker.faults.push(fault);

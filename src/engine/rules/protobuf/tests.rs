@@ -44,7 +44,7 @@ fn scalars_follow_the_json_mapping() {
         (limit, json!(1e3), json!(1.5)),
         (limit, json!(4_294_967_295_u32), json!(-1)),
         (limit, json!(0), json!({"value": 1})),
-        ("/respect_dns_ttl", json!(true), json!("true")),
+        ("/respect_dns_ttl", json!(true), json!("yes")),
         ("/alt_stat_name", json!("5"), json!(5)),
         ("/connect_timeout", json!("+.5s"), json!("5e1s")),
         ("/connect_timeout", json!("0.1s"), json!("01s")),

@@ -94,7 +94,8 @@ fn with_ports<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             "move icmps to an entry of its own under {}",
             item.section.field
         );
-        report.add(
+        item.refuse(
+            report,
             item.at.get("icmps"),
             format!("one entry cannot have both icmps and toPorts, so {DROPPED}; {fix}"),
         );

@@ -7,7 +7,7 @@ use super::{
 use crate::engine::model::finding::Severity;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::rule::Rule;
-use crate::engine::rules::cilium::RUN_ON_1_20;
+use crate::engine::rules::cilium::{RUN_ON_1_20, cilium};
 use crate::engine::rules::{Check, Report, Subject};
 
 pub static CHECKS: &[Check] = &[
@@ -169,7 +169,7 @@ fn dns_port_range<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             let message = format!(
                 "dns rules cannot apply to the range {first}-{last}, so {DROPPED}; list each port"
             );
-            report.add(entry.get("endPort"), message);
+            report.add_since(cilium(1, 17), entry.get("endPort"), message);
         }
     }
 }

@@ -11,7 +11,7 @@ pub mod structure;
 use super::port;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::kind::Kind;
-use crate::engine::rules::Subject;
+use crate::engine::rules::{Report, Subject};
 
 const POLICIES: &[Kind] = &[
     Kind::CiliumNetworkPolicy,
@@ -151,6 +151,14 @@ pub struct Item<'a> {
 impl<'a> Item<'a> {
     pub fn peers(self, peer: Peer) -> Cursor<'a> {
         self.at.get(self.field(peer))
+    }
+
+    /// For a fault that Cilium's validation finds, which left deny sections alone before 1.17.
+    fn refuse(self, report: &mut Report<'a>, at: Cursor<'a>, message: String) {
+        match self.section.verdict {
+            Verdict::Allow => report.add(at, message),
+            Verdict::Deny => report.add_since(super::cilium(1, 17), at, message),
+        }
     }
 
     fn field(self, peer: Peer) -> &'static str {

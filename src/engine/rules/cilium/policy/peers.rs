@@ -1,7 +1,8 @@
 //! The other end of a connection: endpoints, CIDRs, entities and the rest.
 
-use super::{DROPPED, EFFECT_DROPPED, POLICIES, Peer, items, ports};
+use super::{DROPPED, EFFECT_DROPPED, Item, POLICIES, Peer, items, ports};
 use crate::engine::model::net;
+use crate::engine::model::truth::Truth;
 use crate::engine::rules::cilium::{READ_IN_SOURCE, RUN_ON_1_20, cilium};
 use crate::engine::rules::prelude::*;
 
@@ -34,7 +35,8 @@ fn mixed_peers<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 "move {other} to an entry of its own under {}",
                 item.section.field
             );
-            report.add(
+            item.refuse(
+                report,
                 list,
                 format!("one entry cannot have both {first} and {other}, so {DROPPED}; {fix}"),
             );
@@ -53,7 +55,12 @@ static POLICY_EXCEPT_OUTSIDE_CIDR: Rule = Rule {
 };
 
 fn except_outside_cidr<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for set in items(subject).flat_map(|item| item.peers(Peer::CidrSet).items()) {
+    let sets_of = |item: Item<'a>| {
+        item.peers(Peer::CidrSet)
+            .items()
+            .map(move |set| (item, set))
+    };
+    for (item, set) in items(subject).flat_map(sets_of) {
         let Some(cidr) = set.get("cidr").str().and_then(net::prefix) else {
             continue;
         };
@@ -65,7 +72,7 @@ fn except_outside_cidr<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 )
             };
             if !cidr.contains(&except.addr()) {
-                report.add(at, message("not inside"));
+                item.refuse(report, at, message("not inside"));
             } else if except.prefix_len() < cidr.prefix_len() {
                 report.add_since(cilium(1, 20), at, message("wider than"));
             }
@@ -114,8 +121,8 @@ fn empty_peer_list<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
 static POLICY_NEEDS_AGENT_FLAG: Rule = Rule {
     id: "cilium/policy-needs-agent-flag",
     severity: Severity::Warning,
-    summary: "A policy uses `fromNodes`, `toNodes` or a protocol with no port, which are off by \
-        default.",
+    summary: "A policy uses `fromNodes`, `toNodes` or a protocol with no port, and the flag for \
+        it is not known to be on.",
     effect: "Cilium drops the whole policy, unless its agents run with \
         `enable-node-selector-labels` for nodes, or \
         `enable-extended-ip-protocols` for a missing port.",
@@ -124,30 +131,32 @@ static POLICY_NEEDS_AGENT_FLAG: Rule = Rule {
 };
 
 fn needs_agent_flag<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let message = |feature, flag, otherwise| {
-        format!(
-            "{feature} needs the agent flag {flag}, and without it {DROPPED}; turn the flag on, \
-             or {otherwise}"
-        )
-    };
     for item in items(subject).filter(|item| item.peers(Peer::Nodes).has_items()) {
-        let message = message(
-            item.field(Peer::Nodes),
-            "enable-node-selector-labels",
-            "use the remote-node entity",
-        );
-        report.add(item.peers(Peer::Nodes), message);
+        if let Some(fault) = flag_fault(subject, "enable-node-selector-labels") {
+            let field = item.field(Peer::Nodes);
+            let message = format!("{field} {fault}, or use the remote-node entity");
+            report.add(item.peers(Peer::Nodes), message);
+        }
     }
     for entry in ports(subject).filter(|entry| entry.get("port").str_or("") == Some("")) {
-        report.add(
-            entry,
-            message(
-                "an entry with no port",
-                "enable-extended-ip-protocols",
-                "write `port: \"0\"` for all",
-            ),
-        );
+        if let Some(fault) = flag_fault(subject, "enable-extended-ip-protocols") {
+            let message = format!("an entry with no port {fault}, or write `port: \"0\"` for all");
+            report.add(entry, message);
+        }
     }
+}
+
+/// `None` when the flag is known to be on.
+fn flag_fault(subject: &Subject<'_>, flag: &str) -> Option<String> {
+    let cilium = subject.linked.world.profile(Controller::Cilium);
+    let state = match cilium.is_on(flag, false) {
+        Truth::Yes => return None,
+        Truth::No => "which is off, so",
+        Truth::Unknown => "and without it",
+    };
+    Some(format!(
+        "needs the agent flag {flag}, {state} {DROPPED}; turn the flag on"
+    ))
 }
 
 static POLICY_CIDR_GROUP_MISSING: Rule = Rule {

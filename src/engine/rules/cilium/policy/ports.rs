@@ -32,7 +32,9 @@ static POLICY_INVALID_PORT: Rule = Rule {
 };
 
 fn invalid_port<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for at in ports(subject).map(|entry| entry.get("port")) {
+    let ports_of =
+        |rule: super::PortRule<'a>| rule.ports().map(move |at| (rule.item, at.get("port")));
+    for (item, at) in port_rules(subject).flat_map(ports_of) {
         let Some(text) = at.str() else { continue };
         if text.is_empty() || port::is_name(text) || port::number(text).is_some() {
             continue;
@@ -49,7 +51,8 @@ fn invalid_port<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 port::NAME_SYNTAX
             ),
         };
-        report.add(
+        item.refuse(
+            report,
             at,
             format!("{text:?} is neither a port number nor a port name, so {DROPPED}; {fix}"),
         );
@@ -94,11 +97,13 @@ static POLICY_TOO_MANY_PORTS: Rule = Rule {
 };
 
 fn too_many_ports<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for list in port_rules(subject).map(|entry| entry.at.get("ports")) {
+    for entry in port_rules(subject) {
+        let list = entry.at.get("ports");
         let count = list.items().len();
         if count > MOST_PORTS {
             let fix = "use endPort for ranges, or split them over several entries of toPorts";
-            report.add(
+            entry.item.refuse(
+                report,
                 list,
                 format!(
                     "{count} ports are more than the {MOST_PORTS} allowed, so {DROPPED}; {fix}"

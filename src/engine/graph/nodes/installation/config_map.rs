@@ -1,0 +1,35 @@
+//! The ConfigMaps that hold controllers' settings.
+
+use super::{ENVOY_GATEWAY_SWITCHES, Installation, text_at};
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::key::Key;
+use crate::engine::model::release::Controller;
+use crate::engine::yaml;
+
+pub const CONFIG_MAPS: [(&str, Controller); 2] = [
+    ("cilium-config", Controller::Cilium),
+    ("envoy-gateway-config", Controller::EnvoyGateway),
+];
+
+pub fn read(key: &Key, root: Cursor<'_>) -> Option<Installation> {
+    let (_, controller) = CONFIG_MAPS.iter().find(|(name, _)| key.name == *name)?;
+    let data = root.get("data");
+    let mut installation = Installation::new(*controller, data);
+    installation.namespace = root.at(&["metadata", "namespace"]).name();
+    if *controller == Controller::Cilium {
+        installation.lists_every_switch = data.exists() && !data.is_partial();
+        for (name, value) in data.entries() {
+            installation.set(name, value.lookup().and_then(Cursor::name));
+        }
+    } else if let Some(Ok(file)) = data.get("envoy-gateway.yaml").str().map(yaml::parse) {
+        read_envoy_gateway(&mut installation, Cursor::new(&file));
+    }
+    Some(installation)
+}
+
+/// `config` is an EnvoyGateway.
+pub fn read_envoy_gateway(installation: &mut Installation, config: Cursor<'_>) {
+    for name in ENVOY_GATEWAY_SWITCHES {
+        installation.set(name, text_at(config, name));
+    }
+}

@@ -1,0 +1,287 @@
+//! What is known of one controller: whether it runs, its version, and its switches.
+//!
+//! The configuration wins. Otherwise an answer needs every object that gives one to agree, since
+//! two installations, or two clusters in one repository, may differ.
+
+use std::fmt;
+
+use super::node::Node;
+use super::nodes::installation::{self, Installation, is_entry_point};
+use super::tag::Tag;
+use super::world::World;
+use crate::engine::model::key::Key;
+use crate::engine::model::kind::Kind;
+use crate::engine::model::lookup::Lookup;
+use crate::engine::model::release::{Controller, Release, Version};
+use crate::engine::model::truth::Truth;
+
+/// An object, and what it says.
+pub type Source<'a> = (&'a Node, &'a Installation);
+
+pub struct Profile<'a> {
+    world: World<'a>,
+    controller: Controller,
+    sources: Vec<Source<'a>>,
+}
+
+/// One line of what was found, and from where.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sighting {
+    pub controller: Controller,
+    pub version: Option<Version>,
+    /// `None` for the configuration.
+    pub source: Option<Key>,
+}
+
+impl<'a> World<'a> {
+    pub fn profile(self, controller: Controller) -> Profile<'a> {
+        let mut sources = Vec::new();
+        for kind in installation::KINDS {
+            for node in self.candidates(kind, Tag::Installs(controller)) {
+                let own = node
+                    .installations
+                    .iter()
+                    .filter(|it| it.controller == controller);
+                sources.extend(own.map(|installation| (node, installation)));
+            }
+        }
+        // Anyone may give a ConfigMap that name, and only the one beside the workload is read.
+        let workloads = sources.iter().filter(|source| is_workload(source));
+        let homes: Vec<_> = workloads.map(|(node, _)| &node.key.namespace).collect();
+        sources.retain(|(node, _)| {
+            node.kind() != Kind::ConfigMap
+                || homes.is_empty()
+                || homes.contains(&&node.key.namespace)
+        });
+        Profile {
+            world: self,
+            controller,
+            sources,
+        }
+    }
+
+    /// Whether the controller is at this release or a later one.
+    pub fn reaches(self, release: Release) -> Truth {
+        self.profile(release.controller())
+            .reaches(release.version())
+    }
+
+    pub fn sightings(self) -> Vec<Sighting> {
+        let profiles = Controller::ALL.map(|controller| self.profile(controller));
+        profiles.iter().flat_map(Profile::sightings).collect()
+    }
+
+    fn is_cluster(self) -> bool {
+        self.catalog.cluster.is_some()
+    }
+}
+
+fn is_workload((node, _): &Source<'_>) -> bool {
+    matches!(node.kind(), Kind::Deployment | Kind::DaemonSet)
+}
+
+/// The answer that all give. `None` when there is none, or more than one.
+fn agreed<T: PartialEq>(mut answers: impl Iterator<Item = T>) -> Option<T> {
+    let first = answers.next()?;
+    answers.all(|other| other == first).then_some(first)
+}
+
+impl<'a> Profile<'a> {
+    /// No only in a cluster whose workloads are all known: files seldom hold the controller.
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub fn runs(&self) -> Truth {
+        let graph = self.world.graph;
+        if !self.sources.is_empty() || self.world.versions.of(self.controller).is_some() {
+            Truth::Yes
+        } else if self.world.is_cluster()
+            && graph.knows_all(Kind::Deployment)
+            && graph.knows_all(Kind::DaemonSet)
+        {
+            Truth::No
+        } else {
+            Truth::Unknown
+        }
+    }
+
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub fn namespace(&self) -> Option<&'a str> {
+        agreed(
+            self.sources
+                .iter()
+                .filter_map(|(_, it)| it.namespace.as_deref()),
+        )
+    }
+
+    fn versions(&self) -> Vec<Version> {
+        match self.world.versions.of(self.controller) {
+            Some(configured) => vec![configured],
+            None => self
+                .sources
+                .iter()
+                .filter_map(|(_, it)| it.version)
+                .collect(),
+        }
+    }
+
+    /// With no version found, files are taken to be for the newest release, and a cluster is not.
+    pub fn reaches(&self, wanted: Version) -> Truth {
+        let versions = self.versions();
+        match self.controller.newest() {
+            Some(newest) if versions.is_empty() && newest < wanted => Truth::No,
+            Some(_) if versions.is_empty() && !self.world.is_cluster() => Truth::Yes,
+            _ => agreed(versions.iter().map(|version| *version >= wanted)).into(),
+        }
+    }
+
+    /// The controller as a message names it, such as `Cilium 1.19`.
+    pub fn title(&self) -> String {
+        match agreed(self.versions().into_iter()) {
+            Some(version) => format!("{} {version}", self.controller),
+            None => self.controller.to_string(),
+        }
+    }
+
+    /// Absent when the controller's default applies, and unknown when no configuration is seen.
+    pub fn switch(&self, name: &str) -> Lookup<&'a str> {
+        self.switch_and_source(name).0
+    }
+
+    /// With an object that says so.
+    pub fn switch_and_source(&self, name: &str) -> (Lookup<&'a str>, Option<&'a Node>) {
+        if let Some(configured) = self.world.switches.get(self.controller, name) {
+            return (Lookup::Found(configured), None);
+        }
+        // A workload's flags win over its ConfigMap, even those whose value is not known.
+        let names_it = |source: &&Source<'_>| {
+            is_workload(source) && source.1.switch_names().any(|own| own == name)
+        };
+        let has_flag = self.sources.iter().any(|source| names_it(&source));
+        let deciding = self.sources.iter().filter(|source| match has_flag {
+            true => is_workload(source),
+            false => source.1.switch(name) != Lookup::Unknown,
+        });
+        let value = agreed(deciding.clone().map(|(_, it)| it.switch(name)));
+        let source = deciding.map(|(node, _)| *node).next();
+        (value.unwrap_or(Lookup::Unknown), source)
+    }
+
+    /// For a switch that is true or false.
+    pub fn is_on(&self, name: &str, by_default: bool) -> Truth {
+        let read = |text: &str| match text.to_ascii_lowercase().as_str() {
+            "true" | "t" | "1" => Some(true),
+            "false" | "f" | "0" => Some(false),
+            _ => None,
+        };
+        self.switch(name)
+            .and_then(read)
+            .or_default_to(by_default)
+            .into()
+    }
+
+    /// Whether Envoy Gateway runs each Gateway's proxies in that Gateway's namespace.
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub fn is_in_gateway_namespace_mode(&self) -> Truth {
+        let mode = self.switch("provider.kubernetes.deploy.type");
+        mode.map(|mode| mode == "GatewayNamespace")
+            .or_default_to(false)
+            .into()
+    }
+
+    /// The addresses of Traefik's entry points, in every installation. `None` unless all are known.
+    pub fn entry_points(&self) -> Option<Vec<&'a str>> {
+        let configured = self.world.switches.all(self.controller);
+        let configured = configured.filter(|(name, _)| is_entry_point(name));
+        let mut addresses: Vec<_> = configured.map(|(_, address)| address).collect();
+        if !addresses.is_empty() {
+            return Some(addresses);
+        }
+        for (_, installation) in &self.sources {
+            let names = installation
+                .switch_names()
+                .filter(|name| is_entry_point(name));
+            let own: Option<Vec<_>> = names.map(|it| installation.switch(it).found()).collect();
+            addresses.extend(own.filter(|own| installation.lists_every_switch && !own.is_empty())?);
+        }
+        Some(addresses).filter(|addresses| !addresses.is_empty())
+    }
+
+    pub fn sources(&self) -> &[Source<'a>] {
+        &self.sources
+    }
+
+    fn sightings(&self) -> impl Iterator<Item = Sighting> {
+        let configured = self.world.versions.of(self.controller);
+        let found = self
+            .sources
+            .iter()
+            .map(|(node, it)| (it.version, Some(node.key.clone())));
+        let all = configured
+            .map(|version| (Some(version), None))
+            .into_iter()
+            .chain(found);
+        all.map(|(version, source)| Sighting {
+            controller: self.controller,
+            version,
+            source,
+        })
+    }
+}
+
+impl fmt::Display for Sighting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let controller = self.controller;
+        match (self.version, &self.source) {
+            (Some(version), Some(key)) => write!(f, "{controller} {version}, from {key}"),
+            (Some(version), None) => write!(f, "{controller} {version}, from the configuration"),
+            (None, Some(key)) if key.kind == Kind::ConfigMap => {
+                write!(f, "{controller}'s switches, from {key}")
+            }
+            (None, Some(key)) => write!(f, "{controller} of an unknown version, from {key}"),
+            (None, None) => write!(f, "{controller}"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use serde_json::json;
+
+    use super::*;
+    use crate::engine::graph::{Detail, Graph};
+    use crate::engine::model::lookup::Coverage;
+    use crate::engine::testing::snapshot;
+
+    #[test]
+    fn only_a_cluster_shows_that_a_controller_does_not_run() {
+        let mut snapshot = snapshot("", Default::default());
+        snapshot.graph = Graph::with_coverage(Coverage::Complete);
+        assert_eq!(
+            snapshot.world().profile(Controller::Cilium).runs(),
+            Truth::Unknown
+        );
+        Arc::make_mut(&mut snapshot.catalog).cluster = Some(Default::default());
+        assert_eq!(
+            snapshot.world().profile(Controller::Cilium).runs(),
+            Truth::No
+        );
+    }
+
+    #[test]
+    fn envoy_gateways_config_map_gives_its_namespace_and_mode() {
+        let file = "provider: {kubernetes: {deploy: {type: GatewayNamespace}}}";
+        let object = json!({
+            "metadata": {"name": "envoy-gateway-config", "namespace": "edge"},
+            "data": {"envoy-gateway.yaml": file},
+        });
+        let mut snapshot = snapshot("", Default::default());
+        snapshot
+            .graph
+            .add(Node::new(Kind::ConfigMap, &object, Detail::Whole).unwrap());
+        let profile = snapshot.world().profile(Controller::EnvoyGateway);
+        assert_eq!(profile.runs(), Truth::Yes);
+        assert_eq!(profile.namespace(), Some("edge"));
+        assert_eq!(profile.is_in_gateway_namespace_mode(), Truth::Yes);
+    }
+}
