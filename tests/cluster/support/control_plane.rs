@@ -16,10 +16,9 @@ use super::{Authority, encode, eventually, text};
 pub const AUDITOR: &str = "auditor";
 
 /// Turned off for a faster start.
-const UNUSED_APIS: [&str; 5] = [
+const UNUSED_APIS: [&str; 4] = [
     "autoscaling/v1",
     "autoscaling/v2",
-    "batch/v1",
     "certificates.k8s.io/v1",
     "flowcontrol.apiserver.k8s.io/v1",
 ];
