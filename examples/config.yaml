@@ -6,6 +6,7 @@ rules:
   deprecated: error
   deprecated/field: warning
 warnOnly: false
+enforceNamespaces: [shop, team-*]
 exemptions:
   - namespaces: [sandbox-*]
     rules: [envoy]

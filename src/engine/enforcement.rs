@@ -13,6 +13,9 @@ use crate::engine::table;
 /// Lists the rules or families, separated by commas, that are not reported for its object.
 pub const IGNORE_ANNOTATION: &str = "crdgate.dev/ignore";
 
+/// With the value `true`, the API server does not ask the webhook about its object.
+pub const BREAK_GLASS_LABEL: &str = "crdgate.dev/break-glass";
+
 /// Where an object comes from.
 #[derive(Clone, Copy, Debug)]
 pub enum Origin<'a> {
@@ -64,7 +67,14 @@ impl Enforcement {
         self.levels.get(rule_id) != Some(&Level::Off)
     }
 
-    /// Drops the findings that are off, exempt or ignored, and gives the rest their configured severity.
+    /// Whether errors stand in this namespace, or outside any. Elsewhere they only warn.
+    pub fn enforces(&self, namespace: Option<&str>) -> bool {
+        let enforced = &self.settings.enforce_namespaces;
+        !self.settings.warn_only || !enforced.is_empty() && any_matches(enforced, namespace)
+    }
+
+    /// Drops the findings that are off, exempt or ignored, and gives the rest their configured
+    /// severity. The webhook applies `warnOnly` itself, to tell what it would have refused.
     pub fn apply(&self, findings: &mut Vec<Finding>, object: Cursor<'_>, origin: Origin<'_>) {
         if findings.is_empty() {
             return;
@@ -90,11 +100,14 @@ impl Enforcement {
         };
         let exemptions: Vec<_> = self.settings.exemptions.iter().filter(applies).collect();
 
+        let is_admission = matches!(origin, Origin::Admission { .. });
+        let only_warns = !is_admission && !self.enforces(namespace);
+
         findings.retain_mut(|finding| {
             let rule = finding.rule;
             finding.severity = match self.levels.get(rule) {
                 Some(Level::Off) => return false,
-                _ if finding.doubtful || self.settings.warn_only => Severity::Warning,
+                _ if finding.doubtful || only_warns => Severity::Warning,
                 Some(Level::Warning) => Severity::Warning,
                 Some(Level::Error) => Severity::Error,
                 None => finding.severity,
@@ -116,4 +129,28 @@ fn any_matches(patterns: &[String], name: Option<&str>) -> bool {
     };
     patterns.is_empty()
         || name.is_some_and(|name| patterns.iter().any(|pattern| matches(pattern, name)))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::engine::review::Request;
+    use crate::engine::testing::snapshot;
+
+    #[test]
+    fn files_have_errors_only_in_enforced_namespaces() {
+        let config = "{warnOnly: true, enforceNamespaces: [shop, team-*]}";
+        let snapshot = snapshot(config, Default::default());
+        for (namespace, is_error) in [("shop", true), ("team-a", true), ("shopping", false)] {
+            let policy = json!({
+                "apiVersion": "cilium.io/v2",
+                "kind": "CiliumNetworkPolicy",
+                "metadata": {"namespace": namespace, "name": "deny"},
+                "spec": {"endpointSelector": {}, "ingress": []},
+            });
+            let review = snapshot.review(Request::new(&policy));
+            assert_eq!(review.findings[0].is_error(), is_error, "{namespace}");
+        }
+    }
 }

@@ -24,6 +24,8 @@ pub struct Settings {
     pub groups: Vec<String>,
     #[cfg_attr(test, schemars(with = "BTreeMap<String, Level>"))]
     pub rules: BTreeMap<Selector, Level>,
+    /// The namespaces that `warnOnly` does not apply to.
+    pub enforce_namespaces: Vec<String>,
     pub warn_only: bool,
     pub exemptions: Vec<Exemption>,
     /// Whoever writes an object can annotate it, so the webhook ignores the annotation unless told
@@ -55,6 +57,7 @@ impl Default for Settings {
             version: FORMAT_VERSION,
             groups: FAMILY_GROUPS.map(str::to_owned).to_vec(),
             rules: BTreeMap::new(),
+            enforce_namespaces: Vec::new(),
             warn_only: false,
             exemptions: Vec::new(),
             honour_ignore_annotation: false,

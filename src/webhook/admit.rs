@@ -1,11 +1,11 @@
 //! One AdmissionReview in, one out.
 
-use std::collections::BTreeSet;
-
 use super::Webhook;
+use super::decision::{Decision, rule_ids};
 use super::intake::{Rejection, Thread};
 use super::metrics::Outcome;
-use super::wire::{Operation, Request, Response};
+use super::response::Response;
+use super::wire::{Operation, Request};
 use crate::engine::alias::deprecation;
 use crate::engine::alias::rewrite::{self, Reach, Rewrite};
 use crate::engine::enforcement::Origin;
@@ -83,23 +83,16 @@ impl Webhook {
         if route == Route::Validate && request.is_write() {
             self.note_old_version(&snapshot, &request);
         }
+        let answer = |review: Review| self.answer(&snapshot, &request, kind, &review);
         let (response, outcome) = match route {
-            Route::ValidateImpact if request.is_delete() && cut.is_none() => self.answer(
-                &request,
-                &snapshot.review_delete(&request.old_object, origin(&request)),
-            ),
+            Route::ValidateImpact if request.is_delete() && cut.is_none() => {
+                answer(snapshot.review_delete(&request.old_object, origin(&request)))
+            }
             _ if !request.is_write() => (Response::allow(&request), Outcome::Skipped),
             _ if cut.is_some() => too_deep(route, &request),
-            Route::Validate => {
-                self.answer(&request, &snapshot.review(write(&request, Shape::Whole)))
-            }
-            Route::ValidatePatch => {
-                self.answer(&request, &snapshot.review(write(&request, Shape::Patch)))
-            }
-            Route::ValidateImpact => self.answer(
-                &request,
-                &snapshot.review_effects(write(&request, Shape::Whole)),
-            ),
+            Route::Validate => answer(snapshot.review(write(&request, Shape::Whole))),
+            Route::ValidatePatch => answer(snapshot.review(write(&request, Shape::Patch))),
+            Route::ValidateImpact => answer(snapshot.review_effects(write(&request, Shape::Whole))),
             Route::Mutate => self.mutate(&snapshot, &request, kind, Reach::Everything),
             Route::MutateManagedFields => {
                 self.mutate(&snapshot, &request, kind, Reach::ManagedFields)
@@ -130,32 +123,38 @@ impl Webhook {
             namespace = brief(request.metadata("namespace")),
             name = brief(request.metadata("name")),
             user = brief(request.user()),
+            operation = request.operation.as_str(),
+            dry_run = request.is_dry_run(),
             field_manager = request.field_manager().map(brief),
             "old version sent"
         );
     }
 
-    fn answer<'a>(&self, request: &'a Request<'_>, review: &Review) -> (Response<'a>, Outcome) {
-        self.metrics.count_review(review);
+    fn answer<'a>(
+        &self,
+        snapshot: &Snapshot,
+        request: &'a Request<'_>,
+        kind: &str,
+        review: &Review,
+    ) -> (Response<'a>, Outcome) {
+        let decision = Decision::new(review, snapshot.enforcement.enforces(request.namespace()));
+        self.metrics.count_decision(kind, &decision);
         let outcome = match review.findings.first() {
-            Some(worst) if worst.is_error() => Outcome::Denied,
-            Some(_) => Outcome::Warned,
+            Some(_) if decision.refusing.is_empty() => Outcome::Warned,
+            Some(_) => Outcome::Denied,
             None if review.skipped => Outcome::Skipped,
             None => Outcome::Allowed,
         };
         if !review.findings.is_empty() {
-            let rules: BTreeSet<_> = review.findings.iter().map(|finding| finding.rule).collect();
-            log(
-                request,
-                outcome,
-                &rules.into_iter().collect::<Vec<_>>().join(","),
-            );
+            let held_back = &decision.held_back;
+            let would_refuse = (!held_back.is_empty()).then(|| rule_ids(held_back.iter().copied()));
+            log(request, outcome, &rule_ids(&review.findings), would_refuse);
         }
-        review
-            .crashed
-            .iter()
-            .for_each(|rule| tracing::error!(rule, "a rule failed and was skipped"));
-        (Response::of_review(request, review), outcome)
+        for rule in &review.crashed {
+            self.metrics.count_rule_failure(rule);
+            tracing::error!(rule, "a rule failed and was skipped");
+        }
+        (Response::of_decision(request, &decision), outcome)
     }
 
     fn mutate<'a>(
@@ -166,9 +165,10 @@ impl Webhook {
         reach: Reach,
     ) -> (Response<'a>, Outcome) {
         let enforcement = &snapshot.enforcement;
-        if enforcement.settings.warn_only {
+        if !enforcement.enforces(request.namespace()) {
             return (Response::allow(request), Outcome::Allowed);
         }
+        let rule = deprecation::VERSION.id;
         match rewrite::plan(
             &enforcement.aliases,
             &snapshot.catalog,
@@ -178,16 +178,16 @@ impl Webhook {
             Rewrite::Nothing => (Response::allow(request), Outcome::Allowed),
             Rewrite::Patch(operations) => {
                 self.metrics.count_rewrite(kind);
-                log(request, Outcome::Patched, deprecation::VERSION.id);
-                (Response::patch(request, &operations), Outcome::Patched)
+                log(request, Outcome::Patched, rule, None);
+                let response = Response::patch(request, &operations);
+                (response.annotated("patched", rule), Outcome::Patched)
             }
             Rewrite::Blocked { successor, field } => {
                 let warning = format!(
-                    "{}: {field}: {successor} differs in this field, so managedFields \
-                     keep the old version; migrate every writer, then run crdgate audit --fix",
-                    deprecation::VERSION.id
+                    "{rule}: {field}: {successor} differs in this field, so managedFields \
+                     keep the old version; migrate every writer, then run crdgate audit --fix"
                 );
-                (Response::warn(request, &warning), Outcome::Warned)
+                (Response::warn(request, rule, &warning), Outcome::Warned)
             }
         }
     }
@@ -223,12 +223,13 @@ fn too_deep<'a>(route: Route, request: &'a Request<'_>) -> (Response<'a>, Outcom
     if route.mutates() {
         return (Response::allow(request), Outcome::Skipped);
     }
-    log(request, Outcome::Warned, NOT_CHECKED.id);
+    log(request, Outcome::Warned, NOT_CHECKED.id, None);
     let warning = format!(
         "{}: this object nests deeper than the limit of {NESTING} levels, so it was not checked",
         NOT_CHECKED.id
     );
-    (Response::warn(request, &warning), Outcome::Warned)
+    let response = Response::warn(request, NOT_CHECKED.id, &warning);
+    (response, Outcome::Warned)
 }
 
 fn brief(text: &str) -> String {
@@ -243,14 +244,17 @@ fn known_kind<'a>(snapshot: &Snapshot, request: &'a Request<'_>) -> Option<&'a s
 }
 
 /// Names the object and the rules, and none of the object's content.
-fn log(request: &Request<'_>, outcome: Outcome, rules: &str) {
+fn log(request: &Request<'_>, outcome: Outcome, rules: &str, would_refuse: Option<String>) {
     tracing::info!(
         uid = brief(&request.uid),
         kind = request.gvk().map(|gvk| brief(gvk.kind)),
         namespace = brief(request.metadata("namespace")),
         name = brief(request.metadata("name")),
         user = brief(request.user()),
+        operation = request.operation.as_str(),
+        dry_run = request.is_dry_run(),
         rules,
+        would_refuse,
         "{}",
         outcome.label()
     );

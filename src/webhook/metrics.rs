@@ -1,6 +1,7 @@
 //! Prometheus metrics. Every label value comes from a fixed set or a loaded CRD, never from a
 //! request.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use prometheus::core::Collector;
@@ -9,9 +10,10 @@ use prometheus::{
 };
 
 use super::admit::Route;
+use super::decision::Decision;
 use super::intake::Rejection;
+use crate::engine::model::finding::Severity;
 use crate::engine::model::lookup::Coverage;
-use crate::engine::review::Review;
 use crate::engine::snapshot::Snapshot;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +54,7 @@ pub struct Metrics {
     requests: IntCounterVec,
     latency: HistogramVec,
     findings: IntCounterVec,
+    would_refuse: IntCounterVec,
     rewrites: IntCounterVec,
     old_version_writes: IntCounterVec,
     rule_failures: IntCounterVec,
@@ -103,6 +106,11 @@ impl Metrics {
                 "crdgate_findings_total",
                 "Findings reported.",
                 &["rule", "severity"],
+            )?,
+            would_refuse: counter(
+                "crdgate_would_refuse_total",
+                "Requests that a rule would have refused without warnOnly.",
+                &["rule", "kind"],
             )?,
             rewrites: counter(
                 "crdgate_rewrites_total",
@@ -158,16 +166,26 @@ impl Metrics {
             .observe(elapsed.as_secs_f64());
     }
 
-    pub fn count_review(&self, review: &Review) {
-        for finding in &review.findings {
-            self.findings
-                .with_label_values(&[finding.rule, finding.severity.as_str()])
-                .inc();
+    pub fn count_decision(&self, kind: &str, decision: &Decision<'_>) {
+        let reported = [
+            (Severity::Error, &decision.refusing),
+            (Severity::Warning, &decision.held_back),
+            (Severity::Warning, &decision.warnings),
+        ];
+        for (severity, findings) in reported {
+            for finding in findings {
+                let labels = [finding.rule, severity.as_str()];
+                self.findings.with_label_values(&labels).inc();
+            }
         }
-        review
-            .crashed
-            .iter()
-            .for_each(|rule| self.rule_failures.with_label_values(&[rule]).inc());
+        let rules = decision.held_back.iter().map(|finding| finding.rule);
+        for rule in BTreeSet::from_iter(rules) {
+            self.would_refuse.with_label_values(&[rule, kind]).inc();
+        }
+    }
+
+    pub fn count_rule_failure(&self, rule: &str) {
+        self.rule_failures.with_label_values(&[rule]).inc();
     }
 
     pub fn count_rewrite(&self, kind: &str) {

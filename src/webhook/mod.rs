@@ -1,9 +1,11 @@
 //! The admission webhook: HTTPS for the API server, and plain HTTP for probes and metrics.
 
 mod admit;
+mod decision;
 mod intake;
 mod metrics;
 mod ops;
+mod response;
 mod routes;
 mod server;
 #[cfg(test)]

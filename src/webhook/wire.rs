@@ -1,25 +1,17 @@
-//! `admission.k8s.io/v1` on the wire. Objects stay JSON values, since typed ones fail on the faults
+//! The request of an AdmissionReview. Objects stay JSON values, since typed ones fail on the faults
 //! we report.
 
 use std::borrow::Cow;
 
-use base64::Engine;
-use json_patch::PatchOperation;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::Value;
 
 use crate::engine::model::cursor::Cursor;
-use crate::engine::model::finding::{Finding, printable, shortened};
 use crate::engine::model::json;
 use crate::engine::model::kind::Gvk;
-use crate::engine::review::Review;
 
-const API_VERSION: &str = "admission.k8s.io/v1";
-const KIND: &str = "AdmissionReview";
-
-/// Past 4,096 characters in all, the API server cuts every warning to 256 and drops the rest. Its
-/// own warnings and other webhooks' share that room.
-const WARNING_CHARS: usize = 3_500;
+pub const API_VERSION: &str = "admission.k8s.io/v1";
+pub const KIND: &str = "AdmissionReview";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -46,6 +38,7 @@ pub struct Request<'a> {
     namespace: Option<String>,
     user_info: Option<UserInfo>,
     options: Option<Options>,
+    dry_run: Option<bool>,
     #[serde(default)]
     pub object: Value,
     #[serde(default)]
@@ -59,6 +52,17 @@ pub enum Operation {
     Update,
     Delete,
     Connect,
+}
+
+impl Operation {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Create => "CREATE",
+            Self::Update => "UPDATE",
+            Self::Delete => "DELETE",
+            Self::Connect => "CONNECT",
+        }
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -179,6 +183,17 @@ impl<'a> Request<'a> {
             .unwrap_or_default()
     }
 
+    pub fn is_dry_run(&self) -> bool {
+        self.dry_run.unwrap_or_default()
+    }
+
+    /// `None` for a cluster-scoped object.
+    pub fn namespace(&self) -> Option<&str> {
+        let own = Some(self.metadata("namespace")).filter(|name| !name.is_empty());
+        own.or(self.namespace.as_deref())
+            .filter(|name| !name.is_empty())
+    }
+
     /// The name that the client gave itself, if it gave one.
     pub fn field_manager(&self) -> Option<&str> {
         self.options.as_ref()?.field_manager.as_deref()
@@ -209,135 +224,4 @@ fn cause(body: &[u8], error: &serde_json::Error) -> String {
         Some(path) => format!("{path} has the wrong type"),
         None => "it is not a JSON object".to_owned(),
     }
-}
-
-#[derive(Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Response<'a> {
-    uid: &'a str,
-    allowed: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    status: Option<Value>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    warnings: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    patch_type: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    patch: Option<String>,
-}
-
-impl<'a> Response<'a> {
-    pub fn allow(request: &'a Request<'_>) -> Self {
-        Self {
-            uid: &request.uid,
-            allowed: true,
-            ..Self::default()
-        }
-    }
-
-    pub fn warn(request: &'a Request<'_>, warning: &str) -> Self {
-        Self {
-            warnings: vec![printable(&shortened(warning, WARNING_CHARS))],
-            ..Self::allow(request)
-        }
-    }
-
-    pub fn patch(request: &'a Request<'_>, operations: &[PatchOperation]) -> Self {
-        let patch = base64::engine::general_purpose::STANDARD.encode(json!(operations).to_string());
-        Self {
-            patch_type: Some("JSONPatch"),
-            patch: Some(patch),
-            ..Self::allow(request)
-        }
-    }
-
-    pub fn of_review(request: &'a Request<'_>, review: &Review) -> Self {
-        let (errors, warnings): (Vec<_>, Vec<_>) = review
-            .findings
-            .iter()
-            .partition(|finding| finding.is_error());
-        let status = (!errors.is_empty()).then(|| refusal(request, &errors));
-        Self {
-            allowed: status.is_none(),
-            status,
-            warnings: warning_lines(&warnings, review.omitted),
-            ..Self::allow(request)
-        }
-    }
-
-    pub fn to_bytes(&self) -> Vec<u8> {
-        #[derive(Serialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Envelope<'r, 'a> {
-            api_version: &'static str,
-            kind: &'static str,
-            response: &'r Response<'a>,
-        }
-        serde_json::to_vec(&Envelope {
-            api_version: API_VERSION,
-            kind: KIND,
-            response: self,
-        })
-        .unwrap_or_default()
-    }
-}
-
-fn field(finding: &Finding) -> String {
-    printable(&shortened(&finding.path.to_string(), 300))
-}
-
-fn line(finding: &Finding) -> String {
-    match field(finding).as_str() {
-        "" => format!("{}: {}", finding.rule, finding.message),
-        path => format!("{}: {path}: {}", finding.rule, finding.message),
-    }
-}
-
-/// kubectl prints only the causes of such a status, and other clients only its message, so each
-/// says it all.
-fn refusal(request: &Request<'_>, errors: &[&Finding]) -> Value {
-    let cause = |finding: &&Finding| {
-        let field = Some(field(finding))
-            .filter(|field| !field.is_empty())
-            .unwrap_or_else(|| "<root>".into());
-        json!({
-            "reason": "FieldValueInvalid",
-            "field": field,
-            "message": format!("[{}] {}", finding.rule, finding.message),
-        })
-    };
-    let shown = |text| printable(&shortened(text, 253));
-    json!({
-        "status": "Failure",
-        "code": 422,
-        "reason": "Invalid",
-        "message": errors.iter().map(|finding| line(finding)).collect::<Vec<_>>().join("; "),
-        "details": {
-            "group": request.gvk().map(|gvk| shown(gvk.group)),
-            "kind": request.gvk().map(|gvk| shown(gvk.kind)),
-            "name": shown(request.metadata("name")),
-            "causes": errors.iter().map(cause).collect::<Vec<_>>(),
-        },
-    })
-}
-
-fn warning_lines(warnings: &[&Finding], omitted: usize) -> Vec<String> {
-    let mut used = 0;
-    let fits = |line: &String| {
-        used += line.chars().count();
-        used <= WARNING_CHARS
-    };
-    let mut lines: Vec<_> = warnings
-        .iter()
-        .map(|finding| line(finding))
-        .take_while(fits)
-        .collect();
-    let more = warnings.len() - lines.len() + omitted;
-    if more > 0 {
-        lines.push(format!(
-            "crdgate: {more} more findings do not fit the limit of one answer; run crdgate check \
-             for them"
-        ));
-    }
-    lines
 }

@@ -1,5 +1,7 @@
 //! The routers, called in process.
 
+mod rollout;
+
 use std::sync::Arc;
 
 use arc_swap::ArcSwap;
@@ -16,18 +18,17 @@ use super::{Webhook, ops, routes};
 use crate::engine::schema::CrdSet;
 use crate::engine::testing::snapshot;
 
-const ALLOW: &str = include_str!("../../examples/reviews/allow.json");
-const REFUSE: &str = include_str!("../../examples/reviews/refuse.json");
-const REWRITE: &str = include_str!("../../examples/reviews/rewrite.json");
+const ALLOW: &str = include_str!("../../../examples/reviews/allow.json");
+const REFUSE: &str = include_str!("../../../examples/reviews/refuse.json");
+const REWRITE: &str = include_str!("../../../examples/reviews/rewrite.json");
 
 fn webhook() -> Arc<Webhook> {
-    Arc::new(
-        Webhook::new(Arc::new(ArcSwap::from_pointee(snapshot(
-            "",
-            CrdSet::default(),
-        ))))
-        .unwrap(),
-    )
+    configured("")
+}
+
+fn configured(config: &str) -> Arc<Webhook> {
+    let snapshot = ArcSwap::from_pointee(snapshot(config, CrdSet::default()));
+    Arc::new(Webhook::new(Arc::new(snapshot)).unwrap())
 }
 
 async fn send(router: Router, request: Request<Body>) -> (u16, String) {
@@ -318,11 +319,7 @@ async fn the_managed_fields_route_leaves_the_api_version() {
 
 #[tokio::test]
 async fn warn_only_sends_no_patch_and_old_versions_count_even_when_silenced() {
-    let snapshot = snapshot(
-        "{warnOnly: true, rules: {deprecated: off}}",
-        CrdSet::default(),
-    );
-    let webhook = Arc::new(Webhook::new(Arc::new(ArcSwap::from_pointee(snapshot))).unwrap());
+    let webhook = configured("{warnOnly: true, rules: {deprecated: off}}");
     for path in ["/mutate", "/mutate/managed-fields", "/validate"] {
         let (status, answer) = post(&webhook, path, REWRITE).await;
         assert!(status == 200 && !answer.contains("patch"), "{answer}");
