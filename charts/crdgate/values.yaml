@@ -3,6 +3,8 @@ image:
   repository: localhost/crdgate
   # The chart's appVersion when empty.
   tag: ""
+  # As in sha256:0123... It wins over the tag.
+  digest: ""
   pullPolicy: IfNotPresent
   pullSecrets: []
 
@@ -15,6 +17,8 @@ config:
     schema: warning
   # For a first rollout: report everything, refuse and change nothing.
   warnOnly: false
+  # To end a rollout in steps, list the namespaces that warnOnly no longer applies to.
+  # enforceNamespaces: [shop, team-*]
   watch:
     # Each adds cluster-wide list and watch rights. crdgate asks for metadata only, but RBAC cannot hold it to that.
     secrets: false
@@ -29,10 +33,17 @@ webhook:
   timeoutSeconds: 3
   # Move managedFields off deprecated apiVersions.
   mutate: true
-  # A third hook, for deletes, Services and Namespaces, that says what they would break. It always fails open.
+  # A third hook, for deletes, Services, Namespaces and NetworkPolicies, that says what they would
+  # break. It always fails open.
   impact: true
   impactTimeoutSeconds: 2
+  # These two limit every hook.
   namespaceSelector: {}
+  objectSelector: {}
+  # Whose writes the label crdgate.dev/break-glass=true lets past. Anyone's while both are empty.
+  breakGlass:
+    users: []
+    groups: []
   # Where Cilium runs. Its agent and operator skip every hook, even while crdgate is down.
   ciliumNamespace: kube-system
   # Other users who skip every hook.
@@ -121,6 +132,7 @@ hostNetwork:
 shutdownDelay: 5s
 logLevel: info
 extraArgs: []
+extraEnv: []
 extraVolumes: []
 extraVolumeMounts: []
 
@@ -135,6 +147,31 @@ priorityClassName: ""
 nodeSelector: {}
 tolerations: []
 affinity: {}
+# When empty, replicas spread over nodes and zones if they can. A labelSelector is filled in.
+topologySpreadConstraints: []
+# Each key replaces that of the defaults, which suit restricted Pod Security.
+podSecurityContext: {}
+securityContext: {}
+
+# A NetworkPolicy for the webhook's pods. It has no effect with hostNetwork.
+networkPolicy:
+  enabled: false
+  # NetworkPolicy peers that may call the webhook, and read the metrics. Anyone when empty.
+  webhookFrom: []
+  metricsFrom: []
+  # The only ports that crdgate may connect to, besides DNS. Most CNIs see the API server's own
+  # port, not its Service's.
+  apiServerPorts: [443, 6443]
+
+# A CronJob that writes PolicyReports. It needs their CRDs, which the chart does not install.
+audit:
+  enabled: false
+  schedule: "17 * * * *"
+  # A run that takes longer is stopped.
+  activeDeadlineSeconds: 1800
+  extraArgs: []
+  # Those of the webhook when empty.
+  resources: {}
 
 monitoring:
   # These two need the Prometheus Operator's CRDs.

@@ -207,3 +207,58 @@ fn every_option_reaches_the_cluster_and_bad_values_do_not() {
     issued("59m59s").exits(1).says("at least 1h");
     issued("59m60s").ok();
 }
+
+#[test]
+#[ignore = "needs kube-apiserver: it validates what helm renders"]
+fn hardening_values_reach_every_pod_and_hook() {
+    let plane = ControlPlane::start();
+    let digest = format!("sha256:{}", "a".repeat(64));
+    let prometheus = json!([{"namespaceSelector": {"matchLabels": {"team": "metrics"}}}]);
+    let spread = json!({"topologyKey": "rack", "maxSkew": 2, "whenUnsatisfiable": "DoNotSchedule"});
+    let values = json!({
+        "image": {"tag": "1", "digest": digest},
+        "extraEnv": [{"name": "NO_COLOR", "value": "1"}],
+        "podSecurityContext": {"runAsUser": 1000},
+        "securityContext": {"readOnlyRootFilesystem": false},
+        "topologySpreadConstraints": [spread],
+        "webhook": {"objectSelector": {"matchLabels": {"guarded": "yes"}}},
+        "networkPolicy": {"enabled": true, "metricsFrom": prometheus, "apiServerPorts": [7445]},
+        "audit": {"enabled": true},
+    });
+    Release::install(&plane, values.clone());
+    let get = |object: Value| plane.api.get(&object).ok();
+
+    let deployment = get(Release::object("apps/v1", "Deployment"))["spec"].take();
+    let cron_job = get(named("batch/v1", "CronJob", "crdgate/crdgate-audit"));
+    let job = &cron_job["spec"]["jobTemplate"]["spec"];
+    for pod in [&deployment["template"]["spec"], &job["template"]["spec"]] {
+        let container = &pod["containers"][0];
+        assert_eq!(container["image"], format!("localhost/crdgate@{digest}"));
+        assert_eq!(container["env"], values["extraEnv"]);
+        assert_eq!(pod["securityContext"]["runAsUser"], 1000);
+        assert_eq!(pod["securityContext"]["runAsNonRoot"], true);
+        let security = &container["securityContext"];
+        assert_eq!(security["readOnlyRootFilesystem"], false);
+        assert_eq!(security["capabilities"]["drop"], json!(["ALL"]));
+    }
+    let mut spread = spread;
+    spread["labelSelector"] = deployment["selector"].clone();
+    let pod = &deployment["template"]["spec"];
+    assert_eq!(pod["topologySpreadConstraints"], json!([spread]));
+    let audit_labels = &job["template"]["metadata"]["labels"];
+    assert_eq!(audit_labels["app.kubernetes.io/name"], "crdgate-audit");
+
+    for configuration in Release::hooks().map(get) {
+        for hook in items(&configuration["webhooks"]) {
+            assert_eq!(hook["objectSelector"], values["webhook"]["objectSelector"]);
+        }
+    }
+    let policy = get(Release::object("networking.k8s.io/v1", "NetworkPolicy"))["spec"].take();
+    assert_eq!(policy["podSelector"], deployment["selector"]);
+    let ingress = json!([
+        {"ports": [{"port": 10250, "protocol": "TCP"}]},
+        {"ports": [{"port": 8080, "protocol": "TCP"}], "from": prometheus},
+    ]);
+    assert_eq!(policy["ingress"], ingress);
+    assert_eq!(policy["egress"][0]["ports"][0]["port"], 7445);
+}

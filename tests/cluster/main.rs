@@ -4,6 +4,7 @@
 //! `cargo test --test cluster -- --ignored --test-threads 2`
 #![cfg(test)]
 
+mod action;
 mod audit;
 mod availability;
 mod certificates;
@@ -12,8 +13,11 @@ mod controllers;
 mod impact;
 mod rbac;
 mod reading;
+mod reports;
 mod rewrite;
+mod rollout;
 mod rules;
 mod sequences;
 mod support;
+mod upgrade;
 mod watches;

@@ -21,7 +21,11 @@ labels:
 {{- end -}}
 
 {{- define "crdgate.image" -}}
+{{- if .Values.image.digest -}}
+{{ .Values.image.repository }}@{{ .Values.image.digest }}
+{{- else -}}
 {{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
+{{- end -}}
 {{- end -}}
 
 {{- define "crdgate.host" -}}
@@ -56,15 +60,38 @@ labels:
 {{- toYaml (set (deepCopy .Values.config) "groups" ($groups | uniq | sortAlpha)) -}}
 {{- end -}}
 
+{{/* Takes two maps. Each key of the second replaces that of the first, and a null removes it. */}}
+{{- define "crdgate.overlay" -}}
+{{- $result := first . -}}
+{{- range $key, $value := last . -}}
+{{- $_ := set $result $key $value -}}
+{{- if kindIs "invalid" $value }}{{ $_ := unset $result $key }}{{ end -}}
+{{- end -}}
+{{- toYaml $result -}}
+{{- end -}}
+
 {{- define "crdgate.podSecurity" -}}
-runAsNonRoot: true
-seccompProfile: {type: RuntimeDefault}
+{{- $defaults := dict "runAsNonRoot" true "seccompProfile" (dict "type" "RuntimeDefault") -}}
+{{- include "crdgate.overlay" (list $defaults .Values.podSecurityContext) -}}
 {{- end -}}
 
 {{- define "crdgate.containerSecurity" -}}
-allowPrivilegeEscalation: false
-readOnlyRootFilesystem: true
-capabilities: {drop: [ALL]}
+{{- $defaults := dict "allowPrivilegeEscalation" false "readOnlyRootFilesystem" true -}}
+{{- $_ := set $defaults "capabilities" (dict "drop" (list "ALL")) -}}
+{{- include "crdgate.overlay" (list $defaults .Values.securityContext) -}}
+{{- end -}}
+
+{{- define "crdgate.topologySpread" -}}
+{{- $defaults := list -}}
+{{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" -}}
+{{- $defaults = append $defaults (dict "topologyKey" . "maxSkew" 1 "whenUnsatisfiable" "ScheduleAnyway") -}}
+{{- end -}}
+{{- $ownPods := dict "matchLabels" (include "crdgate.selector" . | fromYaml) -}}
+{{- $constraints := deepCopy (.Values.topologySpreadConstraints | default $defaults) -}}
+{{- range $constraints -}}
+{{- $_ := set . "labelSelector" (.labelSelector | default $ownPods) -}}
+{{- end -}}
+{{- toYaml $constraints -}}
 {{- end -}}
 
 {{/* What all hooks share. There is no caBundle: crdgate or cert-manager keeps it, and a GitOps tool would fight them. */}}
@@ -78,6 +105,10 @@ clientConfig:
     namespace: {{ .root.Release.Namespace | quote }}
     port: {{ .root.Values.service.port }}
     path: {{ .path }}
+{{- with .root.Values.webhook.objectSelector }}
+objectSelector:
+  {{- toYaml . | nindent 2 }}
+{{- end }}
 {{- end -}}
 
 {{- define "crdgate.notABypassUser" -}}
@@ -91,6 +122,19 @@ clientConfig:
 (has({{ . }}.metadata.labels) && 'crdgate.dev/break-glass' in {{ . }}.metadata.labels && {{ . }}.metadata.labels['crdgate.dev/break-glass'] == 'true')
 {{- end -}}
 
+{{/* Takes the root, and the CEL that says whether the object carries the label. */}}
+{{- define "crdgate.notBreakGlass" -}}
+{{- $allowed := .root.Values.webhook.breakGlass | default dict -}}
+{{- $breaks := .labelled -}}
+{{- if or $allowed.users $allowed.groups -}}
+{{- $user := printf "request.userInfo.username in %s" ($allowed.users | default list | toJson) -}}
+{{- $group := printf "has(request.userInfo.groups) && request.userInfo.groups.exists(group, group in %s)" ($allowed.groups | default list | toJson) -}}
+{{- $breaks = printf "(%s && (%s || %s))" $breaks $user $group -}}
+{{- end -}}
+- name: not-break-glass
+  expression: {{ print "!" $breaks | quote }}
+{{- end -}}
+
 {{/* Secrets and ConfigMaps are never matched, so their content never leaves the API server. */}}
 {{- define "crdgate.impactHook" -}}
 {{- $selector := deepCopy (.Values.webhook.namespaceSelector | default dict) -}}
@@ -102,8 +146,8 @@ namespaceSelector:
   {{- toYaml $selector | nindent 2 }}
 matchConditions:
   {{- include "crdgate.notABypassUser" . | nindent 2 }}
-  - name: not-break-glass
-    expression: "!(request.operation == 'DELETE' ? {{ include "crdgate.breaksGlass" "oldObject" }} : {{ include "crdgate.breaksGlass" "object" }})"
+  {{- $labelled := printf "(request.operation == 'DELETE' ? %s : %s)" (include "crdgate.breaksGlass" "oldObject") (include "crdgate.breaksGlass" "object") }}
+  {{- include "crdgate.notBreakGlass" (dict "root" . "labelled" $labelled) | nindent 2 }}
 rules:
   - apiGroups: [""]
     apiVersions: [v1]
@@ -137,8 +181,7 @@ namespaceSelector:
 {{- end }}
 matchConditions:
   {{- include "crdgate.notABypassUser" .root | nindent 2 }}
-  - name: not-break-glass
-    expression: "!{{ include "crdgate.breaksGlass" "object" }}"
+  {{- include "crdgate.notBreakGlass" (dict "root" .root "labelled" (include "crdgate.breaksGlass" "object")) | nindent 2 }}
   - name: not-releasing-a-deleted-object
     expression: "!(request.operation == 'UPDATE' && has(oldObject.metadata.deletionTimestamp) && has(oldObject.metadata.finalizers) && (!has(object.metadata.finalizers) || size(object.metadata.finalizers) < size(oldObject.metadata.finalizers)))"
 rules:

@@ -37,14 +37,7 @@ spec:
       {{- if $value }}{{ dict $key $value | toYaml | nindent 6 }}{{ end }}
       {{- end }}
       topologySpreadConstraints:
-        {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
-        - topologyKey: {{ . }}
-          maxSkew: 1
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
-            matchLabels:
-              {{- include "crdgate.selector" $ | nindent 14 }}
-        {{- end }}
+        {{- include "crdgate.topologySpread" . | nindent 8 }}
       containers:
         - name: crdgate
           image: {{ include "crdgate.image" . | quote }}
@@ -67,6 +60,10 @@ spec:
             - --tls-ca-lifetime={{ .Values.tls.caLifetime }}
             {{- end }}
             {{- with .Values.extraArgs }}{{ toYaml . | nindent 12 }}{{ end }}
+          {{- with .Values.extraEnv }}
+          env:
+            {{- toYaml . | nindent 12 }}
+          {{- end }}
           ports:
             - {name: https, containerPort: {{ $ports.port }}}
             - {name: ops, containerPort: {{ $ports.opsPort }}}

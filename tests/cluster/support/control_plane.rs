@@ -44,6 +44,7 @@ pub struct Logged {
     pub resource: String,
     pub uri: String,
     pub succeeded: bool,
+    pub annotations: Value,
     /// Known only for lists of Secrets and ConfigMaps.
     pub response: Value,
 }
@@ -277,6 +278,7 @@ impl ControlPlane {
         let field = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         let logged = |event: Value| Logged {
             verb: field(&event["verb"]),
+            annotations: event["annotations"].clone(),
             group: field(&event["objectRef"]["apiGroup"]),
             resource: field(&event["objectRef"]["resource"]),
             uri: field(&event["requestURI"]),

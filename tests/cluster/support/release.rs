@@ -12,6 +12,7 @@ use super::{ControlPlane, Replica, Run, crds, eventually, items, run, text};
 /// The release, its namespace and most of its objects.
 pub const NAME: &str = "crdgate";
 pub const HOST: &str = "crdgate.crdgate.svc";
+pub const CHART: &str = "charts/crdgate";
 const SERVICE_PORT: u16 = 8443;
 
 pub struct Release {
@@ -22,6 +23,10 @@ impl Release {
     pub const USER: &str = "system:serviceaccount:crdgate:crdgate";
 
     pub fn helm(plane: &ControlPlane, action: &str, overrides: Value) -> Run {
+        Self::helm_with(plane, action, CHART, overrides)
+    }
+
+    fn helm_with(plane: &ControlPlane, action: &str, chart: &str, overrides: Value) -> Run {
         // The longest timeout, for loaded machines.
         let mut values =
             json!({"service": {"port": SERVICE_PORT}, "webhook": {"timeoutSeconds": 30}});
@@ -31,7 +36,7 @@ impl Release {
             helm.args([
                 action,
                 NAME,
-                "charts/crdgate",
+                chart,
                 "--namespace",
                 NAME,
                 "--values=-",
@@ -41,8 +46,12 @@ impl Release {
     }
 
     pub fn install(plane: &ControlPlane, values: Value) -> Self {
+        Self::install_chart(plane, CHART, values)
+    }
+
+    pub fn install_chart(plane: &ControlPlane, chart: &str, values: Value) -> Self {
         plane.api.apply(&named("v1", "Namespace", NAME)).ok();
-        Self::helm(plane, "install", values).ok();
+        Self::helm_with(plane, "install", chart, values).ok();
         let service = plane.api.get(&Self::object("v1", "Service")).ok();
         let address = (
             text(&service["spec"]["clusterIP"])
@@ -76,7 +85,7 @@ impl Release {
 
     /// The pod's own arguments and account. Only its addresses and the path of its configuration
     /// differ.
-    fn container(plane: &ControlPlane, pod: &Value) -> Command {
+    pub fn container(plane: &ControlPlane, pod: &Value) -> Command {
         let mut command = plane.crdgate_as(NAME, text(&pod["serviceAccountName"]));
         let local = |argument: &Value| match text(argument).split_once('=') {
             Some((flag @ ("--listen" | "--ops-listen"), _)) => format!("{flag}={}:0", plane.host),

@@ -51,6 +51,7 @@ spec:
       image: {{ include "crdgate.image" . | quote }}
       imagePullPolicy: {{ .Values.image.pullPolicy }}
       args: [self-test, "--revoke-role={{ $name }}"]
+      env: {{ .Values.extraEnv | default list | toJson }}
       resources: {{ toJson .Values.resources }}
       securityContext:
         {{- include "crdgate.containerSecurity" . | nindent 8 }}
