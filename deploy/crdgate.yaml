@@ -253,22 +253,23 @@ spec:
       terminationGracePeriodSeconds: 45
       securityContext:
         runAsNonRoot: true
-        seccompProfile: {type: RuntimeDefault}
+        seccompProfile:
+          type: RuntimeDefault
       topologySpreadConstraints:
-        - topologyKey: kubernetes.io/hostname
-          maxSkew: 1
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
+        - labelSelector:
             matchLabels:
+              app.kubernetes.io/instance: crdgate
               app.kubernetes.io/name: crdgate
-              app.kubernetes.io/instance: "crdgate"
-        - topologyKey: topology.kubernetes.io/zone
           maxSkew: 1
+          topologyKey: kubernetes.io/hostname
           whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
+        - labelSelector:
             matchLabels:
+              app.kubernetes.io/instance: crdgate
               app.kubernetes.io/name: crdgate
-              app.kubernetes.io/instance: "crdgate"
+          maxSkew: 1
+          topologyKey: topology.kubernetes.io/zone
+          whenUnsatisfiable: ScheduleAnyway
       containers:
         - name: crdgate
           image: "localhost/crdgate:0.1.0"
@@ -304,8 +305,10 @@ spec:
               memory: 64Mi
           securityContext:
             allowPrivilegeEscalation: false
+            capabilities:
+              drop:
+              - ALL
             readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: config, mountPath: /etc/crdgate, readOnly: true}
       volumes:

@@ -225,6 +225,15 @@ impl Collection {
         self.request("get", self.api().get(name)).await
     }
 
+    /// A server-side apply, which takes its fields from whoever else has set them.
+    pub async fn apply(&self, name: &str, object: &Value) -> Result<(), ClusterError> {
+        let params = PatchParams::apply(FIELD_MANAGER).force();
+        let patch = Patch::Apply(object);
+        self.request("write", self.api().patch(name, &params, &patch))
+            .await
+            .map(drop)
+    }
+
     pub async fn delete(&self, name: &str) -> Result<(), ClusterError> {
         let params = DeleteParams::default();
         self.request("delete", self.api().delete(name, &params))

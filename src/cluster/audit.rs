@@ -6,85 +6,148 @@ use serde_json::Value;
 use super::api::{Cluster, ClusterError, Collection};
 use super::mirror::is_guarded;
 use super::raw::Raw;
-use crate::engine::enforcement::Origin;
+use crate::engine::enforcement::{BREAK_GLASS_LABEL, Origin};
 use crate::engine::graph::Detail;
-use crate::engine::model::kind::Gvk;
+use crate::engine::model::kind::{Gvk, Scope};
 use crate::engine::model::limits::NESTING;
 use crate::engine::model::path::FieldPath;
 use crate::engine::review::{Request, Review};
 use crate::engine::schema::table::NOT_CHECKED;
 use crate::engine::snapshot::Snapshot;
 
-/// What controllers create on behalf of a Gateway, and so where else owner references are looked
-/// for.
-const OWNED: [(&str, &str, &str); 5] = [
-    ("v1", "Service", "services"),
-    ("v1", "ServiceAccount", "serviceaccounts"),
-    ("v1", "ConfigMap", "configmaps"),
-    ("apps/v1", "Deployment", "deployments"),
-    ("apps/v1", "DaemonSet", "daemonsets"),
+/// Why one of Kubernetes' own kinds is read.
+#[derive(Clone, Copy)]
+enum Reason {
+    /// Controllers create it on behalf of a Gateway, so it can have an owner at an old version.
+    Owners,
+    Rules,
+    /// As `Rules` if the configuration has workloads read, and else as `Owners`.
+    Workload,
+}
+
+/// Jobs and Pods come and go, and would repeat the findings of what makes them.
+const NATIVE: [(&str, &str, &str, Reason); 8] = [
+    ("v1", "Service", "services", Reason::Rules),
+    ("v1", "ServiceAccount", "serviceaccounts", Reason::Owners),
+    ("v1", "ConfigMap", "configmaps", Reason::Owners),
+    ("apps/v1", "Deployment", "deployments", Reason::Workload),
+    ("apps/v1", "DaemonSet", "daemonsets", Reason::Workload),
+    ("apps/v1", "StatefulSet", "statefulsets", Reason::Workload),
+    ("batch/v1", "CronJob", "cronjobs", Reason::Workload),
+    (
+        "networking.k8s.io/v1",
+        "NetworkPolicy",
+        "networkpolicies",
+        Reason::Rules,
+    ),
 ];
 
 pub enum Event<'a> {
     Reviewed(&'a Value, Review),
     /// A kind could not be listed, so the audit is not whole.
     Failed(ClusterError),
-    /// A kind that is read only for owner references could not be listed.
+    /// One of Kubernetes' own kinds may not be listed, or is not served.
     Skipped(ClusterError),
 }
 
-pub async fn audit(cluster: &Cluster, snapshot: &Snapshot, mut take: impl FnMut(Event<'_>)) {
-    for crd in snapshot.catalog.cluster.iter().flat_map(|crds| crds.iter()) {
+/// With a `namespace`, only its objects are reviewed, against neighbours anywhere.
+pub async fn audit(
+    cluster: &Cluster,
+    snapshot: &Snapshot,
+    namespace: Option<&str>,
+    mut take: impl FnMut(Event<'_>),
+) {
+    custom_objects(cluster, snapshot, namespace, &mut take).await;
+    if namespace.is_none() {
+        crds(cluster, snapshot, &mut take).await;
+    }
+    native_objects(cluster, snapshot, namespace, &mut take).await;
+}
+
+pub fn breaks_glass(object: &Value) -> bool {
+    object["metadata"]["labels"][BREAK_GLASS_LABEL] == "true"
+}
+
+fn stored(object: &Value) -> Request<'_> {
+    Request {
+        origin: Origin::Stored,
+        ..Request::new(object)
+    }
+}
+
+async fn custom_objects(
+    cluster: &Cluster,
+    snapshot: &Snapshot,
+    namespace: Option<&str>,
+    take: &mut impl FnMut(Event<'_>),
+) {
+    let crds = snapshot.catalog.cluster.iter().flat_map(|crds| crds.iter());
+    for crd in crds.filter(|crd| namespace.is_none() || crd.scope == Scope::Namespaced) {
         let Some(version) = crd.preferred() else {
             continue;
         };
-        let review = |object: &Value| {
-            snapshot.review(Request {
-                origin: Origin::Stored,
-                ..Request::new(object)
-            })
-        };
-        if let Err(error) = each(&cluster.objects_of(crd, version), None, review, &mut take).await {
+        let source = cluster.objects_of(crd, version).in_namespace(namespace);
+        let review = |object: &Value| snapshot.review(stored(object));
+        if let Err(error) = each(&source, None, review, take).await {
             take(Event::Failed(error));
         }
     }
-    let take_crds = async |page: Vec<Raw>| {
-        for crd in page
-            .iter()
-            .filter(|raw| is_guarded(raw, &snapshot.enforcement.settings))
-            .filter_map(Raw::parse)
-        {
-            let crd = typed(
-                crd,
-                Gvk::new("apiextensions.k8s.io/v1", "CustomResourceDefinition"),
-            );
+}
+
+async fn crds(cluster: &Cluster, snapshot: &Snapshot, take: &mut impl FnMut(Event<'_>)) {
+    let gvk = Gvk::new("apiextensions.k8s.io/v1", "CustomResourceDefinition");
+    let settings = &snapshot.enforcement.settings;
+    let take_page = async |page: Vec<Raw>| {
+        let guarded = page.iter().filter(|raw| is_guarded(raw, settings));
+        for crd in guarded.filter_map(Raw::parse) {
+            let crd = typed(crd, gvk);
             take(Event::Reviewed(&crd, snapshot.review_stored_versions(&crd)));
         }
     };
-    if let Err(error) = cluster.crds().each_page(take_crds).await {
+    if let Err(error) = cluster.crds().each_page(take_page).await {
         take(Event::Failed(error));
     }
-    for (api_version, kind, plural) in OWNED {
-        let gvk = Gvk::new(api_version, kind);
-        let source = cluster
-            .collection(gvk, plural)
-            .with_detail(Detail::MetadataOnly);
-        let mut take_faulty = |event: Event<'_>| {
-            if matches!(&event, Event::Reviewed(_, review) if !review.findings.is_empty()) {
-                take(event);
-            }
+}
+
+/// These are many, so only those with something to report are passed on.
+async fn native_objects(
+    cluster: &Cluster,
+    snapshot: &Snapshot,
+    namespace: Option<&str>,
+    take: &mut impl FnMut(Event<'_>),
+) {
+    for (api_version, kind, plural, reason) in NATIVE {
+        let detail = match reason {
+            Reason::Rules => Detail::Whole,
+            Reason::Workload if snapshot.enforcement.settings.watch.workloads => Detail::Whole,
+            Reason::Workload | Reason::Owners => Detail::MetadataOnly,
         };
-        if let Err(error) = each(
-            &source,
-            Some(gvk),
-            |object| snapshot.review_stored_versions(object),
-            &mut take_faulty,
-        )
-        .await
-        {
-            take(Event::Skipped(error));
+        let gvk = Gvk::new(api_version, kind);
+        let source = cluster.collection(gvk, plural).with_detail(detail);
+        let source = source.in_namespace(namespace);
+        let review = |object: &Value| review_native(snapshot, object, detail);
+        let mut take_notable = |event: Event<'_>| match &event {
+            Event::Reviewed(object, review)
+                if review.findings.is_empty() && !breaks_glass(object) => {}
+            _ => take(event),
+        };
+        match each(&source, Some(gvk), review, &mut take_notable).await {
+            Ok(()) => {}
+            Err(error) if error.has_status(&[403, 404]) => take(Event::Skipped(error)),
+            Err(error) => take(Event::Failed(error)),
         }
     }
+}
+
+fn review_native(snapshot: &Snapshot, object: &Value, detail: Detail) -> Review {
+    let versions = snapshot.review_stored_versions(object);
+    if detail == Detail::MetadataOnly {
+        return versions;
+    }
+    let mut review = snapshot.review_effects(stored(object));
+    review.findings.extend(versions.findings);
+    review.omitted += versions.omitted;
+    review.finish()
 }
 
 /// Items in a list of a native kind do not state their type.

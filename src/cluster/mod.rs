@@ -9,6 +9,7 @@ mod mirror;
 pub mod probe;
 mod raw;
 pub mod repair;
+pub mod reports;
 
 pub use self::api::Cluster;
 pub use self::mirror::{follow, read_crds, read_neighbours};

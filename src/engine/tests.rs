@@ -102,7 +102,6 @@ fn the_configuration_sets_levels_and_exemptions() {
         json!({"crdgate.dev/ignore": "lb, cilium/lb-pool-range-reversed"});
     let cases = [
         ("", Some("error")),
-        ("warnOnly: true", Some("warning")),
         ("rules: {cilium: off}", None),
         (
             "rules: {cilium: off, cilium/lb-pool-range-reversed: warning}",

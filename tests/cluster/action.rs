@@ -42,7 +42,10 @@ fn check(checkout: &Path, base: &str) -> (Run, String) {
         .env("GITHUB_STEP_SUMMARY", &summary)
         .env("RUNNER_TEMP", temporary.path());
     let outcome = run(&mut script, "");
-    (outcome, std::fs::read_to_string(summary).unwrap_or_default())
+    (
+        outcome,
+        std::fs::read_to_string(summary).unwrap_or_default(),
+    )
 }
 
 #[test]
@@ -60,7 +63,10 @@ fn the_action_reports_only_what_a_pull_request_brings_in() {
     git(origin, "merge --no-edit topic");
     let checkout = tempfile::tempdir().unwrap();
     let checkout = checkout.path();
-    git(checkout, &format!("clone --depth=1 file://{} .", origin.display()));
+    git(
+        checkout,
+        &format!("clone --depth=1 file://{} .", origin.display()),
+    );
 
     for base in ["", "main"] {
         let (outcome, summary) = check(checkout, base);

@@ -89,7 +89,10 @@ fn the_cron_job_writes_reports_and_removes_only_its_stale_ones() {
     // Every other kind that an audit reads is granted.
     let refusals = job.stderr.lines().filter(|line| line.contains("forbidden"));
     let refusals = Vec::from_iter(refusals);
-    assert!(matches!(refusals[..], [only] if only.contains("configmaps")), "{refusals:?}");
+    assert!(
+        matches!(refusals[..], [only] if only.contains("configmaps")),
+        "{refusals:?}"
+    );
     let pool = format!("- fail {REVERSED}");
     let service = format!("shop warn {NO_PORT}");
     let policy = format!("web fail {NO_RULES}");
@@ -97,7 +100,9 @@ fn the_cron_job_writes_reports_and_removes_only_its_stale_ones() {
 
     plane.api.delete(&faulty_policy("web/deny")).ok();
     plane.api.delete(&reversed_pool("edge")).ok();
-    run_job(&plane, &["--namespace=web"]).ok().says("removed: 1");
+    run_job(&plane, &["--namespace=web"])
+        .ok()
+        .says("removed: 1");
     assert_eq!(results(&plane), [&*pool, &service]);
     run_job(&plane, &[]).ok();
     assert_eq!(results(&plane), [service]);
@@ -105,12 +110,21 @@ fn the_cron_job_writes_reports_and_removes_only_its_stale_ones() {
 
     // An audit that cannot see everything leaves the last reports as they are.
     plane.api.delete(&named("v1", "Service", "shop/cart")).ok();
-    let role = named("rbac.authorization.k8s.io/v1", "ClusterRole", "crdgate-audit");
+    let role = named(
+        "rbac.authorization.k8s.io/v1",
+        "ClusterRole",
+        "crdgate-audit",
+    );
     let mut rules = plane.api.get(&role).ok()["rules"].take();
     rules[1]["apiGroups"] = json!(["example.com"]);
     plane.api.merge(&role, json!({"rules": rules})).ok();
     let account = "--as=system:serviceaccount:crdgate:crdgate-audit";
-    let may_list = || plane.kubectl(&["auth", "can-i", "list", "ciliumnetworkpolicies", account], "");
+    let may_list = || {
+        plane.kubectl(
+            &["auth", "can-i", "list", "ciliumnetworkpolicies", account],
+            "",
+        )
+    };
     eventually(may_list, |answer| answer.stdout.starts_with("no"));
     run_job(&plane, &[]).exits(2).says("not complete");
     assert_eq!(results(&plane).len(), 1);
@@ -121,7 +135,9 @@ fn the_cron_job_writes_reports_and_removes_only_its_stale_ones() {
 fn a_namespace_is_audited_by_itself() {
     let plane = faulty_cluster();
     let shop = plane.crdgate(&["audit", "--namespace=shop", "--summary"], "");
-    let shop = shop.ok().says(&format!("Stops traffic\n  warning[{NO_PORT}]: 1 object"));
+    let shop = shop
+        .ok()
+        .says(&format!("Stops traffic\n  warning[{NO_PORT}]: 1 object"));
     assert!(!shop.has(NO_RULES) && !shop.has(REVERSED), "{shop:?}");
     let web = plane.crdgate(&["audit", "--namespace=web", "--summary"], "");
     web.exits(1).says(NO_RULES);

@@ -19,7 +19,14 @@ fn create_as(plane: &ControlPlane, user: &str, group: &str, object: &Value) -> R
     let user = format!("--as={user}");
     let group = format!("--as-group={group}");
     let admin = "--as-group=system:masters";
-    let arguments = ["create", "--filename=-", "--dry-run=server", &user, &group, admin];
+    let arguments = [
+        "create",
+        "--filename=-",
+        "--dry-run=server",
+        &user,
+        &group,
+        admin,
+    ];
     plane.kubectl(&arguments, object)
 }
 
@@ -34,11 +41,17 @@ fn warn_only_says_what_it_would_refuse_and_ends_by_namespace() {
     let gate = Gate::start_on(plane, values, 1);
     let create = |namespace| create_as(&gate.plane, DEPLOYER, "ci", &faulty_policy(namespace));
 
-    create("default").ok().says("would refuse this without warnOnly");
-    create("shop").exits(1).says(&format!("refused by crdgate; see: crdgate explain {NO_RULES}"));
+    create("default")
+        .ok()
+        .says("would refuse this without warnOnly");
+    create("shop").exits(1).says(&format!(
+        "refused by crdgate; see: crdgate explain {NO_RULES}"
+    ));
 
     let log = gate.replicas[0].process.log();
-    let lines = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+    let lines = log
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Value>(line).ok());
     let held_back = Vec::from_iter(lines.filter(|line| line["would_refuse"] == NO_RULES));
     assert_eq!(held_back.len(), 1, "{log}");
     assert_eq!(held_back[0]["namespace"], "default");
@@ -72,18 +85,29 @@ fn a_refusal_is_in_the_api_servers_audit_log() {
 fn only_named_users_and_groups_break_glass() {
     let allowed = json!({"users": ["o'brien"], "groups": ["on-call"]});
     let values = json!({"webhook": {"failurePolicy": "Fail", "breakGlass": allowed}});
-    let Gate { plane, replicas, .. } = &mut Gate::start(values);
+    let Gate {
+        plane, replicas, ..
+    } = &mut Gate::start(values);
     let plain = reversed_pool("urgent");
     let mut labelled = plain.clone();
     labelled["metadata"]["labels"] = json!({"crdgate.dev/break-glass": "true"});
 
-    create_as(plane, DEPLOYER, "ci", &labelled).exits(1).says(REVERSED);
-    create_as(plane, "o'brien", "on-call", &plain).exits(1).says(REVERSED);
+    create_as(plane, DEPLOYER, "ci", &labelled)
+        .exits(1)
+        .says(REVERSED);
+    create_as(plane, "o'brien", "on-call", &plain)
+        .exits(1)
+        .says(REVERSED);
     replicas.clear();
     create_as(plane, "o'brien", "ci", &labelled).ok();
     create_as(plane, DEPLOYER, "on-call", &labelled).ok();
 
-    let as_named_user = ["apply", "--filename=-", "--as=o'brien", "--as-group=system:masters"];
+    let as_named_user = [
+        "apply",
+        "--filename=-",
+        "--as=o'brien",
+        "--as-group=system:masters",
+    ];
     plane.kubectl(&as_named_user, &labelled).ok();
     plane
         .crdgate(&["audit"], "")

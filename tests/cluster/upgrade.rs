@@ -37,7 +37,14 @@ fn write_once(plane: &ControlPlane, round: usize) {
 }
 
 fn roll_over(plane: &ControlPlane, release: &Release, old: &mut Replica) -> Vec<Replica> {
-    let arguments = ["upgrade", NAME, CHART, "--namespace", NAME, "--reuse-values"];
+    let arguments = [
+        "upgrade",
+        NAME,
+        CHART,
+        "--namespace",
+        NAME,
+        "--reuse-values",
+    ];
     run(plane.tool("helm").args(arguments), "").ok();
     let new = release.start(plane, 1);
     eventually(|| new[0].endpoint.is_ready(), |ready| *ready);
@@ -79,5 +86,8 @@ fn an_upgrade_from_the_last_release_loses_no_write() {
         let bundles = items(hooks).map(|hook| &hook["clientConfig"]["caBundle"]);
         bundles.eq([&certificate["ca.crt"]; 2])
     };
-    eventually(|| plane.api.get(&validating).ok()["webhooks"].take(), has_bundles);
+    eventually(
+        || plane.api.get(&validating).ok()["webhooks"].take(),
+        has_bundles,
+    );
 }

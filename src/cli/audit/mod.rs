@@ -1,14 +1,23 @@
 //! `crdgate audit`
 
+mod policy_reports;
+mod summary;
+#[cfg(test)]
+mod testing;
+mod urgency;
+
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
 use super::setup::{Checks, Output, Schemas, with_cluster};
 use super::{Verdict, complain};
+use crate::cluster::reports::Shelf;
 use crate::cluster::{self, Cluster, audit, repair};
+use crate::engine::enforcement::BREAK_GLASS_LABEL;
+use crate::engine::model::kind::Gvk;
 use crate::engine::snapshot::Snapshot;
-use crate::report::{Entry, Identity};
+use crate::report::{Entry, Identity, Summary};
 
 /// Said before an upgrade, when a clean report could be taken for proof.
 const UNSEEN: &str = "audit sees only stored objects, not clients that still send an old \
@@ -20,12 +29,40 @@ pub struct Args {
     /// Repair managedFields, store objects again at the storage version, then trim storedVersions
     #[arg(long)]
     fix: bool,
+    /// Report only on the objects of this namespace
+    #[arg(long, short, value_name = "NAME", conflicts_with = "fix", value_parser = dns_label)]
+    namespace: Option<String>,
+    /// Print the findings by rule, with what stops traffic first
+    #[arg(long, conflicts_with_all = ["output", "fail_on_warnings"])]
+    summary: bool,
+    /// Write the findings as PolicyReports named NAME-1 and so on, and remove stale ones. Findings
+    /// then leave the exit status at 0
+    #[arg(long, value_name = "NAME", conflicts_with = "fail_on_warnings", value_parser = dns_label)]
+    policy_reports: Option<String>,
     #[command(flatten)]
     schemas: Schemas,
     #[command(flatten)]
     checks: Checks,
     #[command(flatten)]
     output: Output,
+}
+
+/// Both names go into URLs, and one into a label.
+fn dns_label(text: &str) -> Result<String, &'static str> {
+    let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
+    let is_label = (1..=63).contains(&text.len())
+        && text.chars().all(is_allowed)
+        && text.trim_matches('-') == text;
+    is_label
+        .then(|| text.to_owned())
+        .ok_or("use up to 63 lower-case letters, digits and inner hyphens")
+}
+
+#[derive(Default)]
+struct Found {
+    entries: Vec<Entry<'static>>,
+    /// The objects that carry the break-glass label.
+    breaking_glass: Vec<Identity>,
 }
 
 /// What kept the run from doing all of its work.
@@ -42,7 +79,11 @@ pub fn run(args: Args) -> Result<Verdict> {
     let progress = ProgressBar::no_length().with_style(ProgressStyle::with_template(
         "{spinner} {prefix} {pos} objects: {msg}",
     )?);
-    let entries = with_cluster(async |cluster| {
+    let namespace = args.namespace.as_deref();
+    let found = with_cluster(async |cluster| {
+        if let Some(name) = namespace {
+            require_namespace(cluster, name).await?;
+        }
         cluster::read_crds(cluster, &mut snapshot).await?;
         if args.fix {
             progress.set_prefix("wrote");
@@ -55,10 +96,11 @@ pub fn run(args: Args) -> Result<Verdict> {
             .iter()
             .for_each(|refusal| progress.suspend(|| complain(refusal)));
         progress.suspend(|| super::controllers::announce([&snapshot]));
-        Ok(review(cluster, &snapshot, &progress, &mut shortfall).await)
+        Ok(review(cluster, &snapshot, namespace, &progress, &mut shortfall).await)
     });
     progress.finish_and_clear();
-    let verdict = args.output.report(&entries?)?;
+    let found = found?;
+    let mut verdict = report(&args, &found)?;
     if args.fix || !args.checks.next_crds.is_empty() {
         complain(UNSEEN);
     }
@@ -68,11 +110,69 @@ pub fn run(args: Args) -> Result<Verdict> {
             shortfall.failures
         );
     }
+    // Only now: reports from an audit that is not complete would hide findings.
+    if let Some(owner) = &args.policy_reports {
+        with_cluster(async |cluster| publish(cluster, owner, namespace, &found).await)?;
+        verdict = Verdict::Clean;
+    }
     Ok(if shortfall.left_alone > 0 {
         Verdict::Faulty
     } else {
         verdict
     })
+}
+
+/// A mistyped name would otherwise give a clean report. Not every user may look it up.
+async fn require_namespace(cluster: &Cluster, name: &str) -> Result<()> {
+    let namespaces = cluster.collection(Gvk::new("v1", "Namespace"), "namespaces");
+    match namespaces.get(name).await {
+        Err(error) if error.has_status(&[404]) => bail!("there is no namespace {name}"),
+        _ => Ok(()),
+    }
+}
+
+fn report(args: &Args, found: &Found) -> Result<Verdict> {
+    if args.summary {
+        super::print(|out| summary::write(found, out))?;
+        return Ok(match Summary::of(&found.entries).errors {
+            0 => Verdict::Clean,
+            _ => Verdict::Faulty,
+        });
+    }
+    let verdict = args.output.report(&found.entries)?;
+    for object in found.breaking_glass.iter().filter_map(Identity::label) {
+        complain(format_args!("{object} is labelled {BREAK_GLASS_LABEL}"));
+    }
+    Ok(verdict)
+}
+
+async fn publish(
+    cluster: &Cluster,
+    owner: &str,
+    namespace: Option<&str>,
+    found: &Found,
+) -> Result<()> {
+    let reports = policy_reports::build(found, owner, chrono::Utc::now().timestamp());
+    let shelf = Shelf {
+        cluster,
+        owner,
+        namespace,
+    };
+    let changes = match shelf.replace(&reports).await {
+        Err(error) if error.has_status(&[404]) => {
+            bail!("--policy-reports needs the CRDs of wgpolicyk8s.io/v1alpha2 in the cluster")
+        }
+        changes => changes?,
+    };
+    changes.failures.iter().for_each(complain);
+    complain(format_args!(
+        "reports written: {}, removed: {}",
+        changes.written, changes.removed
+    ));
+    if !changes.failures.is_empty() {
+        bail!("{} reports are out of date", changes.failures.len());
+    }
+    Ok(())
 }
 
 fn label(object: &Value) -> String {
@@ -112,10 +212,11 @@ async fn fix(
 async fn review(
     cluster: &Cluster,
     snapshot: &Snapshot,
+    namespace: Option<&str>,
     progress: &ProgressBar,
     shortfall: &mut Shortfall,
-) -> Vec<Entry<'static>> {
-    let mut entries = Vec::new();
+) -> Found {
+    let mut found = Found::default();
     let take = |event: audit::Event<'_>| match event {
         audit::Event::Reviewed(object, review) => {
             advance(progress, object);
@@ -124,21 +225,22 @@ async fn review(
                 .filter(|_| crate::engine::schema::is_crd(object));
             let stored_versions =
                 versions.and_then(|versions| serde_json::from_value(versions.clone()).ok());
-            entries.push(Entry {
+            if audit::breaks_glass(object) {
+                found.breaking_glass.push(Identity::of(object));
+            }
+            found.entries.push(Entry {
                 stored_versions,
                 ..Entry::new(object, review)
             });
         }
-        audit::Event::Skipped(error) => progress.suspend(|| {
-            complain(format_args!(
-                "{error}; their owner references were not checked"
-            ))
-        }),
+        audit::Event::Skipped(error) => {
+            progress.suspend(|| complain(format_args!("{error}; they were not checked")));
+        }
         audit::Event::Failed(error) => {
             shortfall.failures += 1;
             progress.suspend(|| complain(error));
         }
     };
-    audit::audit(cluster, snapshot, take).await;
-    entries
+    audit::audit(cluster, snapshot, namespace, take).await;
+    found
 }

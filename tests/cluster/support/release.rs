@@ -33,14 +33,7 @@ impl Release {
         json_patch::merge(&mut values, &overrides);
         let mut helm = plane.tool("helm");
         run(
-            helm.args([
-                action,
-                NAME,
-                chart,
-                "--namespace",
-                NAME,
-                "--values=-",
-            ]),
+            helm.args([action, NAME, chart, "--namespace", NAME, "--values=-"]),
             &values.to_string(),
         )
     }
