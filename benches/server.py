@@ -191,7 +191,7 @@ class Api:
     def create(self, new, query=""):
         root = "/api/v1" if new["apiVersion"] == "v1" else f"/apis/{new['apiVersion']}"
         namespace = f"/namespaces/{new['metadata']['namespace']}" if "namespace" in new["metadata"] else ""
-        plural = new["kind"].lower() + ("es" if new["kind"].endswith("s") else "s")
+        plural = re.sub(r"cy$", "cie", new["kind"].lower()) + ("es" if new["kind"].endswith("s") else "s")
         self.call("POST", f"{root}{namespace}/{plural}{query}", new)
 
 

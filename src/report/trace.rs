@@ -42,9 +42,9 @@ fn write_text(trace: &Trace, lines: &[Line], out: &mut dyn Write) -> io::Result<
         .iter()
         .map(|step| printable(&step.text))
         .collect();
-    let width = texts
-        .iter()
-        .map(|text| text.chars().count())
+    let placed = texts.iter().zip(lines).filter(|(_, line)| line.is_some());
+    let width = placed
+        .map(|(text, _)| text.chars().count())
         .max()
         .unwrap_or(0);
     for ((step, text), line) in trace.steps.iter().zip(texts).zip(lines) {

@@ -114,3 +114,39 @@ fn at_the_level_error_people_are_refused_and_cleaning_up_is_not() {
         |status| *status == Some(0),
     );
 }
+
+#[test]
+#[ignore = "needs kube-apiserver: kubectl talks to it"]
+fn a_network_policy_is_warned_of_the_route_that_it_cuts_off() {
+    let gate = shop(json!({}));
+    let plane = &gate.plane;
+    let labels = json!({"app": "cart"});
+    let pod = json!({"containers": [{"name": "cart", "image": "example.com/cart"}]});
+    let spec = json!({
+        "selector": {"matchLabels": labels},
+        "template": {"metadata": {"labels": labels}, "spec": pod},
+    });
+    plane
+        .kubectl_apply(object("apps/v1", "Deployment", "shop/cart", spec))
+        .ok();
+    let mut service = service(80);
+    service["spec"] = json!({"selector": labels, "ports": [{"port": 80, "targetPort": 8080}]});
+    plane.kubectl_apply(service).ok();
+
+    let said_of_opening = |port: u16| {
+        let spec = json!({"podSelector": {}, "ingress": [{"ports": [{"port": port}]}]});
+        let policy = object(
+            "networking.k8s.io/v1",
+            "NetworkPolicy",
+            "shop/only-web",
+            spec,
+        );
+        let apply = ["apply", "--dry-run=server", "--filename=-"];
+        plane.kubectl(&apply, &policy.to_string()).ok().stderr
+    };
+    eventually(
+        || said_of_opening(80),
+        |said| said.contains("traffic/route-blocked") && said.contains("HTTPRoute \"shop/cart\""),
+    );
+    assert_eq!(said_of_opening(8080), "");
+}

@@ -15,3 +15,4 @@ mod repository;
 mod secrets;
 mod serve;
 mod support;
+mod trace;

@@ -212,12 +212,10 @@ fn past_sides<'a>(
                 port: flow.port,
                 judgement,
             };
-            let note = format!(
-                "{}. {}.",
-                judgement.why_not(),
-                blocked.advice(world, known_as)
-            );
-            trace.steps.push(step.note(note));
+            let step = step.note(format!("{}.", judgement.why_not()));
+            trace
+                .steps
+                .push(step.note(format!("{}.", blocked.advice(world, known_as))));
             trace.denied_at = Some(direction);
             break;
         }
