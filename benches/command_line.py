@@ -9,6 +9,7 @@ from pathlib import Path
 
 import yaml
 
+import shapes
 import workloads
 
 ROUNDS = 11
@@ -49,8 +50,8 @@ def crd_files(folder):
     return sorted(Path(folder).rglob("*.yaml"))
 
 
-def check(args, scratch):
-    """A file of manifests, beside kubeconform."""
+def beside_kubeconform(args, scratch, objects):
+    workload = write_yaml(scratch / "objects.yaml", objects)
     for crd in (crd for path in crd_files(args.crds) for crd in yaml.load_all(path.read_text(), yaml.CSafeLoader) if crd):
         spec = crd["spec"]
         for version in spec["versions"]:
@@ -58,19 +59,19 @@ def check(args, scratch):
             (scratch / name).write_text(json.dumps(version["schema"]["openAPIV3Schema"]))
     schemas = f"{scratch}/{{{{.Group}}}}_{{{{.ResourceKind}}}}_{{{{.ResourceAPIVersion}}}}.json"
     print_ratios(*race({
-        "crdgate": [args.crdgate, "check", "--crds", args.crds, args.workload],
-        "kubeconform": [args.kubeconform, "-summary", "-schema-location", schemas, args.workload],
+        "crdgate": [args.crdgate, "check", "--crds", args.crds, workload],
+        "kubeconform": [args.kubeconform, "-summary", "-schema-location", schemas, workload],
     }, scratch))
+
+
+def check(args, scratch):
+    """10,000 objects of many shapes in one file, beside kubeconform."""
+    beside_kubeconform(args, scratch, shapes.repository(10_000))
 
 
 def cold_start(args, scratch):
-    """One HTTPRoute, beside kubectl-validate."""
-    route = write_yaml(scratch / "route.yaml", [workloads.route()])
-    folders = ",".join(sorted({str(path.parent) for path in crd_files(args.crds)}))
-    print_ratios(*race({
-        "crdgate": [args.crdgate, "check", "--crds", args.crds, route],
-        "kubectl-validate": [args.kubectl_validate, "--local-crds", folders, route],
-    }, scratch))
+    """One HTTPRoute, beside kubeconform."""
+    beside_kubeconform(args, scratch, [workloads.route()])
 
 
 def scale(args, scratch):

@@ -79,7 +79,7 @@ def network(args, scratch):
                 return all(int(cached.get(kind, 0)) >= number for kind, number in wanted.items())
 
             wait_for(has_synced)
-            costs.append(statistics.median(server.cpu_per_review(scratch, count) for _ in range(3)))
+            costs.append(statistics.median(server.cpu_per_review(scratch, map(workloads.route, range(count))) for _ in range(3)))
             of_gateway = seconds_to_warn(server, listener_change())
             of_policy = seconds_to_warn(server, workloads.review(default_deny()))
             peak = server.peak_mib()

@@ -17,6 +17,7 @@ from pathlib import Path
 
 import yaml
 
+import shapes
 import workloads
 
 LOAD_SECONDS = 5
@@ -25,13 +26,12 @@ UNVERIFIED = ssl._create_unverified_context()
 
 WRK_SCRIPT = """local requests, sent = {}, 0
 function init()
-  for n = 1, COUNT do
-    local body = string.gsub([==[BODY]==], "NUMBER", n - 1)
-    requests[n] = wrk.format("POST", nil, {["Content-Type"] = "application/json"}, body)
+  for body in io.lines("BODIES") do
+    requests[#requests + 1] = wrk.format("POST", nil, {["Content-Type"] = "application/json"}, body)
   end
 end
 function request()
-  sent = sent % COUNT + 1
+  sent = sent % #requests + 1
   return requests[sent]
 end
 """
@@ -94,11 +94,11 @@ class Server(contextlib.AbstractContextManager):
     def peak_mib(self):
         return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[1]) / 1024
 
-    def cpu_per_review(self, scratch, count):
-        """Microseconds, under wrk on 8 keep-alive connections, which takes `count` different routes in turn."""
+    def cpu_per_review(self, scratch, routes):
+        """Microseconds, under wrk on 8 keep-alive connections, which takes the routes in turn."""
         wait_for(lambda: self.review(workloads.review(workloads.route()))["allowed"])
-        body = workloads.review(workloads.route("NUMBER"))
-        (scratch / "post.lua").write_text(WRK_SCRIPT.replace("BODY", body).replace("COUNT", str(count)))
+        (scratch / "bodies").write_text("\n".join(map(workloads.review, routes)))
+        (scratch / "post.lua").write_text(WRK_SCRIPT.replace("BODIES", str(scratch / "bodies")))
         before = self.cpu_seconds()
         load = ["wrk", "-t1", "-c8", f"-d{LOAD_SECONDS}s", "-s", scratch / "post.lua", f"https://127.0.0.1:{self.port}{self.path}"]
         report = subprocess.run(load, capture_output=True, text=True, check=True).stdout
@@ -122,13 +122,14 @@ class Crdgate(Server):
 
 
 def webhook(args, scratch):
-    """/validate on a two-rule HTTPRoute, beside OPA with a one-rule policy."""
+    """/validate on distinct routes of many shapes, beside OPA with a one-rule policy."""
     (scratch / "policy.rego").write_text(ONE_RULE_POLICY)
     port, (crt, key) = free_port(), certificate(scratch)
     opa = [args.opa, "run", "--server", "--skip-version-check", "--log-level=error", f"--addr=127.0.0.1:{port}",
            f"--tls-cert-file={crt}", f"--tls-private-key-file={key}", scratch / "policy.rego"]
+    routes = [shapes.route(number) for number in range(args.routes)]
     with Crdgate(args, scratch) as ours, Server(opa, port, "/") as theirs:
-        rounds = [[server.cpu_per_review(scratch, args.routes) for server in (ours, theirs)] for _ in range(ROUNDS)]
+        rounds = [[server.cpu_per_review(scratch, routes) for server in (ours, theirs)] for _ in range(ROUNDS)]
         costs = [statistics.median(column) for column in zip(*rounds)]
         for name, server, cost in zip(("crdgate", "OPA"), (ours, theirs), costs):
             print(f"{name:8} {cost:6.1f} µs of CPU a review  peak {server.peak_mib():5.1f} MiB")
@@ -238,26 +239,3 @@ def api_server(args, scratch):
     for name, percentile in (("p50", 49), ("p99", 98)):
         before, after = (statistics.quantiles(times, n=100)[percentile] for times in (without, with_hooks))
         print(f"{name}: {before:.2f} ms without, {after:.2f} ms with, {after - before:+.2f} ms")
-
-
-def scale(args, scratch):
-    """1,000 and then 10,000 routes with their Services, under --cluster."""
-    def create_all(objects):
-        api = Api(args.kubeconfig)
-        for new in objects:
-            api.create(new)
-
-    create_all(workloads.gateway())
-    for stored, count in ((0, 1_000), (1_000, 10_000)):
-        with ThreadPoolExecutor(4) as pool:
-            list(pool.map(create_all, (workloads.routes_with_services(range(stored + n, count, 4)) for n in range(4))))
-        with Crdgate(args, scratch, cluster=True) as server:
-            def has_synced():
-                cached = dict(re.findall(r'crdgate_neighbours\{kind="(\w+)"\} (\d+)', server.get("/metrics")))
-                return all(int(cached.get(kind, 0)) >= count for kind in ("HTTPRoute", "Service"))
-
-            wait_for(has_synced)
-            sync = server.cpu_seconds() / (2 * count) * 1e6
-            assert server.review(workloads.review(workloads.route(count - 1))).keys() == {"uid", "allowed"}
-            cost = statistics.median(server.cpu_per_review(scratch, count) for _ in range(3))
-            print(f"{count:6} routes: sync {sync:.0f} µs of CPU an object, {cost:.0f} µs a review, peak {server.peak_mib():.0f} MiB")

@@ -30,5 +30,8 @@ aliases:
 watch:
   secrets: false
   configMaps: false
+  workloads: true
+# Such as {url: "https://shop.example.com/cart", backend: shop/cart}.
+expect: []
 exclude: ["drafts/**"]
 crds: []

@@ -225,3 +225,43 @@ fn a_listener_set_serves_only_where_its_gateway_allows_it() {
     edge["spec"]["allowedListeners"] = json!({"namespaces": {"from": "Same"}});
     assert_eq!(backend_among(URL, &[&edge, &set, &route]), "default/a");
 }
+
+#[test]
+fn the_controllers_configuration_changes_the_answer() {
+    let allowed_with = |policy: &str, installation: &str| {
+        let input = [GATEWAY, CART, policy, installation].join("---\n");
+        crdgate(&["trace", "--url", URL, "-o", "json", "-"], &input).json()["allowed"].take()
+    };
+    let cilium = |data: &str| {
+        format!(
+            "apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: cilium-config, namespace: kube-system}}\ndata: {{{data}}}\n"
+        )
+    };
+    assert_eq!(
+        allowed_with(POLICY, &cilium("enable-policy: default")),
+        false
+    );
+    assert_eq!(
+        allowed_with(POLICY, &cilium("policy-audit-mode: 'true'")),
+        Value::Null
+    );
+    assert_eq!(
+        allowed_with("", &cilium("enable-policy: always")),
+        Value::Null
+    );
+
+    let from_proxies = "fromEndpoints: [{matchLabels: {io.kubernetes.pod.namespace: proxies}}]";
+    let policy = mended_policy().replace("fromEntities: [cluster]", from_proxies);
+    let envoy_gateway_in = |namespace: &str| {
+        let release = json!({
+            "apiVersion": "helm.toolkit.fluxcd.io/v2",
+            "kind": "HelmRelease",
+            "metadata": {"name": "eg", "namespace": namespace},
+            "spec": {"chart": {"spec": {"chart": "gateway-helm"}}},
+        });
+        format!("{release}\n")
+    };
+    assert_eq!(allowed_with(&policy, ""), Value::Null);
+    assert_eq!(allowed_with(&policy, &envoy_gateway_in("proxies")), true);
+    assert_eq!(allowed_with(&policy, &envoy_gateway_in("elsewhere")), false);
+}

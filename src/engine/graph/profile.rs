@@ -88,7 +88,6 @@ fn agreed<T: PartialEq>(mut answers: impl Iterator<Item = T>) -> Option<T> {
 
 impl<'a> Profile<'a> {
     /// No only in a cluster whose workloads are all known: files seldom hold the controller.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub fn runs(&self) -> Truth {
         let graph = self.world.graph;
         if !self.sources.is_empty() || self.world.versions.of(self.controller).is_some() {
@@ -103,7 +102,6 @@ impl<'a> Profile<'a> {
         }
     }
 
-    #[cfg_attr(not(test), expect(dead_code))]
     pub fn namespace(&self) -> Option<&'a str> {
         agreed(
             self.sources
@@ -179,7 +177,6 @@ impl<'a> Profile<'a> {
     }
 
     /// Whether Envoy Gateway runs each Gateway's proxies in that Gateway's namespace.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub fn is_in_gateway_namespace_mode(&self) -> Truth {
         let mode = self.switch("provider.kubernetes.deploy.type");
         mode.map(|mode| mode == "GatewayNamespace")

@@ -190,6 +190,7 @@ impl<'a> Flow<'_, 'a> {
             direction == Direction::Ingress && matches!(other, Endpoint::Entity(Entity::Host));
         let is_let_through = Truth::any([allowing.truth, !closing.truth, is_from_host.into()]);
         let passes = is_let_through.min(!denying.truth);
+        let is_allowed = allowing.truth.is_yes();
         let deciding = match passes {
             _ if denying.truth.is_yes() => [denying, allowing, closing],
             Truth::No => [closing, allowing, denying],
@@ -200,9 +201,18 @@ impl<'a> Flow<'_, 'a> {
         let is_known = denying.truth.is_yes()
             || !has_side(own)
             || knows_policies(world, own.pods().and_then(|pods| pods.namespace));
+        let is_overruled = match passes {
+            Truth::No => setup::is_policy_idle(world),
+            Truth::Yes => has_side(own) && !is_allowed && setup::is_policy_always_on(world),
+            Truth::Unknown => false,
+        };
         Judgement {
             direction,
-            passes: if is_known { passes } else { Truth::Unknown },
+            passes: if is_known && !is_overruled {
+                passes
+            } else {
+                Truth::Unknown
+            },
             reason: reason.unwrap_or(Reason::Open),
         }
     }

@@ -11,10 +11,10 @@ use crate::engine::model::path::FieldPath;
 use crate::engine::model::truth::Truth;
 use crate::engine::traffic::endpoint::{Endpoint, Pods, Port};
 use crate::engine::traffic::matching::endpoint_at;
-use crate::engine::traffic::pods;
 use crate::engine::traffic::question::Party;
 use crate::engine::traffic::reach::{Blocked, Destination, destinations};
 use crate::engine::traffic::verdict::{Flow, Judgement, Reason};
+use crate::engine::traffic::{pods, setup};
 
 pub fn trace(
     world: World<'_>,
@@ -204,7 +204,16 @@ fn past_sides<'a>(
             continue;
         }
         let judgement = flow.judge(world, direction);
-        let step = policy_step(own, judgement);
+        let mut step = policy_step(own, judgement);
+        if judgement.passes == Truth::Unknown
+            && (setup::is_policy_idle(world) || setup::is_policy_always_on(world))
+        {
+            step.notes = vec![
+                "Cilium does not enforce policy in its default mode, and its other \
+                modes are not modelled."
+                    .to_owned(),
+            ];
+        }
         if judgement.passes.is_no() {
             let blocked = Blocked {
                 from: flow.from.clone(),

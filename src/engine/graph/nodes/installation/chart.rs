@@ -12,7 +12,7 @@ use crate::engine::yaml;
 const MOST_CHARTS: usize = 64;
 
 /// Keys of `cilium-config`, and the chart's values that set them.
-const CILIUM_VALUES: [(&str, &str); 12] = [
+const CILIUM_VALUES: [(&str, &str); 13] = [
     ("default-lb-service-ipam", "defaultLBServiceIPAM"),
     ("enable-bgp-control-plane", "bgpControlPlane.enabled"),
     ("enable-egress-gateway", "egressGateway.enabled"),
@@ -22,6 +22,10 @@ const CILIUM_VALUES: [(&str, &str); 12] = [
     ("enable-lb-ipam", "enableLBIPAM"),
     ("enable-node-selector-labels", "nodeSelectorLabels"),
     ("enable-policy", "policyEnforcementMode"),
+    (
+        "gateway-api-hostnetwork-enabled",
+        "gatewayAPI.hostNetwork.enabled",
+    ),
     ("kube-proxy-replacement", "kubeProxyReplacement"),
     ("policy-audit-mode", "policyAuditMode"),
     ("policy-cidr-match-mode", "policyCIDRMatchMode"),

@@ -107,8 +107,9 @@ const ENVOY_GATEWAY_SWITCHES: [&str; 7] = [
 ];
 
 /// Cilium's switches beside those that start with `enable-`.
-const CILIUM_MODES: [&str; 5] = [
+const CILIUM_MODES: [&str; 6] = [
     "default-lb-service-ipam",
+    "gateway-api-hostnetwork-enabled",
     "ipam",
     "kube-proxy-replacement",
     "policy-audit-mode",
