@@ -142,7 +142,7 @@ fn a_network_policy_is_warned_of_the_route_that_it_cuts_off() {
             spec,
         );
         let apply = ["apply", "--dry-run=server", "--filename=-"];
-        plane.kubectl(&apply, &policy.to_string()).ok().stderr
+        plane.kubectl(&apply, policy.to_string()).ok().stderr
     };
     eventually(
         || said_of_opening(80),

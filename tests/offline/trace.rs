@@ -262,6 +262,10 @@ fn the_controllers_configuration_changes_the_answer() {
         format!("{release}\n")
     };
     assert_eq!(allowed_with(&policy, ""), Value::Null);
-    assert_eq!(allowed_with(&policy, &envoy_gateway_in("proxies")), true);
+    // The chart may bring policies of its own, for the proxies' egress.
+    assert_eq!(
+        allowed_with(&policy, &envoy_gateway_in("proxies")),
+        Value::Null
+    );
     assert_eq!(allowed_with(&policy, &envoy_gateway_in("elsewhere")), false);
 }
