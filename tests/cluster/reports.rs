@@ -74,7 +74,8 @@ fn results(plane: &ControlPlane) -> Vec<String> {
 #[ignore = "needs kube-apiserver: it holds the job to its role"]
 fn the_cron_job_writes_reports_and_removes_only_its_stale_ones() {
     let plane = faulty_cluster();
-    let values = json!({"audit": {"enabled": true}, "config": {"warnOnly": true}});
+    let config = json!({"warnOnly": true, "versions": {"cilium": "1.20"}});
+    let values = json!({"audit": {"enabled": true}, "config": config});
     Release::install(&plane, values);
     let without_crds = eventually(|| run_job(&plane, &[]), |job| job.has("Stops traffic"));
     without_crds.exits(2);
@@ -139,7 +140,11 @@ fn a_namespace_is_audited_by_itself() {
         .ok()
         .says(&format!("Stops traffic\n  warning[{NO_PORT}]: 1 object"));
     assert!(!shop.has(NO_RULES) && !shop.has(REVERSED), "{shop:?}");
-    let web = plane.crdgate(&["audit", "--namespace=web", "--summary"], "");
+    let config = plane.file("config.yaml", "versions: {cilium: '1.20'}");
+    let web = plane.crdgate(
+        &["audit", "-n", "web", "--summary", "--config", &config],
+        "",
+    );
     web.exits(1).says(NO_RULES);
     let mistyped = plane.crdgate(&["audit", "--namespace=shpo"], "");
     mistyped.exits(2).says("there is no namespace shpo");

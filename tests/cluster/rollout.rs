@@ -37,7 +37,11 @@ fn warn_only_says_what_it_would_refuse_and_ends_by_namespace() {
     let policies = crds::open(crds::CILIUM, "v2", "CiliumNetworkPolicy");
     plane.api.install(&[policies]);
     plane.api.apply(&named("v1", "Namespace", "shop")).ok();
-    let values = json!({"config": {"warnOnly": true, "enforceNamespaces": ["shop"]}});
+    let values = json!({"config": {
+        "warnOnly": true,
+        "enforceNamespaces": ["shop"],
+        "versions": {"cilium": "1.20"},
+    }});
     let gate = Gate::start_on(plane, values, 1);
     let create = |namespace| create_as(&gate.plane, DEPLOYER, "ci", &faulty_policy(namespace));
 
