@@ -50,3 +50,21 @@ spec:
   type: LoadBalancer
   selector: {app: web}
   ports: [{port: 443}]
+--- # passes: A loopback address is a placeholder
+apiVersion: v1
+kind: Service
+metadata: {name: second, namespace: shop}
+spec:
+  selector: {app: second}
+  ports: [{name: web, port: 80, targetPort: 8080}]
+  type: LoadBalancer
+  loadBalancerIP: 127.0.0.1
+---
+apiVersion: v1
+kind: Service
+metadata: {name: first, namespace: shop}
+spec:
+  selector: {app: first}
+  ports: [{name: web, port: 80, targetPort: 8080}]
+  type: LoadBalancer
+  loadBalancerIP: 127.0.0.1

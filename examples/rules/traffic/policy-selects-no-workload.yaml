@@ -64,3 +64,27 @@ spec:
   endpointSelector: {matchLabels: {cnpg.io/cluster: orders}}
   ingress:
     - fromEntities: [cluster]
+--- # warning: A namespace has no label called name
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {name: rules, namespace: shop}
+spec:
+  podSelector: {matchLabels: {app: cart}}
+  ingress:
+    - from: [{namespaceSelector: {matchLabels: {name: monitoring}}}]
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: monitoring}
+--- # passes: The namespace was given that label
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {name: rules, namespace: shop}
+spec:
+  podSelector: {matchLabels: {app: cart}}
+  ingress:
+    - from: [{namespaceSelector: {matchLabels: {name: monitoring}}}]
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: monitoring, labels: {name: monitoring}}

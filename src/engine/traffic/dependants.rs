@@ -12,6 +12,9 @@ use crate::engine::graph::tag::Tag;
 use crate::engine::graph::{Node, World};
 use crate::engine::model::kind::{Kind, MONITORS, NETWORK_POLICIES};
 
+/// The Service from which Envoy Gateway's proxies get their configuration.
+pub const CONTROL_PLANE: &str = "envoy-gateway";
+
 /// The dependants of any of these versions of objects, in the order of their keys.
 pub fn dependants<'a>(world: World<'a>, versions: &[&'a Node]) -> Vec<&'a Node> {
     let mut search = Search {
@@ -63,6 +66,11 @@ impl<'a> Search<'a> {
             Kind::Service => {
                 self.whole_kinds.extend(MONITORS);
                 self.add_rivals_for_addresses(node);
+                self.add_gateways_that_call(node);
+                // What it targets decides whether a port of its pods is left over for another.
+                for pods in pods::behind(world, node) {
+                    self.affected.extend(pods::services_of(world, &pods));
+                }
             }
             Kind::Gateway => self.add_rivals_for_addresses(node),
             Kind::EndpointSlice => {
@@ -114,9 +122,18 @@ impl<'a> Search<'a> {
 
     fn add_pods(&mut self, pods: &Pods<'a>) {
         self.affected.extend(pods.owner);
-        self.affected.extend(pods::services_of(self.world, pods));
+        for service in pods::services_of(self.world, pods) {
+            self.affected.push(service);
+            self.add_gateways_that_call(service);
+        }
         self.affected.extend(proxies::gateways_of(self.world, pods));
         self.whole_kinds.extend(MONITORS);
+    }
+
+    fn add_gateways_that_call(&mut self, service: &Node) {
+        if service.key.name == CONTROL_PLANE {
+            self.whole_kinds.insert(Kind::Gateway);
+        }
     }
 
     /// Those that may select pods in a namespace, or in any when it is empty.

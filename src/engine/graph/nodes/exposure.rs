@@ -98,7 +98,10 @@ impl Request {
     /// Adds the addresses in a text, which commas part.
     pub fn add(&mut self, at: Cursor<'_>) {
         let listed = at.str().unwrap_or_default().split(',');
-        let addresses = listed.filter_map(|text| net::address(text.trim()));
+        // No pool gives these out: they are the defaults of variables that are set elsewhere.
+        let addresses = listed
+            .filter_map(|text| net::address(text.trim()))
+            .filter(|address| !address.is_loopback() && !address.is_unspecified());
         self.addresses
             .extend(addresses.map(|address| (at.place(), address)));
         self.addresses.truncate(MOST_ADDRESSES);

@@ -18,6 +18,8 @@ pub enum PolicySettings {
     Modules(Box<[(Place, Name)]>),
     /// The existing listeners that an EnvoyPatchPolicy changes.
     Patches(Box<[PatchedListener]>),
+    /// A BackendTrafficPolicy that has `useClientProtocol`.
+    ClientProtocol,
     Unread,
 }
 
@@ -37,6 +39,9 @@ impl PolicySettings {
                 )
             }
             Kind::EnvoyPatchPolicy => Self::Patches(patched_listeners(spec)),
+            Kind::BackendTrafficPolicy if spec.get("useClientProtocol").exists() => {
+                Self::ClientProtocol
+            }
             _ => Self::Unread,
         }
     }
@@ -100,6 +105,42 @@ pub struct Security {
     pub http_only: Box<[Place]>,
     /// Each field of a location that is in use, with the first location that has it.
     pub geo_fields: Box<[(Place, &'static GeoField)]>,
+    pub callback: Option<Callback>,
+}
+
+/// Where an OIDC provider sends a user back to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Callback {
+    pub place: Place,
+    /// `None` for the host of the request.
+    pub host: Option<Name>,
+    pub path: Name,
+}
+
+impl Callback {
+    fn read(oidc: Cursor<'_>) -> Option<Self> {
+        // With cookies that hosts share, another policy's route may finish the login.
+        if !oidc.exists() || !oidc.get("cookieDomain").is_absent() {
+            return None;
+        }
+        let at = oidc.get("redirectURL");
+        let url = at.str_or("https://%REQ(:authority)%/oauth2/callback")?;
+        let (_, rest) = url.split_once("://")?;
+        let (authority, path) = rest.split_at_checked(rest.find('/')?)?;
+        let host = authority
+            .split(':')
+            .next()
+            .filter(|host| !host.contains('%'));
+        Some(Self {
+            place: if at.exists() {
+                at.place()
+            } else {
+                oidc.place()
+            },
+            host: host.map(|host| host.to_ascii_lowercase().into()),
+            path: path.split('?').next()?.into(),
+        })
+    }
 }
 
 impl Security {
@@ -126,6 +167,7 @@ impl Security {
         Self {
             authenticates: Truth::any(methods.map(|method| spec.get(method).lookup().exists())),
             has_other_settings: others.into_iter().any(Cursor::exists),
+            callback: Callback::read(spec.get("oidc")),
             http_only: http_only.map(Cursor::place).collect(),
             geo_fields: GEO_FIELDS.iter().filter_map(first_use).collect(),
         }

@@ -18,6 +18,8 @@ const MOST_ADDRESSES: usize = 1000;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Service {
     pub is_external_name: bool,
+    /// Its name resolves to the pods, so clients reach any port of theirs.
+    pub is_headless: bool,
     pub ports: Box<[ServicePort]>,
     pub selector: Lookup<Selector>,
     /// Only for the type LoadBalancer.
@@ -62,6 +64,7 @@ impl Service {
         };
         Self {
             is_external_name: service_type == Some("ExternalName"),
+            is_headless: spec.get("clusterIP").str() == Some("None"),
             ports: ports.map(ServicePort::read).collect(),
             selector,
             exposure: (service_type == Some("LoadBalancer"))

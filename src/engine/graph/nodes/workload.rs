@@ -14,7 +14,7 @@ const MOST_CALLS: usize = 64;
 pub struct Workload {
     pub service_account: Option<Name>,
     pub ports: Box<[ContainerPort]>,
-    /// The Services that its environment names.
+    /// The Services that its environment or its flags name.
     pub calls: Box<[Call]>,
     pub is_on_host_network: bool,
     /// It has a node selector or node affinity.
@@ -59,8 +59,13 @@ impl Workload {
             .clone()
             .chain(sidecars)
             .flat_map(|container| container.get("ports").items());
-        let variables = containers.flat_map(|container| container.get("env").items());
-        let calls = variables.filter_map(|variable| Call::read(variable, namespace));
+        let variables = containers
+            .clone()
+            .flat_map(|container| container.get("env").items());
+        let arguments = containers.flat_map(|container| container.get("args").items());
+        let calls = variables
+            .filter_map(|variable| Call::read(variable, namespace))
+            .chain(arguments.filter_map(|argument| Call::of_flag(argument, namespace)));
         let account = pod.get("serviceAccountName");
         let account = if account.exists() {
             account
@@ -98,11 +103,21 @@ impl ContainerPort {
 }
 
 impl Call {
-    /// A value may be a password, so only a part that is plainly a host is kept.
     fn read(variable: Cursor<'_>, namespace: &str) -> Option<Self> {
         let at = variable.get("value");
-        let name = variable.get("name").str()?.to_ascii_uppercase();
-        let (scheme, authority) = split_address(at.str()?)?;
+        Self::of_setting(at, variable.get("name").str()?, at.str()?, namespace)
+    }
+
+    /// Reads `--name=value`.
+    fn of_flag(at: Cursor<'_>, namespace: &str) -> Option<Self> {
+        let (name, value) = at.str()?.strip_prefix('-')?.split_once('=')?;
+        Self::of_setting(at, name, value, namespace)
+    }
+
+    /// A value may be a password, so only a part that is plainly a host is kept.
+    fn of_setting(at: Cursor<'_>, name: &str, value: &str, namespace: &str) -> Option<Self> {
+        let name = name.to_ascii_uppercase();
+        let (scheme, authority) = split_address(value)?;
         let is_an_address = scheme.is_some()
             || authority.contains(".svc")
             || ADDRESS_NAMES.iter().any(|end| name.ends_with(end));
@@ -128,7 +143,9 @@ const ADDRESS_NAMES: [&str; 7] = [
 ];
 
 /// Such a variable says where the pod itself is found, or whom it is not to proxy.
-const OWN_ADDRESS_NAMES: [&str; 6] = [
+const OWN_ADDRESS_NAMES: [&str; 8] = [
+    "AUDIENCE",
+    "REDIRECT",
     "NO_PROXY",
     "ADVERTISE",
     "PUBLIC",

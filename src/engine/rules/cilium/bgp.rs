@@ -1,5 +1,7 @@
 //! The BGP control plane's peers, families and advertisements, each by itself.
 
+use std::collections::HashMap;
+
 use super::READ_IN_SOURCE;
 use crate::engine::rules::prelude::*;
 
@@ -21,6 +23,11 @@ pub static CHECKS: &[Check] = &[
         &BGP_FAMILY_NO_ADVERTISEMENTS,
         &[Kind::CiliumBGPPeerConfig],
         family_no_advertisements,
+    ),
+    Check::on(
+        &BGP_FAMILY_TWICE,
+        &[Kind::CiliumBGPPeerConfig],
+        family_twice,
     ),
 ];
 
@@ -137,5 +144,32 @@ fn family_no_advertisements<'a>(subject: &Subject<'a>, report: &mut Report<'a>) 
                 "this family selects no advertisements, so peers would be sent no routes; {fix}"
             ),
         );
+    }
+}
+
+static BGP_FAMILY_TWICE: Rule = Rule {
+    id: "cilium/bgp-family-twice",
+    severity: Severity::Warning,
+    summary: "A peer config lists one address family twice, with different advertisements.",
+    effect: "Only the last entry counts, so what the others select is not announced.",
+    fix: "List the family once, with a selector that matches all of its advertisements.",
+    upstream: READ_IN_SOURCE,
+};
+
+fn family_twice<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
+    let mut last = HashMap::new();
+    for family in subject.spec.get("families").items().rev() {
+        let (Some(afi), Some(safi)) = (family.get("afi").str(), family.get("safi").str()) else {
+            continue;
+        };
+        let selector = family.get("advertisements").value();
+        let winner = *last.entry((afi, safi)).or_insert(selector);
+        if selector.is_some() && selector != winner {
+            let message = format!(
+                "a later entry is for {afi:?} {safi:?} too and replaces this one, so these \
+                 advertisements would not be sent; merge the two selectors into one entry"
+            );
+            report.add(family, message);
+        }
     }
 }

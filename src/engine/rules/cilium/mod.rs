@@ -14,6 +14,7 @@ mod pod_pool;
 mod policy;
 mod port;
 mod redirect;
+mod regex_size;
 mod selectors;
 #[cfg(test)]
 mod tests;
@@ -39,6 +40,7 @@ pub static CHECKS: &[&[Check]] = &[
     l2::CHECKS,
     egress::CHECKS,
     redirect::CHECKS,
+    regex_size::CHECKS,
     envoy_config::CHECKS,
     gateway::CHECKS,
     pod_pool::CHECKS,

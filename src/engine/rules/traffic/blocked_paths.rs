@@ -31,7 +31,7 @@ pub static CHECKS: &[Check] = &[
 ];
 
 /// `known_as` is the port that clients use.
-fn message<'a>(
+pub(super) fn message<'a>(
     world: World<'a>,
     outcome: &str,
     blocked: &Blocked<'a>,
@@ -299,7 +299,7 @@ fn scrape_blocked<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
 static CLIENT_BLOCKED: Rule = Rule {
     id: "traffic/client-blocked",
     severity: Severity::Warning,
-    summary: "A container's environment names a Service, and network policy drops the \
+    summary: "A container's environment or flags name a Service, and network policy drops the \
         connections to every pod behind it.",
     effect: "The client's connections time out, if it makes them.",
     fix: "Allow the client's egress and the server's ingress, on the server pod's port.",

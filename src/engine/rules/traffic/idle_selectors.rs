@@ -85,7 +85,7 @@ fn near_miss<'a>(
 }
 
 /// The same value under another key for a name, or a value like it under the same key.
-fn similar_label(node: &Node, key: &str, value: &str) -> Option<String> {
+pub(super) fn similar_label(node: &Node, key: &str, value: &str) -> Option<String> {
     const NAME_KEYS: [&str; 5] = [
         "app",
         "name",
@@ -119,7 +119,8 @@ static SELECTS_NO_WORKLOAD: Rule = Rule {
     id: "traffic/policy-selects-no-workload",
     severity: Severity::Warning,
     summary: "A network policy's selector, or one of its peers, matches no workload, while one \
-        has labels like it or has them in another namespace.",
+        has labels like it or has them in another namespace. Or it asks for a namespace's name \
+        under a label that no namespace has.",
     effect: "The policy protects nothing, or the entry allows nobody.",
     fix: "Use the labels of the pod template. A peer is in the policy's namespace unless it \
         names another.",
@@ -144,12 +145,34 @@ fn policy_selects_nothing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         }
     }
     for (selector, outcome) in selectors.into_iter().take(CANDIDATES) {
-        if let Some((workload, difference)) = meant_workload(world, selector) {
+        if let Some((namespace, key)) = meant_namespace(world, selector) {
+            let message = format!(
+                "no namespace has this {key:?} label, so {outcome}. To select {namespace} by its \
+                 name, use the label kubernetes.io/metadata.name"
+            );
+            report.add(selector.place, message.about(&namespace.key));
+        } else if let Some((workload, difference)) = meant_workload(world, selector) {
             let message =
                 format!("this matches no workload, so {outcome}. {workload} {difference}");
             report.add(selector.place, message.about(&workload.key));
         }
     }
+}
+
+/// The namespace whose name a selector asks for under a label that no namespace has, and that key.
+fn meant_namespace<'a>(world: World<'a>, selector: &'a PodSelector) -> Option<(&'a Node, &'a str)> {
+    let graph = world.graph;
+    let (key, name) = selector
+        .requirements(Attribute::NamespaceLabel)
+        .filter_map(Requirement::exact_label)
+        .find(|(key, _)| *key != "kubernetes.io/metadata.name" && key.contains("name"))?;
+    let namespace = graph.get(&Key::new(Kind::Namespace, "", name)).found()?;
+    let lacks_it = |other: &Node| match other.labels.get(key) {
+        Lookup::Found(value) => value != name,
+        label => label.is_absent(),
+    };
+    let is_idle = graph.knows_all(Kind::Namespace) && graph.all(Kind::Namespace).all(lacks_it);
+    is_idle.then_some((namespace, key))
 }
 
 fn meant_workload<'a>(world: World<'a>, selector: &'a PodSelector) -> Option<(&'a Node, String)> {

@@ -1,11 +1,17 @@
 //! The `traffic/` rules. Each asks the traffic model, and speaks only on a sure no.
 
 mod addresses;
+mod backend_protocols;
 mod blocked_paths;
+mod control_paths;
+mod dns_names;
 pub mod expectations;
 mod idle_selectors;
 mod lock_outs;
+mod login;
+mod monitors;
 mod policy_slips;
+mod ports;
 mod routes;
 
 use super::Check;
@@ -18,6 +24,12 @@ pub static CHECKS: &[&[Check]] = &[
     idle_selectors::CHECKS,
     routes::CHECKS,
     addresses::CHECKS,
+    control_paths::CHECKS,
+    dns_names::CHECKS,
+    ports::CHECKS,
+    monitors::CHECKS,
+    backend_protocols::CHECKS,
+    login::CHECKS,
 ];
 
 const POLICY_ENGINE: &str =

@@ -78,7 +78,7 @@ fn mappings<'a>(world: World<'a>, pods: &Pods<'a>) -> Vec<Mapping<'a>> {
 }
 
 /// The pods whose ports an entry is about.
-fn receivers<'a>(
+pub(super) fn receivers<'a>(
     world: World<'a>,
     rule: &'a PolicyRule,
     direction: Direction,
@@ -120,7 +120,7 @@ fn listens_on(pods: &Pods<'_>, mappings: &[Mapping<'_>], number: i64) -> bool {
 }
 
 /// Whether this policy opens a port of these pods anywhere, so that its author knows of it.
-fn is_opened(policy: &Node, direction: Direction, pods: &Pods<'_>, port: Port) -> bool {
+pub(super) fn is_opened(policy: &Node, direction: Direction, pods: &Pods<'_>, port: Port) -> bool {
     let entries = policy
         .policy_rules()
         .iter()
@@ -168,7 +168,9 @@ fn outer_port_fault(
 }
 
 /// The first allowing entries of a policy, which bounds the searches that one review makes.
-fn allowing_entries(policy: &Node) -> impl Iterator<Item = (&PolicyRule, Direction, &Entry)> {
+pub(super) fn allowing_entries(
+    policy: &Node,
+) -> impl Iterator<Item = (&PolicyRule, Direction, &Entry)> {
     let sides = policy
         .policy_rules()
         .iter()

@@ -5,9 +5,10 @@ use super::parts::{
     Side,
 };
 use crate::engine::model::cursor::Cursor;
-use crate::engine::model::key::Key;
+use crate::engine::model::key::{Key, Name};
 use crate::engine::model::kind::Kind;
 use crate::engine::model::labels::{Requirement, Selector};
+use crate::engine::model::place::Place;
 use crate::engine::model::truth::Truth;
 
 const NAMESPACE_KEY: &str = "io.kubernetes.pod.namespace";
@@ -113,6 +114,8 @@ fn side(
                 peers: peers(at, direction, home, allowance).into(),
                 ports: ports(at, allowance).into(),
                 inspects: at.get("authentication").exists() || port_rules.clone().any(inspects),
+                lookups: lookups(at, allowance),
+                names: names(at),
                 sees_dns: port_rules
                     .clone()
                     .any(|rule| rule.at(&["rules", "dns"]).has_items()),
@@ -128,6 +131,30 @@ fn side(
         is_unlisted: false,
         entries: entries.into(),
     }
+}
+
+/// The `matchName` or `matchPattern` of a selector, as Cilium compares it.
+fn dns_name(selector: Cursor<'_>) -> Option<(Place, Name)> {
+    let fields = [selector.get("matchName"), selector.get("matchPattern")];
+    let at = fields.into_iter().find(|at| at.exists())?;
+    let name = at.str()?.trim_end_matches('.').to_ascii_lowercase();
+    Some((at.place(), name.into()))
+}
+
+fn names(entry: Cursor<'_>) -> Box<[(Place, Name)]> {
+    const MOST_NAMES: usize = 64;
+    let selectors = entry.get("toFQDNs").items().take(MOST_NAMES);
+    selectors.filter_map(dns_name).collect()
+}
+
+fn lookups(entry: Cursor<'_>, allowance: &mut Allowance) -> Box<[Name]> {
+    let mut patterns = Vec::new();
+    for port_rule in entry.get("toPorts").items() {
+        for selector in allowance.items(port_rule.at(&["rules", "dns"])) {
+            patterns.push(dns_name(selector).map_or("*".into(), |(_, name)| name));
+        }
+    }
+    patterns.into()
 }
 
 fn inspects(port_rule: Cursor<'_>) -> bool {

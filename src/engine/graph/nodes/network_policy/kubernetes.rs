@@ -61,6 +61,8 @@ fn side(
             ports: ports.into(),
             inspects: false,
             sees_dns: false,
+            lookups: [].into(),
+            names: [].into(),
         });
     }
     Side {

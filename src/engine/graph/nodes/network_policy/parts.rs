@@ -103,6 +103,10 @@ pub struct Entry {
     pub inspects: bool,
     /// It sends DNS queries through Cilium's proxy.
     pub sees_dns: bool,
+    /// The names and patterns of its `dns` rules. One that is not known is `*`.
+    pub lookups: Box<[Name]>,
+    /// Each `matchName` of its `toFQDNs`, and each `matchPattern`.
+    pub names: Box<[(Place, Name)]>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,0 +1,123 @@
+//! Backends whose Service says that they speak another protocol than the proxy would.
+
+use crate::engine::graph::CANDIDATES;
+use crate::engine::graph::links::targets::{policies_on, policy_over};
+use crate::engine::graph::nodes::policy_settings::PolicySettings;
+use crate::engine::graph::nodes::service::{PodPort, Service, ServicePort};
+use crate::engine::graph::tag::Tag;
+use crate::engine::model::net::Transport;
+use crate::engine::rules::prelude::*;
+
+pub static CHECKS: &[Check] = &[Check::across(
+    &BACKEND_PROTOCOL,
+    HTTP_ROUTES,
+    backend_protocol,
+)];
+
+static BACKEND_PROTOCOL: Rule = Rule {
+    id: "traffic/backend-protocol",
+    severity: Severity::Warning,
+    summary: "A route's backend port is marked as HTTPS and has no BackendTLSPolicy, or is marked \
+        as gRPC or HTTP/2 in a way that the controller does not read.",
+    effect: "The proxy sends plain HTTP/1.1, and requests get 400, 502 or 503.",
+    fix: "Add a BackendTLSPolicy, or use the Service's plain port. For HTTP/2 without TLS, write \
+        `appProtocol: kubernetes.io/h2c` on the Service's port.",
+    upstream: "Envoy Gateway 1.9, as read in its source; Cilium, as its users report",
+};
+
+fn name_of(port: &ServicePort) -> &str {
+    port.name.as_ref().found().map_or("", |name| name.as_str())
+}
+
+/// A Service may lead 80 and 443 to one port of its pods, which then takes plain HTTP.
+fn has_own_target(service: &Service, port: &ServicePort) -> bool {
+    service
+        .ports
+        .iter()
+        .filter(|other| other.target == port.target)
+        .count()
+        == 1
+}
+
+fn expects_tls(port: &ServicePort) -> bool {
+    if let Some(protocol) = &port.app_protocol {
+        return protocol.eq_ignore_ascii_case("https");
+    }
+    let is_named_so = name_of(port) == "https";
+    match &port.target {
+        Some(PodPort::Number(443 | 8443)) => {
+            is_named_so || name_of(port).is_empty() && port.number == Some(443)
+        }
+        Some(PodPort::Number(80 | 8080)) | None => false,
+        Some(PodPort::Number(_)) => is_named_so,
+        Some(PodPort::Name(name)) => name == "https",
+    }
+}
+
+fn expects_http2(port: &ServicePort) -> bool {
+    match port.app_protocol.as_deref() {
+        Some(protocol) => matches!(protocol, "h2c" | "http2"),
+        None => matches!(name_of(port), "grpc" | "h2c" | "otlp-grpc" | "grpc-otlp"),
+    }
+}
+
+/// With `useClientProtocol`, a client's HTTP/2 is passed on.
+fn may_keep_client_protocol(linked: &Linked<'_>) -> bool {
+    const KIND: Kind = Kind::BackendTrafficPolicy;
+    let Linked { world, node, .. } = *linked;
+    let mut policies = policies_on(world, KIND, node, None);
+    policies.extend(world.candidates(KIND, Tag::RefersTo(&node.key)));
+    for placement in linked.placements() {
+        let listeners = placement.listeners.iter();
+        policies
+            .extend(listeners.filter_map(|listener| policy_over(world, KIND, placement, listener)));
+    }
+    policies
+        .iter()
+        .any(|policy| policy.policy_settings() == Some(&PolicySettings::ClientProtocol))
+}
+
+fn fault(linked: &Linked<'_>, backend: &Node, number: i64) -> Option<&'static str> {
+    let graph = linked.world.graph;
+    let service = backend.service()?;
+    let port = service.port(number, Transport::Tcp)?;
+    let is_tls = expects_tls(port);
+    if !is_tls && !expects_http2(port)
+        || !has_own_target(service, port)
+        || !graph.knows_all_in(Kind::BackendTLSPolicy, &backend.key.namespace)
+        || graph.has_tagged(Kind::BackendTLSPolicy, Tag::RefersTo(&backend.key))
+        || linked.served_by_any(&[Controller::EnvoyGateway, Controller::Cilium]) != Certainty::Sure
+    {
+        return None;
+    }
+    if is_tls {
+        return Some(
+            "is marked as HTTPS and has no BackendTLSPolicy, so it would be sent plain HTTP. Add \
+             such a policy, or use a plain port",
+        );
+    }
+    (linked.node.kind() == Kind::HTTPRoute && !may_keep_client_protocol(linked)).then_some(
+        "is marked as gRPC or HTTP/2, but would be sent HTTP/1.1. Write appProtocol: \
+         kubernetes.io/h2c on it, or use a GRPCRoute",
+    )
+}
+
+fn backend_protocol<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    let backends = linked
+        .node
+        .route_rules()
+        .iter()
+        .flat_map(|rule| &rule.backends);
+    for backend in backends
+        .filter(|backend| backend.weight > 0)
+        .take(CANDIDATES)
+    {
+        if let Some(number) = backend.port
+            && let Some(service) = linked.world.find(backend.key.as_ref()).found()
+            && let Some(fault) = fault(linked, service, number)
+        {
+            let message = format!("port {number} of {service} {fault}");
+            report.add(backend.place.field("port"), message.about(&service.key));
+        }
+    }
+}
