@@ -156,3 +156,18 @@ spec:
   parentRefs: [{name: edge}]
   useDefaultGateways: None
   rules: [{backendRefs: [{name: cart, port: 8080}]}]
+--- # warning: TLS settings for a plain listener on port 443
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: ClientTrafficPolicy
+metadata: {name: edge, namespace: infra}
+spec:
+  targetRefs: [{group: gateway.networking.k8s.io, kind: Gateway, name: edge}]
+  tls: {minVersion: "1.3"}
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: Gateway
+metadata: {name: edge, namespace: infra}
+spec:
+  gatewayClassName: envoy
+  listeners:
+    - {name: https, port: 443, protocol: HTTP}

@@ -161,3 +161,18 @@ metadata: {name: cart, namespace: shop}
 spec:
   selector: {app: cart}
   ports: [{name: https, port: 443, targetPort: 8443}]
+--- # warning: A new Service for a route that was waiting
+apiVersion: v1
+kind: Service
+metadata: {name: cart, namespace: shop}
+spec:
+  selector: {app: cart}
+  ports: [{name: grpc, port: 80}]
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata: {name: cart, namespace: shop}
+spec:
+  parentRefs: [{name: edge, namespace: infra}]
+  rules:
+    - backendRefs: [{name: cart, port: 80}]

@@ -92,3 +92,11 @@ spec:
   endpointSelector: {matchLabels: {app: cart}}
   egress:
     - toEndpoints: [{matchLabels: {app: db}}]
+--- # passes: The DNS servers themselves
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: rules, namespace: kube-system}
+spec:
+  endpointSelector: {matchLabels: {k8s-app: kube-dns}}
+  egress:
+    - toEntities: [world]

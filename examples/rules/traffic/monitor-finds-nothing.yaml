@@ -81,3 +81,17 @@ metadata: {name: cart, namespace: shop}
 spec:
   selector: {matchLabels: {app: cart}}
   endpoints: [{port: http}]
+--- # warning: The Service's name in place of its label
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata: {name: cart, namespace: shop}
+spec:
+  selector: {matchLabels: {app: ledger-web}}
+  endpoints: [{port: web}]
+---
+apiVersion: v1
+kind: Service
+metadata: {name: ledger-web, namespace: shop}
+spec:
+  selector: {app: ledger}
+  ports: [{name: web, port: 80, targetPort: 8080}]

@@ -31,7 +31,7 @@ kind: Service
 metadata: {name: cart-feed, namespace: shop}
 spec:
   selector: {app: cart}
-  ports: [{port: 9000}]
+  ports: [{port: 3000}]
 ---
 apiVersion: v1
 kind: Service
@@ -45,7 +45,7 @@ kind: Service
 metadata: {name: cart, namespace: shop}
 spec:
   selector: {app: cart}
-  ports: [{name: metrics, port: 9090}]
+  ports: [{name: metrics, port: 8443}]
 --- # passes: A headless Service
 apiVersion: v1
 kind: Service
@@ -93,3 +93,17 @@ spec:
         - name: cart
           image: example.com/cart
           ports: [{containerPort: 514, protocol: UDP}]
+--- # passes: An unusual port, where the declaration may be stale
+apiVersion: v1
+kind: Service
+metadata: {name: cart, namespace: shop}
+spec:
+  selector: {app: cart}
+  ports: [{port: 9002}]
+--- # warning: The two numbers are swapped
+apiVersion: v1
+kind: Service
+metadata: {name: cart, namespace: shop}
+spec:
+  selector: {app: cart}
+  ports: [{port: 8080, targetPort: 9002}]

@@ -101,3 +101,18 @@ spec:
   endpointSelector: {matchLabels: {app: cart}}
   ingress:
     - fromEndpoints: [{}]
+--- # warning: An operator's Service
+apiVersion: v1
+kind: Service
+metadata: {name: cart-operator, namespace: shop}
+spec:
+  selector: {app: cart}
+  ports: [{port: 443, targetPort: 9443}]
+---
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: rules, namespace: shop}
+spec:
+  endpointSelector: {matchLabels: {app: cart}}
+  ingress:
+    - fromEndpoints: [{}]

@@ -163,11 +163,9 @@ impl Node {
         let key = Key::new(kind, stated_namespace.unwrap_or(DEFAULT_NAMESPACE), name);
         let labels = metadata.get("labels");
         let labels = match kind {
-            Kind::Secret
-            | Kind::ConfigMap
-            | Kind::Node
-            | Kind::RoleBinding
-            | Kind::ClusterRoleBinding => Labels::default(),
+            Kind::Secret | Kind::ConfigMap | Kind::RoleBinding | Kind::ClusterRoleBinding => {
+                Labels::default()
+            }
             _ if WORKLOADS.contains(&kind) => {
                 Labels::read(pod_template(kind, root).at(&["metadata", "labels"]))
             }

@@ -51,6 +51,8 @@ pub enum Tag<'a> {
     NamesHost(&'a Key),
     /// A route under this parent with this wildcard, or with no hostname when it is empty.
     ServesBroadly(&'a Key, &'a str),
+    /// An HTTPRoute with exactly this hostname.
+    Serves(&'a str),
     IsLoadBalancer,
     /// Asks for this load balancer address.
     Requests(IpAddr),
@@ -170,6 +172,14 @@ fn add_route<'a>(node: &'a Node, route: &'a Route, tags: &mut Vec<Tag<'a>>) {
     };
     tags.extend(parents.clone().flat_map(under).take(MOST_DEMANDS));
     if let Some(names) = &route.hostnames {
+        if node.kind() == Kind::HTTPRoute {
+            tags.extend(
+                names
+                    .iter()
+                    .take(MOST_DEMANDS)
+                    .map(|name| Tag::Serves(name)),
+            );
+        }
         let wildcards = names
             .iter()
             .filter(|name| name.starts_with('*'))

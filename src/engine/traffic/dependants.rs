@@ -67,6 +67,14 @@ impl<'a> Search<'a> {
                 self.whole_kinds.extend(MONITORS);
                 self.add_rivals_for_addresses(node);
                 self.add_gateways_that_call(node);
+                // The DNS rules over its callers must match its name.
+                for caller in world
+                    .graph
+                    .referrers(&node.key)
+                    .filter(|other| other.workload().is_some())
+                {
+                    self.add_policies_of(&caller.key.namespace);
+                }
                 // What it targets decides whether a port of its pods is left over for another.
                 for pods in pods::behind(world, node) {
                     self.affected.extend(pods::services_of(world, &pods));

@@ -12,7 +12,7 @@ use crate::engine::model::select::select;
 const MOST_ADDRESSES: usize = 64;
 
 /// Each has an older spelling, which Cilium still reads.
-const ADDRESSES: [&str; 2] = ["lbipam.cilium.io/ips", "io.cilium/lb-ipam-ips"];
+pub const ADDRESSES: [&str; 2] = ["lbipam.cilium.io/ips", "io.cilium/lb-ipam-ips"];
 const SHARING_KEY: [&str; 2] = [
     "lbipam.cilium.io/sharing-key",
     "io.cilium/lb-ipam-sharing-key",

@@ -10,6 +10,8 @@ mod l2;
 mod labels;
 mod lb_overlap;
 mod lb_pool;
+mod lb_request;
+mod nodes;
 mod pod_pool;
 mod policy;
 mod port;
@@ -37,6 +39,8 @@ pub static CHECKS: &[&[Check]] = &[
     policy::merge::CHECKS,
     lb_pool::CHECKS,
     lb_overlap::CHECKS,
+    lb_request::CHECKS,
+    nodes::CHECKS,
     l2::CHECKS,
     egress::CHECKS,
     redirect::CHECKS,

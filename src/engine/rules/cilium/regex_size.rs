@@ -113,7 +113,12 @@ fn size(tree: &Hir) -> usize {
         HirKind::Concat(parts) => total(parts),
         HirKind::Repetition(repeat) => {
             let copies = repeat.max.unwrap_or(repeat.min.max(1));
-            size(&repeat.sub).saturating_mul(copies as usize)
+            // Each optional copy needs a branch too.
+            let branches = repeat
+                .max
+                .map_or(0, |max| max.saturating_sub(repeat.min.max(1)));
+            let repeated = size(&repeat.sub).saturating_mul(copies as usize);
+            repeated.saturating_add(branches as usize)
         }
         HirKind::Alternation(branches) => {
             let neighbours = branches.iter().zip(branches.iter().skip(1));

@@ -1,6 +1,7 @@
 //! The rule about settings that Envoy Gateway accepts and then does nothing with.
 
 use super::infra::{self, kubernetes};
+use super::tls::may_read_client_tls;
 use crate::engine::graph::links::serving;
 use crate::engine::rules::prelude::*;
 
@@ -9,6 +10,7 @@ pub static CHECKS: &[Check] = &[Check::on(
     routes_and![
         EnvoyProxy,
         BackendTrafficPolicy,
+        ClientTrafficPolicy,
         XBackendTrafficPolicy,
         BackendLBPolicy
     ],
@@ -42,6 +44,13 @@ fn ignored<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 for entry in spec.get("compressor").items() {
                     compressor(entry, report);
                 }
+            }
+        }
+        Kind::ClientTrafficPolicy => {
+            if spec.get("tls").exists() && !may_read_client_tls(subject) {
+                let message = "no targeted listener terminates TLS, so this would be ignored. \
+                    Give the listener protocol: HTTPS and a certificate, whatever its port";
+                report.add(spec.get("tls"), message);
             }
         }
         kind @ (Kind::XBackendTrafficPolicy | Kind::BackendLBPolicy) => {

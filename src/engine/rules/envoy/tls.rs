@@ -131,7 +131,7 @@ fn is_plain(target: &Target<'_>) -> bool {
 }
 
 /// Envoy Gateway reads the `tls` of a ClientTrafficPolicy only for listeners that terminate TLS.
-fn may_read_client_tls(subject: &Subject<'_>) -> bool {
+pub(super) fn may_read_client_tls(subject: &Subject<'_>) -> bool {
     let targets = subject.linked.targets();
     targets.is_empty() || !targets.iter().all(is_plain)
 }

@@ -8,11 +8,10 @@ use crate::engine::graph::tag::Tag;
 use crate::engine::model::net::Transport;
 use crate::engine::rules::prelude::*;
 
-pub static CHECKS: &[Check] = &[Check::across(
-    &BACKEND_PROTOCOL,
-    HTTP_ROUTES,
-    backend_protocol,
-)];
+pub static CHECKS: &[Check] = &[
+    Check::across(&BACKEND_PROTOCOL, HTTP_ROUTES, backend_protocol),
+    Check::on(&BACKEND_PROTOCOL, &[Kind::Service], of_new_service),
+];
 
 static BACKEND_PROTOCOL: Rule = Rule {
     id: "traffic/backend-protocol",
@@ -118,6 +117,29 @@ fn backend_protocol<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         {
             let message = format!("port {number} of {service} {fault}");
             report.add(backend.place.field("port"), message.about(&service.key));
+        }
+    }
+}
+
+/// A route that was waiting for this Service is no worse off for it, so no impact is reported.
+fn of_new_service<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
+    let Linked { world, node, .. } = subject.linked;
+    let was_waiting = |route: &&Node| {
+        world.graph.formerly(|graph| {
+            graph.get(&route.key).found().is_some() && graph.get(&node.key).found().is_none()
+        })
+    };
+    let routes = world.candidates(Kind::HTTPRoute, Tag::RefersTo(&node.key));
+    for route in routes.filter(was_waiting) {
+        let linked = Linked::new(world, route);
+        let backends = route.route_rules().iter().flat_map(|rule| &rule.backends);
+        let own = backends
+            .filter(|backend| backend.weight > 0 && backend.key.as_ref() == Some(&node.key));
+        for number in own.filter_map(|backend| backend.port).take(CANDIDATES) {
+            if let Some(fault) = fault(&linked, node, number) {
+                let message = format!("port {number}, a backend of {route}, {fault}");
+                return report.add(subject.spec.get("ports"), message.about(&route.key));
+            }
         }
     }
 }

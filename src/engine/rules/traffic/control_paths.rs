@@ -51,7 +51,10 @@ fn is_called_by_api_server(service: &Node, port: &ServicePort) -> bool {
     };
     let names = [service.key.name.as_str(), own_name, target_name];
     let has = |word| names.iter().any(|name| name.contains(word));
-    let is_webhook = (has("webhook") || has("admission")) && !has("metrics");
+    // Operators' frameworks serve their webhooks on 9443.
+    let is_of_operator =
+        (has("operator") || has("controller")) && port.target == Some(PodPort::Number(9443));
+    let is_webhook = (has("webhook") || has("admission") || is_of_operator) && !has("metrics");
     matches!(port.number, Some(443 | 8443 | 9443)) && (is_webhook || has("metrics-server"))
 }
 
@@ -107,11 +110,17 @@ fn blocked_call<'a>(
 }
 
 fn blocked_control_plane<'a>(world: World<'a>, gateway: &'a Node) -> Option<Message> {
-    let namespace = proxies::envoy_pods(world, gateway)?.namespace?;
-    let service = world
-        .graph
-        .get(&Key::new(Kind::Service, namespace, CONTROL_PLANE))
-        .found()?;
+    let beside_proxies = proxies::envoy_pods(world, gateway)?.namespace;
+    let in_namespace = |namespace| {
+        world
+            .graph
+            .get(&Key::new(Kind::Service, namespace, CONTROL_PLANE))
+            .found()
+    };
+    let service = beside_proxies
+        .into_iter()
+        .chain(["envoy-gateway-system"])
+        .find_map(in_namespace)?;
     blocked_call(world, gateway, service, XDS_PORT)
 }
 

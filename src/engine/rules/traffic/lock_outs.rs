@@ -136,6 +136,8 @@ fn dns_blocked<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             pods.workload()
                 .is_none_or(|workload| workload.uses_cluster_dns)
         });
+        // The DNS servers do not ask themselves.
+        selected.retain(|pods| pods.labels.get("k8s-app") != Lookup::Found("kube-dns"));
         let cut_off: Vec<_> = selected
             .iter()
             .filter(|pods| has_no_dns(world, pods))

@@ -6,6 +6,7 @@ mod blocked_paths;
 mod control_paths;
 mod dns_names;
 pub mod expectations;
+mod hairpins;
 mod idle_selectors;
 mod lock_outs;
 mod login;
@@ -30,6 +31,7 @@ pub static CHECKS: &[&[Check]] = &[
     monitors::CHECKS,
     backend_protocols::CHECKS,
     login::CHECKS,
+    hairpins::CHECKS,
 ];
 
 const POLICY_ENGINE: &str =

@@ -87,6 +87,9 @@ fn slip(monitor: &Monitor, node: &Node) -> Option<String> {
     let (Some((key, value)), None) = (failing.next(), failing.next()) else {
         return None;
     };
+    if node.service().is_some() && node.key.name == value {
+        return Some(format!("has this name, but not the label {key}: {value}"));
+    }
     // A Service that an operator makes is often named after one that is in sight.
     let has_port = monitor
         .endpoints

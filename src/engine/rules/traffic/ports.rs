@@ -14,6 +14,8 @@ use crate::engine::traffic::endpoint::{Pods, Port};
 use crate::engine::traffic::pods;
 
 const KUBERNETES: &str = "Kubernetes 1.34";
+/// What templates and habit put in a Service, whatever the container listens on.
+const USUAL_PORTS: [i64; 7] = [80, 443, 3000, 5000, 8000, 8080, 8443];
 
 pub static CHECKS: &[Check] = &[
     Check::across(
@@ -44,8 +46,9 @@ fn is_udp_only(pods: &Pods<'_>, number: i64) -> bool {
 static TARGET_PORT_MISMATCH: Rule = Rule {
     id: "traffic/target-port-mismatch",
     severity: Severity::Warning,
-    summary: "A Service's only port leads to a number that its pods do not declare, while no \
-        Service leads to the one that they do. Or it is TCP, and theirs is UDP.",
+    summary: "A Service's only port leads to a usual web port that its pods do not declare, \
+        while no Service leads to the one that they do. Or its `port` is theirs and its \
+        `targetPort` is not. Or it is TCP, and theirs is UDP.",
     effect: "The Service has endpoints, and connections to them are refused.",
     fix: "Set `targetPort` and `protocol` to those of the container. If it does listen there, \
         declare that port.",
@@ -100,6 +103,11 @@ fn mismatch(linked: &Linked<'_>, pods: &Pods<'_>, port: &ServicePort) -> Option<
         return None;
     }
     let served = unreached_port(linked.world, pods, linked.node)?;
+    // An unusual number was chosen with care, and then the declaration is what is stale.
+    let is_swapped = port.number == Some(served);
+    if !is_swapped && !USUAL_PORTS.contains(&number) {
+        return None;
+    }
     Some(format!(
         "this leads to port {number}, but {pods} declares {served}, so connections would probably \
          be refused. Write targetPort: {served}, or declare {number} in the container"

@@ -1,0 +1,61 @@
+//! Requests for a load balancer address that LB-IPAM never reads.
+
+use super::READ_IN_SOURCE;
+use crate::engine::graph::nodes::exposure::ADDRESSES;
+use crate::engine::rules::prelude::*;
+use crate::engine::traffic::addresses::Balancer;
+
+pub static CHECKS: &[Check] = &[Check::on(
+    &LB_REQUEST_IGNORED,
+    &[Kind::Service, Kind::Gateway],
+    request_ignored,
+)];
+
+static LB_REQUEST_IGNORED: Rule = Rule {
+    id: "cilium/lb-request-ignored",
+    severity: Severity::Warning,
+    summary: "`lbipam.cilium.io/ips` holds a CIDR, or stands in a Gateway's own annotations, \
+        which do not reach its Service.",
+    effect: "The Service gets any free address, and not the one that DNS and firewalls expect.",
+    fix: "Write bare addresses, parted by commas. On a Gateway, put them under \
+        `spec.infrastructure.annotations`.",
+    upstream: READ_IN_SOURCE,
+};
+
+fn requests(annotations: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> {
+    ADDRESSES
+        .into_iter()
+        .map(move |key| annotations.get(key))
+        .filter(|at| at.exists())
+}
+
+fn request_ignored<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
+    let Linked { world, node, .. } = subject.linked;
+    let own = subject.root.at(&["metadata", "annotations"]);
+    let passed_on = match subject.kind {
+        Kind::Gateway => subject.spec.at(&["infrastructure", "annotations"]),
+        _ => own,
+    };
+    for at in requests(passed_on) {
+        let mut listed = at.str().unwrap_or_default().split(',');
+        if let Some(cidr) = listed.find(|text| text.trim().parse::<ipnet::IpNet>().is_ok()) {
+            let message = format!(
+                "{cidr:?} is not an address, so Cilium would ignore it; leave out the prefix length"
+            );
+            report.add(at, message);
+        }
+    }
+    if subject.kind == Kind::Gateway
+        && let Some(at) = requests(own).next()
+        && subject.spec.get("addresses").is_absent()
+        && ADDRESSES
+            .into_iter()
+            .all(|key| passed_on.get(key).is_absent())
+        && Balancer::of(world, node)
+            .is_some_and(|it| it.request.addresses.is_empty() && !it.request.names_cilium)
+    {
+        let message = "a Gateway's own annotations do not reach its Service, so it would get \
+            another address; move this under spec.infrastructure.annotations";
+        report.add(at, message);
+    }
+}

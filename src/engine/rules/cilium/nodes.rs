@@ -1,0 +1,47 @@
+//! Node selectors that leave no node to do the work.
+
+use super::READ_IN_SOURCE;
+use crate::engine::model::labels::Selector;
+use crate::engine::model::select::select_all;
+use crate::engine::rules::prelude::*;
+
+const KINDS: &[Kind] = &[
+    Kind::CiliumL2AnnouncementPolicy,
+    Kind::CiliumBGPClusterConfig,
+    Kind::CiliumEgressGatewayPolicy,
+];
+
+pub static CHECKS: &[Check] = &[Check::on(&SELECTS_NO_NODE, KINDS, selects_no_node)];
+
+static SELECTS_NO_NODE: Rule = Rule {
+    id: "cilium/selects-no-node",
+    severity: Severity::Warning,
+    summary: "The node selector of an L2 policy, a BGP cluster config or an egress gateway matches \
+        none of the Nodes.",
+    effect: "No node announces the addresses, peers with the router, or forwards the traffic.",
+    fix: "Label the nodes, or correct the selector. A role label's value is often empty.",
+    upstream: READ_IN_SOURCE,
+};
+
+fn selects_no_node<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
+    let graph = subject.linked.world.graph;
+    // Manifests seldom hold Nodes, even when they hold all else.
+    if !graph.has_any(Kind::Node) || !graph.knows_all(Kind::Node) {
+        return;
+    }
+    let paths = &[
+        "nodeSelector",
+        "egressGateway.nodeSelector",
+        "egressGateways.*.nodeSelector",
+    ];
+    for at in select_all(subject.spec, paths) {
+        // A key with a source, such as `k8s:`, is not the label's own.
+        if let Some(selector) = Selector::read_valid(at)
+            && graph
+                .all(Kind::Node)
+                .all(|node| selector.matches(&node.labels).is_no())
+        {
+            report.add(at, "this matches no Node, so no node would act on it; label the nodes, or correct the selector");
+        }
+    }
+}
