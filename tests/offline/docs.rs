@@ -40,3 +40,35 @@ fn the_example_configuration_loads_and_takes_effect() {
         "{run:?}"
     );
 }
+
+/// The chart's schema repeats the configuration's keys, so that Helm refuses a mistyped one.
+#[test]
+fn the_chart_takes_every_family_and_every_key_of_the_webhook() {
+    let parse = |text| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    let chart = parse(include_str!("../../charts/crdgate/values.schema.json"));
+    let chart = &chart["properties"]["config"]["properties"];
+    let schema = parse(include_str!("../../docs/configuration.schema.json"));
+    let keys = |object: &serde_json::Value| -> Vec<String> {
+        object.as_object().unwrap().keys().cloned().collect()
+    };
+    for key in keys(&schema["properties"]) {
+        let is_for_files = ["exclude", "crds"].contains(&key.as_str());
+        assert!(is_for_files || chart.get(&key).is_some(), "{key}");
+    }
+    for (key, definition) in [("versions", "Versions"), ("watch", "Watch")] {
+        for inner in keys(&schema["definitions"][definition]["properties"]) {
+            assert!(
+                chart[key]["properties"].get(&inner).is_some(),
+                "{key}.{inner}"
+            );
+        }
+    }
+
+    let pattern = chart["rules"]["propertyNames"]["pattern"].as_str().unwrap();
+    let pattern = regex::Regex::new(pattern).unwrap();
+    let families = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/rules"));
+    for family in families.unwrap().map(Result::unwrap) {
+        let name = family.file_name().into_string().unwrap();
+        assert!(!family.path().is_dir() || pattern.is_match(&name), "{name}");
+    }
+}

@@ -158,7 +158,7 @@ fn policy_that_opens<'a>(
     direction: Direction,
 ) -> Option<&'a Node> {
     let (own, _) = flow.ends(direction);
-    let opening = rules_over(world, own).into_iter().find(|applied| {
+    let opening = rules_over(world, own)?.into_iter().find(|applied| {
         let mut entries = applied.rule.side(direction).entries.iter();
         entries.any(|entry| {
             entry.effect == Effect::Allow && !flow.matches(world, direction, entry).is_no()

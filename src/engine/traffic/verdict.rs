@@ -19,9 +19,10 @@ pub struct Applied<'a> {
 }
 
 /// The rules over an endpoint. Only pods and Cilium's own Gateways have any.
-pub fn rules_over<'a>(world: World<'a>, endpoint: &Endpoint<'_>) -> Vec<Applied<'a>> {
+/// `None` when so little is known of the pods that too many policies may select them.
+pub fn rules_over<'a>(world: World<'a>, endpoint: &Endpoint<'_>) -> Option<Vec<Applied<'a>>> {
     let policies = match endpoint {
-        Endpoint::Pods(pods) if !pods.is_on_host_network() => policies_near(world, pods),
+        Endpoint::Pods(pods) if !pods.is_on_host_network() => policies_near(world, pods)?,
         Endpoint::Entity(Entity::Ingress) => world
             .graph
             .all(Kind::CiliumClusterwideNetworkPolicy)
@@ -42,11 +43,11 @@ pub fn rules_over<'a>(world: World<'a>, endpoint: &Endpoint<'_>) -> Vec<Applied<
             }));
         }
     }
-    applied
+    Some(applied)
 }
 
 /// The policies that may select these pods. None is left out, as any of them may be what allows.
-fn policies_near<'a>(world: World<'a>, pods: &Pods<'_>) -> Vec<&'a Node> {
+fn policies_near<'a>(world: World<'a>, pods: &Pods<'_>) -> Option<Vec<&'a Node>> {
     let graph = world.graph;
     let mut policies = Vec::new();
     for &kind in NETWORK_POLICIES.iter().filter(|kind| graph.has_any(**kind)) {
@@ -58,13 +59,20 @@ fn policies_near<'a>(world: World<'a>, pods: &Pods<'_>) -> Vec<&'a Node> {
                     policies.extend(graph.tagged(kind, Tag::Selects(scope, label)));
                 }
             }
-            Some(namespace) => policies.extend(graph.in_namespace(kind, namespace)),
-            None => policies.extend(graph.all(kind)),
+            Some(namespace) => policies.extend(if_few(graph.in_namespace(kind, namespace))?),
+            None => policies.extend(if_few(graph.all(kind))?),
         }
     }
     policies.sort_by_key(|policy| &policy.key);
     policies.dedup_by_key(|policy| &policy.key);
-    policies
+    Some(policies)
+}
+
+/// No index narrows these down, and a review must not grow with the cluster.
+fn if_few<'a>(policies: impl Iterator<Item = &'a Node>) -> Option<Vec<&'a Node>> {
+    const MOST: usize = 128;
+    let first: Vec<_> = policies.take(MOST + 1).collect();
+    (first.len() <= MOST).then_some(first)
 }
 
 /// Whether no policy that is not in the graph can select pods in this namespace.
@@ -156,7 +164,14 @@ impl<'a> Flow<'_, 'a> {
         let mut closing = Strongest::default();
         let mut allowing = Strongest::default();
         let mut denying = Strongest::default();
-        for applied in rules_over(world, own) {
+        let Some(rules) = rules_over(world, own) else {
+            return Judgement {
+                direction,
+                passes: Truth::Unknown,
+                reason: Reason::Open,
+            };
+        };
+        for applied in rules {
             let side = applied.rule.side(direction);
             if side.is_unlisted && setup::enforcer(world) == Enforcer::Other {
                 continue;

@@ -1,5 +1,6 @@
 //! Rules about one JSON patch operation, in an EnvoyPatchPolicy or in a bootstrap.
 
+use crate::engine::graph::nodes::policy_settings;
 use crate::engine::rules::prelude::*;
 
 const KINDS: &[Kind] = &[Kind::EnvoyPatchPolicy, Kind::EnvoyProxy];
@@ -51,10 +52,7 @@ impl<'a> Operation<'a> {
 
     /// Whether this adds a whole resource, which only an EnvoyPatchPolicy can.
     pub fn creates_resource(self) -> bool {
-        let [path, query] = ["path", "jsonPath"].map(|field| self.at.get(field).str());
-        self.verb == Verb::Add
-            && path.or(query).is_some()
-            && [path, query].iter().flatten().all(|text| text.is_empty())
+        policy_settings::creates_resource(self.at)
     }
 
     /// The value that this puts into the document.

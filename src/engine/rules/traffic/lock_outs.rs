@@ -60,6 +60,7 @@ fn is_the_one_to_tell(linked: &Linked<'_>, pods: &Pods<'_>) -> bool {
     let closes =
         |applied: &&Applied<'_>| applied.selects.is_yes() && applied.rule.egress.closes.is_yes();
     over.iter()
+        .flatten()
         .filter(closes)
         .all(|other| own <= (rank(other.policy), &other.policy.key) || linked.is(other.policy))
 }
@@ -104,7 +105,7 @@ fn has_no_dns<'a>(world: World<'a>, pods: &Pods<'a>) -> bool {
     let names_port_for_others =
         |applied: &Applied<'_>| allowing(&applied.rule.egress.entries).any(is_for_another_resolver);
     servers.into_iter().map(Endpoint::Pods).all(is_denied)
-        && !rules_over(world, &from).iter().any(names_port_for_others)
+        && rules_over(world, &from).is_some_and(|rules| !rules.iter().any(names_port_for_others))
 }
 
 /// An entry for port 53 itself, to a resolver on the node or in the network, or to a node's cache.
@@ -273,9 +274,8 @@ fn fqdn_without_dns_rule<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     };
     let is_unseen = |pods: &Pods<'a>| {
         knows_policies(world, pods.namespace)
-            && !rules_over(world, &Endpoint::Pods(pods.clone()))
-                .iter()
-                .any(may_see_dns)
+            && rules_over(world, &Endpoint::Pods(pods.clone()))
+                .is_some_and(|rules| !rules.iter().any(may_see_dns))
     };
     for rule in linked.node.policy_rules().iter().take(CANDIDATES) {
         if allowed_peers(rule).any(|peer| *peer == Peer::Outside { is_by_name: true })
@@ -333,9 +333,8 @@ fn deny_closes_all<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             };
             let is_open_otherwise = |pods: &Pods<'a>| {
                 knows_policies(world, pods.namespace)
-                    && !rules_over(world, &Endpoint::Pods(pods.clone()))
-                        .iter()
-                        .any(is_meant)
+                    && rules_over(world, &Endpoint::Pods(pods.clone()))
+                        .is_some_and(|rules| !rules.iter().any(is_meant))
             };
             if let Some(pods) = pods::sample_or_imagine(world, &rule.pods)
                 .into_iter()
