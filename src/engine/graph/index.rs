@@ -1,7 +1,8 @@
 //! The nodes of one kind, by key, by tag and by address.
 //!
 //! Its sets share structure, so a watch publishes a new version in logarithmic time while requests
-//! keep reading theirs.
+//! keep reading theirs. Their iterators hold a large stack inline, which each adaptor would copy,
+//! so they are boxed.
 
 use std::borrow::Borrow;
 use std::cmp::Ordering;
@@ -121,20 +122,19 @@ impl KindIndex {
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = &Node> {
-        self.members.into_iter().map(|(member, ())| &*member.0)
+        Box::new(self.members.into_iter()).map(|(member, ())| &*member.0)
     }
 
     /// `first` is the key in that namespace with an empty name.
     pub(super) fn in_namespace(&self, first: Key) -> impl Iterator<Item = &Node> {
         let namespace: Name = first.namespace.clone();
-        let from_first = self.members.range(first..).map(|(member, ())| &*member.0);
+        let from_first = Box::new(self.members.range(first..)).map(|(member, ())| &*member.0);
         from_first.take_while(move |node| node.key.namespace == namespace)
     }
 
     pub(super) fn tagged(&self, tag: Tag<'_>) -> impl Iterator<Item = &Node> + use<'_> {
         let digest = tag.digest();
-        self.by_tag
-            .range((digest, None)..)
+        Box::new(self.by_tag.range((digest, None)..))
             .take_while(move |((own, _), ())| *own == digest)
             .filter_map(|((_, member), ())| Some(&*member.as_ref()?.0))
     }
