@@ -69,7 +69,7 @@ fn may_allow_every_lookup(world: World<'_>, entry: &Entry) -> bool {
 /// The patterns that limit the lookups of these pods. `None` unless they surely are limited.
 fn allowed_lookups<'a>(world: World<'a>, pods: &Pods<'a>) -> Option<Vec<&'a str>> {
     let mut patterns = Vec::new();
-    for applied in rules_over(world, &Endpoint::Pods(pods.clone())) {
+    for applied in rules_over(world, &Endpoint::Pods(pods.clone()))? {
         let side = &applied.rule.egress;
         if !applied.policy.network_policy()?.is_whole {
             return None;
