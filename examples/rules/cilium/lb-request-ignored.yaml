@@ -45,3 +45,20 @@ spec:
   listeners:
     - {name: http, port: 80, protocol: HTTP, allowedRoutes: {namespaces: {from: All}}}
   infrastructure: {annotations: {lbipam.cilium.io/ips: 192.0.2.65/32}}
+--- # warning: Another provider's annotation
+apiVersion: gateway.networking.k8s.io/v1
+kind: Gateway
+metadata: {name: edge, namespace: infra, annotations: {metallb.io/address-pool: lan}}
+spec:
+  gatewayClassName: cilium
+  listeners:
+    - {name: http, port: 80, protocol: HTTP, allowedRoutes: {namespaces: {from: All}}}
+--- # passes: That one under infrastructure
+apiVersion: gateway.networking.k8s.io/v1
+kind: Gateway
+metadata: {name: edge, namespace: infra}
+spec:
+  gatewayClassName: cilium
+  listeners:
+    - {name: http, port: 80, protocol: HTTP, allowedRoutes: {namespaces: {from: All}}}
+  infrastructure: {annotations: {metallb.io/address-pool: lan}}

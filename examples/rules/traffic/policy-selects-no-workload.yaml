@@ -88,3 +88,11 @@ spec:
 apiVersion: v1
 kind: Namespace
 metadata: {name: monitoring, labels: {name: monitoring}}
+--- # warning: A namespace's label is asked of pods
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: rules, namespace: shop}
+spec:
+  endpointSelector: {matchLabels: {app: cart}}
+  ingress:
+    - fromEndpoints: [{matchLabels: {kubernetes.io/metadata.name: monitoring}}]

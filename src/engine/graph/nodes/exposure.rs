@@ -19,7 +19,7 @@ const SHARING_KEY: [&str; 2] = [
 ];
 
 /// Annotations that start so are for another provider of load balancers.
-const OTHER_PROVIDERS: [&str; 7] = [
+pub const OTHER_PROVIDERS: [&str; 7] = [
     "metallb.",
     "kube-vip.io/",
     "purelb.io/",

@@ -101,6 +101,9 @@ pub struct Security {
     pub authenticates: Truth,
     /// It has CORS or CSRF settings, or rules of authorization.
     pub has_other_settings: bool,
+    pub authorizes: Truth,
+    /// It denies whoever its rules do not allow.
+    pub is_allow_list: bool,
     /// The settings that mean nothing for TCP.
     pub http_only: Box<[Place]>,
     /// Each field of a location that is in use, with the first location that has it.
@@ -167,6 +170,9 @@ impl Security {
         Self {
             authenticates: Truth::any(methods.map(|method| spec.get(method).lookup().exists())),
             has_other_settings: others.into_iter().any(Cursor::exists),
+            authorizes: spec.get("authorization").lookup().exists(),
+            is_allow_list: spec.at(&["authorization", "rules"]).has_items()
+                && spec.at(&["authorization", "defaultAction"]).str_or("Deny") == Some("Deny"),
             callback: Callback::read(spec.get("oidc")),
             http_only: http_only.map(Cursor::place).collect(),
             geo_fields: GEO_FIELDS.iter().filter_map(first_use).collect(),

@@ -1,7 +1,7 @@
-//! Requests for a load balancer address that LB-IPAM never reads.
+//! Requests for a load balancer address that its provider never reads.
 
 use super::READ_IN_SOURCE;
-use crate::engine::graph::nodes::exposure::ADDRESSES;
+use crate::engine::graph::nodes::exposure::{ADDRESSES, OTHER_PROVIDERS};
 use crate::engine::rules::prelude::*;
 use crate::engine::traffic::addresses::Balancer;
 
@@ -15,7 +15,8 @@ static LB_REQUEST_IGNORED: Rule = Rule {
     id: "cilium/lb-request-ignored",
     severity: Severity::Warning,
     summary: "`lbipam.cilium.io/ips` holds a CIDR, or stands in a Gateway's own annotations, \
-        which do not reach its Service.",
+        which do not reach its Service. So does an annotation for another provider of load \
+        balancers, on a Cilium Gateway.",
     effect: "The Service gets any free address, and not the one that DNS and firewalls expect.",
     fix: "Write bare addresses, parted by commas. On a Gateway, put them under \
         `spec.infrastructure.annotations`.",
@@ -27,6 +28,10 @@ fn requests(annotations: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> {
         .into_iter()
         .map(move |key| annotations.get(key))
         .filter(|at| at.exists())
+}
+
+fn is_for_provider(key: &str) -> bool {
+    OTHER_PROVIDERS.iter().any(|start| key.starts_with(start))
 }
 
 fn request_ignored<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
@@ -44,6 +49,18 @@ fn request_ignored<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             );
             report.add(at, message);
         }
+    }
+    if subject.kind == Kind::Gateway
+        && subject.linked.served_by(Controller::Cilium) == Certainty::Sure
+        && let Some((key, at)) = own
+            .entries()
+            .find(|(key, _)| is_for_provider(key) && passed_on.get(key).is_absent())
+    {
+        let message = format!(
+            "a Gateway's own annotations do not reach its Service, so the load balancer would \
+             not see {key:?}; move it under spec.infrastructure.annotations"
+        );
+        report.add(at, message);
     }
     if subject.kind == Kind::Gateway
         && let Some(at) = requests(own).next()

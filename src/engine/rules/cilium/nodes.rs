@@ -41,7 +41,9 @@ fn selects_no_node<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 .all(Kind::Node)
                 .all(|node| selector.matches(&node.labels).is_no())
         {
-            report.add(at, "this matches no Node, so no node would act on it; label the nodes, or correct the selector");
+            let message = "this matches no Node, so no node would act on it; label the nodes, or \
+                correct the selector";
+            report.add(at, message);
         }
     }
 }

@@ -108,7 +108,8 @@ fn lookup_refused<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     let world = linked.world;
     let message = |pods: &Pods<'_>, name: &str| {
         format!(
-            "no dns rule for {pods} matches {name:?}, so Cilium would refuse to look it up. Add it to the dns rules"
+            "no dns rule for {pods} matches {name:?}, so Cilium would refuse to look it up. \
+             Add it to the dns rules"
         )
     };
     for rule in linked.node.policy_rules().iter().take(CANDIDATES) {

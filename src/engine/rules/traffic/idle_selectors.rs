@@ -120,7 +120,7 @@ static SELECTS_NO_WORKLOAD: Rule = Rule {
     severity: Severity::Warning,
     summary: "A network policy's selector, or one of its peers, matches no workload, while one \
         has labels like it or has them in another namespace. Or it asks for a namespace's name \
-        under a label that no namespace has.",
+        under a label that no namespace has, or as a label of pods.",
     effect: "The policy protects nothing, or the entry allows nobody.",
     fix: "Use the labels of the pod template. A peer is in the policy's namespace unless it \
         names another.",
@@ -145,7 +145,14 @@ fn policy_selects_nothing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         }
     }
     for (selector, outcome) in selectors.into_iter().take(CANDIDATES) {
-        if let Some((namespace, key)) = meant_namespace(world, selector) {
+        if asks_pod_for_namespace_name(selector) {
+            let message = format!(
+                "kubernetes.io/metadata.name is a label of namespaces and not of pods, so \
+                 {outcome}. Use a namespaceSelector, or in Cilium's policies the key \
+                 io.kubernetes.pod.namespace"
+            );
+            report.add(selector.place, message);
+        } else if let Some((namespace, key)) = meant_namespace(world, selector) {
             let message = format!(
                 "no namespace has this {key:?} label, so {outcome}. To select {namespace} by its \
                  name, use the label kubernetes.io/metadata.name"
@@ -157,6 +164,13 @@ fn policy_selects_nothing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             report.add(selector.place, message.about(&workload.key));
         }
     }
+}
+
+fn asks_pod_for_namespace_name(selector: &PodSelector) -> bool {
+    let mut labels = selector
+        .requirements(Attribute::Label)
+        .filter_map(Requirement::exact_label);
+    labels.any(|(key, _)| key == "kubernetes.io/metadata.name")
 }
 
 /// The namespace whose name a selector asks for under a label that no namespace has, and that key.

@@ -143,7 +143,8 @@ fn monitor_idle<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         && monitor.endpoints.iter().all(|(_, port)| is_idle(port))
     {
         let message = format!(
-            "{first} has no port of this name, so nothing would be scraped. Write the name that it gives to its metrics port"
+            "{first} has no port of this name, so nothing would be scraped. Write the name \
+             that it gives to its metrics port"
         );
         report.add(place.field("port"), message.about(&first.key));
     }

@@ -88,7 +88,8 @@ fn mismatch(linked: &Linked<'_>, pods: &Pods<'_>, port: &ServicePort) -> Option<
     let number = pods.resolve(port.target.as_ref()?).found()?;
     if port.transport == Some(Transport::Tcp) && is_udp_only(pods, number) {
         return Some(format!(
-            "{pods} has port {number} for UDP only, and this is TCP, so nothing would answer. Write protocol: UDP"
+            "{pods} has port {number} for UDP only, and this is TCP, so nothing would answer. \
+             Write protocol: UDP"
         ));
     }
     let may_be_declared = declared(pods)
@@ -172,7 +173,8 @@ fn slice_port_mismatch<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             && slices.iter().all(|slice| lacks(slice, name))
         {
             let message = format!(
-                "{first} has no port named {name:?}, so this port would have no endpoints. Give both the same name"
+                "{first} has no port named {name:?}, so this port would have no endpoints. \
+                 Give both the same name"
             );
             report.add(port.place, message.about(&first.key));
         }
@@ -207,7 +209,8 @@ fn client_port_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
                 .all(|port| port.number.is_some_and(|own| own != number))
         {
             let message = format!(
-                "{node} has no port {number}, so connections to it would fail. Use one of its ports, such as {first}"
+                "{node} has no port {number}, so connections to it would fail. Use one of its \
+                 ports, such as {first}"
             );
             report.add(call.place, message.about(&node.key));
         }

@@ -15,6 +15,11 @@ pub static CHECKS: &[Check] = &[
         &[Kind::SecurityPolicy],
         authentication_replaced,
     ),
+    Check::across(
+        &ALLOW_LIST_REPLACED,
+        &[Kind::SecurityPolicy],
+        allow_list_replaced,
+    ),
     Check::on(
         &HOSTNAME_TAKEN_OVER,
         &[Kind::HTTPRoute],
@@ -58,6 +63,46 @@ fn authentication_replaced<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             "this takes the place of {replaced} on its routes and has no authentication, so they \
              would be open to anyone. Set mergeType: StrategicMerge, or repeat the \
              authentication here"
+        );
+        report.add(linked.node.spec, message.about(&replaced.key));
+    }
+}
+
+static ALLOW_LIST_REPLACED: Rule = Rule {
+    id: "traffic/allow-list-replaced",
+    severity: Severity::Warning,
+    summary: "A SecurityPolicy on a route has no `authorization`, and the one on its Gateway \
+        admits only some clients.",
+    effect: "Only the most specific policy applies, so the route is reachable from anywhere. Both \
+        policies are accepted.",
+    fix: "Set `mergeType` on the route's policy. To open the route on purpose, write \
+        `authorization: {defaultAction: Allow}`.",
+    upstream: ENVOY_GATEWAY,
+};
+
+fn allow_list_replaced<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    // An empty policy is how a route is exempted on purpose.
+    let is_for_something_else = linked.node.security().is_some_and(|own| {
+        own.authorizes.is_no() && (own.has_other_settings || own.authenticates.is_yes())
+    });
+    if !is_for_something_else || linked.node.policy().is_some_and(|policy| policy.merges) {
+        return;
+    }
+    // The rules of a policy that authenticates are about its own users.
+    let limits_addresses = |policy: &&Node| {
+        policy
+            .security()
+            .is_some_and(|theirs| theirs.is_allow_list && theirs.authenticates.is_no())
+    };
+    let outer = outer_policies(linked.world, linked.node, linked.targets());
+    if let Some(replaced) = outer
+        .into_iter()
+        .map(|outer| outer.policy)
+        .find(limits_addresses)
+    {
+        let message = format!(
+            "this takes the place of {replaced} on its routes, so they would lose its list of \
+             allowed clients. Set mergeType: StrategicMerge, or give this its own authorization"
         );
         report.add(linked.node.spec, message.about(&replaced.key));
     }
