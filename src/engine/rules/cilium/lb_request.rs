@@ -1,6 +1,5 @@
 //! Requests for a load balancer address that its provider never reads.
 
-use super::READ_IN_SOURCE;
 use crate::engine::graph::nodes::exposure::{ADDRESSES, OTHER_PROVIDERS};
 use crate::engine::rules::prelude::*;
 use crate::engine::traffic::addresses::Balancer;
@@ -20,7 +19,7 @@ static LB_REQUEST_IGNORED: Rule = Rule {
     effect: "The Service gets any free address, and not the one that DNS and firewalls expect.",
     fix: "Write bare addresses, parted by commas. On a Gateway, put them under \
         `spec.infrastructure.annotations`.",
-    upstream: READ_IN_SOURCE,
+    upstream: "Cilium 1.20 (pre-release), as read in its source and as its users report",
 };
 
 fn requests(annotations: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> {

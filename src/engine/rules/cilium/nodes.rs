@@ -1,6 +1,5 @@
 //! Node selectors that leave no node to do the work.
 
-use super::READ_IN_SOURCE;
 use crate::engine::model::labels::Selector;
 use crate::engine::model::select::select_all;
 use crate::engine::rules::prelude::*;
@@ -20,7 +19,7 @@ static SELECTS_NO_NODE: Rule = Rule {
         none of the Nodes.",
     effect: "No node announces the addresses, peers with the router, or forwards the traffic.",
     fix: "Label the nodes, or correct the selector. A role label's value is often empty.",
-    upstream: READ_IN_SOURCE,
+    upstream: "Cilium, as its users report",
 };
 
 fn selects_no_node<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
