@@ -166,7 +166,7 @@ impl Output {
         Ok(self.verdict(entries))
     }
 
-    fn verdict(&self, entries: &[Entry<'_>]) -> Verdict {
+    pub fn verdict(&self, entries: &[Entry<'_>]) -> Verdict {
         let Summary {
             errors, warnings, ..
         } = Summary::of(entries);

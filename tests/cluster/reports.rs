@@ -140,6 +140,8 @@ fn a_namespace_is_audited_by_itself() {
         .ok()
         .says(&format!("Stops traffic\n  warning[{NO_PORT}]: 1 object"));
     assert!(!shop.has(NO_RULES) && !shop.has(REVERSED), "{shop:?}");
+    let strict = ["audit", "-n", "shop", "--summary", "--fail-on-warnings"];
+    plane.crdgate(&strict, "").exits(1).says("Stops traffic");
     let config = plane.file("config.yaml", "versions: {cilium: '1.20'}");
     let web = plane.crdgate(
         &["audit", "-n", "web", "--summary", "--config", &config],

@@ -17,7 +17,7 @@ use crate::cluster::{self, Cluster, audit, repair};
 use crate::engine::enforcement::BREAK_GLASS_LABEL;
 use crate::engine::model::kind::Gvk;
 use crate::engine::snapshot::Snapshot;
-use crate::report::{Entry, Identity, Summary};
+use crate::report::{Entry, Identity};
 
 /// Said before an upgrade, when a clean report could be taken for proof.
 const UNSEEN: &str = "audit sees only stored objects, not clients that still send an old \
@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long, short, value_name = "NAME", conflicts_with = "fix", value_parser = dns_label)]
     namespace: Option<String>,
     /// Print the findings by rule, with what stops traffic first
-    #[arg(long, conflicts_with_all = ["output", "fail_on_warnings"])]
+    #[arg(long, conflicts_with = "output")]
     summary: bool,
     /// Write the findings as PolicyReports named NAME-1 and so on, and remove stale ones. Findings
     /// then leave the exit status at 0
@@ -134,10 +134,7 @@ async fn require_namespace(cluster: &Cluster, name: &str) -> Result<()> {
 fn report(args: &Args, found: &Found) -> Result<Verdict> {
     if args.summary {
         super::print(|out| summary::write(found, out))?;
-        return Ok(match Summary::of(&found.entries).errors {
-            0 => Verdict::Clean,
-            _ => Verdict::Faulty,
-        });
+        return Ok(args.output.verdict(&found.entries));
     }
     let verdict = args.output.report(&found.entries)?;
     for object in found.breaking_glass.iter().filter_map(Identity::label) {
