@@ -1,0 +1,102 @@
+//! Whether a pool gives a load balancer an address.
+
+use std::net::IpAddr;
+
+use super::Balancer;
+use crate::engine::graph::{Graph, Node, World};
+use crate::engine::model::kind::Kind;
+use crate::engine::model::net::AddressRange;
+use crate::engine::model::place::Place;
+
+pub(super) const POOL: Kind = Kind::CiliumLoadBalancerIPPool;
+
+/// Why a balancer gets no address.
+pub enum Refusal<'a> {
+    NoPool,
+    NoPoolSelects,
+    InNoPool(Place, IpAddr),
+    PoolDoesNotSelect(Place, IpAddr, &'a Node),
+}
+
+impl std::fmt::Display for Refusal<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        const OUTCOME: &str = "so it would stay without an address";
+        match self {
+            Self::NoPool => write!(f, "there is no {POOL}, {OUTCOME}. Create a pool"),
+            Self::NoPoolSelects => write!(
+                f,
+                "no enabled {POOL} selects its Service, {OUTCOME}. Give it the labels of a \
+                 pool's serviceSelector"
+            ),
+            Self::InNoPool(_, address) => write!(
+                f,
+                "{address} is in no {POOL}, {OUTCOME}. Ask for an address of a pool, or add a \
+                 block for this one"
+            ),
+            Self::PoolDoesNotSelect(_, address, pool) => write!(
+                f,
+                "{address} is in {pool}, which does not select its Service, {OUTCOME}. Give it \
+                 the labels of that pool's serviceSelector"
+            ),
+        }
+    }
+}
+
+impl<'a> Balancer<'a> {
+    fn may_draw_on(&self, pool: &Node) -> bool {
+        pool.lb_pool()
+            .is_none_or(|pool| !pool.services.matches(&self.labels).is_no())
+    }
+
+    pub fn refusal(&self, world: World<'a>) -> Option<Refusal<'a>> {
+        let graph = world.graph;
+        let is_known = |pool: &Node| pool.lb_pool().is_some_and(|pool| pool.has_known_blocks);
+        if !graph.knows_all(POOL) {
+            return None;
+        }
+        for &(place, address) in &self.request.addresses {
+            match graph
+                .overlapping(POOL, AddressRange::single(address))
+                .next()
+            {
+                Some((_, pool)) if !self.may_draw_on(pool) => {
+                    return Some(Refusal::PoolDoesNotSelect(place, address, pool));
+                }
+                None if graph.all(POOL).all(is_known) => {
+                    return Some(Refusal::InNoPool(place, address));
+                }
+                _ => {}
+            }
+        }
+        // A disabled pool keeps the addresses that it has given.
+        let has_address = self
+            .owner
+            .service()
+            .and_then(|service| service.exposure.as_ref())
+            .is_some_and(|exposure| !exposure.assigned.is_empty());
+        let is_open =
+            |pool: &Node| has_address || pool.lb_pool().is_none_or(|pool| !pool.is_disabled);
+        if !graph.has_any(POOL) {
+            Some(Refusal::NoPool)
+        } else if self.request.addresses.is_empty()
+            && !graph
+                .all(POOL)
+                .any(|pool| is_open(pool) && self.may_draw_on(pool))
+        {
+            Some(Refusal::NoPoolSelects)
+        } else {
+            None
+        }
+    }
+}
+
+/// Whether another provider gave this address.
+pub(super) fn is_foreign(graph: &Graph, address: IpAddr) -> bool {
+    let is_in_pool = |graph: &Graph| {
+        graph
+            .overlapping(POOL, AddressRange::single(address))
+            .next()
+            .is_some()
+    };
+    !is_in_pool(graph) && !graph.formerly(is_in_pool)
+}
