@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::makers::{Made, made_by};
 use super::{File, FileId, Reason, Role, Use, Workspace};
+use crate::engine::graph::nodes::installation::name_after_file;
 use crate::engine::graph::{Detail, Node, Unseen};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::{DEFAULT_NAMESPACE, Name};
@@ -137,7 +138,8 @@ impl<'a> Survey<'a> {
                     Some(_) => object.value.clone(),
                     None => object.value.take(),
                 };
-                if let Some(built) = one.apply(value, &parsed.document, file) {
+                if let Some(mut built) = one.apply(value, &parsed.document, file) {
+                    name_after_file(&mut built, file.path());
                     self.add_object(&built, one, id, parsed.document);
                 }
             }

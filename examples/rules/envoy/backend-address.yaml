@@ -48,3 +48,25 @@ kind: Backend
 metadata: {name: stock, namespace: shop}
 spec:
   endpoints: [{ip: {address: 'fe80::1%eth0', port: 80}}]
+
+--- # passes: One label and loopback, with the Host provider.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: Backend
+metadata: {name: stock, namespace: shop}
+spec:
+  endpoints:
+  - {fqdn: {hostname: localhost, port: 80}}
+  - {ip: {address: 127.0.0.1, port: 80}}
+--- # configuration
+switches:
+  envoyGateway: {provider.custom.infrastructure.type: Host}
+
+--- # error: An IP address under fqdn, even with the Host provider.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: Backend
+metadata: {name: stock, namespace: shop}
+spec:
+  endpoints: [{fqdn: {hostname: 127.0.0.1, port: 80}}]
+--- # configuration
+switches:
+  envoyGateway: {provider.custom.infrastructure.type: Host}

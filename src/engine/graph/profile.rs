@@ -6,7 +6,7 @@
 use std::fmt;
 
 use super::node::Node;
-use super::nodes::installation::{self, Installation, is_entry_point};
+use super::nodes::installation::{self, HOST, INFRASTRUCTURE, Installation, is_entry_point};
 use super::tag::Tag;
 use super::world::World;
 use crate::engine::model::key::Key;
@@ -184,6 +184,16 @@ impl<'a> Profile<'a> {
             .into()
     }
 
+    /// Whether some installation of Envoy Gateway runs its proxies as processes on a host. Where
+    /// there are others too, nothing tells which of them reads an object.
+    pub fn may_run_on_a_host(&self) -> bool {
+        if let Some(configured) = self.world.switches.get(self.controller, INFRASTRUCTURE) {
+            return configured == HOST;
+        }
+        let mut installations = self.sources.iter().map(|(_, it)| it);
+        installations.any(|it| it.switch(INFRASTRUCTURE) == Lookup::Found(HOST))
+    }
+
     /// The addresses of Traefik's entry points, in every installation. `None` unless all are known.
     pub fn entry_points(&self) -> Option<Vec<&'a str>> {
         let configured = self.world.switches.all(self.controller);
@@ -230,7 +240,7 @@ impl fmt::Display for Sighting {
         match (self.version, &self.source) {
             (Some(version), Some(key)) => write!(f, "{controller} {version}, from {key}"),
             (Some(version), None) => write!(f, "{controller} {version}, from the configuration"),
-            (None, Some(key)) if key.kind == Kind::ConfigMap => {
+            (None, Some(key)) if matches!(key.kind, Kind::ConfigMap | Kind::EnvoyGateway) => {
                 write!(f, "{controller}'s switches, from {key}")
             }
             (None, Some(key)) => write!(f, "{controller} of an unknown version, from {key}"),

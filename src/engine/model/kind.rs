@@ -104,6 +104,7 @@ kinds! {
         BackendTrafficPolicy "backendtrafficpolicies" Namespaced,
         ClientTrafficPolicy "clienttrafficpolicies" Namespaced,
         EnvoyExtensionPolicy "envoyextensionpolicies" Namespaced,
+        EnvoyGateway "envoygateways" Cluster,
         EnvoyPatchPolicy "envoypatchpolicies" Namespaced,
         EnvoyProxy "envoyproxies" Namespaced,
         HTTPRouteFilter "httproutefilters" Namespaced,

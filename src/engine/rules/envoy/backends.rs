@@ -26,17 +26,28 @@ static BACKEND_ADDRESS: Rule = Rule {
     summary: "A Backend's hostname is an IP address or no DNS name, or its IP address does not \
         parse.",
     effect: "The Backend is not accepted, and routes to it fail. One-label names and loopback \
-        addresses are warnings, since they work with the Host provider.",
+        addresses work with the Host provider. So they are warnings, and pass where Envoy \
+        Gateway is seen to use it.",
     fix: "Put names of two or more labels under `fqdn`, and addresses under `ip`.",
     upstream: ENVOY_GATEWAY,
 };
 
 fn address<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (at, text, fault) in address_faults(subject.spec) {
-        let works_on_a_host = matches!(fault, AddressFault::OneLabel | AddressFault::Loopback);
+        if may_be_accepted(subject.linked.world, fault) {
+            continue;
+        }
         let message = format!("{text:?} {fault}, so the Backend would not be accepted");
-        add_or_warn(report, !works_on_a_host, at, message);
+        add_or_warn(report, !works_on_a_host(fault), at, message);
     }
+}
+
+fn works_on_a_host(fault: AddressFault) -> bool {
+    matches!(fault, AddressFault::OneLabel | AddressFault::Loopback)
+}
+
+fn may_be_accepted(world: World<'_>, fault: AddressFault) -> bool {
+    works_on_a_host(fault) && world.profile(Controller::EnvoyGateway).may_run_on_a_host()
 }
 
 fn lacks_authority(world: World<'_>, key: &Key, backend: &Backend) -> bool {
@@ -75,7 +86,9 @@ fn tls_without_ca<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
 /// Why a reference cannot use this Backend, whatever is beside it.
 fn why_unusable(linked: &Linked<'_>, purpose: Purpose, node: &Node) -> Option<String> {
     let backend = node.backend()?;
-    if let Some((text, fault)) = &backend.bad_address {
+    if let Some((text, fault)) = &backend.bad_address
+        && !may_be_accepted(linked.world, *fault)
+    {
         return Some(format!("has the endpoint {text:?}, which {fault}"));
     }
     let is_for_route = purpose == Purpose::RouteBackend;

@@ -1,8 +1,9 @@
 //! The ConfigMaps that hold controllers' settings.
 
-use super::{ENVOY_GATEWAY_SWITCHES, Installation, text_at};
+use super::{ENVOY_GATEWAY_SWITCHES, INFRASTRUCTURE, Installation, text_at};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::Key;
+use crate::engine::model::lookup::Lookup;
 use crate::engine::model::release::Controller;
 use crate::engine::yaml;
 
@@ -31,5 +32,10 @@ pub fn read(key: &Key, root: Cursor<'_>) -> Option<Installation> {
 pub fn read_envoy_gateway(installation: &mut Installation, config: Cursor<'_>) {
     for name in ENVOY_GATEWAY_SWITCHES {
         installation.set(name, text_at(config, name));
+    }
+    // Envoy Gateway reads `provider.custom` only under this type.
+    let is_custom = text_at(config, "provider.type").map(|provider| provider == "Custom");
+    if is_custom.or_default_to(false) == Some(false) {
+        installation.set(INFRASTRUCTURE, Lookup::Absent);
     }
 }

@@ -2,9 +2,11 @@
 
 mod chart;
 mod config_map;
+mod standalone;
 mod workload;
 
 pub use self::config_map::CONFIG_MAPS;
+pub use self::standalone::name_after_file;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::{Key, Name};
 use crate::engine::model::kind::Kind;
@@ -13,10 +15,11 @@ use crate::engine::model::place::Place;
 use crate::engine::model::release::{Controller, Version};
 
 /// The kinds that can say something.
-pub const KINDS: [Kind; 7] = [
+pub const KINDS: [Kind; 8] = [
     Kind::Deployment,
     Kind::DaemonSet,
     Kind::ConfigMap,
+    Kind::EnvoyGateway,
     Kind::HelmRelease,
     Kind::OCIRepository,
     Kind::Application,
@@ -47,6 +50,7 @@ impl Installation {
         let found = match key.kind {
             Kind::Deployment | Kind::DaemonSet => workload::read(key, root),
             Kind::ConfigMap => config_map::read(key, root),
+            Kind::EnvoyGateway => standalone::read(root),
             Kind::HelmRelease => chart::of_helm_release(key, root.get("spec")),
             Kind::OCIRepository => chart::of_repository(root.get("spec")),
             Kind::Application => return chart::of_application(root.get("spec")),
@@ -95,13 +99,18 @@ impl Installation {
     }
 }
 
+/// The switch that says where Envoy Gateway runs its proxies, and its value for processes on a host.
+pub const INFRASTRUCTURE: &str = "provider.custom.infrastructure.type";
+pub const HOST: &str = "Host";
+
 /// Envoy Gateway's switches, as paths in its configuration.
-const ENVOY_GATEWAY_SWITCHES: [&str; 7] = [
+const ENVOY_GATEWAY_SWITCHES: [&str; 8] = [
     "extensionApis.disableLua",
     "extensionApis.enableBackend",
     "extensionApis.enableEnvoyPatchPolicy",
     "extensionApis.enableLua",
     "extensionApis.enableSDSSecretRef",
+    INFRASTRUCTURE,
     "provider.kubernetes.deploy.type",
     "rateLimit.backend.type",
 ];
