@@ -40,6 +40,15 @@ impl ClusterError {
     }
 }
 
+/// Only the innermost error tells a refused connection from a bad certificate or an unknown name.
+fn unreachable_because(error: &dyn std::error::Error) -> String {
+    let mut cause = error;
+    while let Some(inner) = cause.source() {
+        cause = inner;
+    }
+    format!("no answer from the API server: {cause}")
+}
+
 #[derive(Clone)]
 pub struct Cluster(kube::Client);
 
@@ -162,6 +171,7 @@ impl Collection {
         let (code, cause) = match tokio::time::timeout(REQUEST_TIMEOUT, request).await {
             Ok(Ok(answer)) => return Ok(answer),
             Ok(Err(kube::Error::Api(status))) => (Some(status.code), status.message),
+            Ok(Err(error @ kube::Error::Service(_))) => (None, unreachable_because(&error)),
             Ok(Err(error)) => (None, error.to_string()),
             Err(_) => (None, format!("no answer in {REQUEST_TIMEOUT:?}")),
         };
