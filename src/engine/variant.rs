@@ -36,9 +36,12 @@ pub struct List {
 
 /// Takes the items out of a list. Those of a typed list may leave their own type out.
 pub fn take_items(object: &mut Value) -> Option<List> {
-    let gvk = Gvk::of(object).filter(|_| !nests_deeper_than(LIST_NESTING, object))?;
-    let api_version = gvk.api_version();
+    let gvk = Gvk::of(object)?;
     let kind = gvk.kind.strip_suffix("List")?.to_owned();
+    if nests_deeper_than(LIST_NESTING, object) {
+        return None;
+    }
+    let api_version = gvk.api_version();
     let mut items = match object.get_mut("items")? {
         Value::Array(items) => std::mem::take(items),
         Value::Null => Vec::new(),

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::key::Name;
 use super::lookup::Lookup;
 use super::place::{Place, Spot};
-use super::unknown;
+use super::{json, unknown};
 
 /// Lists that server-side apply merges item by item. A patch replaces any other list whole.
 const MERGED_LISTS: [&str; 11] = [
@@ -75,7 +75,7 @@ impl<'a> Cursor<'a> {
         if !self.present {
             return self;
         }
-        match self.anchor.as_object().and_then(|fields| fields.get(field)) {
+        match json::field(self.anchor, field) {
             None | Some(Value::Null) => Self {
                 field,
                 present: false,

@@ -1,8 +1,21 @@
 //! JSON parsing with the nesting limit that real traffic needs: serde_json stops at 128 levels.
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::limits::NESTING;
+
+/// As `Value::get`, which compares the bytes of every name on its way. Most maps are small, and
+/// their names differ in length.
+pub fn field<'a>(value: &'a Value, name: &str) -> Option<&'a Value> {
+    const SMALL: usize = 11;
+    let fields = value.as_object()?;
+    if fields.len() > SMALL {
+        return fields.get(name);
+    }
+    let found = fields.iter().find(|(own, _)| *own == name);
+    found.map(|(_, field)| field)
+}
 
 pub fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> serde_json::Result<T> {
     if is_too_deep(bytes) {
@@ -10,7 +23,9 @@ pub fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> serde_json::Result<T> {
             "nesting is deeper than the limit of {NESTING} levels"
         )));
     }
-    let mut deserializer = serde_json::Deserializer::from_slice(bytes);
+    // Quicker once for the whole than for each string.
+    let text = str::from_utf8(bytes).map_err(serde::de::Error::custom)?;
+    let mut deserializer = serde_json::Deserializer::from_str(text);
     deserializer.disable_recursion_limit();
     let value = T::deserialize(&mut deserializer)?;
     deserializer.end()?;
@@ -52,13 +67,9 @@ pub fn cut_to_limit(bytes: &[u8]) -> Option<Vec<u8>> {
 }
 
 pub fn is_too_deep(bytes: &[u8]) -> bool {
-    // Counting is vectorised, and settles nearly every input.
-    bytes
-        .iter()
-        .filter(|byte| matches!(byte, b'{' | b'['))
-        .count()
-        > NESTING
-        && measure(bytes).depth > NESTING
+    // Counting one byte at a time is vectorised, and settles nearly every input.
+    let count = |byte| memchr::memchr_iter(byte, bytes).count();
+    count(b'{') + count(b'[') > NESTING && measure(bytes).depth > NESTING
 }
 
 #[derive(Default)]
@@ -105,8 +116,6 @@ fn structure(bytes: &[u8]) -> impl Iterator<Item = (usize, u8)> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::Value;
-
     use super::*;
 
     #[test]

@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use super::json;
+
 pub const GATEWAY_GROUP: &str = "gateway.networking.k8s.io";
 pub const GATEWAY_EXPERIMENTAL_GROUP: &str = "gateway.networking.x-k8s.io";
 pub const ENVOY_GROUP: &str = "gateway.envoyproxy.io";
@@ -233,8 +235,7 @@ impl<'a> Gvk<'a> {
 
     pub fn of(object: &'a Value) -> Option<Self> {
         let text = |field| {
-            object
-                .get(field)
+            json::field(object, field)
                 .and_then(Value::as_str)
                 .filter(|text| !text.is_empty())
         };

@@ -193,7 +193,7 @@ fn normal_fields<'a>(
     fill: Fill<'a>,
 ) -> Map<String, Value> {
     let mut kept = Map::new();
-    for (name, value) in fields.iter().filter(|(name, _)| node.keeps(name)) {
+    for (name, value) in fields {
         let value = match node.field(name).filter(|_| !node.is_identity(name)) {
             Some(child) if value.is_null() && !child.nullable => match &child.default {
                 Some(default) if fill.includes(name) => normal(child, default, Fill::All),
@@ -201,7 +201,8 @@ fn normal_fields<'a>(
                 _ => continue,
             },
             Some(child) => normal(child, value, fill.below(node)),
-            None => value.clone(),
+            None if node.keeps(name) => value.clone(),
+            None => continue,
         };
         kept.insert(name.clone(), value);
     }

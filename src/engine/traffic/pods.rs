@@ -17,7 +17,8 @@ pub fn workloads<'a>(
     label: Label<'a>,
 ) -> impl Iterator<Item = &'a Node> {
     let graph = world.graph;
-    WORKLOADS.iter().flat_map(move |&kind| {
+    let kinds = WORKLOADS.iter().filter(move |kind| graph.has_any(**kind));
+    kinds.flat_map(move |&kind| {
         let tag = match (namespace, label) {
             (Some(namespace), _) => Some(Tag::Labelled(namespace, label)),
             (None, label) => label.map(Tag::LabelledAnywhere),

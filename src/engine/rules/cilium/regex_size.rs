@@ -42,6 +42,9 @@ fn patterns<'a>(subject: &Subject<'a>) -> Vec<Cursor<'a>> {
             .flat_map(|rule| select_all(rule, &["path", "method", "host"]))
             .collect();
     }
+    if subject.linked.served_by(Controller::Cilium) != Certainty::Sure {
+        return Vec::new();
+    }
     let matchers = select_all(
         subject.spec,
         &[
@@ -53,7 +56,6 @@ fn patterns<'a>(subject: &Subject<'a>) -> Vec<Cursor<'a>> {
     matchers
         .into_iter()
         .filter(|matcher| matcher.get("type").str() == Some("RegularExpression"))
-        .filter(|_| subject.linked.served_by(Controller::Cilium) == Certainty::Sure)
         .map(|matcher| matcher.get("value"))
         .collect()
 }

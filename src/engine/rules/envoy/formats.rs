@@ -30,11 +30,11 @@ pub fn written_headers(modifier: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>>
 pub fn route_modifiers(spec: Cursor<'_>) -> Vec<Cursor<'_>> {
     let mut modifiers = Vec::new();
     for rule in spec.get("rules").items() {
-        for filter in select_all(rule, &["filters.*", "backendRefs.*.filters.*"]) {
-            modifiers.extend(select_all(
-                filter,
-                &["requestHeaderModifier", "responseHeaderModifier"],
-            ));
+        for owner in [rule].into_iter().chain(rule.get("backendRefs").items()) {
+            for filter in owner.get("filters").items() {
+                let both = ["requestHeaderModifier", "responseHeaderModifier"].into_iter();
+                modifiers.extend(both.map(|name| filter.get(name)).filter(|at| at.exists()));
+            }
         }
     }
     modifiers

@@ -1,5 +1,6 @@
 //! Paths that manifests describe and that network policy cuts.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use super::POLICY_ENGINE;
@@ -79,7 +80,7 @@ fn route_blocked<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         .filter_map(|placement| placement.gateway)
     {
         // Whatever the proxies of another controller are, a port that is open to nobody stops them.
-        let from = proxies::of(world, gateway).unwrap_or(Endpoint::Anyone);
+        let from = LazyCell::new(|| proxies::of(world, gateway).unwrap_or(Endpoint::Anyone));
         for backend in linked
             .node
             .route_rules()
@@ -88,7 +89,6 @@ fn route_blocked<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         {
             if backend.weight > 0
                 && let Some(number) = backend.port
-                && judged.insert((&gateway.key, &backend.key, number))
                 && let Some(service) = world
                     .find(backend.key.as_ref())
                     .found()
@@ -96,6 +96,7 @@ fn route_blocked<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
                 && let Some(port) = service
                     .service()
                     .and_then(|service| service.port(number, transport))
+                && judged.insert((&gateway.key, &backend.key, number))
                 && let Some(blocked) = reach::blocked(world, &from, service, port)
             {
                 let outcome = format!("requests for {service} would fail");

@@ -192,6 +192,7 @@ fn meant_namespace<'a>(world: World<'a>, selector: &'a PodSelector) -> Option<(&
 fn meant_workload<'a>(world: World<'a>, selector: &'a PodSelector) -> Option<(&'a Node, String)> {
     // Pods of another cluster are never in the graph.
     if selector.reads(Attribute::Cluster)
+        || !pods::knows_workloads(world, selector.only_namespace())
         || pods::possibly_selected(world, selector).next().is_some()
     {
         return None;
