@@ -59,7 +59,7 @@ impl Scope {
 }
 
 /// `None` if the versions differ.
-fn agreed<'a>(versions: impl IntoIterator<Item = &'a Sighting>) -> Option<&'a Node> {
+fn agreed<'a>(versions: impl IntoIterator<Item = &'a Sighting>) -> Option<&'a Arc<Node>> {
     let mut nodes = versions.into_iter().map(|sighting| &sighting.node);
     let first = nodes.next()?;
     nodes
@@ -201,7 +201,7 @@ impl Scopes {
 
     /// Controllers are mostly installed from a folder of their own. So a scope borrows what the
     /// others say of those that it does not install itself.
-    fn installers_for(&self, scope: usize) -> impl Iterator<Item = &Node> {
+    fn installers_for(&self, scope: usize) -> impl Iterator<Item = &Arc<Node>> {
         let own = self
             .installers
             .iter()
@@ -221,7 +221,7 @@ impl Scopes {
         })
     }
 
-    fn agreed_by_all(&self, key: &Key) -> Option<&Node> {
+    fn agreed_by_all(&self, key: &Key) -> Option<&Arc<Node>> {
         let holders = self.holders.get(key)?.iter();
         agreed(
             holders

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Display;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -35,7 +36,7 @@ pub struct Sighting {
     pub build: usize,
     /// `None` for what a controller or generator makes.
     pub file: Option<FileId>,
-    pub node: Node,
+    pub node: Arc<Node>,
 }
 
 /// A CRD among the files.
@@ -62,7 +63,7 @@ impl<'a> Survey<'a> {
                 survey.sightings.push(Sighting {
                     build: index,
                     file: None,
-                    node,
+                    node: node.into(),
                 });
             }
             for namespace in &build.unseen {
@@ -175,7 +176,7 @@ impl<'a> Survey<'a> {
             .extend(node_of(kind, object).map(|node| Sighting {
                 build: one.build,
                 file: Some(file),
-                node,
+                node: node.into(),
             }));
     }
 
@@ -185,7 +186,7 @@ impl<'a> Survey<'a> {
             Some(node) => self.sightings.push(Sighting {
                 build,
                 file: None,
-                node,
+                node: node.into(),
             }),
             None => self.unseen.add_kind(kind, known_namespace(namespace)),
         }

@@ -25,7 +25,7 @@ const LAYOUT: &[(&str, &str)] = &[
     ),
     (
         "engine/graph",
-        "links profile world switches store unseen index tag contested edge controller node nodes",
+        "links profile world switches store unseen index groups tag contested edge controller node nodes",
     ),
 ];
 

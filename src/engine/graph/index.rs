@@ -1,51 +1,16 @@
 //! The nodes of one kind, by key, by tag and by address.
-//!
-//! Its sets share structure, so a watch publishes a new version in logarithmic time while requests
-//! keep reading theirs. Their iterators hold a large stack inline, which each adaptor would copy,
-//! so they are boxed.
 
-use std::borrow::Borrow;
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use immutable_chunkmap::map::MapS;
 
+use super::groups::{Groups, Member};
 use super::node::Node;
 use super::tag::{Tag, tags_of};
 use crate::engine::model::key::{Key, Name};
 use crate::engine::model::lookup::Coverage;
 use crate::engine::model::net::{AddressRange, number};
-
-/// A node that sorts by its key, so that an entry is one pointer and not a copy of the key.
-#[derive(Clone)]
-struct Member(Arc<Node>);
-
-impl Borrow<Key> for Member {
-    fn borrow(&self) -> &Key {
-        &self.0.key
-    }
-}
-
-impl Ord for Member {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.0.key.cmp(&other.0.key)
-    }
-}
-
-impl PartialOrd for Member {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Member {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.key == other.0.key
-    }
-}
-
-impl Eq for Member {}
 
 /// Ranges of one family whose length has the same number of bits. No member can start further than
 /// that length before an address that it covers, which turns an overlap query into a range scan.
@@ -69,16 +34,17 @@ impl SizeClass {
     }
 }
 
-/// Members sorted by `T`. No entry has `None`, which sorts first and so is where a scan starts.
-type MembersBy<T, V> = MapS<(T, Option<Member>), V>;
+/// By first address. The ranges of one pool never share one. No entry has `None`, which sorts first
+/// and so is where a scan starts.
+type Ranges = MapS<(u128, Option<Member>), AddressRange>;
 
 #[derive(Clone, Default)]
 pub struct KindIndex {
     pub coverage: Coverage,
-    members: MapS<Member, ()>,
-    by_tag: MembersBy<u64, ()>,
-    /// By first address. The ranges of one pool never share one.
-    by_address: BTreeMap<SizeClass, MembersBy<u128, AddressRange>>,
+    len: usize,
+    by_namespace: Groups<Name>,
+    by_tag: Groups<u64>,
+    by_address: BTreeMap<SizeClass, Ranges>,
 }
 
 impl KindIndex {
@@ -87,14 +53,15 @@ impl KindIndex {
         let member = Member(node.into());
         self.remove(&member.0.key);
         for tag in tags_of(&member.0) {
-            self.by_tag
-                .insert_cow((tag.digest(), Some(member.clone())), ());
+            self.by_tag.add(tag.digest(), &member);
         }
         for range in member.0.address_ranges() {
             let class = self.by_address.entry(SizeClass::of(range)).or_default();
             class.insert_cow((number(range.first), Some(member.clone())), *range);
         }
-        self.members.insert_cow(member, ());
+        self.by_namespace
+            .add(member.0.key.namespace.clone(), &member);
+        self.len += 1;
     }
 
     pub fn remove(&mut self, key: &Key) {
@@ -102,41 +69,35 @@ impl KindIndex {
             return;
         };
         for tag in tags_of(&member.0) {
-            self.by_tag
-                .remove_cow(&(tag.digest(), Some(member.clone())));
+            self.by_tag.remove(&tag.digest(), key);
         }
         for range in member.0.address_ranges() {
             if let Some(class) = self.by_address.get_mut(&SizeClass::of(range)) {
                 class.remove_cow(&(number(range.first), Some(member.clone())));
             }
         }
-        self.members.remove_cow(&member);
+        self.by_namespace.remove(&key.namespace, key);
+        self.len -= 1;
     }
 
     pub fn len(&self) -> usize {
-        self.members.len()
+        self.len
     }
 
     pub(super) fn get(&self, key: &Key) -> Option<&Arc<Node>> {
-        self.members.get_key(key).map(|member| &member.0)
+        self.by_namespace.get(&key.namespace, key)
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = &Node> {
-        Box::new(self.members.into_iter()).map(|(member, ())| &*member.0)
+        self.by_namespace.all()
     }
 
-    /// `first` is the key in that namespace with an empty name.
-    pub(super) fn in_namespace(&self, first: Key) -> impl Iterator<Item = &Node> {
-        let namespace: Name = first.namespace.clone();
-        let from_first = Box::new(self.members.range(first..)).map(|(member, ())| &*member.0);
-        from_first.take_while(move |node| node.key.namespace == namespace)
+    pub(super) fn in_namespace(&self, namespace: &str) -> impl Iterator<Item = &Node> + use<'_> {
+        self.by_namespace.members(&namespace.into())
     }
 
     pub(super) fn tagged(&self, tag: Tag<'_>) -> impl Iterator<Item = &Node> + use<'_> {
-        let digest = tag.digest();
-        Box::new(self.by_tag.range((digest, None)..))
-            .take_while(move |((own, _), ())| *own == digest)
-            .filter_map(|((_, member), ())| Some(&*member.as_ref()?.0))
+        self.by_tag.members(&tag.digest())
     }
 
     pub(super) fn overlapping(

@@ -6,6 +6,7 @@
 pub mod contested;
 pub mod controller;
 pub mod edge;
+mod groups;
 mod index;
 pub mod links;
 pub mod node;

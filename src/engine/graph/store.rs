@@ -42,12 +42,15 @@ impl Graph {
     }
 
     /// Adds a node in place of any with its key. The new version keeps the old one's age.
-    pub fn add(&mut self, mut node: Node) {
+    pub fn add(&mut self, node: impl Into<Arc<Node>>) {
+        let mut node = node.into();
         if node.created.is_none() {
             let stored = self
                 .shared(&node.key)
                 .or_else(|| self.former()?.shared(&node.key));
-            node.created = stored.and_then(|stored| stored.created.clone());
+            if let Some(created) = stored.and_then(|stored| stored.created.clone()) {
+                Arc::make_mut(&mut node).created = Some(created);
+            }
         }
         self.of_kind(node.kind()).insert(node);
     }
@@ -159,16 +162,9 @@ impl Graph {
         kind: Kind,
         namespace: &str,
     ) -> impl Iterator<Item = &Node> + use<'_> {
-        let first = Key {
-            kind,
-            namespace: namespace.into(),
-            name: "".into(),
-        };
-        self.kinds
-            .get(&kind)
-            .map(|index| index.in_namespace(first))
-            .into_iter()
-            .flatten()
+        let index = self.kinds.get(&kind);
+        let members = index.map(|index| index.in_namespace(namespace));
+        members.into_iter().flatten()
     }
 
     /// There may be more, unless the graph [knows all](Self::knows_all) of the kind.
@@ -268,6 +264,13 @@ mod tests {
                 .map(|route| route.key.name.as_str());
             let scanned = parents.iter().filter(|(_, parent)| **parent == "a");
             assert!(found.eq(scanned.map(|(name, _)| name)));
+            let listed = graph.in_namespace(Kind::HTTPRoute, "shop");
+            assert!(
+                listed
+                    .map(|route| route.key.name.as_str())
+                    .eq(parents.keys())
+            );
+            assert_eq!(graph.has_any(Kind::HTTPRoute), !parents.is_empty());
         }
     }
 

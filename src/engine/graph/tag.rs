@@ -1,7 +1,10 @@
 //! The questions that the graph answers without a scan, and which of them a node is an answer to.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 use std::net::IpAddr;
+use std::sync::LazyLock;
+
+use foldhash::quality::RandomState;
 
 use super::contested::{Claim, Demand, MOST_DEMANDS, demands};
 use super::controller::Controller;
@@ -72,11 +75,11 @@ pub enum Tag<'a> {
 }
 
 impl Tag<'_> {
-    /// What the index keeps in the tag's place. Two tags share one by a chance of 2^-64.
+    /// What the index keeps in the tag's place. Two tags share one only by chance, since
+    /// each process draws its own key.
     pub(super) fn digest(self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.hash(&mut hasher);
-        hasher.finish()
+        static KEY: LazyLock<RandomState> = LazyLock::new(RandomState::default);
+        KEY.hash_one(self)
     }
 }
 

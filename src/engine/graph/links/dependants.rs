@@ -100,8 +100,9 @@ fn governed<'a>(world: World<'a>, node: &'a Node) -> Vec<&'a Node> {
 fn rivals<'a>(world: World<'a>, node: &'a Node) -> Vec<&'a Node> {
     let graph = world.graph;
     let mut rivals = Vec::new();
-    for tag in tags_of(node) {
-        if matches!(tag, Tag::Demands(..)) {
+    if node.route().is_some() && graph.has_any(node.kind()) {
+        let tags = tags_of(node).into_iter();
+        for tag in tags.filter(|tag| matches!(tag, Tag::Demands(..))) {
             rivals.extend(world.candidates(node.kind(), tag));
         }
     }
