@@ -9,9 +9,16 @@ use regex::Regex;
 const CACHED_PATTERNS: usize = 2_000;
 
 /// Compiled on first use: an object reaches few of its schema's patterns.
+#[derive(Debug)]
 pub struct Pattern {
     source: String,
     regex: OnceLock<Option<Regex>>,
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.source == other.source
+    }
 }
 
 impl Pattern {

@@ -1,17 +1,20 @@
 //! Remembers which inputs have passed a node's rules, since evaluating them is most of a review.
 //!
-//! The input is only what the rules can read. A backend reference's rules never name `name`, so one
-//! evaluation settles every backend of that shape. Only a keyed hash is kept, never a value.
+//! The input is only what the rules [can learn](Reads). Those on a path ask whether it holds `//`
+//! and the like, so one evaluation settles every ordinary path. Only a keyed hash is kept, never a
+//! value.
 
-use std::collections::BTreeSet;
-use std::hash::{BuildHasher, Hash, Hasher, RandomState};
-use std::sync::LazyLock;
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use foldhash::quality::RandomState;
 use serde_json::Value;
 
-use crate::engine::schema::node::{Node, UNDECLARED};
+use super::program::Program;
+use super::reads::Reads;
+use crate::engine::model::json;
+use crate::engine::schema::node::{Node, TextFormat, Type, UNDECLARED};
 
 const SLOTS: usize = 8_192;
 
@@ -20,8 +23,9 @@ static PASSED: [AtomicU64; SLOTS] = [const { AtomicU64::new(0) }; SLOTS];
 
 #[derive(Debug)]
 pub struct Memo {
-    /// Every field that the node's rules name, at any depth.
-    names: Vec<Box<str>>,
+    pub reads_old_self: bool,
+    reads: Reads,
+    key: RandomState,
     /// Tells this node's inputs from equal ones of another.
     node_id: u64,
 }
@@ -30,53 +34,97 @@ pub struct Memo {
 pub struct Input(u64);
 
 impl Memo {
-    pub fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+    pub fn new<'a>(programs: impl Iterator<Item = &'a Program>) -> Self {
         static NODES: AtomicU64 = AtomicU64::new(0);
-        let names = names
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .map(Box::from)
-            .collect();
+        let mut reads = Reads::default();
+        let mut reads_old_self = false;
+        for program in programs {
+            reads.add(&program.reads);
+            reads_old_self |= program.reads_old_self;
+        }
         Self {
-            names,
+            reads_old_self,
+            reads,
+            key: RandomState::default(),
             node_id: NODES.fetch_add(1, Relaxed),
         }
     }
 
     pub fn input(&self, node: &Node, value: &Value) -> Input {
-        static KEY: LazyLock<RandomState> = LazyLock::new(RandomState::new);
-        let mut hasher = KEY.build_hasher();
+        let mut hasher = self.key.build_hasher();
         hasher.write_u64(self.node_id);
-        self.feed(node, value, &mut hasher);
+        feed(&self.reads, node, value, &mut hasher);
         Input(hasher.finish())
     }
+}
 
-    fn feed(&self, node: &Node, value: &Value, hasher: &mut impl Hasher) {
-        hasher.write_u8(tag(value));
-        match value {
-            Value::Array(items) => {
-                hasher.write_usize(items.len());
-                items
-                    .iter()
-                    .for_each(|item| self.feed(node.item(), item, hasher));
-            }
-            Value::Object(fields) => {
-                let is_read = |name: &str| {
-                    !has_fixed_fields(node) || self.names.iter().any(|read| **read == *name)
-                };
-                for (name, field) in fields.iter().filter(|(name, _)| is_read(name)) {
-                    name.hash(hasher);
-                    self.feed(node.field(name).unwrap_or(&UNDECLARED), field, hasher);
+/// A value that is read as a type which it does not have is fed whole.
+fn feed(reads: &Reads, node: &Node, value: &Value, hasher: &mut impl Hasher) {
+    if reads.whole {
+        return feed_whole(value, hasher);
+    }
+    hasher.write_u8(tag(value));
+    let is_read_as_text = !reads.questions.is_empty();
+    let has_members = reads.items.is_some() || !reads.fields.is_empty();
+    match value {
+        Value::Array(items) if !is_read_as_text && reads.fields.is_empty() => {
+            hasher.write_usize(items.len());
+            if let Some(of_item) = &reads.items {
+                for item in items {
+                    feed(of_item, node.item(), item, hasher);
                 }
-                // No text holds this byte, so it ends the map.
-                hasher.write_u8(0xfe);
             }
-            Value::String(text) => text.hash(hasher),
-            Value::Number(number) => number.hash(hasher),
-            Value::Null | Value::Bool(_) => {}
         }
+        Value::Object(fields) if !is_read_as_text && reads.items.is_none() => {
+            hasher.write_usize(if reads.size { fields.len() } else { 0 });
+            for (name, of_field) in &reads.fields {
+                match json::field(value, name) {
+                    Some(field) => {
+                        let node = node.field(name).unwrap_or(&UNDECLARED);
+                        feed(of_field, node, field, hasher);
+                    }
+                    None => hasher.write_u8(MISSING),
+                }
+            }
+        }
+        Value::String(text) if stays_text(node) && !has_members => {
+            hasher.write_usize(if reads.size { text.chars().count() } else { 0 });
+            for question in &reads.questions {
+                hasher.write_u8(question.holds_for(text).into());
+            }
+        }
+        Value::Number(_) if !is_read_as_text => {}
+        _ => feed_whole(value, hasher),
     }
 }
+
+/// With a format, a text reaches the rule as bytes, a time or a duration.
+fn stays_text(node: &Node) -> bool {
+    !matches!(node.ty, Type::Text(format) if format != TextFormat::Plain)
+}
+
+fn feed_whole(value: &Value, hasher: &mut impl Hasher) {
+    hasher.write_u8(tag(value));
+    match value {
+        Value::Array(items) => {
+            hasher.write_usize(items.len());
+            items.iter().for_each(|item| feed_whole(item, hasher));
+        }
+        Value::Object(fields) => {
+            hasher.write_usize(fields.len());
+            for (name, field) in fields {
+                name.hash(hasher);
+                feed_whole(field, hasher);
+            }
+        }
+        Value::String(text) => text.hash(hasher),
+        Value::Number(number) => number.hash(hasher),
+        Value::Null | Value::Bool(_) => {}
+    }
+}
+
+/// In place of a value's [`tag`].
+const MISSING: u8 = u8::MAX;
 
 fn tag(value: &Value) -> u8 {
     match value {
@@ -87,12 +135,6 @@ fn tag(value: &Value) -> u8 {
         Value::Array(_) => 8,
         Value::Object(_) => 9,
     }
-}
-
-/// Such a map's fields can be reached only by name, or by reading all of it, which a run takes note
-/// of.
-pub fn has_fixed_fields(node: &Node) -> bool {
-    !node.properties.is_empty() && node.additional.is_none() && !node.keeps_unknown_fields
 }
 
 impl Input {

@@ -4,7 +4,9 @@ mod functions;
 mod memo;
 mod meter;
 mod program;
+mod reads;
 mod run;
+mod syntax;
 mod text;
 mod view;
 
@@ -26,6 +28,8 @@ use crate::engine::model::budget::{self, Budget};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::path::{FieldPath, Trail};
+
+const CHEAP_COST: u64 = 1_000;
 
 #[derive(Debug)]
 pub struct CelRule {
@@ -212,27 +216,24 @@ impl<'v> Walk<'v> {
             partial,
             run,
         } = place;
-        let programs = || node.rules.iter().filter_map(|rule| rule.program().ok());
+        let memo = node.memo.get_or_init(|| {
+            let programs = node.rules.iter().filter_map(|rule| rule.program().ok());
+            Memo::new(programs)
+        });
         // What a transition rule or a rule on part of a patch says depends on more than the value.
-        let is_repeatable = !partial && !programs().any(|program| program.reads_old_self);
-        let memo = || {
-            node.memo.get_or_init(|| {
-                Memo::new(
-                    programs()
-                        .flat_map(|program| &program.names)
-                        .map(AsRef::as_ref),
-                )
-            })
-        };
-        let input = is_repeatable.then(|| memo().input(node, value));
+        let is_create = old.is_none() && shape == Shape::Whole;
+        let is_repeatable = !partial && (is_create || !memo.reads_old_self);
+        let input = is_repeatable.then(|| memo.input(node, value));
         if input.is_some_and(memo::Input::has_passed) {
             return;
         }
         let failures = self.failures.len();
-        run.start_node();
+        let cost_before = run.cost();
         self.evaluate_rules(place, old, shape, trail);
         let has_passed = self.failures.len() == failures && !self.must_stop(run);
-        if let Some(input) = input.filter(|_| has_passed && !run.read_unnamed_fields()) {
+        // A remembered pass costs nothing, and costly ones must add up to the object's limit.
+        let is_cheap = run.cost() - cost_before <= CHEAP_COST;
+        if let Some(input) = input.filter(|_| has_passed && is_cheap) {
             input.note_passed();
         }
     }

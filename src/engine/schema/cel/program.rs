@@ -4,10 +4,12 @@ use std::collections::HashMap;
 use std::mem::take;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
-use cel::common::ast::{CallExpr, EntryExpr, Expr, IdedExpr, LiteralValue, operators};
+use cel::common::ast::{CallExpr, Expr, IdedExpr, LiteralValue, operators};
 use cel::common::value::CowVal;
 use cel::{Context, ExecutionError};
 
+use super::reads::Reads;
+use super::syntax::{parse, unescape, visit};
 use super::{functions, meter};
 
 #[derive(Debug)]
@@ -20,8 +22,7 @@ pub struct Program {
     pub is_itemwise: bool,
     /// Names a field as `a__dash__b`, which stands for `a-b` in an object but not in a map.
     pub has_escapes: bool,
-    /// Every text that could name a field.
-    pub names: Vec<Box<str>>,
+    pub reads: Reads,
 }
 
 type Compiled = Result<Arc<Program>, String>;
@@ -54,6 +55,7 @@ impl Program {
             }
         });
         unsupported.map_or(Ok(()), Err)?;
+        let reads = Reads::of(&expression);
         let is_itemwise = uses.selves == 1 && is_all_of_self(&expression.expr);
         visit(&mut expression, &mut |expr| {
             *expr = rewrite(take(expr), uses)
@@ -61,19 +63,13 @@ impl Program {
         visit(&mut expression, &mut |expr| {
             meter::install(expr, uses.built_collections)
         });
-        let mut names = Vec::new();
-        visit(&mut expression, &mut |expr| match expr {
-            Expr::Literal(LiteralValue::String(text)) => names.push(text.inner().into()),
-            Expr::Select(select) => names.push(select.field.as_str().into()),
-            _ => {}
-        });
         Ok(Self {
             expression,
             reads_old_self: uses.old_self,
             uses_optionals: uses.optionals,
             is_itemwise,
             has_escapes: source.contains("__"),
-            names,
+            reads,
         })
     }
 
@@ -119,13 +115,6 @@ impl Uses {
     }
 }
 
-fn parse(source: &str) -> Result<IdedExpr, String> {
-    functions::environment()
-        .parser()
-        .parse(source)
-        .map_err(|_| "crdgate cannot parse it".to_owned())
-}
-
 fn is_all_of_self(expr: &Expr) -> bool {
     let Expr::Comprehension(fold) = expr else {
         return false;
@@ -135,39 +124,6 @@ fn is_all_of_self(expr: &Expr) -> bool {
     };
     matches!(&fold.iter_range.expr, Expr::Ident(name) if name == "self")
         && step.func_name == operators::LOGICAL_AND
-}
-
-/// Children first.
-fn visit(node: &mut IdedExpr, action: &mut dyn FnMut(&mut Expr)) {
-    let children: Vec<&mut IdedExpr> = match &mut node.expr {
-        Expr::Call(call) => call
-            .target
-            .as_deref_mut()
-            .into_iter()
-            .chain(&mut call.args)
-            .collect(),
-        Expr::Select(select) => vec![&mut select.operand],
-        Expr::List(list) => list.elements.iter_mut().collect(),
-        Expr::Comprehension(fold) => {
-            let fold = &mut **fold;
-            vec![
-                &mut fold.iter_range,
-                &mut fold.accu_init,
-                &mut fold.loop_cond,
-                &mut fold.loop_step,
-                &mut fold.result,
-            ]
-        }
-        Expr::Map(map) => (map.entries.iter_mut())
-            .flat_map(|entry| match &mut entry.expr {
-                EntryExpr::MapEntry(entry) => vec![&mut entry.key, &mut entry.value],
-                EntryExpr::StructField(field) => vec![&mut field.value],
-            })
-            .collect(),
-        _ => Vec::new(),
-    };
-    children.into_iter().for_each(|child| visit(child, action));
-    action(&mut node.expr);
 }
 
 fn node(expr: Expr) -> IdedExpr {
@@ -299,25 +255,4 @@ fn two_variable_loop(mut original: CallExpr) -> Expr {
         _ => {}
     });
     expanded.expr
-}
-
-/// Kubernetes spells field names that are not CEL identifiers as `a__dash__b` and `__namespace__`.
-fn unescape(name: &str) -> String {
-    let mut out = String::new();
-    let mut rest = name;
-    while let Some((before, after)) = rest.split_once("__")
-        && let Some((word, after)) = after.split_once("__")
-    {
-        let replacement = match word {
-            "underscores" => "__",
-            "dot" => ".",
-            "dash" => "-",
-            "slash" => "/",
-            keyword if before.is_empty() && after.is_empty() && out.is_empty() => keyword,
-            _ => return name.to_owned(),
-        };
-        out.extend([before, replacement]);
-        rest = after;
-    }
-    out + rest
 }

@@ -15,24 +15,13 @@ pub struct Run {
     cost_before_rule: AtomicU64,
     unknown_field: AtomicBool,
     part_of_a_collection: AtomicBool,
-    unnamed_fields: AtomicBool,
     map_key: AtomicBool,
     empty_collection: AtomicBool,
 }
 
 impl Run {
-    pub fn start_node(&self) {
-        self.unnamed_fields.store(false, Relaxed);
-    }
-
-    /// A rule compared, counted or went through an object, and so read fields that it does not
-    /// name.
-    pub fn note_unnamed_fields(&self) {
-        self.unnamed_fields.store(true, Relaxed);
-    }
-
-    pub fn read_unnamed_fields(&self) -> bool {
-        self.unnamed_fields.load(Relaxed)
+    pub fn cost(&self) -> u64 {
+        self.cost.load(Relaxed)
     }
 
     pub fn start_rule(&self) {

@@ -11,7 +11,6 @@ use cel::common::types::{
 use cel::common::value::{CowVal, Val};
 use serde_json::Value;
 
-use super::memo::has_fixed_fields;
 use super::meter;
 use super::run::Run;
 use crate::engine::model::budget::VALUE_BYTES;
@@ -113,9 +112,6 @@ impl<'v> View<'v> {
     }
 
     fn note_reading_all(&self) {
-        if has_fixed_fields(self.place.node) {
-            self.place.run.note_unnamed_fields();
-        }
         if self.place.partial {
             self.place.run.note_part_of_a_collection();
         }

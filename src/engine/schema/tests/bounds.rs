@@ -100,6 +100,22 @@ fn assert_growing_rules_are_not_checked() {
 }
 
 #[test]
+fn a_rule_of_any_depth_is_judged_or_not_checked() {
+    let judge_chains = || {
+        for link in ["!", "true?true:", "1==1&&", "(", "[", "1+", "self."] {
+            for bytes in [490, 2_000, 20_000] {
+                let rule = format!("{}true", link.repeat(bytes / link.len() / 2 * 2));
+                let findings = create(&with_rule("{type: string}", &rule), "a");
+                let is_harmless = |line: &String| line.starts_with("warning schema/not-checked");
+                assert!(findings.iter().all(is_harmless), "{link}: {findings:?}");
+            }
+        }
+    };
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+    thread.spawn(judge_chains).unwrap().join().unwrap();
+}
+
+#[test]
 fn a_spent_budget_never_refuses_what_a_whole_one_lets_through() {
     let schema = "{type: array, x-kubernetes-list-type: set, items: {type: integer, maximum: 9,
         x-kubernetes-validations: [{rule: self + self < 9}]}}";

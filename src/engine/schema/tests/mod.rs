@@ -1,6 +1,7 @@
 //! The API server's verdicts, on small schemas.
 
 mod bounds;
+mod memo;
 
 use serde_json::{Value, json};
 
@@ -592,38 +593,5 @@ fn normalizing_is_idempotent_and_an_unchanged_spec_is_never_refused() {
                 .any(Finding::is_error),
             "{object}"
         );
-    }
-}
-
-#[test]
-fn remembered_passes_never_change_a_verdict() {
-    let items = format!("{{type: array, items: {SIZED}}}");
-    let rules = [
-        "self.all(a, a.size > 1)",
-        "self.all(a, self.exists_one(b, a == b))",
-        "self.all(a, a.tier.size() < a.size)",
-    ];
-    let mut random = fastrand::Rng::with_seed(4);
-    for schema in rules.map(|rule| with_rule(&items, rule)) {
-        let remembering = crd(&schema);
-        for _ in 0..100 {
-            let mut item =
-                || json!({"size": random.u8(1..4), "tier": random.choice(["a", "b", "db"])});
-            let first = item();
-            let second = item();
-            let object = widget(&json!([first, second]).to_string());
-            let verdict = validate(
-                &remembering,
-                &remembering.versions[0],
-                &object,
-                None,
-                Shape::Whole,
-            );
-            assert_eq!(
-                verdict,
-                judge(&schema, &object, None, Shape::Whole),
-                "{schema} on {object}"
-            );
-        }
     }
 }
