@@ -1,11 +1,12 @@
 //! Reads CRDs from files and folders.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::{Document, ReadError, Source, documents};
+use super::source::Bytes;
+use super::{Document, ReadError, documents};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::schema::{self, Crd, CrdError, CrdSet};
 use crate::engine::yaml::{self, SyntaxError};
@@ -43,14 +44,14 @@ pub fn load(
     Ok(set)
 }
 
-pub fn parse(source: &Source, definition: Value) -> Result<Crd, LoadError> {
+pub fn parse(path: &Path, definition: Value) -> Result<Crd, LoadError> {
     let name = Cursor::new(&definition)
         .at(&["metadata", "name"])
         .str()
         .unwrap_or("with no name")
         .to_owned();
     Crd::new(definition, schema::Source::File).map_err(|cause| LoadError::Crd {
-        path: source.path.clone(),
+        path: path.to_owned(),
         name,
         cause,
     })
@@ -60,17 +61,17 @@ pub fn parse(source: &Source, definition: Value) -> Result<Crd, LoadError> {
 pub fn each_definition<T: Send>(
     paths: &[PathBuf],
     wanted: &(dyn Fn(&str) -> bool + Sync),
-    convert: impl Fn(&Source, Value) -> Result<T, LoadError> + Sync,
+    convert: impl Fn(&Path, Value) -> Result<T, LoadError> + Sync,
 ) -> Result<Vec<T>, LoadError> {
     let read_document =
-        |source: &Source, document: &Document<'_>| -> Result<Vec<Option<T>>, LoadError> {
+        |path: &Path, document: &Document<'_>| -> Result<Vec<Option<T>>, LoadError> {
             if document.text.len() > LARGE_BYTES
                 && declared_kind(document.text).is_some_and(|kind| !wanted(&kind))
             {
                 return Ok(vec![None]);
             }
             let objects = document.objects().map_err(|cause| LoadError::Syntax {
-                path: source.path.clone(),
+                path: path.to_owned(),
                 cause,
             })?;
             let definitions = objects
@@ -78,14 +79,15 @@ pub fn each_definition<T: Send>(
                 .map(|object| object.value)
                 .filter(schema::is_crd);
             definitions
-                .map(|definition| convert(source, definition).map(Some))
+                .map(|definition| convert(path, definition).map(Some))
                 .collect()
         };
     let read_file = |file: Result<PathBuf, ReadError>| -> Result<Vec<Vec<Option<T>>>, LoadError> {
-        let source = Source::read(&file?)?;
-        documents(&source.text)
+        let path = file?;
+        let bytes = Bytes::read(&path)?;
+        documents(&bytes.text()?)
             .par_iter()
-            .map(|document| read_document(&source, document))
+            .map(|document| read_document(&path, document))
             .collect()
     };
     let mut converted = Vec::new();

@@ -57,6 +57,17 @@ impl Locations {
             start,
         };
         paths.for_each(|path| found.want(path));
+        // Every object wants its own line, which needs no pass.
+        if let [root] = found.steps.as_mut_slice()
+            && let Some((position, offset)) = yaml::block::first_key(document.text)
+        {
+            root.seen = Some(Location {
+                position: document.in_file(position),
+                start: document.offset + offset,
+                end: document.offset + offset,
+            });
+            return found;
+        }
         // What lies past a syntax error is shown at its nearest parent.
         _ = yaml::with_tokens(document.text, document.syntax.dialect(), |tokens| {
             found.visit(document, tokens)

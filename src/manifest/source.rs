@@ -1,5 +1,6 @@
 //! From paths on the command line to text.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -23,6 +24,13 @@ pub struct ReadError {
     pub cause: Cause,
 }
 
+impl ReadError {
+    fn new(path: &Path, cause: Cause) -> Self {
+        let path = path.to_owned();
+        Self { path, cause }
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum Cause {
     #[error(transparent)]
@@ -35,21 +43,32 @@ pub enum Cause {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self, ReadError> {
-        let source = read_bytes(path).and_then(|bytes| match encoding_rs::UTF_8.decode(&bytes) {
-            (text, _, false) => {
-                let marked = encoding_rs::Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
-                Ok(Self {
-                    path: path.to_owned(),
-                    text: text.into_owned(),
-                    marked,
-                })
-            }
-            (_, _, true) => Err(Cause::Encoding),
-        });
-        source.map_err(|cause| ReadError {
+        let bytes = Bytes::read(path)?;
+        Ok(Self {
             path: path.to_owned(),
-            cause,
+            text: bytes.text()?.into_owned(),
+            marked: encoding_rs::Encoding::for_bom(&bytes.content).map(|(encoding, _)| encoding),
         })
+    }
+}
+
+/// A file for a reader that keeps none of its text, and so needs no copy of it.
+pub(super) struct Bytes<'p> {
+    path: &'p Path,
+    content: Vec<u8>,
+}
+
+impl<'p> Bytes<'p> {
+    pub fn read(path: &'p Path) -> Result<Self, ReadError> {
+        let content = read_bytes(path).map_err(|cause| ReadError::new(path, cause))?;
+        Ok(Self { path, content })
+    }
+
+    pub fn text(&self) -> Result<Cow<'_, str>, ReadError> {
+        match encoding_rs::UTF_8.decode(&self.content) {
+            (text, _, false) => Ok(text),
+            (_, _, true) => Err(ReadError::new(self.path, Cause::Encoding)),
+        }
     }
 }
 

@@ -22,8 +22,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     // A loaded CRD has lost its descriptions, which are what an editor shows.
-    let from_files = each_definition(&args.crds, &|_| true, |source, definition| {
-        parse(source, definition.clone()).map(|_| (definition, Source::File))
+    let from_files = each_definition(&args.crds, &|_| true, |path, definition| {
+        parse(path, definition.clone()).map(|_| (definition, Source::File))
     })?;
     let mut seen = HashSet::new();
     let mut files = Vec::new();

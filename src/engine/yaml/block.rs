@@ -1,137 +1,77 @@
 //! The fast path: the outline of block-style YAML, as kubectl, Helm and controller-gen write it.
 //!
 //! Through the full parser alone, reading is half the time of a check. This reads only indentation,
-//! simple keys, one-line scalars and literal blocks, and hands every other value to that parser. At
+//! simple keys, simple scalars and literal blocks, and hands every other value to that parser. At
 //! anything else it gives up, so it never has to report an error. A property test holds it to the
 //! parser's tokens.
 
+use std::borrow::Cow;
+
 use super::Position;
+use super::line::{Line, simple_scalar};
 use super::spelling::{Dialect, Spelling, glued_colons};
 use super::token::{self, Part, Token};
 
 const DEEPEST: usize = 100;
-const LONGEST_KEY: usize = 500;
 
 pub fn tokens(text: &str) -> Option<Vec<Token<'_>>> {
+    let mut tokens = Vec::new();
+    read(text, |token| tokens.push(token))?;
+    Some(tokens)
+}
+
+/// On `None`, the tokens that `take` was given count for nothing.
+pub fn read<'a>(text: &'a str, take: impl FnMut(Token<'a>)) -> Option<()> {
     let has_control = text.bytes().fold(false, |found, byte| {
         found | (byte < b' ' && byte != b'\n') | (byte == 0x7f)
     });
-    let is_special = |c| {
-        matches!(
-            c,
-            '\u{80}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
-        )
-    };
-    if has_control || !text.is_ascii() && text.contains(is_special) {
+    if has_control || !text.is_ascii() && text.contains(is_unusual) {
         return None;
     }
-    let mut reader = Reader {
-        text,
-        line: Line::at(text, 0, 1),
-        tokens: Vec::with_capacity(text.len().min(1 << 20) / 8),
-    };
-    if reader.line.rest == "---" && reader.line.column == 0 {
-        reader.line = reader.line.next(text);
-    }
-    reader.skip_blank_lines();
+    let mut reader = Reader::new(text, take);
+    reader.skip_to_content();
     reader.collection(0)?;
-    reader.is_done().then_some(reader.tokens)
+    reader.is_done().then_some(())
 }
 
-#[derive(Clone, Copy)]
-struct Line<'a> {
-    number: usize,
-    start: usize,
-    /// Where the next line starts.
-    end: usize,
-    /// How much is read. That part is ASCII, so this counts bytes and characters alike.
-    column: usize,
-    /// From `column` on, without spaces at either end.
-    rest: &'a str,
+/// The parser refuses it, or takes it for white space or a line end.
+fn is_unusual(c: char) -> bool {
+    c.is_control() && c != '\n'
+        || matches!(
+            c,
+            '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+        )
 }
 
-impl<'a> Line<'a> {
-    fn at(text: &'a str, start: usize, number: usize) -> Self {
-        let after = text.get(start..).unwrap_or_default();
-        let length = memchr::memchr(b'\n', after.as_bytes()).map_or(after.len(), |at| at + 1);
-        let rest = after.get(..length).unwrap_or_default().trim_ascii_end();
-        Self {
-            number,
-            start,
-            end: start + length,
-            column: 0,
-            rest,
-        }
-        .after(0)
-    }
-
-    fn next(self, text: &'a str) -> Self {
-        Self::at(text, self.end, self.number + 1)
-    }
-
-    /// Past `length` bytes and the spaces that follow them.
-    fn after(self, length: usize) -> Self {
-        let rest = self
-            .rest
-            .get(length..)
-            .unwrap_or_default()
-            .trim_ascii_start();
-        Self {
-            column: self.column + self.rest.len() - rest.len(),
-            rest,
-            ..self
-        }
-    }
-
-    fn is_blank(self) -> bool {
-        self.rest.is_empty() || self.rest.starts_with('#')
-    }
-
-    fn is_item(self) -> bool {
-        self.rest.starts_with("- ")
-    }
-
-    fn key(self) -> Option<&'a str> {
-        let is_in_key =
-            |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'/');
-        let (key, after) = self
-            .rest
-            .split_at_checked(self.rest.bytes().position(|byte| !is_in_key(byte))?)?;
-        let is_simple =
-            key.starts_with(|c: char| c.is_ascii_alphanumeric()) && key.len() <= LONGEST_KEY;
-        (is_simple && (after == ":" || after.starts_with(": "))).then_some(key)
-    }
-
-    /// The text of a scalar that needs no unescaping, and whether it is plain.
-    fn simple_scalar(self) -> Option<(&'a str, bool)> {
-        let bytes = self.rest.as_bytes();
-        match *bytes.first()? {
-            quote @ (b'"' | b'\'') => {
-                let inner = self.rest.get(1..)?.strip_suffix(char::from(quote))?;
-                memchr::memchr2(quote, b'\\', inner.as_bytes())
-                    .is_none()
-                    .then_some((inner, false))
-            }
-            first if first.is_ascii_alphanumeric() || matches!(first, b'/' | b'^') => {
-                let ends_early = |at: usize| {
-                    bytes.get(at) == Some(&b'#')
-                        || bytes.get(at + 1).is_none_or(|next| *next == b' ')
-                };
-                (!memchr::memchr2_iter(b':', b'#', bytes).any(ends_early))
-                    .then_some((self.rest, true))
-            }
-            _ => None,
-        }
-    }
+/// Where a document's root starts, if that is a map with a simple first key.
+pub fn first_key(text: &str) -> Option<(Position, usize)> {
+    let mut reader = Reader::new(text, drop);
+    reader.skip_to_content();
+    let line = reader.line;
+    let is_cut_into_lines = !text.get(..line.end)?.contains(is_unusual);
+    line.key().filter(|_| is_cut_into_lines)?;
+    Some((line.position(), line.start + line.column))
 }
 
-struct Reader<'a> {
+struct Reader<'a, F> {
     text: &'a str,
     line: Line<'a>,
-    tokens: Vec<Token<'a>>,
+    take: F,
 }
 
-impl<'a> Reader<'a> {
+impl<'a, F: FnMut(Token<'a>)> Reader<'a, F> {
+    fn new(text: &'a str, take: F) -> Self {
+        let line = Line::at(text, 0, 1);
+        Self { text, line, take }
+    }
+
+    fn skip_to_content(&mut self) {
+        if self.line.rest == "---" && self.line.column == 0 {
+            self.line = self.line.next(self.text);
+        }
+        self.skip_blank_lines();
+    }
+
     fn is_done(&self) -> bool {
         self.line.start == self.text.len()
     }
@@ -143,23 +83,19 @@ impl<'a> Reader<'a> {
     }
 
     fn push(&mut self, part: Part<'a>, at: Line<'a>, length: usize) {
-        let position = Position {
-            line: at.number,
-            column: at.column + 1,
-        };
         let start = at.start + at.column;
-        self.tokens.push(Token {
+        (self.take)(Token {
             part,
             anchor: 0,
-            position,
+            position: at.position(),
             bytes: start..start + length,
         });
     }
 
-    fn push_scalar(&mut self, (text, is_plain): (&'a str, bool), at: Line<'a>, length: usize) {
+    fn push_scalar(&mut self, (text, is_plain): (Cow<'a, str>, bool), at: Line<'a>, length: usize) {
         self.push(
             Part::Scalar {
-                text: text.into(),
+                text,
                 is_plain,
                 tag: None,
             },
@@ -200,7 +136,7 @@ impl<'a> Reader<'a> {
     fn entry(&mut self, depth: usize) -> Option<()> {
         let entry = self.line;
         let key = self.line.key()?;
-        self.push_scalar((key, true), entry, key.len());
+        self.push_scalar((key.into(), true), entry, key.len());
         let value = entry.after(key.len() + 1);
         if !value.is_blank() {
             return self.value(entry, value);
@@ -213,7 +149,7 @@ impl<'a> Reader<'a> {
         {
             return self.collection(depth + 1);
         }
-        self.push_scalar(("~", true), value, 0);
+        self.push_scalar(("~".into(), true), value, 0);
         Some(())
     }
 
@@ -225,10 +161,11 @@ impl<'a> Reader<'a> {
             is_one_line &= self.line.rest.is_empty();
             self.line = self.line.next(self.text);
         }
-        match value.simple_scalar().filter(|_| is_one_line) {
+        match is_one_line.then(|| simple_scalar(value.rest)).flatten() {
             Some(scalar) => self.push_scalar(scalar, value, value.rest.len()),
             None => self
                 .literal(value)
+                .or_else(|| self.wrapped(value))
                 .or_else(|| self.parse_value(owner, value))?,
         }
         self.skip_blank_lines();
@@ -245,7 +182,10 @@ impl<'a> Reader<'a> {
             .filter(|body| body.ends_with('\n'))?;
         let indent = body.get(..first.column)?;
         let mut text = String::with_capacity(body.len());
-        for line in body.split_inclusive('\n') {
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', body.as_bytes()) {
+            let line = body.get(start..=end)?;
+            start = end + 1;
             text.push_str(if line == "\n" {
                 line
             } else {
@@ -253,15 +193,21 @@ impl<'a> Reader<'a> {
             });
         }
         text.truncate(text.trim_end_matches('\n').len() + usize::from(header.rest == "|"));
-        self.push(
-            Part::Scalar {
-                text: text.into(),
-                is_plain: false,
-                tag: None,
-            },
-            first,
-            body.len() - indent.len(),
-        );
+        self.push_scalar((text.into(), false), first, body.len() - indent.len());
+        Some(())
+    }
+
+    /// A simple scalar over several lines, none of them empty, as long texts are dumped.
+    fn wrapped(&mut self, first: Line<'a>) -> Option<()> {
+        let written = self.text.get(first.start + first.column..self.line.start)?;
+        let written = written.trim_ascii_end();
+        let lines: Vec<_> = written.lines().map(str::trim_ascii).collect();
+        if lines.contains(&"") {
+            return None;
+        }
+        let joined = lines.join(" ");
+        let (text, is_plain) = simple_scalar(&joined)?;
+        self.push_scalar((text.into_owned().into(), is_plain), first, written.len());
         Some(())
     }
 
@@ -288,7 +234,7 @@ impl<'a> Reader<'a> {
             }
             token.position.line += owner.number - 1;
             token.bytes = owner.start + token.bytes.start..owner.start + token.bytes.end;
-            self.tokens.push(token.into_owned());
+            (self.take)(token.into_owned());
             if open == 0 {
                 let closings =
                     parsed.map(|token| token.ok().filter(|token| token.part == Part::End));
@@ -304,6 +250,10 @@ pub fn assert_agrees(text: &str) -> bool {
     let Some(fast) = tokens(text) else {
         return false;
     };
+    if let Some(first) = first_key(text) {
+        let root = fast.first().map(|root| (root.position, root.bytes.start));
+        assert_eq!(root, Some(first), "{text:?}");
+    }
     let place = |token: &Token<'_>| {
         let is_written =
             matches!(&token.part, Part::Scalar { text, .. } if !text.trim().is_empty());
@@ -354,7 +304,7 @@ mod tests {
             "x # c", "x#c", "# c", "x: y", "x:y", "x:", "|", "|-", "|+", ">", ">2", "[a, b]",
             "{a: b}", "{}", "[a,", "b]", "&a x", "&a", "*a", "!!str 1", "!!str", "-", "-1", "---",
             "...", "? x", ": x", "%x", "@x", "'k': v", "'a' 'b'", "<<: x", "x  ", "^a$", "\u{a0}",
-            "x\u{a0}",
+            "x\u{a0}", "'a", "b'", "''", "'''", "a''b", "\"a", "b\"", "\\", "'\\'",
         ];
         let mut random = fastrand::Rng::with_seed(5);
         let mut taken = 0;

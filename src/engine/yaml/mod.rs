@@ -1,6 +1,7 @@
 //! One YAML document to JSON, with the result that kubectl gets.
 
 pub mod block;
+mod line;
 mod refusals;
 pub mod scalar;
 pub mod spelling;
@@ -12,6 +13,7 @@ use granit_parser::ScanError;
 use serde_json::{Map, Value};
 
 pub use self::spelling::Dialect;
+use self::spelling::Spelling;
 pub use self::token::{Part, Token, Tokens, with_tokens};
 use crate::engine::model::limits::{ALIAS_EXPANSION_BYTES, NESTING};
 
@@ -55,20 +57,22 @@ pub fn parse(text: &str) -> Result<Value, SyntaxError> {
 }
 
 pub fn parse_as(text: &str, dialect: Dialect) -> Result<Value, SyntaxError> {
-    with_tokens(text, dialect, build)?
-}
-
-/// The outer error is the parser's, which a respelling may remove.
-fn build(tokens: Tokens<'_, '_>) -> Result<Result<Value, SyntaxError>, ScanError> {
+    // The tokens of a large CRD would take more memory than its tree, so they are not collected.
     let mut builder = Builder::default();
-    for token in tokens {
-        let token = token?;
-        let position = token.position;
-        if let Err(cause) = builder.take(token.part, token.anchor) {
-            return Ok(Err(SyntaxError { cause, position }));
-        }
+    if block::read(text, |token| builder.add(token)).is_some() {
+        return builder.outcome();
     }
-    Ok(Ok(builder.root))
+    // The outer error is the parser's, which a respelling may remove.
+    Spelling::read(text, dialect, |spelling| {
+        let mut builder = Builder::default();
+        for token in token::parsed(spelling) {
+            builder.add(token?);
+            if builder.fault.is_some() {
+                break;
+            }
+        }
+        Ok(builder.outcome())
+    })?
 }
 
 /// What a copy of a value costs.
@@ -102,9 +106,24 @@ struct Builder {
     open: Vec<Open>,
     anchors: HashMap<usize, (Value, Size)>,
     copied_bytes: usize,
+    /// The first one. Tokens after it are passed over.
+    fault: Option<SyntaxError>,
 }
 
 impl Builder {
+    fn add(&mut self, token: Token<'_>) {
+        if self.fault.is_none()
+            && let Err(cause) = self.take(token.part, token.anchor)
+        {
+            let position = token.position;
+            self.fault = Some(SyntaxError { cause, position });
+        }
+    }
+
+    fn outcome(self) -> Result<Value, SyntaxError> {
+        self.fault.map_or(Ok(self.root), Err)
+    }
+
     fn take(&mut self, part: Part<'_>, anchor: usize) -> Result<(), String> {
         match part {
             Part::Scalar {
@@ -112,20 +131,24 @@ impl Builder {
                 is_plain,
                 tag,
             } => {
-                if let Some(Open {
-                    collection: Collection::Map(_, key @ None),
-                    ..
-                }) = self.open.last_mut()
-                    && text == "<<"
-                    && is_plain
-                {
-                    *key = Some(Key::Merge);
-                    return Ok(());
-                }
                 let size = Size {
                     bytes: BYTES_PER_VALUE + text.len(),
                     depth: 0,
                 };
+                if let Some(parent) = self.open.last_mut()
+                    && let Collection::Map(_, key @ None) = &mut parent.collection
+                {
+                    if text == "<<" && is_plain {
+                        *key = Some(Key::Merge);
+                        return Ok(());
+                    }
+                    // Nearly every key is just a word.
+                    if anchor == 0 && tag.is_none() && scalar::is_word(&text) {
+                        *key = Some(Key::Field(text.into_owned()));
+                        parent.size.bytes += size.bytes;
+                        return Ok(());
+                    }
+                }
                 self.finish(
                     scalar::resolve(&text, is_plain, tag.as_deref())?,
                     size,

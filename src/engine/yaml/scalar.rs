@@ -28,6 +28,15 @@ pub fn resolve(text: &str, is_plain: bool, tag: Option<&Tag>) -> Result<Value, S
         .ok_or_else(|| format!("the value is not a !!{name}"))
 }
 
+/// A quick test that holds for most texts which [`plain`] leaves as they are, and for no other.
+pub fn is_word(text: &str) -> bool {
+    const LONGEST_KEYWORD: usize = "false".len();
+    match text.as_bytes().first().map(u8::to_ascii_lowercase) {
+        Some(b'f' | b'n' | b'o' | b't' | b'y') => text.len() > LONGEST_KEYWORD,
+        first => first.is_some_and(|first| first.is_ascii_alphabetic()),
+    }
+}
+
 pub fn plain(text: &str) -> Result<Value, String> {
     Ok(match text {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
@@ -103,6 +112,10 @@ mod tests {
         let cases = [
             ("No", json!(false)),
             ("y", json!(true)),
+            ("FALSE", json!(false)),
+            ("On", json!(true)),
+            ("true", json!(true)),
+            ("falsely", json!("falsely")),
             ("~", json!(null)),
             ("0755", json!(493)),
             ("0o17", json!(15)),
@@ -121,6 +134,7 @@ mod tests {
         ];
         for (text, expected) in cases {
             assert_eq!(plain(text).unwrap(), expected, "{text}");
+            assert!(!is_word(text) || expected == text, "{text}");
         }
     }
 }
