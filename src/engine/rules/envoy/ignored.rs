@@ -55,7 +55,7 @@ fn ignored<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         }
         kind @ (Kind::XBackendTrafficPolicy | Kind::BackendLBPolicy) => {
             let message = format!(
-                "Envoy Gateway never reads a {kind}, so this would do nothing. Use its own \
+                "Envoy Gateway reads no {kind}, so this would do nothing. Use its own \
                  BackendTrafficPolicy"
             );
             report.add_for(subject.linked.served_by_envoy(), spec, message);
