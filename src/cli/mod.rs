@@ -73,7 +73,11 @@ pub fn main() -> ExitCode {
     let thread = std::thread::Builder::new()
         .stack_size(STACK_BYTES)
         .spawn(move || {
+            // A server reads files only as it starts, and each thread would keep the memory it used.
+            let is_server = matches!(command, Command::Serve(_));
+            let one_for_each_core = 0;
             rayon::ThreadPoolBuilder::new()
+                .num_threads(if is_server { 1 } else { one_for_each_core })
                 .stack_size(STACK_BYTES)
                 .use_current_thread()
                 .build_global()?;

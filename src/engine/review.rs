@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
@@ -17,7 +18,7 @@ use crate::engine::model::{Shape, limits};
 use crate::engine::rules::{self, Linked, Outcome, Subject};
 use crate::engine::schema::builtin::kubernetes;
 use crate::engine::schema::table::{IDENTITY, NOT_CHECKED, REQUIRED, TYPE};
-use crate::engine::schema::{self, Source};
+use crate::engine::schema::{self, Source, Verdict};
 use crate::engine::snapshot::Snapshot;
 use crate::engine::unknowns::rests_on_unknown;
 use crate::engine::variant::{self, Variant};
@@ -87,6 +88,13 @@ impl Review {
             .sum::<usize>();
         self.crashed.extend(outcome.crashed);
     }
+}
+
+/// Builds what the first review would otherwise wait for. That is a fifth of a short run, which a
+/// second thread can do while files are read.
+pub fn prepare() {
+    schema::prepare_compiler();
+    LazyLock::force(&rules::controller::FEATURES);
 }
 
 impl Snapshot {
@@ -209,17 +217,26 @@ impl Snapshot {
 
     fn review_object(&self, gvk: Gvk<'_>, request: Request<'_>, budget: &Budget) -> Review {
         let mut review = Review::default();
-        match catch_unwind(AssertUnwindSafe(|| {
-            self.check_schemas(gvk, request, budget)
-        })) {
-            Ok(findings) => review.findings = findings,
-            Err(_) => review.crashed.push("schema"),
-        }
+        let check = || self.check_schemas(gvk, request, budget);
+        let verdict = catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(|_| {
+            review.crashed.push("schema");
+            Verdict::default()
+        });
+        review.findings = verdict.findings;
         review.findings.extend(self.check_versions(gvk, request));
 
         let kind = Kind::find(gvk.group, gvk.kind);
-        let object = self.as_admitted(gvk, request.object, request);
-        let old = request.old.map(|old| self.as_admitted(gvk, old, request));
+        // Rules must see a file as they would see it in the webhook, with the CRD's defaults.
+        let needs_defaults = kind.is_some()
+            && matches!(request.origin, Origin::File)
+            && request.shape == Shape::Whole;
+        let admit = |object| match needs_defaults {
+            true => schema::as_admitted(&self.catalog, gvk, object),
+            false => Cow::Borrowed(object),
+        };
+        let object = verdict.admitted.filter(|_| needs_defaults);
+        let object = object.unwrap_or_else(|| admit(request.object));
+        let old = request.old.map(admit);
         let admitted = Request {
             object: &object,
             old: old.as_deref(),
@@ -257,14 +274,20 @@ impl Snapshot {
     }
 
     /// The verdict of the CRD in force, and of the coming one.
-    fn check_schemas(&self, gvk: Gvk<'_>, request: Request<'_>, budget: &Budget) -> Vec<Finding> {
+    fn check_schemas<'a>(
+        &self,
+        gvk: Gvk<'_>,
+        request: Request<'a>,
+        budget: &Budget,
+    ) -> Verdict<'a> {
         let Request {
             object, old, shape, ..
         } = request;
         if !self.enforcement.runs_schema && self.next_crds.is_none() {
-            return Vec::new();
+            return Verdict::default();
         }
-        let mut findings = schema::judge(&self.catalog, gvk, object, old, shape, budget);
+        let mut verdict = schema::judge(&self.catalog, gvk, object, old, shape, budget);
+        let findings = &mut verdict.findings;
         if matches!(request.origin, Origin::File) {
             // A DaemonSet has a stricter schema too, whose findings stand.
             for finding in kubernetes::judge(gvk, object, shape, budget).unwrap_or_default() {
@@ -275,7 +298,7 @@ impl Snapshot {
         }
         if let Some(next) = &self.next_crds {
             let aliases = &self.enforcement.aliases;
-            for finding in upgrade::check(next, aliases, gvk, object, shape, &findings, budget) {
+            for finding in upgrade::check(next, aliases, gvk, object, shape, findings, budget) {
                 // The write works today.
                 findings.push(if request.is_admission() {
                     finding.doubted()
@@ -284,7 +307,7 @@ impl Snapshot {
                 });
             }
         }
-        findings
+        verdict
     }
 
     fn check_versions(&self, gvk: Gvk<'_>, request: Request<'_>) -> Vec<Finding> {
@@ -300,21 +323,6 @@ impl Snapshot {
             findings.extend(self.check_stored(request.object));
         }
         findings
-    }
-
-    /// Rules must see a file as they would see it in the webhook, with the CRD's defaults.
-    fn as_admitted<'a>(
-        &self,
-        gvk: Gvk<'_>,
-        object: &'a Value,
-        request: Request<'_>,
-    ) -> Cow<'a, Value> {
-        let has_rules = Kind::find(gvk.group, gvk.kind).is_some();
-        if has_rules && matches!(request.origin, Origin::File) && request.shape == Shape::Whole {
-            schema::as_admitted(&self.catalog, gvk, object, Shape::Whole)
-        } else {
-            Cow::Borrowed(object)
-        }
     }
 
     /// The controller rules, then what the change breaks.

@@ -20,6 +20,7 @@ use super::setup::{Checks, Output, Schemas, or_standard_input};
 use super::{Verdict, complain, controllers, project, related};
 use crate::engine::model::Shape;
 use crate::engine::model::key::Name;
+use crate::engine::review;
 use crate::engine::rules::controller::needed_kinds;
 use crate::engine::schema::table::MISSING;
 use crate::engine::snapshot::Snapshot;
@@ -75,6 +76,7 @@ impl Args {
 
 pub fn run(args: Args) -> Result<Verdict> {
     let paths = or_standard_input(&args.paths)?;
+    rayon::spawn(review::prepare);
     let project = args.schemas.project()?;
     let options = project.options(args.render)?;
     let without_base = Options {

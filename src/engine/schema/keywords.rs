@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jsonschema::error::{TypeKind, ValidationErrorKind as Failure};
 use jsonschema::{Draft, Keyword, ValidationError, Validator};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::formats::FORMATS;
 use super::lower::{Reader, json_schema};
@@ -24,6 +24,11 @@ pub struct Violation {
     pub subject: FieldPath,
     /// After such an error the API server runs no CEL rule, which is what bounds their cost.
     pub blocks_cel: bool,
+}
+
+/// The first schema to be compiled pays for the meta-schema, which takes as long as it does.
+pub fn prepare_compiler() {
+    _ = Keywords::compile(&json!({"type": "object"}), Shape::Whole);
 }
 
 impl Keywords {

@@ -23,9 +23,10 @@ mod verdict;
 
 pub use self::catalog::{Catalog, CrdSet};
 pub use self::crd::{Crd, CrdError, CrdVersion, Source, is_crd};
+pub use self::keywords::prepare_compiler;
 pub use self::node::Node;
 pub use self::normalize::unknown_fields;
 #[cfg(fuzzing)]
 pub use self::pattern::Pattern;
-pub use self::validation::{validate, validate_within};
+pub use self::validation::{Verdict, validate, validate_within};
 pub use self::verdict::{as_admitted, judge, not_served};

@@ -32,7 +32,7 @@ pub fn validate(
     validate_within(crd, version, object, old, shape, &Budget::default())
 }
 
-/// `old` is the stored object, on an update.
+/// [`validate_and_admit`], for its findings alone.
 pub fn validate_within(
     crd: &Crd,
     version: &CrdVersion,
@@ -41,19 +41,47 @@ pub fn validate_within(
     shape: Shape,
     budget: &Budget,
 ) -> Vec<Finding> {
+    validate_and_admit(crd, version, object, old, shape, budget).findings
+}
+
+#[derive(Default)]
+pub struct Verdict<'a> {
+    pub findings: Vec<Finding>,
+    /// The object pruned and with its defaults, if the checks got that far.
+    pub admitted: Option<Cow<'a, Value>>,
+}
+
+impl From<Vec<Finding>> for Verdict<'_> {
+    fn from(findings: Vec<Finding>) -> Self {
+        Self {
+            findings,
+            admitted: None,
+        }
+    }
+}
+
+/// `old` is the stored object, on an update.
+pub fn validate_and_admit<'a>(
+    crd: &Crd,
+    version: &CrdVersion,
+    object: &'a Value,
+    old: Option<&Value>,
+    shape: Shape,
+    budget: &Budget,
+) -> Verdict<'a> {
     let root = version.node();
     let keywords = match version.keywords(shape) {
         Ok(keywords) => keywords,
-        Err(cause) => return vec![not_checked(&format!("it does not compile: {cause}"))],
+        Err(cause) => return vec![not_checked(&format!("it does not compile: {cause}"))].into(),
     };
     let mut findings = metadata::check(object, Trail::Root, naming(crd, old, shape), budget);
     let new = normalize(root, object, shape, budget);
     let stored = old.map(|old| normalize(root, old, Shape::Whole, budget));
-    let (Ok((mut new, unknown)), Ok(stored)) = (new, stored.transpose()) else {
+    let (Ok((admitted, unknown)), Ok(stored)) = (new, stored.transpose()) else {
         findings.push(not_checked("its defaults would make this object too large"));
-        return findings;
+        return findings.into();
     };
-    give_generated_name(&mut new);
+    let new = with_generated_name(&admitted);
     findings.extend(unknown.into_iter().map(|field| unknown_field(field, old)));
 
     let old = stored.as_ref().map(|(stored, _)| &**stored);
@@ -97,16 +125,18 @@ pub fn validate_within(
     }
 
     // A finding that did not fit the budget may have been one that blocks CEL.
-    if blocks_cel || budget.ran_out() {
-        return findings;
+    if !blocks_cel && !budget.ran_out() {
+        for failure in cel::check(root, &new, old, shape, skipped, budget) {
+            findings.push(match &failure.ratchets_on {
+                Some(subject) => ratcheted(failure.finding, subject, &mut ratchet),
+                None => failure.finding,
+            });
+        }
     }
-    for failure in cel::check(root, &new, old, shape, skipped, budget) {
-        findings.push(match &failure.ratchets_on {
-            Some(subject) => ratcheted(failure.finding, subject, &mut ratchet),
-            None => failure.finding,
-        });
+    Verdict {
+        findings,
+        admitted: Some(admitted),
     }
-    findings
 }
 
 fn not_checked(cause: &str) -> Finding {
@@ -158,21 +188,23 @@ fn naming(crd: &Crd, old: Option<&Value>, shape: Shape) -> Naming {
 }
 
 /// The API server names an object before it validates, and rules may read the name.
-fn give_generated_name(object: &mut Cow<'_, Value>) {
+fn with_generated_name(object: &Value) -> Cow<'_, Value> {
     let metadata = Cursor::new(object).get("metadata");
     let Some(prefix) = metadata
         .get("generateName")
         .str()
         .filter(|_| !metadata.get("name").exists())
     else {
-        return;
+        return Cow::Borrowed(object);
     };
     let name = prefix
         .chars()
         .take(58)
         .chain("bcdfg".chars())
         .collect::<String>();
-    if let Some(Value::Object(metadata)) = object.to_mut().get_mut("metadata") {
+    let mut named = object.clone();
+    if let Some(Value::Object(metadata)) = named.get_mut("metadata") {
         metadata.insert("name".into(), name.into());
     }
+    Cow::Owned(named)
 }

@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::normalize::{UnknownField, normalize, unknown_fields_within};
 use super::table::{MISSING, PRUNED_FIELD, VERSION};
-use super::{Catalog, Crd, CrdVersion, Source, builtin, validate_within};
+use super::validation::{Verdict, validate_and_admit};
+use super::{Catalog, Crd, CrdVersion, Source, builtin};
 use crate::engine::model::Shape;
 use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::Cursor;
@@ -18,52 +19,47 @@ use crate::engine::model::spelling::closest;
 
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
-pub fn judge(
+/// The verdict has the object [as admitted](as_admitted), or none.
+pub fn judge<'a>(
     catalog: &Catalog,
     gvk: Gvk<'_>,
-    object: &Value,
+    object: &'a Value,
     old: Option<&Value>,
     shape: Shape,
     budget: &Budget,
-) -> Vec<Finding> {
+) -> Verdict<'a> {
     let Some(crd) = catalog.get(gvk.group, gvk.kind) else {
         if let Some(finding) = mistyped_group(gvk) {
-            return vec![finding];
+            return vec![finding].into();
         }
         // EnvoyGateway is the controller's configuration file, for which there is no CRD to load.
         let has_crd = FAMILY_GROUPS.contains(&gvk.group) && gvk.kind != "EnvoyGateway";
-        return has_crd
-            .then(|| no_schema(catalog, gvk))
-            .into_iter()
-            .collect();
+        return Vec::from_iter(has_crd.then(|| no_schema(catalog, gvk))).into();
     };
     let Some(version) = crd.served(gvk.version) else {
         let finding = VERSION.finding(FieldPath::of(&["apiVersion"]), not_served(crd, gvk));
-        return vec![if crd.source == Source::BuiltIn {
-            finding.doubted()
-        } else {
-            finding
-        }];
+        return match crd.source {
+            Source::BuiltIn => vec![finding.doubted()].into(),
+            Source::Cluster | Source::File => vec![finding].into(),
+        };
     };
-    let mut findings = validate_within(crd, version, object, old, shape, budget);
-    findings.extend(pruned_fields(crd, version, object, budget));
-    findings
+    let mut verdict = validate_and_admit(crd, version, object, old, shape, budget);
+    let pruned = pruned_fields(crd, version, object, budget);
+    verdict.findings.extend(pruned);
+    // A built-in schema is not what the cluster prunes by.
+    verdict.admitted.take_if(|_| crd.source == Source::BuiltIn);
+    verdict
 }
 
 /// The object as a webhook would get it: with its CRD's defaults, and without the fields that the
 /// CRD prunes.
-pub fn as_admitted<'a>(
-    catalog: &Catalog,
-    gvk: Gvk<'_>,
-    object: &'a Value,
-    shape: Shape,
-) -> Cow<'a, Value> {
+pub fn as_admitted<'a>(catalog: &Catalog, gvk: Gvk<'_>, object: &'a Value) -> Cow<'a, Value> {
     let crd = catalog.loaded(gvk.group, gvk.kind);
     let version = crd.and_then(|crd| crd.served(gvk.version));
     // Nothing of this work outlives the rules, and `judge` has reported a default that does not
     // fit.
     let budget = Budget::default();
-    match version.map(|version| normalize(version.node(), object, shape, &budget)) {
+    match version.map(|version| normalize(version.node(), object, Shape::Whole, &budget)) {
         Some(Ok((admitted, _))) => admitted,
         Some(Err(_)) | None => Cow::Borrowed(object),
     }

@@ -145,7 +145,7 @@ impl<'a> Migration<'a> {
             self.aliases.successors(self.catalog, gvk).last(),
         ) {
             (Some(to), _) if (to.group, to.kind) != (gvk.group, gvk.kind) => Some(format!(
-                "{label} becomes a {}, which is a new object; create it before deleting the old \
+                "{label} gets the kind {}, which makes it a new object; create it before deleting the old \
                  one",
                 to.kind
             )),
@@ -322,7 +322,8 @@ impl<'a> Migration<'a> {
             None,
             draft.shape,
             &Budget::default(),
-        );
+        )
+        .findings;
         findings.retain(|one| one.is_error() && !is_filled_in_later(&one.path, &draft.object));
         findings.into_iter()
     }

@@ -11,3 +11,4 @@ use super::Check;
 pub static CHECKS: &[&[Check]] = &[switches::CHECKS, fields::CHECKS, crds::CHECKS];
 
 pub use self::crds::needed_kinds;
+pub use self::features::FEATURES;
