@@ -94,10 +94,10 @@ class Server(contextlib.AbstractContextManager):
     def peak_mib(self):
         return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[1]) / 1024
 
-    def cpu_per_review(self, scratch, routes):
+    def cpu_per_review(self, scratch, routes, operation="CREATE"):
         """Microseconds, under wrk on 8 keep-alive connections, which takes the routes in turn."""
         wait_for(lambda: self.review(workloads.review(workloads.route()))["allowed"])
-        (scratch / "bodies").write_text("\n".join(map(workloads.review, routes)))
+        (scratch / "bodies").write_text("\n".join(workloads.review(route, operation=operation) for route in routes))
         (scratch / "post.lua").write_text(WRK_SCRIPT.replace("BODIES", str(scratch / "bodies")))
         before = self.cpu_seconds()
         load = ["wrk", "-t1", "-c8", f"-d{LOAD_SECONDS}s", "-s", scratch / "post.lua", f"https://127.0.0.1:{self.port}{self.path}"]
@@ -129,11 +129,12 @@ def webhook(args, scratch):
            f"--tls-cert-file={crt}", f"--tls-private-key-file={key}", scratch / "policy.rego"]
     routes = [shapes.route(number) for number in range(args.routes)]
     with Crdgate(args, scratch) as ours, Server(opa, port, "/") as theirs:
-        rounds = [[server.cpu_per_review(scratch, routes) for server in (ours, theirs)] for _ in range(ROUNDS)]
+        # crdgate reads a CONNECT and checks nothing, which leaves what TLS, HTTP and JSON cost.
+        contenders = {"crdgate": (ours, "CREATE"), "unchecked": (ours, "CONNECT"), "OPA": (theirs, "CREATE")}
+        rounds = [[server.cpu_per_review(scratch, routes, operation) for server, operation in contenders.values()] for _ in range(ROUNDS)]
         costs = [statistics.median(column) for column in zip(*rounds)]
-        for name, server, cost in zip(("crdgate", "OPA"), (ours, theirs), costs):
-            print(f"{name:8} {cost:6.1f} µs of CPU a review  peak {server.peak_mib():5.1f} MiB")
-        print(f"ratio    {costs[0] / costs[1]:.2f}")
+        for (name, (server, _)), cost in zip(contenders.items(), costs):
+            print(f"{name:9} {cost:6.1f} µs of CPU a review  ratio {cost / costs[-1]:.2f}  peak {server.peak_mib():5.1f} MiB")
 
 
 def large(args, scratch):

@@ -92,10 +92,10 @@ def compact(value):
     return json.dumps(value, separators=(",", ":"))
 
 
-def review(new, old=None):
+def review(new, old=None, operation="CREATE"):
     group, _, version = new["apiVersion"].rpartition("/")
     kind = {"group": group, "version": version, "kind": new["kind"]}
     return compact({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {
         "uid": "0b7c6f0e-3f0a-4c56-9a55-1d2e3f405162", "kind": kind, "requestKind": kind, "name": new["metadata"]["name"],
-        "operation": "UPDATE" if old else "CREATE", "userInfo": {"username": "deployer"}, "object": new, "oldObject": old,
+        "operation": "UPDATE" if old else operation, "userInfo": {"username": "deployer"}, "object": new, "oldObject": old,
     }})
