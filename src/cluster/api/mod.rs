@@ -1,24 +1,20 @@
-//! Lists, watches and patches of objects as JSON, whatever their kind and whatever is wrong with
-//! them.
+//! The API server's objects as JSON, whatever their kind and whatever is wrong with them.
+
+mod watch;
+mod write;
 
 use std::time::Duration;
 
-use futures::StreamExt;
-use kube::api::{Api, ApiResource, DeleteParams, ListParams, Patch, PatchParams};
+use kube::api::{Api, ApiResource, ListParams};
 use kube::core::{DynamicResourceScope, GroupVersionKind, ListMeta};
-use kube::runtime::watcher::{self, Event};
-use serde_json::Value;
 
-use super::backoff::Backoff;
+pub use self::watch::Change;
+pub use self::write::Part;
 use super::raw::Raw;
 use crate::engine::graph::Detail;
 use crate::engine::model::kind::Gvk;
 use crate::engine::schema::{Crd, CrdVersion};
 
-const FIELD_MANAGER: &str = "crdgate";
-/// How long a watch may be silent before it is opened again, which is how a cut connection is
-/// noticed.
-const WATCH_SECONDS: u32 = 60;
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(Debug, thiserror::Error)]
@@ -233,163 +229,6 @@ impl Collection {
 
     pub async fn get(&self, name: &str) -> Result<Raw, ClusterError> {
         self.request("get", self.api().get(name)).await
-    }
-
-    /// A server-side apply, which takes its fields from whoever else has set them.
-    pub async fn apply(&self, name: &str, object: &Value) -> Result<(), ClusterError> {
-        let params = PatchParams::apply(FIELD_MANAGER).force();
-        let patch = Patch::Apply(object);
-        self.request("write", self.api().patch(name, &params, &patch))
-            .await
-            .map(drop)
-    }
-
-    pub async fn delete(&self, name: &str) -> Result<(), ClusterError> {
-        let params = DeleteParams::default();
-        self.request("delete", self.api().delete(name, &params))
-            .await
-            .map(drop)
-    }
-
-    /// The status code and everything that the API server says, warnings included, to a dry-run
-    /// create.
-    pub async fn try_creating(&self, object: &Value) -> Result<(u16, String), ClusterError> {
-        let send = async {
-            let params = kube::api::PostParams {
-                dry_run: true,
-                field_manager: Some(FIELD_MANAGER.into()),
-            };
-            let request = kube::core::Request::new(self.api().resource_url())
-                .create(&params, object.to_string().into());
-            let (head, body) = self
-                .client
-                .send(request.map_err(kube::Error::BuildRequest)?.map(Into::into))
-                .await?
-                .into_parts();
-            let status: Value =
-                serde_json::from_slice(&body.collect_bytes().await?).unwrap_or_default();
-            let warnings = head
-                .headers
-                .get_all("warning")
-                .iter()
-                .filter_map(|warning| warning.to_str().ok());
-            Ok((
-                head.status.as_u16(),
-                warnings
-                    .chain(status["message"].as_str())
-                    .collect::<Vec<_>>()
-                    .join("; "),
-            ))
-        };
-        self.request("create", send).await
-    }
-
-    /// Applies JSON Patch operations, or fails with 409 if the object has changed since it was read
-    /// as `seen`.
-    pub async fn patch(
-        &self,
-        seen: &Value,
-        part: Part,
-        operations: Vec<json_patch::PatchOperation>,
-    ) -> Result<(), ClusterError> {
-        let metadata = &seen["metadata"];
-        let precondition = crate::engine::alias::rewrite::replace(
-            &["metadata", "resourceVersion"],
-            metadata["resourceVersion"].clone(),
-        );
-        let patch = Patch::<()>::Json(json_patch::Patch(
-            [precondition].into_iter().chain(operations).collect(),
-        ));
-        let api = self.in_namespace(metadata["namespace"].as_str()).api();
-        let name = metadata["name"].as_str().unwrap_or_default();
-        let params = PatchParams {
-            field_manager: Some(FIELD_MANAGER.into()),
-            ..PatchParams::default()
-        };
-        match part {
-            Part::Object => self
-                .request("patch", api.patch(name, &params, &patch))
-                .await
-                .map(drop),
-            Part::Status => self
-                .request("patch", api.patch_status(name, &params, &patch))
-                .await
-                .map(drop),
-        }
-    }
-
-    /// Runs for ever. After any error it lists again, so that `Listed` always marks the return to a
-    /// true picture.
-    pub async fn watch(self, mut take: impl FnMut(Change)) {
-        let mut config = watcher::Config::default()
-            .page_size(self.page_size)
-            .timeout(WATCH_SECONDS);
-        config.field_selector = self.field_selector();
-        config.label_selector.clone_from(&self.labels);
-        let mut backoff = Backoff::default();
-        loop {
-            let mut changes = match self.detail {
-                Detail::Whole => watcher::watcher(self.api(), config.clone())
-                    .map(|event| event.map(|e| Change::of(e, |raw| raw)))
-                    .boxed(),
-                Detail::MetadataOnly => {
-                    let events = watcher::watcher(self.api_of(), config.clone());
-                    events
-                        .map(|event| event.map(|event| Change::of(event, Raw::of_metadata)))
-                        .boxed()
-                }
-            };
-            let opened = tokio::time::Instant::now();
-            let error = loop {
-                match changes.next().await {
-                    Some(Ok(change)) => take(change),
-                    ended => break ended.and_then(Result::err),
-                }
-            };
-            take(Change::Lost);
-            let is_forbidden = error.as_ref().is_some_and(is_forbidden);
-            tracing::warn!(
-                resource = self.resource.plural,
-                error = error.map(|error| error.to_string()),
-                "a watch is down"
-            );
-            tokio::time::sleep(backoff.after(opened.elapsed(), is_forbidden)).await;
-        }
-    }
-}
-
-fn is_forbidden(error: &watcher::Error) -> bool {
-    match error {
-        watcher::Error::InitialListFailed(kube::Error::Api(status)) => status.code == 403,
-        _ => false,
-    }
-}
-
-#[derive(Clone, Copy)]
-pub enum Part {
-    Object,
-    Status,
-}
-
-pub enum Change {
-    /// A new list starts. What was known stays true until it ends.
-    Listing,
-    ListedOne(Raw),
-    Listed,
-    Written(Raw),
-    Deleted(Raw),
-    Lost,
-}
-
-impl Change {
-    fn of<K>(event: Event<K>, raw: impl FnOnce(K) -> Raw) -> Self {
-        match event {
-            Event::Init => Self::Listing,
-            Event::InitApply(object) => Self::ListedOne(raw(object)),
-            Event::InitDone => Self::Listed,
-            Event::Apply(object) => Self::Written(raw(object)),
-            Event::Delete(object) => Self::Deleted(raw(object)),
-        }
     }
 }
 
