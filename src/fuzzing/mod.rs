@@ -69,10 +69,10 @@ pub fn go_regexp(text: &str) {
             "{groups:?}"
         );
     }
-    _ = Pattern::shared(text).regex();
+    _ = Pattern::transient(text).regex();
     if !text.contains(r"\E") {
         assert!(
-            Pattern::shared(&format!(r"^\Q{text}\E$"))
+            Pattern::transient(&format!(r"^\Q{text}\E$"))
                 .regex()
                 .is_some_and(|regex| regex.is_match(text))
         );

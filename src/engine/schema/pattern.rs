@@ -1,12 +1,20 @@
 //! Runs the Go regular expressions of a CRD with the `regex` crate.
 
+use std::cell::Cell;
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use regex::Regex;
 
-/// CEL can build a pattern from the object under review, so the cache must not grow with traffic.
+/// CRDs come and go while a server runs.
 const CACHED_PATTERNS: usize = 2_000;
+
+type Cache = HashMap<String, Arc<Pattern>>;
+
+fn cache() -> MutexGuard<'static, Cache> {
+    static CACHE: LazyLock<Mutex<Cache>> = LazyLock::new(Mutex::default);
+    CACHE.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// Compiled on first use: an object reaches few of its schema's patterns.
 #[derive(Debug)]
@@ -22,20 +30,38 @@ impl PartialEq for Pattern {
 }
 
 impl Pattern {
+    fn new(source: &str) -> Arc<Self> {
+        Arc::new(Self {
+            source: source.to_owned(),
+            regex: OnceLock::new(),
+        })
+    }
+
+    /// For a pattern that is written in a CRD, which is kept.
     pub fn shared(source: &str) -> Arc<Self> {
-        static CACHE: LazyLock<Mutex<HashMap<String, Arc<Pattern>>>> =
-            LazyLock::new(Mutex::default);
-        let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cache = cache();
         if let Some(pattern) = cache.get(source) {
             return pattern.clone();
         }
-        let pattern = Arc::new(Self {
-            source: source.to_owned(),
-            regex: OnceLock::new(),
-        });
+        let pattern = Self::new(source);
         if cache.len() < CACHED_PATTERNS && source.len() < 4_096 {
             cache.insert(source.to_owned(), pattern.clone());
         }
+        pattern
+    }
+
+    /// For a pattern that may come from the object under review. One can take megabytes, so a
+    /// thread keeps only its latest, which spares a loop from compiling it each time round.
+    pub fn transient(source: &str) -> Arc<Self> {
+        thread_local! {
+            static LATEST: Cell<Option<Arc<Pattern>>> = const { Cell::new(None) };
+        }
+        if let Some(pattern) = cache().get(source) {
+            return pattern.clone();
+        }
+        let latest = LATEST.take().filter(|latest| latest.source == source);
+        let pattern = latest.unwrap_or_else(|| Self::new(source));
+        LATEST.set(Some(pattern.clone()));
         pattern
     }
 

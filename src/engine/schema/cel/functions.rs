@@ -170,7 +170,7 @@ pub fn text<'a>(args: &'a [CowVal<'_, '_>], position: usize) -> Result<&'a str, 
 }
 
 fn find<'a>(args: &'a [CowVal<'_, '_>]) -> Result<Option<&'a str>, ExecutionError> {
-    let pattern = Pattern::shared(text(args, 1)?);
+    let pattern = Pattern::transient(text(args, 1)?);
     Ok(pattern
         .regex()
         .ok_or_else(|| gap("this pattern"))?

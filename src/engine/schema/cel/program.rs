@@ -11,6 +11,7 @@ use cel::{Context, ExecutionError};
 use super::reads::Reads;
 use super::syntax::{parse, unescape, visit};
 use super::{functions, meter};
+use crate::engine::schema::pattern::Pattern;
 
 #[derive(Debug)]
 pub struct Program {
@@ -48,6 +49,7 @@ impl Program {
         let mut unsupported = None;
         visit(&mut expression, &mut |expr| {
             uses.note(expr);
+            keep_written_pattern(expr);
             if let Expr::Call(call) = expr
                 && !functions::is_known(call)
             {
@@ -112,6 +114,17 @@ impl Uses {
             },
             _ => {}
         }
+    }
+}
+
+/// The evaluator cannot tell a rule's own pattern from an object's, and keeps neither.
+fn keep_written_pattern(expr: &Expr) {
+    if let Expr::Call(call) = expr
+        && matches!(call.func_name.as_str(), "matches" | "find")
+        && let Some(pattern) = call.args.last()
+        && let Expr::Literal(LiteralValue::String(source)) = &pattern.expr
+    {
+        Pattern::shared(source.inner());
     }
 }
 

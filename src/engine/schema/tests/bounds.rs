@@ -1,12 +1,15 @@
 //! Small objects and rules that ask for a lot of memory.
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
-use super::{NOTHING, crd, create, judge, widget, with_rule};
+use super::{CEL_FAILS, NOTHING, crd, create, judge, widget, with_rule};
 use crate::engine::model::Shape;
 use crate::engine::model::budget::Budget;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::limits::{REVIEW_BYTES, STACK_BYTES};
+use crate::engine::schema::pattern::Pattern;
 use crate::engine::schema::validate_within;
 use crate::engine::testing::lines;
 
@@ -97,6 +100,24 @@ fn assert_growing_rules_are_not_checked() {
             findings[0].message
         );
     }
+}
+
+#[test]
+fn a_pattern_is_kept_only_if_the_crd_wrote_it() {
+    let schema = with_rule(
+        "{type: array, items: {type: string}}",
+        "self[0].matches(self[1]) && self[0].find('written|kept') == ''",
+    );
+    assert_eq!(create(&schema, "[given, '^given+$']"), NOTHING);
+    assert_eq!(create(&schema, "[given, '^other+$']"), CEL_FAILS);
+
+    let is_kept = |source| {
+        let pattern = Arc::downgrade(&Pattern::transient(source));
+        Pattern::transient("the next one");
+        pattern.upgrade().is_some()
+    };
+    assert!(is_kept("written|kept"));
+    assert!(!is_kept("^given+$"));
 }
 
 #[test]
