@@ -90,7 +90,7 @@ fn example(name: &str) -> std::path::PathBuf {
 }
 
 #[test]
-fn every_built_in_kind_has_a_passing_and_a_failing_review() {
+fn each_kinds_example_reviews_pass_and_fail() {
     if lacks_curl() {
         return;
     }

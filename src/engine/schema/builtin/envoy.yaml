@@ -96,6 +96,32 @@ EnvoyProxy:
               required: [provider]
               properties: {provider: *map, samplingRate: {minimum: 0, maximum: 100}}
 
+Backend:
+  required: [spec]
+  properties:
+    spec:
+      properties:
+        type: {enum: [Endpoints, DynamicResolver]}
+        appProtocols: *texts
+        fallback: *flag
+        tls: *map
+        endpoints:
+          minItems: 1
+          items:
+            properties:
+              fqdn: {required: [hostname, port], properties: {hostname: *text, port: &port {minimum: 0, maximum: 65535}}}
+              ip: {required: [address, port], properties: {address: *text, port: *port}}
+              unix: {required: [path], properties: {path: *text}}
+
+HTTPRouteFilter:
+  required: [spec]
+  properties:
+    spec:
+      properties:
+        credentialInjection: {required: [credential], properties: {credential: *map, header: *text, overwrite: *flag}}
+        directResponse: {properties: {body: *map, contentType: *text, header: *map, statusCode: {type: integer}}}
+        urlRewrite: {properties: {hostname: *map, path: *map}}
+
 policies:
   - &settings {type: object}
   - &listOfSettings {items: *settings}
@@ -135,6 +161,17 @@ ClientTrafficPolicy:
         http3: *settings
         timeout: *settings
         tls: {properties: {minVersion: {type: string}, maxVersion: {type: string}}}
+
+EnvoyExtensionPolicy:
+  required: [spec]
+  properties:
+    spec:
+      properties:
+        <<: *policyTargets
+        dynamicModule: {items: {required: [name], properties: {name: *text}}}
+        extProc: *listOfSettings
+        lua: {items: {properties: {type: {enum: [Inline, ValueRef]}, inline: *text, valueRef: *settings}}}
+        wasm: {items: {required: [code], properties: {code: *settings}}}
 
 SecurityPolicy:
   required: [spec]

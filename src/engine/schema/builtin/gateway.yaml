@@ -167,7 +167,7 @@ Gateway:
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys: [port]
                   items: {required: [port, tls], properties: {port: *port, tls: *frontendTLS}}
-        listeners:
+        listeners: &listeners
           <<: *byName
           minItems: 1
           maxItems: 64
@@ -192,6 +192,13 @@ Gateway:
                 properties:
                   kinds: {maxItems: 8, items: {required: [kind], properties: {group: *group, kind: *kind}}}
                   namespaces: {properties: {from: {enum: [All, Same, Selector]}, selector: *selector}}
+
+ListenerSet:
+  required: [spec]
+  properties:
+    spec:
+      required: [listeners, parentRef]
+      properties: {listeners: *listeners, parentRef: *reference}
 
 HTTPRoute:
   required: [spec]
@@ -275,6 +282,21 @@ BackendLBPolicy:
           x-kubernetes-list-type: map
           x-kubernetes-list-map-keys: [group, kind, name]
           items: *localReference
+
+BackendTLSPolicy:
+  required: [spec]
+  properties:
+    spec:
+      required: [targetRefs, validation]
+      properties:
+        targetRefs: {minItems: 1, maxItems: 16, items: *localReference}
+        validation:
+          required: [hostname]
+          properties:
+            hostname: *dnsName
+            caCertificateRefs: {maxItems: 8, items: *localReference}
+            subjectAltNames: {maxItems: 5, items: {required: [type], properties: {type: {enum: [Hostname, URI]}}}}
+            wellKnownCACertificates: *text
 
 TCPRoute: &streamRoute
   required: [spec]

@@ -71,6 +71,11 @@ static BUILT_INS: LazyLock<Vec<BuiltIn>> = LazyLock::new(|| {
         written(Kind::TCPRoute, &["v1", "v1alpha2"], GATEWAY),
         written(Kind::UDPRoute, &["v1", "v1alpha2"], GATEWAY),
         written(Kind::TLSRoute, &["v1", "v1alpha3", "v1alpha2"], GATEWAY),
+        written(Kind::ListenerSet, &["v1"], GATEWAY),
+        written(Kind::BackendTLSPolicy, &["v1", "v1alpha3"], GATEWAY),
+        written(Kind::Backend, &["v1alpha1"], ENVOY),
+        written(Kind::HTTPRouteFilter, &["v1alpha1"], ENVOY),
+        written(Kind::EnvoyExtensionPolicy, &["v1alpha1"], ENVOY),
         written(Kind::BackendTrafficPolicy, &["v1alpha1"], ENVOY),
         written(Kind::ClientTrafficPolicy, &["v1alpha1"], ENVOY),
         written(Kind::SecurityPolicy, &["v1alpha1"], ENVOY),
@@ -184,6 +189,8 @@ fn complete(schema: &mut Value) {
 mod tests {
     use super::*;
     use crate::engine::model::Shape;
+    use crate::engine::schema::validate;
+    use crate::engine::testing::{lines, parse};
 
     #[test]
     fn every_built_in_compiles() {
@@ -194,6 +201,57 @@ mod tests {
             assert!(
                 version.keywords(Shape::Whole).is_ok() && version.keywords(Shape::Patch).is_ok(),
                 "{kind}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_built_in_names_a_fault_and_leaves_new_fields_open() {
+        // Each spec is valid until the first text is replaced by the second.
+        let cases = [
+            (
+                Kind::ListenerSet,
+                "parentRef: {name: edge}, listeners: [{name: web, protocol: HTTP, port: 80}]",
+                ("80", "0"),
+                "spec.listeners[0].port",
+            ),
+            (
+                Kind::BackendTLSPolicy,
+                "targetRefs: [{group: '', kind: Service, name: cart}], validation: {hostname: a.b}",
+                ("a.b", "a..b"),
+                "spec.validation.hostname",
+            ),
+            (
+                Kind::Backend,
+                "endpoints: [{fqdn: {hostname: a.example.com, port: 443}}]",
+                ("443", "https"),
+                "spec.endpoints[0].fqdn.port",
+            ),
+            (
+                Kind::HTTPRouteFilter,
+                "directResponse: {statusCode: 404}",
+                ("404", "'404'"),
+                "spec.directResponse.statusCode",
+            ),
+            (
+                Kind::EnvoyExtensionPolicy,
+                "targetSelectors: [{kind: Gateway}], lua: [{type: Inline, inline: return}]",
+                ("Inline", "inline"),
+                "spec.lua[0].type",
+            ),
+        ];
+        for (kind, spec, (right, wrong), path) in cases {
+            let crd = get(kind.group(), kind.name()).unwrap();
+            let judge = |spec: &str| {
+                let text = format!("{{metadata: {{name: a}}, spec: {{{spec}, newField: 1}}}}");
+                let version = crd.storage().unwrap();
+                lines(&validate(crd, version, &parse(&text), None, Shape::Whole))
+            };
+            assert_eq!(judge(spec), [""; 0], "{spec}");
+            let faults = judge(&spec.replace(right, wrong));
+            assert!(
+                matches!(&faults[..], [one] if one.starts_with("error") && one.ends_with(path)),
+                "{faults:?}"
             );
         }
     }
