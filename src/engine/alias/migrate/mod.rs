@@ -145,8 +145,8 @@ impl<'a> Migration<'a> {
             self.aliases.successors(self.catalog, gvk).last(),
         ) {
             (Some(to), _) if (to.group, to.kind) != (gvk.group, gvk.kind) => Some(format!(
-                "{label} gets the kind {}, which makes it a new object; create it before deleting the old \
-                 one",
+                "{label} gets the kind {}, which makes it a new object; create it before \
+                 deleting the old one",
                 to.kind
             )),
             (None, Some(to)) => Some(format!(

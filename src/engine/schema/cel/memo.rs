@@ -5,6 +5,7 @@
 //! value.
 
 use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::LazyLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -25,7 +26,6 @@ static PASSED: [AtomicU64; SLOTS] = [const { AtomicU64::new(0) }; SLOTS];
 pub struct Memo {
     pub reads_old_self: bool,
     reads: Reads,
-    key: RandomState,
     /// Tells this node's inputs from equal ones of another.
     node_id: u64,
 }
@@ -45,13 +45,13 @@ impl Memo {
         Self {
             reads_old_self,
             reads,
-            key: RandomState::default(),
             node_id: NODES.fetch_add(1, Relaxed),
         }
     }
 
     pub fn input(&self, node: &Node, value: &Value) -> Input {
-        let mut hasher = self.key.build_hasher();
+        static KEY: LazyLock<RandomState> = LazyLock::new(RandomState::default);
+        let mut hasher = KEY.build_hasher();
         hasher.write_u64(self.node_id);
         feed(&self.reads, node, value, &mut hasher);
         Input(hasher.finish())

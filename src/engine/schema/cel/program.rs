@@ -9,7 +9,7 @@ use cel::common::value::CowVal;
 use cel::{Context, ExecutionError};
 
 use super::reads::Reads;
-use super::syntax::{parse, unescape, visit};
+use super::syntax::{parse, text_of, unescape, visit};
 use super::{functions, meter};
 use crate::engine::schema::pattern::Pattern;
 
@@ -121,10 +121,9 @@ impl Uses {
 fn keep_written_pattern(expr: &Expr) {
     if let Expr::Call(call) = expr
         && matches!(call.func_name.as_str(), "matches" | "find")
-        && let Some(pattern) = call.args.last()
-        && let Expr::Literal(LiteralValue::String(source)) = &pattern.expr
+        && let Some(source) = call.args.last().and_then(text_of)
     {
-        Pattern::shared(source.inner());
+        Pattern::shared(source);
     }
 }
 
@@ -215,8 +214,8 @@ fn rewrite_call(mut original: CallExpr, uses: Uses) -> Expr {
             original.func_name.insert(0, '@');
         }
         (operators::OPT_SELECT, [_, field]) => {
-            if let Expr::Literal(LiteralValue::String(name)) = &field.expr {
-                *field = field_literal(name.inner());
+            if let Some(name) = text_of(field) {
+                *field = field_literal(name);
             }
         }
         ("all" | "exists" | "existsOne" | "exists_one", [_, _, _]) => {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use cel::common::ast::{CallExpr, ComprehensionExpr, Expr, IdedExpr, LiteralValue, operators};
 
-use super::syntax::{children, unescape};
+use super::syntax::{children, operands, text_of, unescape};
 use crate::engine::schema::pattern::Pattern;
 
 /// The type of every value that is reached counts as read, and so does the length of a list.
@@ -170,12 +170,7 @@ impl<'e> Finder<'e> {
     }
 
     fn use_call(&mut self, call: &'e CallExpr) -> Option<()> {
-        let operands: Vec<_> = call
-            .target
-            .as_deref()
-            .into_iter()
-            .chain(&call.args)
-            .collect();
+        let operands: Vec<_> = operands(call).collect();
         match (call.func_name.as_str(), operands.as_slice()) {
             ("size", [operand]) => self.use_size(operand)?,
             (operators::IN, [operand, list]) => {
@@ -226,13 +221,6 @@ fn step_of_index(index: &IdedExpr) -> Option<Step> {
     match &index.expr {
         Expr::Literal(LiteralValue::Int(_)) => Some(Step::Item),
         _ => Some(Step::Field(text_of(index)?.to_owned())),
-    }
-}
-
-fn text_of(expr: &IdedExpr) -> Option<&str> {
-    match &expr.expr {
-        Expr::Literal(LiteralValue::String(text)) => Some(text.inner()),
-        _ => None,
     }
 }
 

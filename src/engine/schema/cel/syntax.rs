@@ -1,6 +1,6 @@
 //! A rule's text as a tree, and the ways through one.
 
-use cel::common::ast::{EntryExpr, Expr, IdedExpr};
+use cel::common::ast::{CallExpr, EntryExpr, Expr, IdedExpr, LiteralValue};
 use cel::parser::PrattParser;
 
 use super::functions;
@@ -32,14 +32,22 @@ fn nests_deeper_than(levels: usize, node: &IdedExpr) -> bool {
     children(&node.expr).any(|child| levels == 0 || nests_deeper_than(levels - 1, child))
 }
 
+/// The text of a literal.
+pub fn text_of(expr: &IdedExpr) -> Option<&str> {
+    match &expr.expr {
+        Expr::Literal(LiteralValue::String(text)) => Some(text.inner()),
+        _ => None,
+    }
+}
+
+/// The same for `f(a, b)` and `a.f(b)`.
+pub fn operands(call: &CallExpr) -> impl Iterator<Item = &IdedExpr> {
+    call.target.as_deref().into_iter().chain(&call.args)
+}
+
 pub fn children(expr: &Expr) -> impl Iterator<Item = &IdedExpr> {
     let children: Vec<&IdedExpr> = match expr {
-        Expr::Call(call) => call
-            .target
-            .as_deref()
-            .into_iter()
-            .chain(&call.args)
-            .collect(),
+        Expr::Call(call) => operands(call).collect(),
         Expr::Select(select) => vec![&select.operand],
         Expr::List(list) => list.elements.iter().collect(),
         Expr::Comprehension(fold) => vec![

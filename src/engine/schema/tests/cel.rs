@@ -1,6 +1,18 @@
 //! CEL rules, as the API server evaluates them.
 
-use super::*;
+use serde_json::json;
+
+use super::{CEL_FAILS, NOTHING, NUMBERS, PORTS, SIZED, create, patch, update, with_rule};
+use crate::engine::testing::parse;
+
+/// Each case is a schema, a rule, a spec that passes it and one that fails it.
+fn assert_tells_apart(cases: &[(&str, &str, &str, &str)]) {
+    for (schema, rule, good, bad) in cases {
+        let schema = with_rule(schema, rule);
+        assert_eq!(create(&schema, good), NOTHING, "{rule}");
+        assert_eq!(create(&schema, bad), CEL_FAILS, "{rule}");
+    }
+}
 
 #[test]
 fn cel_reads_times_in_utc_and_durations_in_days() {
@@ -30,10 +42,7 @@ fn cel_reads_times_in_utc_and_durations_in_days() {
             "2h",
         ),
     ];
-    for (schema, rule, good, bad) in cases {
-        assert_eq!(create(&with_rule(schema, rule), good), NOTHING, "{rule}");
-        assert_eq!(create(&with_rule(schema, rule), bad), CEL_FAILS, "{rule}");
-    }
+    assert_tells_apart(&cases);
 }
 
 #[test]
@@ -166,11 +175,7 @@ fn cel_sees_values_as_the_api_server_does() {
         ),
         (map, "self == {'a': 1}", "{a: 1}", "{b: 1}"),
     ];
-    for (schema, rule, good, bad) in cases {
-        let schema = with_rule(schema, rule);
-        assert_eq!(create(&schema, good), NOTHING, "{rule}");
-        assert_eq!(create(&schema, bad), CEL_FAILS, "{rule}");
-    }
+    assert_tells_apart(&cases);
 }
 
 #[test]
@@ -231,29 +236,6 @@ fn what_the_api_server_evaluates_differently_never_refuses() {
         let findings = create(&with_rule(schema, rule), spec);
         assert_eq!(findings, ["warning schema/not-checked spec"], "{rule}");
     }
-}
-
-#[test]
-fn a_time_that_only_go_reads_never_refuses() {
-    let findings = |time: &str| {
-        let mut object = widget("{size: 1}");
-        object["metadata"]["creationTimestamp"] = time.into();
-        lines(&judge(SIZED, &object, None, Shape::Whole))
-    };
-    for time in [
-        "2026-01-01T1:00:00Z",
-        "2026-01-01T01:00:00,5Z",
-        "2026-01-01T01:00:00+24:00",
-    ] {
-        assert_eq!(
-            findings(time),
-            ["warning schema/not-checked metadata.creationTimestamp"]
-        );
-    }
-    assert_eq!(
-        findings("2026-01-01"),
-        ["error schema/type metadata.creationTimestamp"]
-    );
 }
 
 #[test]

@@ -12,12 +12,13 @@ const ITEMS: &str = "{type: array, items: {type: object, properties: {
     labels: {type: object, additionalProperties: {type: string}}}}}";
 
 /// One for each way in which a rule can learn something. Each passes some lists and fails others.
-const RULES: [&str; 27] = [
+const RULES: [&str; 28] = [
     "self.size() < 2",
     "self.all(a, has(a.tier))",
     "self.all(a, a.size > 1)",
     "self.all(a, self.exists_one(b, a == b))",
     "self.all(a, a.tier.size() < 2)",
+    "self.all(a, a.tier.size() < a.size)",
     "self.all(a, a.tier == 'a')",
     "self.all(a, 'a' != a.tier)",
     "self.all(a, a.tier in ['a', 'é'])",

@@ -272,6 +272,29 @@ fn a_patch_needs_only_list_keys_and_the_whole_of_what_it_replaces() {
 }
 
 #[test]
+fn a_time_that_only_go_reads_never_refuses() {
+    let findings = |time: &str| {
+        let mut object = widget("{size: 1}");
+        object["metadata"]["creationTimestamp"] = time.into();
+        lines(&judge(SIZED, &object, None, Shape::Whole))
+    };
+    for time in [
+        "2026-01-01T1:00:00Z",
+        "2026-01-01T01:00:00,5Z",
+        "2026-01-01T01:00:00+24:00",
+    ] {
+        assert_eq!(
+            findings(time),
+            ["warning schema/not-checked metadata.creationTimestamp"]
+        );
+    }
+    assert_eq!(
+        findings("2026-01-01"),
+        ["error schema/type metadata.creationTimestamp"]
+    );
+}
+
+#[test]
 fn a_broken_crd_is_named_with_its_cause() {
     let version = json!({"name": "v1", "schema": {"openAPIV3Schema": {"properties": {"spec": {"type": "strnig"}}}}});
     let error = Crd::new(json!({"spec": {"versions": [version]}}), Source::File)
