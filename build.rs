@@ -1,4 +1,4 @@
-//! Turns Envoy's protobuf descriptors into the table that `src/engine/rules/protobuf` embeds.
+//! Turns Envoy's protobuf descriptors into the table that `src/engine/languages/protobuf` embeds.
 //!
 //! The descriptors are a file in the source of the `envoy-types` crate. Compiling that crate takes
 //! two minutes and does not export the file, so it is an optional dependency that nothing turns on,

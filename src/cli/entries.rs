@@ -4,13 +4,13 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::engine::enforcement::{Enforcement, Origin};
+use crate::engine::config::enforcement::{Enforcement, Origin};
+use crate::engine::languages::yaml::Position;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::{Finding, printable};
 use crate::engine::model::path::FieldPath;
 use crate::engine::review::Review;
 use crate::engine::schema::table::SYNTAX;
-use crate::engine::yaml::Position;
 use crate::manifest::locate::Locations;
 use crate::manifest::{Document, Object, Parsed, ReadError, documents};
 use crate::report::{Entry, Located};

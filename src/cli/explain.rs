@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use anyhow::Result;
 
 use super::Verdict;
-use crate::engine::examples::{self, Example};
+use crate::engine::config::rule_selector::RuleSelector;
 use crate::engine::model::rule::Rule;
-use crate::engine::selector::Selector;
-use crate::engine::table;
+use crate::engine::rules::examples::{self, Example};
+use crate::engine::rules::table;
 
 const PAGE_HEAD: &str = "\
 # Rules
@@ -22,7 +22,7 @@ defaults, which [the configuration](configuration.md) can change. [Not checked](
 pub struct Args {
     /// A rule id, or a family to list
     #[arg(value_name = "RULE")]
-    rule: Option<Selector>,
+    rule: Option<RuleSelector>,
     /// Print every rule as a Markdown page
     #[arg(long, conflicts_with = "rule")]
     markdown: bool,

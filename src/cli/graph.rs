@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Verdict;
 use super::setup::Topology;
-use crate::engine::drawing::Drawing;
+use crate::engine::views::drawing::Drawing;
 use crate::report::drawing::{self, Format};
 
 #[derive(clap::Args)]

@@ -12,7 +12,7 @@ use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::{DEFAULT_NAMESPACE, Name};
 use crate::engine::model::kind::{Gvk, Kind, Scope};
 use crate::engine::schema::Catalog;
-use crate::engine::variant;
+use crate::engine::schema::variant;
 use crate::manifest::Parsed;
 use crate::workspace::scopes::Scopes;
 use crate::workspace::survey::Survey;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::engine::config::settings::Settings;
+use crate::engine::languages::yaml::{self, Dialect};
 use crate::engine::model::release::{Controller, Versions};
-use crate::engine::settings::Settings;
-use crate::engine::yaml::{self, Dialect};
 use crate::manifest::Source;
 use crate::workspace::{Exclude, Options};
 

@@ -10,11 +10,11 @@ use super::known::Known;
 use super::project::Project;
 use super::{Verdict, complain};
 use crate::cluster::{self, Cluster};
-use crate::engine::enforcement::Enforcement;
+use crate::engine::config::enforcement::Enforcement;
+use crate::engine::config::rule_selector::RuleSelector;
 use crate::engine::graph::Graph;
 use crate::engine::model::lookup::Coverage;
 use crate::engine::schema::Catalog;
-use crate::engine::selector::Selector;
 use crate::engine::snapshot::Snapshot;
 use crate::manifest;
 use crate::report::{self, Entry, Format, Summary};
@@ -39,7 +39,7 @@ pub struct Checks {
     pub next_crds: Vec<PathBuf>,
     /// Run only these families or rules
     #[arg(long, value_name = "FAMILY_OR_RULE", value_delimiter = ',')]
-    pub only: Vec<Selector>,
+    pub only: Vec<RuleSelector>,
 }
 
 #[derive(clap::Args)]

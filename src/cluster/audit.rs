@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::api::{Cluster, ClusterError, Collection};
 use super::mirror::is_guarded;
 use super::raw::Raw;
-use crate::engine::enforcement::{BREAK_GLASS_LABEL, Origin};
+use crate::engine::config::enforcement::{BREAK_GLASS_LABEL, Origin};
 use crate::engine::graph::Detail;
 use crate::engine::model::kind::{Gvk, Scope};
 use crate::engine::model::limits::NESTING;

@@ -10,6 +10,7 @@ use tokio::task::JoinHandle;
 use super::api::{Change, Cluster, ClusterError, Collection};
 use super::controllers;
 use super::raw::Raw;
+use crate::engine::config::settings::Settings;
 use crate::engine::graph::node::is_in_graph;
 use crate::engine::graph::profile::Sighting;
 use crate::engine::graph::{Detail, Graph, KindIndex, Node};
@@ -17,7 +18,6 @@ use crate::engine::model::key::Key;
 use crate::engine::model::kind::{Gvk, Kind, WORKLOADS};
 use crate::engine::model::lookup::Coverage;
 use crate::engine::schema::{Crd, CrdSet, Source};
-use crate::engine::settings::Settings;
 use crate::engine::snapshot::Snapshot;
 
 /// The others only repeat what a Service's selector says.

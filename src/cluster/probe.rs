@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::api::{Cluster, ClusterError};
+use crate::engine::languages::yaml;
 use crate::engine::model::kind::{Gvk, Kind, Scope};
-use crate::engine::yaml;
 
 pub struct Probe {
     pub kind: Kind,

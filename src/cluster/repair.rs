@@ -13,7 +13,7 @@ use crate::engine::alias::rewrite::{self, Guard, Rewrite};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::kind::Gvk;
 use crate::engine::model::path::FieldPath;
-use crate::engine::old_versions::Standing;
+use crate::engine::review::old_versions::Standing;
 use crate::engine::schema::{Crd, CrdVersion, unknown_fields};
 use crate::engine::snapshot::Snapshot;
 

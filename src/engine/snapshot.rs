@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::engine::enforcement::Enforcement;
+use crate::engine::config::enforcement::Enforcement;
 use crate::engine::graph::{Graph, Node, World};
 use crate::engine::model::budget::Budget;
+use crate::engine::rules::table;
 use crate::engine::rules::{self, Linked, Note, Outcome};
 use crate::engine::schema::{Catalog, CrdSet};
-use crate::engine::table;
 
 /// It never changes: a watch publishes a new one.
 #[derive(Clone)]

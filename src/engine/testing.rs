@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::engine::enforcement::Enforcement;
+use crate::engine::config::enforcement::Enforcement;
+use crate::engine::config::settings::Settings;
 use crate::engine::graph::Graph;
+use crate::engine::languages::yaml;
 use crate::engine::model::finding::Finding;
 use crate::engine::schema::{Catalog, Crd, CrdSet, Source};
-use crate::engine::settings::Settings;
 use crate::engine::snapshot::Snapshot;
-use crate::engine::yaml;
 
 pub fn parse(text: &str) -> Value {
     yaml::parse(text).unwrap()

@@ -5,8 +5,10 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
+use crate::engine::languages::yaml;
 use crate::engine::model::budget::value_bytes;
-use crate::engine::{examples, table, yaml};
+use crate::engine::rules::examples;
+use crate::engine::rules::table;
 
 /// Growth stops here, so that what a review takes beyond it is the review's own doing.
 const MOST_BYTES: usize = 2 << 20;

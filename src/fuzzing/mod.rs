@@ -12,15 +12,16 @@ use serde_json::{Value, json};
 
 use crate::cli::entries;
 use crate::engine::alias::migrate::Migration;
-use crate::engine::enforcement::Enforcement;
+use crate::engine::config::enforcement::Enforcement;
+use crate::engine::config::settings::Settings;
 use crate::engine::graph::{Detail, Graph, Node};
+use crate::engine::languages::go_regexp;
 use crate::engine::model::Shape;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::lookup::Coverage;
 use crate::engine::review::Request;
-use crate::engine::rules::{format_string, go_regexp};
+use crate::engine::rules::format_string;
 use crate::engine::schema::Pattern;
-use crate::engine::settings::Settings;
 use crate::engine::snapshot::Snapshot;
 use crate::manifest::{self, Parsed, Source};
 use crate::report::{self, Format};
@@ -35,7 +36,7 @@ static BUILT_IN: LazyLock<Snapshot> = LazyLock::new(|| Snapshot {
 
 /// Reads, checks and reports a file. Every excerpt must hold the part that it marks.
 pub fn manifest(text: &str) {
-    crate::engine::yaml::block::assert_agrees(text);
+    crate::engine::languages::yaml::block::assert_agrees(text);
     let source = Source {
         path: "input.yaml".into(),
         text: text.to_owned(),

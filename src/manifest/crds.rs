@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::source::Bytes;
 use super::{Document, ReadError, documents};
+use crate::engine::languages::yaml::{self, SyntaxError};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::schema::{self, Crd, CrdError, CrdSet};
-use crate::engine::yaml::{self, SyntaxError};
 
 /// A smaller document is always read whole, so that a fault in it is always named.
 const LARGE_BYTES: usize = 8 << 10;

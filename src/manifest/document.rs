@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
+use crate::engine::languages::yaml::spelling::{first_line, is_blank_or_comment};
+use crate::engine::languages::yaml::{self, Dialect, Position, SyntaxError};
 use crate::engine::model::cursor::whole_number;
 use crate::engine::model::json;
 use crate::engine::model::path::FieldPath;
-use crate::engine::variant;
-use crate::engine::yaml::spelling::{first_line, is_blank_or_comment};
-use crate::engine::yaml::{self, Dialect, Position, SyntaxError};
+use crate::engine::schema::variant;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {

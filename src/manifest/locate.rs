@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use granit_parser::ScanError;
 
 use super::Document;
+use crate::engine::languages::yaml::{self, Part, Position, Token, Tokens};
 use crate::engine::model::path::{FieldPath, Segment};
-use crate::engine::yaml::{self, Part, Position, Token, Tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Location {

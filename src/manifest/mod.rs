@@ -17,7 +17,7 @@ pub use self::document::{Document, Object, Syntax};
 pub use self::showable::{Excerpt, Showable};
 pub use self::source::{Cause, ReadError, Source};
 pub use self::split::documents;
-use crate::engine::yaml::SyntaxError;
+use crate::engine::languages::yaml::SyntaxError;
 
 /// A document of a file, with its objects or the reason that it has none.
 pub struct Parsed<'a> {

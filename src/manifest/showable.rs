@@ -7,10 +7,10 @@ use serde_json::Value;
 
 use super::locate::Location;
 use super::{Document, Object};
+use crate::engine::languages::yaml::spelling::first_line;
+use crate::engine::languages::yaml::{self, Part, Tokens};
 use crate::engine::model::finding::printable;
 use crate::engine::model::kind::Gvk;
-use crate::engine::yaml::spelling::first_line;
-use crate::engine::yaml::{self, Part, Tokens};
 
 /// Bytes of a long line, such as minified JSON, that are shown on each side of a place.
 const CONTEXT_BYTES: usize = 120;

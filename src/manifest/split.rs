@@ -3,7 +3,7 @@
 use serde::de::IgnoredAny;
 
 use super::{Document, Syntax};
-use crate::engine::yaml::Position;
+use crate::engine::languages::yaml::Position;
 
 /// Splits a stream of JSON objects, or else YAML at its `---` lines.
 pub fn documents(text: &str) -> Vec<Document<'_>> {

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use crate::engine::drawing::{Arrow, Drawing, Shape};
 use crate::engine::graph::edge::Role;
 use crate::engine::model::finding::printable;
 use crate::engine::model::key::Key;
 use crate::engine::model::truth::Truth;
+use crate::engine::views::drawing::{Arrow, Drawing, Shape};
 
 const RED: &str = "#d1242f";
 

@@ -16,12 +16,12 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::engine::languages::yaml::Position;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::{Finding, printable};
 use crate::engine::model::key::Key;
 use crate::engine::review::Review;
 use crate::engine::schema;
-use crate::engine::yaml::Position;
 use crate::manifest::Excerpt;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

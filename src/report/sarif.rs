@@ -8,9 +8,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 
 use super::{Entry, Located, on_disk};
+use crate::engine::languages::yaml::Position;
 use crate::engine::model::rule::Rule;
-use crate::engine::table;
-use crate::engine::yaml::Position;
+use crate::engine::rules::table;
 
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')

@@ -7,10 +7,10 @@ use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer,
 use anstyle::Style;
 
 use super::{Entry, Located, Summary};
+use crate::engine::languages::yaml::Position;
 use crate::engine::model::finding::{printable, shortened};
 use crate::engine::model::kind::{FAMILY_GROUPS, Gvk};
 use crate::engine::schema::Source;
-use crate::engine::yaml::Position;
 use crate::manifest::Excerpt;
 
 const BOLD: Style = Style::new().bold();

@@ -8,7 +8,7 @@ use super::response::Response;
 use super::wire::{Operation, Request};
 use crate::engine::alias::deprecation;
 use crate::engine::alias::rewrite::{self, Reach, Rewrite};
-use crate::engine::enforcement::Origin;
+use crate::engine::config::enforcement::Origin;
 use crate::engine::model::Shape;
 use crate::engine::model::finding::shortened;
 use crate::engine::model::json;
@@ -16,8 +16,8 @@ use crate::engine::model::kind::{Gvk, Kind};
 use crate::engine::model::limits::NESTING;
 use crate::engine::review::{self, Review};
 use crate::engine::schema::table::NOT_CHECKED;
+use crate::engine::schema::variant;
 use crate::engine::snapshot::Snapshot;
-use crate::engine::variant;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Route {

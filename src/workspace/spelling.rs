@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
-use crate::engine::yaml;
+use crate::engine::languages::yaml;
 
 /// The words that are booleans to kubectl and text to kustomize, where one is a whole value.
 static OLD_BOOLEAN: LazyLock<Option<Regex>> = LazyLock::new(|| {

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 
 use serde_json::Value;
 
+use crate::engine::languages::yaml;
 use crate::engine::model::unknown;
-use crate::engine::yaml;
 
 /// Defaults inside defaults.
 const MOST_NESTING: usize = 8;

@@ -8,16 +8,15 @@ use regex::Regex;
 const LAYOUT: &[(&str, &str)] = &[
     (
         "",
-        "fuzzing cli webhook cluster report workspace manifest pki engine",
+        "fuzzing cli webhook cluster report analysis workspace manifest pki engine",
     ),
     (
         "engine",
-        "review old_versions drawing impact expectations snapshot enforcement settings selector table updates \
-         unknowns examples rules traffic graph upgrade alias variant schema yaml model",
+        "review views impact snapshot config rules traffic graph alias schema languages model",
     ),
     (
         "engine/rules",
-        "impact old_versions traffic controller traefik lb envoy gateway cilium prelude check subject linked report protobuf lua go_regexp",
+        "table examples impact old_versions traffic controller traefik lb envoy gateway cilium prelude check subject linked report",
     ),
     (
         "engine/traffic",

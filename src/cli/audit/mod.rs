@@ -14,7 +14,7 @@ use super::setup::{Checks, Output, Schemas, with_cluster};
 use super::{Verdict, complain};
 use crate::cluster::reports::Shelf;
 use crate::cluster::{self, Cluster, audit, repair};
-use crate::engine::enforcement::BREAK_GLASS_LABEL;
+use crate::engine::config::enforcement::BREAK_GLASS_LABEL;
 use crate::engine::model::kind::Gvk;
 use crate::engine::snapshot::Snapshot;
 use crate::report::{Entry, Identity};

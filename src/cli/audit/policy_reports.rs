@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::Found;
 use super::urgency::{Urgency, family};
 use crate::cluster::reports::Report;
-use crate::engine::enforcement::BREAK_GLASS_LABEL;
+use crate::engine::config::enforcement::BREAK_GLASS_LABEL;
 use crate::engine::model::finding::{Finding, printable, shortened};
 use crate::report::Identity;
 

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use super::Found;
 use super::urgency::Urgency;
-use crate::engine::enforcement::BREAK_GLASS_LABEL;
+use crate::engine::config::enforcement::BREAK_GLASS_LABEL;
 use crate::engine::model::finding::Severity;
 use crate::report::Entry;
 

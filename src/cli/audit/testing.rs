@@ -1,7 +1,7 @@
 //! Audit results for tests.
 
 use crate::engine::model::path::FieldPath;
-use crate::engine::table;
+use crate::engine::rules::table;
 use crate::report::{Entry, Identity, Located};
 
 /// `name` is `namespace/name`, or a name alone.

@@ -67,7 +67,7 @@ pub fn family(rule: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use super::STOP_TRAFFIC;
-    use crate::engine::table;
+    use crate::engine::rules::table;
 
     #[test]
     fn each_listed_rule_exists() {

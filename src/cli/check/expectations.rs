@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::checker::Stage;
 use crate::cli::entries;
-use crate::engine::enforcement::Origin;
-use crate::engine::expectations;
+use crate::engine::config::enforcement::Origin;
+use crate::engine::impact::expectations;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::Finding;
 use crate::engine::traffic::expectation::Standing;

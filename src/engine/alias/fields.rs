@@ -7,12 +7,12 @@ use serde_json::Value;
 
 use super::AliasMap;
 use super::moves::Move;
+use crate::engine::languages::yaml;
 use crate::engine::model::finding::{Finding, Severity};
 use crate::engine::model::kind::{ENVOY_GROUP, Gvk};
 use crate::engine::model::path::{FieldPath, Segment};
 use crate::engine::model::rule::Rule;
 use crate::engine::schema::{Catalog, Node};
-use crate::engine::yaml;
 
 pub static RULE: Rule = Rule {
     id: "deprecated/field",

@@ -9,14 +9,15 @@ mod moves;
 pub mod name;
 mod ownership;
 pub mod rewrite;
+pub mod upgrade;
 
 use serde::Deserialize;
 
 use self::moves::{Move, Since};
+use crate::engine::languages::yaml;
 use crate::engine::model::kind::Gvk;
 use crate::engine::model::release::Versions;
 use crate::engine::schema::{Catalog, Crd};
-use crate::engine::yaml;
 
 /// An entry as `map.yaml` and the configuration write it.
 #[derive(Clone, Debug, Deserialize)]

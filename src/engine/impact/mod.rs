@@ -1,17 +1,19 @@
 //! What a change breaks: the cross-object rules run on its dependants, before it and after it.
 
 mod breakage;
+pub mod expectations;
 #[cfg(test)]
 mod tests;
+pub mod updates;
 
 use std::sync::Arc;
 
 use serde_json::Value;
 
 use self::breakage::{Breakage, Change};
-use crate::engine::enforcement::Origin;
-use crate::engine::expectations;
+use crate::engine::config::enforcement::Origin;
 use crate::engine::graph::{Graph, Node, World};
+use crate::engine::impact::expectations;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::Kind;

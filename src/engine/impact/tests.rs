@@ -6,10 +6,11 @@ use super::breakage::{self, Change};
 use crate::engine::graph::{Detail, Graph, Node};
 use crate::engine::model::kind::Kind;
 use crate::engine::model::lookup::Coverage;
+use crate::engine::rules::examples;
+use crate::engine::rules::table;
 use crate::engine::snapshot::Snapshot;
 use crate::engine::testing::{parse, snapshot};
 use crate::engine::traffic::dependants::dependants;
-use crate::engine::{examples, table};
 
 fn node(object: &Value) -> Option<Node> {
     Node::new(Kind::of(object)?, object, Detail::Whole)

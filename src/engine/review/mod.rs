@@ -1,12 +1,16 @@
 //! What can be asked of a snapshot about an object or a List, and the answer.
 
 mod object;
+pub mod old_versions;
+#[cfg(test)]
+mod tests;
+mod unknowns;
 
 use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::engine::enforcement::Origin;
+use crate::engine::config::enforcement::Origin;
 use crate::engine::graph::{Detail, Node};
 use crate::engine::impact;
 use crate::engine::model::budget::Budget;
@@ -17,9 +21,9 @@ use crate::engine::model::path::FieldPath;
 use crate::engine::model::{Shape, limits};
 use crate::engine::rules::{self, Outcome};
 use crate::engine::schema::table::{IDENTITY, REQUIRED, TYPE};
+use crate::engine::schema::variant::{self, Variant};
 use crate::engine::schema::{self, Source};
 use crate::engine::snapshot::Snapshot;
-use crate::engine::variant::{self, Variant};
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {

@@ -6,22 +6,25 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use serde_json::Value;
 
 use super::{Request, Review};
+use crate::engine::alias::upgrade;
 use crate::engine::alias::{deprecation, fields};
-use crate::engine::enforcement::Origin;
+use crate::engine::config::enforcement::Origin;
 use crate::engine::graph::{Detail, Node};
+use crate::engine::impact;
+use crate::engine::impact::updates;
 use crate::engine::model::Shape;
 use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::kind::{Gvk, Kind};
 use crate::engine::model::path::FieldPath;
+use crate::engine::review::unknowns::rests_on_unknown;
+use crate::engine::rules::table;
 use crate::engine::rules::{self, Linked, Outcome, Subject};
 use crate::engine::schema::builtin::kubernetes;
 use crate::engine::schema::table::NOT_CHECKED;
 use crate::engine::schema::{self, Source, Verdict};
 use crate::engine::snapshot::Snapshot;
-use crate::engine::unknowns::rests_on_unknown;
-use crate::engine::{impact, table, updates, upgrade};
 
 impl Snapshot {
     pub(super) fn review_object(

@@ -19,6 +19,7 @@ pub mod table;
 #[cfg(test)]
 mod tests;
 mod validation;
+pub mod variant;
 mod verdict;
 
 pub use self::catalog::{Catalog, CrdSet};

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::engine::yaml::scalar;
+use crate::engine::languages::yaml::scalar;
 
 /// How the text around a new value writes its strings.
 #[derive(Clone, Copy, PartialEq, Eq)]

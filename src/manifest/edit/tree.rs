@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use granit_parser::{Event, ScalarStyle, ScanError, Span, StructureStyle};
 
+use crate::engine::languages::yaml::Dialect;
+use crate::engine::languages::yaml::spelling::Spelling;
 use crate::engine::model::path::Segment;
-use crate::engine::yaml::Dialect;
-use crate::engine::yaml::spelling::Spelling;
 
 pub struct Tree {
     pub root: Node,

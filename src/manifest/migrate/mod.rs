@@ -12,10 +12,10 @@ use super::locate::Locations;
 use super::{Document, documents, edit};
 use crate::engine::alias::edit::Edit;
 use crate::engine::alias::migrate::{self, Held, Migration, Plan, Weight};
+use crate::engine::languages::yaml::Position;
 use crate::engine::model::finding::{printable, shortened};
 use crate::engine::model::limits::MESSAGE_CHARS;
 use crate::engine::model::path::FieldPath;
-use crate::engine::yaml::Position;
 
 const CANNOT_EDIT: &str = "this document was left as it is: it cannot be edited without changing \
     something else. If it shares the field through a YAML anchor, alias or merge key, or repeats \

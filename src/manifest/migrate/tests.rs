@@ -2,10 +2,10 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::engine::alias::{AliasMap, fields};
+use crate::engine::languages::yaml;
 use crate::engine::model::Shape;
 use crate::engine::model::kind::Gvk;
 use crate::engine::schema::{Catalog, Crd, Source};
-use crate::engine::yaml;
 
 /// Cases are separated by `=== name`. After `>>>` comes the result, or after `!!!` part of why a
 /// person is needed.

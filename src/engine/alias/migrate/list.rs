@@ -7,7 +7,7 @@ use super::{Migration, Note, Plan, Weight, retype};
 use crate::engine::alias::edit::Edit;
 use crate::engine::model::kind::Gvk;
 use crate::engine::model::path::FieldPath;
-use crate::engine::variant;
+use crate::engine::schema::variant;
 
 impl Migration<'_> {
     pub(super) fn plan_list(

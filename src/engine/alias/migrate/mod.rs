@@ -20,8 +20,8 @@ use crate::engine::model::finding::Finding;
 use crate::engine::model::kind::{FAMILY_GROUPS, GATEWAY_GROUP, Gvk, Kind};
 use crate::engine::model::path::{FieldPath, Segment};
 use crate::engine::model::unknown::has_leaf;
+use crate::engine::schema::variant::{self, Variant};
 use crate::engine::schema::{self, Catalog};
-use crate::engine::variant::{self, Variant};
 
 pub struct Migration<'a> {
     pub aliases: &'a AliasMap,

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use crate::engine::languages::protobuf::{self, Checker, Class, Reader};
 use crate::engine::rules::prelude::*;
-use crate::engine::rules::protobuf::{self, Checker, Class, Reader};
 
 const KINDS: &[Kind] = &[Kind::CiliumEnvoyConfig, Kind::CiliumClusterwideEnvoyConfig];
 

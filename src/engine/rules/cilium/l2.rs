@@ -2,10 +2,10 @@
 
 use super::READ_IN_SOURCE;
 use super::policy::DROPPED;
+use crate::engine::languages::go_regexp;
 use crate::engine::model::finding::Severity;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::rule::Rule;
-use crate::engine::rules::go_regexp;
 use crate::engine::rules::{Check, Report, Subject};
 
 const POLICIES: &[Kind] = &[Kind::CiliumL2AnnouncementPolicy];

@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use crate::engine::languages::yaml;
 use crate::engine::model::release::Version;
 use crate::engine::rules::prelude::*;
-use crate::engine::yaml;
 
 pub static FEATURES: LazyLock<Features> = LazyLock::new(|| {
     // A test holds that this parses.

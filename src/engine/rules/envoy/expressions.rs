@@ -3,8 +3,8 @@
 use super::formats::access_log_settings;
 use super::traffic_policy::rate_limit_selectors;
 use crate::engine::graph::nodes::extension_filter::{self, REGEX_REWRITES};
+use crate::engine::languages::go_regexp;
 use crate::engine::model::select::select_all;
-use crate::engine::rules::go_regexp;
 use crate::engine::rules::prelude::*;
 
 /// Bytes per expression, and expressions per object, that are parsed. The parser is slow enough to

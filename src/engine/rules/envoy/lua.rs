@@ -2,7 +2,7 @@
 
 use crate::engine::graph::CANDIDATES;
 use crate::engine::graph::links::fleet::proxy_setting;
-use crate::engine::rules::lua::{missing_methods, syntax_error};
+use crate::engine::languages::lua::{missing_methods, syntax_error};
 use crate::engine::rules::prelude::*;
 
 const POLICY: &[Kind] = &[Kind::EnvoyExtensionPolicy];

@@ -7,9 +7,9 @@ use crate::engine::graph::links::fleet::{is_merged, merges_gateways};
 use crate::engine::graph::nodes::listener::{Listener, Protocol};
 pub use crate::engine::graph::nodes::policy_settings::resource_type;
 use crate::engine::graph::nodes::policy_settings::{PatchedListener, PolicySettings};
+use crate::engine::languages::protobuf;
 use crate::engine::model::kind::GATEWAY_GROUP;
 use crate::engine::rules::prelude::*;
-use crate::engine::rules::protobuf;
 
 pub static CHECKS: &[Check] = &[
     Check::on(&PATCH_TARGET_KIND, &[Kind::EnvoyPatchPolicy], target_kind),

@@ -1,9 +1,9 @@
 //! Rules about the values that an EnvoyPatchPolicy writes.
 
 use super::patch_policy::{patches, resource_type};
+use crate::engine::languages::protobuf::{self, Class, Patch, Reader};
 use crate::engine::model::release::{Release, Version};
 use crate::engine::rules::prelude::*;
-use crate::engine::rules::protobuf::{self, Class, Patch, Reader};
 
 const SYSTEM_TRUST_STORE: &str = "system_ca_certificates";
 

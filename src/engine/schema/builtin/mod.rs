@@ -9,8 +9,8 @@ use std::sync::{LazyLock, OnceLock};
 use serde_json::{Value, json};
 
 use super::crd::{Crd, Source};
+use crate::engine::languages::yaml;
 use crate::engine::model::kind::{Kind, Scope};
-use crate::engine::yaml;
 
 const GATEWAY: &str = include_str!("gateway.yaml");
 const ENVOY: &str = include_str!("envoy.yaml");

@@ -2,11 +2,11 @@
 
 use super::config_map::read_envoy_gateway;
 use super::{Installation, text_at};
+use crate::engine::languages::yaml;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::{Key, Name};
 use crate::engine::model::lookup::Lookup;
 use crate::engine::model::release::{Controller, Version};
-use crate::engine::yaml;
 
 /// Charts that are read of one object.
 const MOST_CHARTS: usize = 64;

@@ -1,11 +1,11 @@
 //! The ConfigMaps that hold controllers' settings.
 
 use super::{ENVOY_GATEWAY_SWITCHES, INFRASTRUCTURE, Installation, text_at};
+use crate::engine::languages::yaml;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::Key;
 use crate::engine::model::lookup::Lookup;
 use crate::engine::model::release::Controller;
-use crate::engine::yaml;
 
 pub const CONFIG_MAPS: [(&str, Controller); 2] = [
     ("cilium-config", Controller::Cilium),

@@ -1,11 +1,11 @@
 //! What a policy asks of Envoy: HTTP matches, TLS and custom listeners.
 
 use super::{DROPPED, EFFECT_DROPPED, L7, POLICIES, allow_port_rules, with_l7};
+use crate::engine::languages::go_regexp;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::Severity;
 use crate::engine::model::rule::Rule;
 use crate::engine::rules::cilium::RUN_ON_1_20;
-use crate::engine::rules::go_regexp;
 use crate::engine::rules::{Check, Report, Subject};
 
 pub static CHECKS: &[Check] = &[

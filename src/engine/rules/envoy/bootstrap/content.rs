@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::document::{self, Method};
 use super::{EFFECT, REFUSED, outline};
+use crate::engine::languages::protobuf::{self, Checker, Class, Fault, Patch, Reader, Verdict};
 use crate::engine::rules::envoy::json_patch::Operation;
 use crate::engine::rules::prelude::*;
-use crate::engine::rules::protobuf::{self, Checker, Class, Fault, Patch, Reader, Verdict};
 
 const BOOTSTRAP: &str = "envoy.config.bootstrap.v3.Bootstrap";
 

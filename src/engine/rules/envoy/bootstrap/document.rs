@@ -5,10 +5,10 @@ use serde_json::{Map, Value};
 use super::expansion;
 use super::outline::{self, opaque};
 use super::patching::{self, Stop};
+use crate::engine::languages::yaml;
 use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::rules::Subject;
-use crate::engine::yaml;
 
 /// Operations that are followed. Each may shift a whole list, so without a bound the cost would be
 /// quadratic.

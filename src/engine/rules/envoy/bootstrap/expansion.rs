@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use granit_parser::ScanError;
 
+use crate::engine::languages::yaml::{self, Dialect, Part, Tokens};
 use crate::engine::model::budget::{Budget, MAP_BYTES, Spent, VALUE_BYTES};
 use crate::engine::model::limits::EMBEDDED_ALIAS_BYTES;
-use crate::engine::yaml::{self, Dialect, Part, Tokens};
 
 /// A map or list whose end has not come yet.
 struct Open {

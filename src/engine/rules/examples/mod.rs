@@ -6,9 +6,9 @@ mod tests;
 use include_dir::{Dir, include_dir};
 use serde_json::Value;
 
+use crate::engine::languages::yaml;
 use crate::engine::model::finding::Severity;
 use crate::engine::model::rule::Rule;
-use crate::engine::yaml;
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/examples/rules");
 

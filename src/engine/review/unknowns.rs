@@ -59,7 +59,7 @@ pub fn rests_on_unknown(finding: &Finding, object: &Value) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::table;
+    use crate::engine::rules::table;
 
     #[test]
     fn every_listed_rule_exists() {

@@ -6,10 +6,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::engine::alias;
+use crate::engine::config::rule_selector::RuleSelector;
 use crate::engine::graph::switches::Switches;
 use crate::engine::model::kind::FAMILY_GROUPS;
 use crate::engine::model::release::Versions;
-use crate::engine::selector::Selector;
 use crate::engine::traffic::expectation::Expectation;
 
 /// Raised only with a migration from every earlier format.
@@ -23,7 +23,7 @@ pub struct Settings {
     /// The API groups whose CRDs are read from a cluster.
     pub groups: Vec<String>,
     #[cfg_attr(test, schemars(with = "BTreeMap<String, Level>"))]
-    pub rules: BTreeMap<Selector, Level>,
+    pub rules: BTreeMap<RuleSelector, Level>,
     /// The namespaces that `warnOnly` does not apply to.
     pub enforce_namespaces: Vec<String>,
     pub warn_only: bool,
@@ -127,7 +127,7 @@ pub struct Exemption {
     pub namespaces: Vec<String>,
     pub users: Vec<String>,
     #[cfg_attr(test, schemars(with = "Vec<String>"))]
-    pub rules: Vec<Selector>,
+    pub rules: Vec<RuleSelector>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -166,7 +166,7 @@ impl Settings {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::yaml;
+    use crate::engine::languages::yaml;
 
     fn load(text: &str) -> Result<Settings, String> {
         Settings::from_value(yaml::parse(text).unwrap()).map_err(|error| error.to_string())

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use crate::engine::alias::upgrade;
 use crate::engine::alias::{deprecation, fields};
 use crate::engine::model::kind::Kind;
 use crate::engine::model::rule::Rule;
@@ -10,7 +11,6 @@ use crate::engine::rules::{
     Check, cilium, controller, envoy, gateway, impact, lb, old_versions, traefik, traffic,
 };
 use crate::engine::schema;
-use crate::engine::upgrade;
 
 /// Every rule, with those of one family together.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

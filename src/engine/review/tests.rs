@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::engine::enforcement::Origin;
+use crate::engine::config::enforcement::Origin;
 use crate::engine::model::limits;
 use crate::engine::review::Request;
 use crate::engine::schema::CrdSet;

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use crate::engine::model::rule::{Rule, covers};
 use crate::engine::model::spelling::closest;
-use crate::engine::table;
+use crate::engine::rules::table;
 
 const FAMILIES: [&str; 11] = [
     "schema",
@@ -22,9 +22,9 @@ const FAMILIES: [&str; 11] = [
 
 /// A rule id or a family that exists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Selector(&'static str);
+pub struct RuleSelector(&'static str);
 
-impl<'de> serde::Deserialize<'de> for Selector {
+impl<'de> serde::Deserialize<'de> for RuleSelector {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         String::deserialize(deserializer)?
             .parse()
@@ -32,7 +32,7 @@ impl<'de> serde::Deserialize<'de> for Selector {
     }
 }
 
-impl FromStr for Selector {
+impl FromStr for RuleSelector {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -51,7 +51,7 @@ impl FromStr for Selector {
     }
 }
 
-impl Selector {
+impl RuleSelector {
     pub fn covers(self, rule_id: &str) -> bool {
         covers(self.0, rule_id)
     }

@@ -1,9 +1,10 @@
 //! What Envoy refuses in its code, beyond the rules in its schemas.
 
 use super::table::{Slot, short_name};
+use crate::engine::languages::go_regexp;
+use crate::engine::languages::lua;
 use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::Cursor;
-use crate::engine::rules::{go_regexp, lua};
 
 /// The messages whose `headers_to_add` and `headers_to_remove` go through Envoy's header parser.
 const EDIT_HEADERS: [&str; 9] = [

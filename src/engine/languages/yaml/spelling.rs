@@ -252,7 +252,7 @@ fn ends_inside_brackets(text: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::engine::yaml::parse;
+    use crate::engine::languages::yaml::parse;
 
     #[test]
     fn an_error_after_a_respelling_keeps_its_place() {

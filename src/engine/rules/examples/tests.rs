@@ -7,19 +7,19 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::{Example, FILES, identity};
-use crate::engine::enforcement::Origin;
-use crate::engine::expectations;
+use crate::engine::config::enforcement::Origin;
 use crate::engine::graph::{Detail, Graph, Node};
+use crate::engine::impact::expectations;
+use crate::engine::languages::yaml;
 use crate::engine::model::Shape;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::lookup::Coverage;
 use crate::engine::model::rule::{Rule, covers};
 use crate::engine::review::Request;
+use crate::engine::rules::table;
 use crate::engine::schema::{self, CrdSet};
-use crate::engine::table;
 use crate::engine::testing::{crd_set, parse, snapshot};
-use crate::engine::yaml;
 use crate::manifest::{Parsed, Source};
 
 const MODES: [&str; 7] = [

@@ -4,6 +4,7 @@
 use serde_json::Value;
 
 use crate::engine::alias::deprecation;
+use crate::engine::alias::upgrade;
 use crate::engine::model::Shape;
 use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::Cursor;
@@ -13,7 +14,6 @@ use crate::engine::model::path::FieldPath;
 use crate::engine::rules::old_versions::{LOCKED, OWNER, STORED_VERSION, WRITER};
 use crate::engine::schema::{self, CrdVersion};
 use crate::engine::snapshot::Snapshot;
-use crate::engine::upgrade;
 
 /// How far a version is on its way out.
 #[derive(Clone, Copy, PartialEq, Eq)]

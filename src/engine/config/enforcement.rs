@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use crate::engine::alias::AliasMap;
+use crate::engine::config::rule_selector::RuleSelector;
+use crate::engine::config::settings::{Exemption, Level, Settings};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::{Finding, Severity};
 use crate::engine::model::rule::{Rule, covers};
-use crate::engine::selector::Selector;
-use crate::engine::settings::{Exemption, Level, Settings};
-use crate::engine::table;
+use crate::engine::rules::table;
 
 /// Lists the rules or families, separated by commas, that are not reported for its object.
 pub const IGNORE_ANNOTATION: &str = "crdgate.dev/ignore";
@@ -37,7 +37,7 @@ pub struct Enforcement {
 
 impl Enforcement {
     /// `only`, unless empty, turns every other rule off.
-    pub fn new(settings: Settings, only: &[Selector]) -> Self {
+    pub fn new(settings: Settings, only: &[RuleSelector]) -> Self {
         let level = |rule: &Rule| {
             if !only.is_empty() && !only.iter().any(|selector| selector.covers(rule.id)) {
                 return Some(Level::Off);

@@ -1,0 +1,3 @@
+//! Questions about a whole graph, each answered as data for `report/` to print.
+
+pub mod drawing;
