@@ -75,7 +75,7 @@ fn failures(stages: &[Stage], extent: Extent) -> Vec<Finding> {
         {
             match (worst.get(index), &standing) {
                 (None, _) => worst.push(standing),
-                (Some(Standing::Broken(_)), _) | (_, Standing::Unanswerable(_)) => {}
+                (Some(Standing::Broken(_)), _) | (_, Standing::NotHere(_)) => {}
                 _ => worst[index] = standing,
             }
         }

@@ -37,8 +37,8 @@ pub fn standings(snapshot: &Snapshot) -> Vec<Standing> {
 pub fn finding(index: usize, standing: Standing) -> Option<Finding> {
     let path = FieldPath::of(&["expect"]).index(index);
     match standing {
-        Standing::Unbroken => None,
-        Standing::Unanswerable(message) => Some(EXPECTATION_BROKEN.finding(path, message)),
+        Standing::Held | Standing::Unknown(_) => None,
+        Standing::NotHere(message) => Some(EXPECTATION_BROKEN.finding(path, message)),
         Standing::Broken(breach) => Some(Finding {
             related: breach.objects,
             ..EXPECTATION_BROKEN.finding(path, breach.message)
@@ -55,7 +55,10 @@ pub fn newly_broken(snapshot: &Snapshot, before: World<'_>, after: World<'_>) ->
     let mut findings = Vec::new();
     for (index, expectation) in in_force(snapshot).iter().enumerate() {
         if let Some(finding) = finding(index, expectation.standing(after))
-            && matches!(expectation.standing(before), Standing::Unbroken)
+            && matches!(
+                expectation.standing(before),
+                Standing::Held | Standing::Unknown(_)
+            )
         {
             let message = format!("after this, {}", finding.message);
             findings.push(

@@ -1,20 +1,26 @@
 //! The configuration's `expect`: questions with the answers that a team counts on.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::Deserialize;
+use serde_json::Value;
 
-use super::question::{Header, HttpRequest, Question, gateway_named};
+use super::endpoint::Port;
+use super::question::{Header, HttpRequest, Party, Question, gateway_named};
 use super::trace::{self, Step, Trace};
 use crate::engine::graph::World;
+use crate::engine::graph::nodes::guard::GuardKind;
 use crate::engine::model::key::Key;
 use crate::engine::model::truth::Truth;
 
 /// A request or a connection, and what must become of it.
 #[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars_derive::JsonSchema))]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Written {
+    /// The one scope that this is about
+    scope: Option<String>,
     url: Option<String>,
     /// `NAMESPACE/NAME`
     gateway: Option<String>,
@@ -24,136 +30,275 @@ pub struct Written {
     status: Option<i64>,
     /// `NAMESPACE/SERVICE`
     backend: Option<String>,
+    /// The URL must be behind all of these
+    #[serde(default)]
+    guards: Vec<GuardKind>,
     from: Option<String>,
     to: Option<String>,
+    /// With `to`: no peer but these may reach it
+    only_from: Option<Vec<String>>,
     /// `8080` or `53/UDP`
-    port: Option<serde_json::Value>,
+    port: Option<Value>,
     allowed: Option<bool>,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "Written")]
 pub struct Expectation {
-    pub question: Question,
+    /// `None` for every scope that has what it names.
+    pub scope: Option<String>,
+    claim: Claim,
+}
+
+#[derive(Debug)]
+enum Claim {
+    Answer(Question, Wanted),
+    /// With no port, it is about all of them.
+    OnlyFrom {
+        to: Party,
+        port: Option<Port>,
+        allowed: Vec<Party>,
+    },
+}
+
+#[derive(Debug)]
+struct Wanted {
     allowed: Option<bool>,
     status: Option<i64>,
     backend: Option<String>,
+    guards: Vec<GuardKind>,
 }
 
 impl TryFrom<Written> for Expectation {
     type Error = String;
 
     fn try_from(written: Written) -> Result<Self, String> {
-        let Written {
-            status, allowed, ..
-        } = written;
-        let is_about_http = written.gateway.is_some()
-            || written.method.is_some()
-            || !written.headers.is_empty()
-            || status.is_some()
-            || written.backend.is_some();
-        let question = match (written.url, written.from, written.to, written.port) {
-            (Some(url), None, None, None) => Question::Request {
-                request: HttpRequest {
-                    url: url.parse().map_err(|cause| format!("url: {cause}"))?,
-                    method: written.method.unwrap_or("GET".into()).to_ascii_uppercase(),
-                    headers: written
-                        .headers
-                        .into_iter()
-                        .map(|(name, value)| Header { name, value })
-                        .collect(),
-                },
-                gateway: written.gateway.as_deref().map(gateway_named).transpose()?,
-            },
-            (None, Some(from), Some(to), Some(port)) if !is_about_http => Question::Connection {
-                from: from.parse().map_err(|cause| format!("from: {cause}"))?,
-                to: to.parse().map_err(|cause| format!("to: {cause}"))?,
-                port: port
-                    .as_str()
-                    .map_or(port.to_string(), str::to_owned)
-                    .parse()?,
-            },
-            _ => return Err("give either url, or from, to and port with no HTTP settings".into()),
-        };
-        // One that states a status says all that it wants, and any other wants the traffic to
-        // arrive.
-        let allowed = allowed.or(status.is_none().then_some(true));
         Ok(Self {
-            question,
-            allowed,
-            status,
-            backend: written.backend,
+            claim: written.claim()?,
+            scope: written.scope,
         })
     }
 }
 
-pub enum Standing {
-    /// It holds, or what it depends on is not known.
-    Unbroken,
-    Broken(Breach),
-    /// The graph lacks an object that the question names.
-    Unanswerable(String),
+impl Written {
+    fn claim(&self) -> Result<Claim, String> {
+        const FORMS: &str = "give either url, or from, to and port, or to and onlyFrom. Only url \
+            takes HTTP settings and guards";
+        let port = self.port.as_ref().map(port_from).transpose()?;
+        match (&self.url, &self.from, &self.to, &self.only_from, port) {
+            (Some(url), None, None, None, None) => {
+                Ok(Claim::Answer(self.request(url)?, self.wanted()))
+            }
+            _ if self.is_about_http() => Err(FORMS.to_owned()),
+            (None, Some(from), Some(to), None, Some(port)) => {
+                let from = peer("from", from)?;
+                let to = peer("to", to)?;
+                let question = Question::Connection { from, to, port };
+                Ok(Claim::Answer(question, self.wanted()))
+            }
+            (None, None, Some(to), Some(peers), _) if self.allowed.is_none() => {
+                let allowed = peers.iter().map(|text| peer("onlyFrom", text));
+                Ok(Claim::OnlyFrom {
+                    to: peer("to", to)?,
+                    port,
+                    allowed: allowed.collect::<Result<_, _>>()?,
+                })
+            }
+            _ => Err(FORMS.to_owned()),
+        }
+    }
+
+    fn is_about_http(&self) -> bool {
+        self.gateway.is_some()
+            || self.method.is_some()
+            || !self.headers.is_empty()
+            || self.status.is_some()
+            || self.backend.is_some()
+            || !self.guards.is_empty()
+    }
+
+    fn request(&self, url: &str) -> Result<Question, String> {
+        let headers = self.headers.clone().into_iter();
+        let request = HttpRequest {
+            url: url.parse().map_err(|cause| format!("url: {cause}"))?,
+            method: self.method.as_deref().unwrap_or("GET").to_ascii_uppercase(),
+            headers: headers
+                .map(|(name, value)| Header { name, value })
+                .collect(),
+        };
+        let gateway = self.gateway.as_deref().map(gateway_named).transpose()?;
+        Ok(Question::Request { request, gateway })
+    }
+
+    fn wanted(&self) -> Wanted {
+        // One that states a status or guards says all that it wants, and any other wants the
+        // traffic to arrive.
+        let says_enough = self.status.is_some() || !self.guards.is_empty();
+        Wanted {
+            allowed: self.allowed.or((!says_enough).then_some(true)),
+            status: self.status,
+            backend: self.backend.clone(),
+            guards: self.guards.clone(),
+        }
+    }
 }
 
-pub struct Breach {
+fn port_from(written: &Value) -> Result<Port, &'static str> {
+    match written.as_str() {
+        Some(text) => text.parse(),
+        None => written.to_string().parse(),
+    }
+}
+
+fn peer<T: std::str::FromStr<Err = String>>(key: &str, text: &str) -> Result<T, String> {
+    text.parse().map_err(|cause| format!("{key}: {cause}"))
+}
+
+/// What one graph says of an expectation.
+pub enum Standing {
+    Held,
+    Broken(Grounds),
+    /// The answer depends on something that is not known.
+    Unknown(Grounds),
+    /// The graph lacks the object or the hostname that it names, so it may be about another.
+    NotHere(String),
+}
+
+pub struct Grounds {
     pub message: String,
+    /// Those on the way, the last first.
     pub objects: Vec<Key>,
 }
 
 impl Expectation {
-    pub fn standing(&self, world: World<'_>) -> Standing {
-        let question = &self.question;
-        let trace = match trace::answer(world, question) {
-            Ok(trace) => trace,
-            Err(cause) => {
-                return Standing::Unanswerable(format!("{question} cannot be followed: {cause}"));
+    /// Whether it claims that something is shut or guarded, which must not pass unproved.
+    pub fn is_protective(&self) -> bool {
+        match &self.claim {
+            Claim::OnlyFrom { .. } => true,
+            Claim::Answer(_, wanted) => {
+                wanted.allowed == Some(false)
+                    || !wanted.guards.is_empty()
+                    || wanted.status.is_some_and(|status| status >= 400)
             }
-        };
-        let Some(difference) = self.difference(&trace) else {
-            return Standing::Unbroken;
-        };
-        let reason = trace.deciding_step().map(explain).unwrap_or_default();
-        let mut objects: Vec<_> = trace
-            .steps
-            .into_iter()
-            .rev()
-            .filter_map(|step| Some(step.source?.0))
-            .collect();
-        objects.dedup();
-        Standing::Broken(Breach {
-            message: format!("{question} {difference}. {reason}"),
-            objects,
-        })
+        }
     }
 
-    fn difference(&self, trace: &Trace) -> Option<String> {
-        let is_routing_known = trace.status.is_some();
-        let backend = trace.backend.as_ref().map(Key::short_name);
-        if let Some(expected) = self.status
-            && let Some(status) = trace.status
-            && status != expected
-        {
-            return Some(format!("should get {expected}, but gets {status}"));
-        }
-        if let Some(expected) = &self.backend
-            && is_routing_known
-            && backend.as_ref() != Some(expected)
-        {
-            return Some(format!(
-                "should reach {expected}, but reaches {}",
-                backend.as_deref().unwrap_or("no backend")
-            ));
-        }
-        match (self.allowed?, trace.arrives()) {
-            (true, Truth::No) => Some("should arrive, but does not".to_owned()),
-            (false, Truth::Yes) => Some("should be denied, but arrives".to_owned()),
-            _ => None,
+    pub fn standing(&self, world: World<'_>) -> Standing {
+        match &self.claim {
+            Claim::Answer(question, wanted) => answer_standing(world, question, wanted),
+            Claim::OnlyFrom { to, port, allowed } => only_from(world, to, *port, allowed),
         }
     }
 }
 
-fn explain(step: &Step) -> String {
-    format!("The deciding step: {}. {}", step.text, step.notes.join(" "))
-        .trim_end()
-        .to_owned()
+fn only_from(_: World<'_>, to: &Party, port: Option<Port>, allowed: &[Party]) -> Standing {
+    let port = port.map(|port| format!(" on {port}")).unwrap_or_default();
+    let count = allowed.len();
+    Standing::Unknown(Grounds {
+        message: format!("whether only these {count} peers reach {to}{port} is not worked out"),
+        objects: Vec::new(),
+    })
+}
+
+fn answer_standing(world: World<'_>, question: &Question, wanted: &Wanted) -> Standing {
+    let trace = match trace::answer(world, question) {
+        Ok(trace) => trace,
+        Err(cause) => return Standing::NotHere(format!("{question} cannot be followed: {cause}")),
+    };
+    let demands = wanted.demands();
+    let Some(worst) = demands.iter().min_by_key(|demand| demand.is_met(&trace)) else {
+        return Standing::Held;
+    };
+    match worst.is_met(&trace) {
+        Truth::Yes => Standing::Held,
+        _ if trace.is_host_foreign && !matches!(worst, Demand::Arrival(false)) => {
+            Standing::NotHere(format!("{question} {worst}, but no route has its hostname"))
+        }
+        Truth::No => {
+            let message = format!("{question} {worst}, but {}", worst.instead(&trace));
+            Standing::Broken(grounds(message, &trace, trace.deciding_step()))
+        }
+        Truth::Unknown => {
+            let message = format!("{question} {worst}, and that is not known");
+            Standing::Unknown(grounds(message, &trace, trace.doubtful_step()))
+        }
+    }
+}
+
+fn grounds(message: String, trace: &Trace, step: Option<&Step>) -> Grounds {
+    let sources = trace.steps.iter().rev().flat_map(|step| &step.source);
+    let mut objects: Vec<_> = sources.map(|(key, _)| key.clone()).collect();
+    objects.dedup();
+    let message = match step {
+        Some(Step { text, notes, .. }) => {
+            format!("{message}. The deciding step: {text}. {}", notes.join(" "))
+        }
+        None => message,
+    };
+    Grounds {
+        message: message.trim_end().to_owned(),
+        objects,
+    }
+}
+
+/// One thing that an entry wants of a trace.
+enum Demand<'a> {
+    Status(i64),
+    Backend(&'a str),
+    Guard(GuardKind),
+    Arrival(bool),
+}
+
+impl Wanted {
+    fn demands(&self) -> Vec<Demand<'_>> {
+        let mut demands = Vec::new();
+        demands.extend(self.status.map(Demand::Status));
+        demands.extend(self.backend.as_deref().map(Demand::Backend));
+        demands.extend(self.guards.iter().copied().map(Demand::Guard));
+        demands.extend(self.allowed.map(Demand::Arrival));
+        demands
+    }
+}
+
+impl Demand<'_> {
+    fn is_met(&self, trace: &Trace) -> Truth {
+        let is_routing_known = trace.status.is_some() && !trace.is_routing_doubtful;
+        match self {
+            Self::Arrival(true) => trace.arrives(),
+            Self::Arrival(false) => !trace.arrives(),
+            _ if !is_routing_known => Truth::Unknown,
+            Self::Status(status) => (trace.status == Some(*status)).into(),
+            Self::Backend(name) => {
+                let backend = trace.backend.as_ref().map(Key::short_name);
+                (backend.as_deref() == Some(name)).into()
+            }
+            Self::Guard(kind) if trace.guards.contains(kind) => Truth::Yes,
+            Self::Guard(_) if trace.may_have_more_guards => Truth::Unknown,
+            Self::Guard(_) => Truth::No,
+        }
+    }
+
+    /// What the trace shows in its place.
+    fn instead(&self, trace: &Trace) -> String {
+        match (self, &trace.backend) {
+            (Self::Status(_), _) => format!("gets {}", trace.status.unwrap_or_default()),
+            (Self::Backend(_), Some(backend)) => format!("reaches {}", backend.short_name()),
+            (Self::Backend(_), None) => "reaches no backend".to_owned(),
+            (Self::Guard(_), _) => "is not".to_owned(),
+            (Self::Arrival(true), _) => "does not".to_owned(),
+            (Self::Arrival(false), _) => "arrives".to_owned(),
+        }
+    }
+}
+
+impl fmt::Display for Demand<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Status(status) => write!(f, "should get {status}"),
+            Self::Backend(name) => write!(f, "should reach {name}"),
+            Self::Guard(kind) => write!(f, "should be behind {kind}"),
+            Self::Arrival(true) => f.write_str("should arrive"),
+            Self::Arrival(false) => f.write_str("should be denied"),
+        }
+    }
 }

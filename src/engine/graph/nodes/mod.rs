@@ -12,6 +12,7 @@ pub mod exposure;
 pub mod extension_filter;
 pub mod gateway;
 pub mod grant;
+pub mod guard;
 pub mod installation;
 pub mod lb_block;
 pub mod link;

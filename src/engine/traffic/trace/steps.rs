@@ -1,6 +1,7 @@
 //! What a trace is made of.
 
 use crate::engine::graph::Node;
+use crate::engine::graph::nodes::guard::GuardKind;
 use crate::engine::graph::nodes::network_policy::Direction;
 use crate::engine::model::key::Key;
 use crate::engine::model::path::FieldPath;
@@ -48,6 +49,14 @@ pub struct Trace {
     pub status: Option<i64>,
     /// For a request: where routing sends it.
     pub backend: Option<Key>,
+    /// Another rule may get the request, so `status`, `backend` and `guards` are a best guess.
+    pub is_routing_doubtful: bool,
+    /// Sorted, and each once.
+    pub guards: Vec<GuardKind>,
+    /// Something on the way that is not seen, or not understood, may guard it too.
+    pub may_have_more_guards: bool,
+    /// No route or listener names the request's host.
+    pub is_host_foreign: bool,
 }
 
 impl Trace {
@@ -59,6 +68,11 @@ impl Trace {
     pub fn deciding_step(&self) -> Option<&Step> {
         let mut steps = self.steps.iter();
         steps.find(|step| step.passes.is_no()).or(self.steps.last())
+    }
+
+    /// The first step that is not known to pass.
+    pub fn doubtful_step(&self) -> Option<&Step> {
+        self.steps.iter().find(|step| !step.passes.is_yes())
     }
 
     pub(super) fn append(&mut self, rest: Self) {
