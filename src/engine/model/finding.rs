@@ -25,7 +25,10 @@ pub struct Finding {
     pub rule: &'static str,
     pub severity: Severity,
     pub path: FieldPath,
+    /// One thought: what will happen, and to what.
     pub message: String,
+    /// What to do about this one. Without it, reports give the rule's general advice.
+    pub help: Option<String>,
     /// The check could not be sure, so no configuration turns this finding into an error.
     pub doubtful: bool,
     /// The other objects involved, whether or not they exist.
@@ -46,6 +49,13 @@ impl Finding {
         Self {
             message: format!("{} (already so in the stored object)", self.message),
             ..self.doubted()
+        }
+    }
+
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        Self {
+            help: Some(help.into()),
+            ..self
         }
     }
 

@@ -30,6 +30,7 @@ impl Rule {
             severity: self.severity,
             path,
             message: message.into(),
+            help: None,
             doubtful: false,
             related: Vec::new(),
         }

@@ -76,6 +76,9 @@ impl Review {
         self.findings.truncate(limits::FINDINGS);
         for finding in &mut self.findings {
             finding.message = printable(&shortened(&finding.message, limits::MESSAGE_CHARS));
+            if let Some(help) = &mut finding.help {
+                *help = printable(&shortened(help, limits::MESSAGE_CHARS));
+            }
         }
         self
     }

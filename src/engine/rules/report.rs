@@ -18,6 +18,7 @@ use crate::engine::model::rule::Rule;
 /// The text of a finding, and the other objects that it names.
 pub struct Message {
     pub text: String,
+    pub help: Option<String>,
     pub related: Vec<Key>,
 }
 
@@ -25,6 +26,7 @@ impl From<String> for Message {
     fn from(text: String) -> Self {
         Self {
             text,
+            help: None,
             related: Vec::new(),
         }
     }
@@ -44,6 +46,14 @@ pub trait About: Into<Message> {
             message.related.push(object.clone());
         }
         message
+    }
+
+    /// The message, with what to do about it.
+    fn help(self, help: impl Into<String>) -> Message {
+        Message {
+            help: Some(help.into()),
+            ..self.into()
+        }
     }
 }
 
@@ -221,6 +231,7 @@ impl Paths<'_> {
         };
         let finding = Finding {
             related: note.message.related,
+            help: note.message.help,
             ..note.rule.finding(path, note.message.text)
         };
         if note.doubtful {
