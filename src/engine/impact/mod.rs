@@ -13,7 +13,6 @@ use serde_json::Value;
 use self::breakage::{Breakage, Change};
 use crate::engine::config::enforcement::Origin;
 use crate::engine::graph::{Graph, Node, World};
-use crate::engine::impact::expectations;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::Kind;
