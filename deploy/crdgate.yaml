@@ -82,77 +82,119 @@ rules:
     resources: [customresourcedefinitions]
     verbs: [list, watch]
   # The neighbours that cross-object rules read.
-  - apiGroups: [""]
+  - apiGroups:
+    - ""
     resources:
-      - namespaces
-      - services
-    verbs: [list, watch]
+    - namespaces
+    - services
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - networking.k8s.io
+    resources:
+    - networkpolicies
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - ""
+    resources:
+    - nodes
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - apps
+    resources:
+    - daemonsets
+    - deployments
+    - statefulsets
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - batch
+    resources:
+    - cronjobs
+    - jobs
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - discovery.k8s.io
+    resources:
+    - endpointslices
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - cilium.io
+    resources:
+    - ciliumbgpadvertisements
+    - ciliumbgpclusterconfigs
+    - ciliumbgpnodeconfigoverrides
+    - ciliumbgppeerconfigs
+    - ciliumcidrgroups
+    - ciliumclusterwideenvoyconfigs
+    - ciliumclusterwidenetworkpolicies
+    - ciliumenvoyconfigs
+    - ciliuml2announcementpolicies
+    - ciliumloadbalancerippools
+    - ciliumnetworkpolicies
+    - ciliumpodippools
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - gateway.envoyproxy.io
+    resources:
+    - backends
+    - backendtrafficpolicies
+    - clienttrafficpolicies
+    - envoyextensionpolicies
+    - envoypatchpolicies
+    - envoyproxies
+    - httproutefilters
+    - securitypolicies
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - gateway.networking.k8s.io
+    resources:
+    - backendlbpolicies
+    - backendtlspolicies
+    - gatewayclasses
+    - gateways
+    - grpcroutes
+    - httproutes
+    - listenersets
+    - referencegrants
+    - tcproutes
+    - tlsroutes
+    - udproutes
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - gateway.networking.x-k8s.io
+    resources:
+    - xbackendtrafficpolicies
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - lb.kilic.dev
+    resources:
+    - upstreams
+    verbs:
+    - list
+    - watch
   # The controllers' switches.
   - apiGroups: [""]
     resources: [configmaps]
     resourceNames: [cilium-config, envoy-gateway-config]
-    verbs: [list, watch]
-  - apiGroups: [cilium.io]
-    resources:
-      - ciliumbgpadvertisements
-      - ciliumbgpclusterconfigs
-      - ciliumbgpnodeconfigoverrides
-      - ciliumbgppeerconfigs
-      - ciliumcidrgroups
-      - ciliumclusterwideenvoyconfigs
-      - ciliumclusterwidenetworkpolicies
-      - ciliumenvoyconfigs
-      - ciliuml2announcementpolicies
-      - ciliumloadbalancerippools
-      - ciliumnetworkpolicies
-      - ciliumpodippools
-    verbs: [list, watch]
-  - apiGroups: [gateway.networking.k8s.io]
-    resources:
-      - backendlbpolicies
-      - backendtlspolicies
-      - gatewayclasses
-      - gateways
-      - grpcroutes
-      - httproutes
-      - listenersets
-      - referencegrants
-      - tcproutes
-      - tlsroutes
-      - udproutes
-    verbs: [list, watch]
-  - apiGroups: [gateway.envoyproxy.io]
-    resources:
-      - backends
-      - backendtrafficpolicies
-      - clienttrafficpolicies
-      - envoyextensionpolicies
-      - envoypatchpolicies
-      - envoyproxies
-      - httproutefilters
-      - securitypolicies
-    verbs: [list, watch]
-  - apiGroups: [gateway.networking.x-k8s.io]
-    resources: [xbackendtrafficpolicies]
-    verbs: [list, watch]
-  - apiGroups: [lb.kilic.dev]
-    resources: [upstreams]
-    verbs: [list, watch]
-  - apiGroups: [networking.k8s.io]
-    resources: [networkpolicies]
-    verbs: [list, watch]
-  # What Services and network policies select.
-  - apiGroups: [""]
-    resources: [nodes]
-    verbs: [list, watch]
-  - apiGroups: [apps]
-    resources: [daemonsets, deployments, statefulsets]
-    verbs: [list, watch]
-  - apiGroups: [batch]
-    resources: [cronjobs, jobs]
-    verbs: [list, watch]
-  - apiGroups: [discovery.k8s.io]
-    resources: [endpointslices]
     verbs: [list, watch]
   # To keep caBundle right.
   - apiGroups: [admissionregistration.k8s.io]

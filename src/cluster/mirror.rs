@@ -11,11 +11,10 @@ use super::api::{Change, Cluster, ClusterError, Collection};
 use super::controllers;
 use super::raw::Raw;
 use crate::engine::config::settings::Settings;
-use crate::engine::graph::node::is_in_graph;
 use crate::engine::graph::profile::Sighting;
 use crate::engine::graph::{Detail, Graph, KindIndex, Node};
 use crate::engine::model::key::Key;
-use crate::engine::model::kind::{Gvk, Kind, WORKLOADS};
+use crate::engine::model::kind::{Gvk, Kind, Watching};
 use crate::engine::model::lookup::Coverage;
 use crate::engine::schema::{Crd, CrdSet, Source};
 use crate::engine::snapshot::Snapshot;
@@ -49,25 +48,22 @@ fn source_of(cluster: &Cluster, snapshot: &Snapshot, kind: Kind) -> Option<Colle
     };
     let core = || cluster.collection(gvk, kind.plural());
     let watch = &snapshot.enforcement.settings.watch;
-    match kind {
-        _ if !is_in_graph(kind) => None,
-        // In a cluster, what runs says more than what is to be installed.
-        Kind::HelmRelease | Kind::OCIRepository | Kind::Application | Kind::Kustomization => None,
-        Kind::Secret => watch
-            .secrets
-            .then(|| core().with_detail(Detail::MetadataOnly)),
-        Kind::ConfigMap => watch
-            .config_maps
-            .then(|| core().with_detail(Detail::MetadataOnly)),
-        Kind::Namespace | Kind::Service | Kind::NetworkPolicy => Some(core()),
-        // Pods change too often to watch, and who may read bindings can map every permission.
-        Kind::Pod | Kind::RoleBinding | Kind::ClusterRoleBinding => None,
-        Kind::EndpointSlice => watch
-            .workloads
-            .then(|| core().labelled(HAND_WRITTEN_SLICES)),
-        Kind::Node => watch.workloads.then(core),
-        _ if WORKLOADS.contains(&kind) => watch.workloads.then(core),
-        _ => {
+    match kind.watching() {
+        Watching::Never => None,
+        Watching::Always => Some(core()),
+        Watching::WithWorkloads if !watch.workloads => None,
+        Watching::WithWorkloads if kind == Kind::EndpointSlice => {
+            Some(core().labelled(HAND_WRITTEN_SLICES))
+        }
+        Watching::WithWorkloads => Some(core()),
+        Watching::Names => {
+            let is_wanted = match kind {
+                Kind::Secret => watch.secrets,
+                _ => watch.config_maps,
+            };
+            is_wanted.then(|| core().with_detail(Detail::MetadataOnly))
+        }
+        Watching::Guarded => {
             let crd = snapshot
                 .catalog
                 .cluster
@@ -307,4 +303,55 @@ async fn follow_kind(kind: Kind, source: Collection, publisher: Publisher) {
         Change::Lost => edit(&mut |index| go_stale(&mut index.coverage)),
     };
     source.watch(take).await;
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fmt::Write;
+
+    use super::*;
+
+    /// The resources of each group, as a block of YAML.
+    fn resources(watchings: &[Watching]) -> String {
+        let mut by_group = BTreeMap::<_, Vec<_>>::new();
+        for kind in Kind::ALL {
+            if watchings.contains(&kind.watching()) {
+                by_group
+                    .entry(kind.group())
+                    .or_default()
+                    .push(kind.plural());
+            }
+        }
+        let mut text = String::new();
+        for (group, mut plurals) in by_group {
+            plurals.sort_unstable();
+            writeln!(text, "  {group:?}:").unwrap();
+            for plural in plurals {
+                writeln!(text, "    - {plural}").unwrap();
+            }
+        }
+        text
+    }
+
+    #[test]
+    fn the_chart_grants_the_kinds_that_are_watched() {
+        let text = format!(
+            "# Made from src/engine/model/kind.rs by `INSTA_UPDATE=always cargo test the_chart_grants`.\n\
+             always:\n{}withWorkloads:\n{}guarded:\n{}",
+            resources(&[Watching::Always]),
+            resources(&[Watching::WithWorkloads]),
+            resources(&[Watching::Guarded]),
+        );
+        let path = concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/charts/crdgate/files/watched.yaml"
+        );
+        if std::env::var_os("INSTA_UPDATE").is_some_and(|when| when == "always") {
+            std::fs::write(path, &text).unwrap();
+        }
+        assert!(
+            std::fs::read_to_string(path).unwrap() == text,
+            "run this test again with INSTA_UPDATE=always, and then scripts/render-deploy"
+        );
+    }
 }

@@ -60,6 +60,30 @@ labels:
 {{- toYaml (set (deepCopy .Values.config) "groups" ($groups | uniq | sortAlpha)) -}}
 {{- end -}}
 
+{{/* RBAC rules for the neighbours that cross-object rules read. Takes the root and the verbs. */}}
+{{- define "crdgate.neighbourRules" -}}
+{{- $root := first . -}}
+{{- $verbs := last . -}}
+{{- $config := include "crdgate.config" $root | fromYaml -}}
+{{- $watched := $root.Files.Get "files/watched.yaml" | fromYaml -}}
+{{- $sets := list $watched.always -}}
+{{- if ne (toString ($config.watch).workloads) "false" -}}
+{{- $sets = append $sets $watched.withWorkloads -}}
+{{- end -}}
+{{- range $group, $resources := $watched.guarded -}}
+{{- if has $group $config.groups }}{{ $sets = append $sets (dict $group $resources) }}{{ end -}}
+{{- end -}}
+{{- if ($config.watch).secrets }}{{ $sets = append $sets (dict "" (list "secrets")) }}{{ end -}}
+{{- if ($config.watch).configMaps }}{{ $sets = append $sets (dict "" (list "configmaps")) }}{{ end -}}
+{{- $rules := list -}}
+{{- range $set := $sets -}}
+{{- range $group, $resources := $set -}}
+{{- $rules = append $rules (dict "apiGroups" (list $group) "resources" $resources "verbs" $verbs) -}}
+{{- end -}}
+{{- end -}}
+{{- toYaml $rules -}}
+{{- end -}}
+
 {{/* Takes two maps. Each key of the second replaces that of the first, and a null removes it. */}}
 {{- define "crdgate.overlay" -}}
 {{- $result := first . -}}

@@ -17,23 +17,9 @@ metadata: {{ toJson $clusterWide }}
 rules:
   - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [list]}
   - {apiGroups: {{ toJson $config.groups }}, resources: ["*"], verbs: [list]}
-  - {apiGroups: [""], resources: [namespaces, serviceaccounts, services], verbs: [list]}
-  - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [list]}
-  - apiGroups: [""]
-    resources: [configmaps]
-    {{- if not ($config.watch).configMaps }}
-    resourceNames: [cilium-config, envoy-gateway-config]
-    {{- end }}
-    verbs: [list]
-  {{- if ($config.watch).secrets }}
-  - {apiGroups: [""], resources: [secrets], verbs: [list]}
-  {{- end }}
-  {{- if ne (toString ($config.watch).workloads) "false" }}
-  - {apiGroups: [""], resources: [nodes], verbs: [list]}
-  - {apiGroups: [apps], resources: [daemonsets, deployments, statefulsets], verbs: [list]}
-  - {apiGroups: [batch], resources: [cronjobs, jobs], verbs: [list]}
-  - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list]}
-  {{- end }}
+  - {apiGroups: [""], resources: [serviceaccounts], verbs: [list]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [cilium-config, envoy-gateway-config], verbs: [list]}
+  {{- include "crdgate.neighbourRules" (list . (list "list")) | nindent 2 }}
   - apiGroups: [wgpolicyk8s.io]
     resources: [clusterpolicyreports, policyreports]
     verbs: [list, create, patch, delete]

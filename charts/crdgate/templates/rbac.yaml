@@ -15,96 +15,12 @@ rules:
     resources: [customresourcedefinitions]
     verbs: [list, watch]
   # The neighbours that cross-object rules read.
-  - apiGroups: [""]
-    resources:
-      - namespaces
-      - services
-      {{- if (.Values.config.watch).secrets }}
-      - secrets
-      {{- end }}
-      {{- if (.Values.config.watch).configMaps }}
-      - configmaps
-      {{- end }}
-    verbs: [list, watch]
+  {{- include "crdgate.neighbourRules" (list . (list "list" "watch")) | nindent 2 }}
   # The controllers' switches.
   - apiGroups: [""]
     resources: [configmaps]
     resourceNames: [cilium-config, envoy-gateway-config]
     verbs: [list, watch]
-  - apiGroups: [cilium.io]
-    resources:
-      - ciliumbgpadvertisements
-      - ciliumbgpclusterconfigs
-      - ciliumbgpnodeconfigoverrides
-      - ciliumbgppeerconfigs
-      - ciliumcidrgroups
-      - ciliumclusterwideenvoyconfigs
-      - ciliumclusterwidenetworkpolicies
-      - ciliumenvoyconfigs
-      - ciliuml2announcementpolicies
-      - ciliumloadbalancerippools
-      - ciliumnetworkpolicies
-      - ciliumpodippools
-    verbs: [list, watch]
-  - apiGroups: [gateway.networking.k8s.io]
-    resources:
-      - backendlbpolicies
-      - backendtlspolicies
-      - gatewayclasses
-      - gateways
-      - grpcroutes
-      - httproutes
-      - listenersets
-      - referencegrants
-      - tcproutes
-      - tlsroutes
-      - udproutes
-    verbs: [list, watch]
-  - apiGroups: [gateway.envoyproxy.io]
-    resources:
-      - backends
-      - backendtrafficpolicies
-      - clienttrafficpolicies
-      - envoyextensionpolicies
-      - envoypatchpolicies
-      - envoyproxies
-      - httproutefilters
-      - securitypolicies
-    verbs: [list, watch]
-  - apiGroups: [gateway.networking.x-k8s.io]
-    resources: [xbackendtrafficpolicies]
-    verbs: [list, watch]
-  - apiGroups: [lb.kilic.dev]
-    resources: [upstreams]
-    verbs: [list, watch]
-  - apiGroups: [networking.k8s.io]
-    resources: [networkpolicies]
-    verbs: [list, watch]
-  {{- if ne (toString (.Values.config.watch).workloads) "false" }}
-  # What Services and network policies select.
-  - apiGroups: [""]
-    resources: [nodes]
-    verbs: [list, watch]
-  - apiGroups: [apps]
-    resources: [daemonsets, deployments, statefulsets]
-    verbs: [list, watch]
-  - apiGroups: [batch]
-    resources: [cronjobs, jobs]
-    verbs: [list, watch]
-  - apiGroups: [discovery.k8s.io]
-    resources: [endpointslices]
-    verbs: [list, watch]
-  {{- end }}
-  {{- if has "monitoring.coreos.com" (.Values.config.groups | default list) }}
-  - apiGroups: [monitoring.coreos.com]
-    resources: [podmonitors, servicemonitors]
-    verbs: [list, watch]
-  {{- end }}
-  {{- if has "multicluster.x-k8s.io" (.Values.config.groups | default list) }}
-  - apiGroups: [multicluster.x-k8s.io]
-    resources: [serviceimports]
-    verbs: [list, watch]
-  {{- end }}
   {{- if ne .Values.tls.mode "certManager" }}
   # To keep caBundle right.
   - apiGroups: [admissionregistration.k8s.io]

@@ -28,7 +28,7 @@ use super::nodes::service::{EndpointSlice, Service};
 use super::nodes::workload::{Workload, pod_template};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::{DEFAULT_NAMESPACE, Key, Name};
-use crate::engine::model::kind::{Kind, NETWORK_POLICIES, WORKLOADS};
+use crate::engine::model::kind::{Kind, Sort};
 use crate::engine::model::labels::Labels;
 use crate::engine::model::lookup::Lookup;
 use crate::engine::model::net::AddressRange;
@@ -95,61 +95,42 @@ pub enum Content {
 impl Content {
     fn read(kind: Kind, root: Cursor<'_>, namespace: &str) -> Self {
         let spec = root.get("spec");
-        match kind {
-            Kind::Service | Kind::ServiceImport => Self::Service(Service::read(root)),
-            Kind::Secret | Kind::ConfigMap => Self::Data(Data::read(kind, root)),
-            Kind::GatewayClass => Self::Class(Class::read(root).into()),
-            Kind::Gateway => Self::Gateway(Gateway::read(spec, namespace).into()),
-            Kind::ListenerSet => Self::ListenerSet(ListenerSet::read(spec, namespace).into()),
-            Kind::ReferenceGrant => Self::Grant(Grant::read(spec, namespace)),
-            Kind::Backend => Self::Backend(Backend::read(spec).into()),
-            Kind::EnvoyProxy => Self::Proxy(Proxy::read(spec).into()),
-            Kind::HTTPRouteFilter => Self::ExtensionFilter(ExtensionFilter::read(spec)),
-            Kind::CiliumLoadBalancerIPPool => Self::LbPool(LbPool::read(root).into()),
-            Kind::CiliumPodIPPool => Self::PodPool(PodPool::read(spec)),
-            Kind::CiliumBGPClusterConfig | Kind::CiliumBGPNodeConfigOverride => {
-                Self::BgpConfig(BgpConfig::read(spec))
-            }
-            Kind::CiliumBGPPeerConfig => Self::PeerConfig(PeerConfig::read(spec)),
-            Kind::CiliumBGPAdvertisement => {
+        match kind.sort() {
+            Sort::Service => Self::Service(Service::read(root)),
+            Sort::EndpointSlice => Self::EndpointSlice(EndpointSlice::read(root, namespace).into()),
+            Sort::Workload => Self::Workload(Workload::read(kind, root, namespace)),
+            Sort::Machine => Self::Machine(Machine::read(root)),
+            Sort::NetworkPolicy => Self::NetworkPolicy(NetworkPolicy::read(kind, root, namespace)),
+            Sort::Data => Self::Data(Data::read(kind, root)),
+            Sort::Binding => Self::Binding(Binding::read(root, namespace)),
+            Sort::Monitor => Self::Monitor(Monitor::read(kind, spec, namespace)),
+            Sort::Class => Self::Class(Class::read(root).into()),
+            Sort::Gateway => Self::Gateway(Gateway::read(spec, namespace).into()),
+            Sort::ListenerSet => Self::ListenerSet(ListenerSet::read(spec, namespace).into()),
+            Sort::Route => Self::Route(Route::read(spec, namespace)),
+            Sort::Grant => Self::Grant(Grant::read(spec, namespace)),
+            Sort::Policy => Self::Policy(Policy::read(kind, spec, namespace).into()),
+            Sort::Backend => Self::Backend(Backend::read(spec).into()),
+            Sort::Proxy => Self::Proxy(Proxy::read(spec).into()),
+            Sort::ExtensionFilter => Self::ExtensionFilter(ExtensionFilter::read(spec)),
+            Sort::LbPool => Self::LbPool(LbPool::read(root).into()),
+            Sort::PodPool => Self::PodPool(PodPool::read(spec)),
+            Sort::BgpConfig => Self::BgpConfig(BgpConfig::read(spec)),
+            Sort::PeerConfig => Self::PeerConfig(PeerConfig::read(spec)),
+            Sort::Announcement if kind == Kind::CiliumBGPAdvertisement => {
                 Self::Announcement(Announcement::of_bgp_advertisement(spec))
             }
-            Kind::CiliumL2AnnouncementPolicy => {
-                Self::Announcement(Announcement::of_l2_policy(spec))
-            }
-            Kind::EndpointSlice => Self::EndpointSlice(EndpointSlice::read(root, namespace).into()),
-            Kind::Node => Self::Machine(Machine::read(root)),
-            Kind::RoleBinding | Kind::ClusterRoleBinding => {
-                Self::Binding(Binding::read(root, namespace))
-            }
-            Kind::PodMonitor | Kind::ServiceMonitor => {
-                Self::Monitor(Monitor::read(kind, spec, namespace))
-            }
-            _ if WORKLOADS.contains(&kind) => Self::Workload(Workload::read(kind, root, namespace)),
-            _ if NETWORK_POLICIES.contains(&kind) => {
-                Self::NetworkPolicy(NetworkPolicy::read(kind, root, namespace))
-            }
-            _ if kind.is_route() => Self::Route(Route::read(spec, namespace)),
-            _ if kind.is_attached_policy() => {
-                Self::Policy(Policy::read(kind, spec, namespace).into())
-            }
-            _ => Self::Opaque,
+            Sort::Announcement => Self::Announcement(Announcement::of_l2_policy(spec)),
+            Sort::Namespace | Sort::Opaque | Sort::Alone => Self::Opaque,
         }
     }
-}
-
-/// Whether rules look at objects of this kind other than the one under review.
-pub fn is_in_graph(kind: Kind) -> bool {
-    !matches!(
-        kind,
-        Kind::CiliumEgressGatewayPolicy | Kind::CiliumLocalRedirectPolicy | Kind::LoadBalancer
-    )
 }
 
 impl Node {
     /// A node for the graph. `None` for an object with no name, or of a kind that it does not hold.
     pub fn new(kind: Kind, object: &Value, detail: Detail) -> Option<Self> {
-        let node = is_in_graph(kind).then(|| Self::read(kind, Cursor::new(object), detail));
+        let is_in_graph = kind.sort() != Sort::Alone;
+        let node = is_in_graph.then(|| Self::read(kind, Cursor::new(object), detail));
         node.filter(|node| !node.key.name.is_empty())
     }
 
@@ -162,14 +143,10 @@ impl Node {
             .filter(|name| !name.is_empty());
         let key = Key::new(kind, stated_namespace.unwrap_or(DEFAULT_NAMESPACE), name);
         let labels = metadata.get("labels");
-        let labels = match kind {
-            Kind::Secret | Kind::ConfigMap | Kind::RoleBinding | Kind::ClusterRoleBinding => {
-                Labels::default()
-            }
-            _ if WORKLOADS.contains(&kind) => {
-                Labels::read(pod_template(kind, root).at(&["metadata", "labels"]))
-            }
-            Kind::Namespace => Labels::read(labels).with([(NAMESPACE_NAME_LABEL, Some(name))]),
+        let labels = match kind.sort() {
+            Sort::Data | Sort::Binding => Labels::default(),
+            Sort::Workload => Labels::read(pod_template(kind, root).at(&["metadata", "labels"])),
+            Sort::Namespace => Labels::read(labels).with([(NAMESPACE_NAME_LABEL, Some(name))]),
             _ => Labels::read(labels),
         };
         let spec = root.get("spec");

@@ -1,4 +1,7 @@
-//! The kinds that rules check or read as neighbours.
+//! The kinds that rules check or read as neighbours, each described by one row of one table.
+//!
+//! A row's [`Sort`] decides the kind's node, and with that its edges, tags and dependants. Its
+//! [`Watching`] decides how a cluster is asked for it, and the chart's RBAC is made from that.
 
 use serde_json::Value;
 
@@ -24,8 +27,58 @@ pub enum Scope {
     Cluster,
 }
 
+/// What the graph reads a kind as. Kinds of one sort differ only in how they spell it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sort {
+    Namespace,
+    Service,
+    EndpointSlice,
+    /// What has pods, or is one.
+    Workload,
+    Machine,
+    NetworkPolicy,
+    /// Keys with values that others refer to.
+    Data,
+    Binding,
+    Monitor,
+    Class,
+    Gateway,
+    ListenerSet,
+    Route,
+    Grant,
+    /// A policy that has targets.
+    Policy,
+    Backend,
+    Proxy,
+    ExtensionFilter,
+    LbPool,
+    PodPool,
+    BgpConfig,
+    PeerConfig,
+    Announcement,
+    /// Only its name, its references and what it installs.
+    Opaque,
+    /// No other object's verdict depends on it, so the graph leaves it out.
+    Alone,
+}
+
+/// Whether a cluster's objects of a kind are read. Those that are not stay unknown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Watching {
+    Always,
+    /// Unless `watch.workloads` is off.
+    WithWorkloads,
+    /// Only the metadata, and only if `watch` asks for the kind.
+    Names,
+    /// If its CRD is installed and `groups` has its group.
+    Guarded,
+    Never,
+}
+
 macro_rules! kinds {
-    ($($group:expr => { $($name:ident $plural:literal $scope:ident,)* })*) => {
+    ($($group:expr => {
+        $($name:ident $plural:literal $scope:ident $sort:ident $watching:ident,)*
+    })*) => {
         /// Variants are spelled as the `kind` field is.
         #[allow(clippy::upper_case_acronyms)]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -38,6 +91,8 @@ macro_rules! kinds {
             pub fn name(self) -> &'static str { match self { $($(Kind::$name => stringify!($name),)*)* } }
             pub fn plural(self) -> &'static str { match self { $($(Kind::$name => $plural,)*)* } }
             pub fn scope(self) -> Scope { match self { $($(Kind::$name => Scope::$scope,)*)* } }
+            pub const fn sort(self) -> Sort { match self { $($(Kind::$name => Sort::$sort,)*)* } }
+            pub fn watching(self) -> Watching { match self { $($(Kind::$name => Watching::$watching,)*)* } }
 
             pub fn find(group: &str, kind: &str) -> Option<Kind> {
                 let found = match kind { $($(stringify!($name) => Kind::$name,)*)* _ => return None };
@@ -49,153 +104,147 @@ macro_rules! kinds {
 
 kinds! {
     "" => {
-        Namespace "namespaces" Cluster,
-        Service "services" Namespaced,
-        Secret "secrets" Namespaced,
-        ConfigMap "configmaps" Namespaced,
-        Pod "pods" Namespaced,
-        Node "nodes" Cluster,
+        Namespace "namespaces" Cluster Namespace Always,
+        Service "services" Namespaced Service Always,
+        Secret "secrets" Namespaced Data Names,
+        ConfigMap "configmaps" Namespaced Data Names,
+        // Pods change too often to watch.
+        Pod "pods" Namespaced Workload Never,
+        Node "nodes" Cluster Machine WithWorkloads,
     }
     "apps" => {
-        Deployment "deployments" Namespaced,
-        StatefulSet "statefulsets" Namespaced,
-        DaemonSet "daemonsets" Namespaced,
+        Deployment "deployments" Namespaced Workload WithWorkloads,
+        StatefulSet "statefulsets" Namespaced Workload WithWorkloads,
+        DaemonSet "daemonsets" Namespaced Workload WithWorkloads,
     }
     "batch" => {
-        Job "jobs" Namespaced,
-        CronJob "cronjobs" Namespaced,
+        Job "jobs" Namespaced Workload WithWorkloads,
+        CronJob "cronjobs" Namespaced Workload WithWorkloads,
     }
     "discovery.k8s.io" => {
-        EndpointSlice "endpointslices" Namespaced,
+        EndpointSlice "endpointslices" Namespaced EndpointSlice WithWorkloads,
     }
     "networking.k8s.io" => {
-        NetworkPolicy "networkpolicies" Namespaced,
+        NetworkPolicy "networkpolicies" Namespaced NetworkPolicy Always,
     }
     "rbac.authorization.k8s.io" => {
-        RoleBinding "rolebindings" Namespaced,
-        ClusterRoleBinding "clusterrolebindings" Cluster,
+        // Who may read bindings can map every permission.
+        RoleBinding "rolebindings" Namespaced Binding Never,
+        ClusterRoleBinding "clusterrolebindings" Cluster Binding Never,
     }
     "monitoring.coreos.com" => {
-        PodMonitor "podmonitors" Namespaced,
-        ServiceMonitor "servicemonitors" Namespaced,
+        PodMonitor "podmonitors" Namespaced Monitor Guarded,
+        ServiceMonitor "servicemonitors" Namespaced Monitor Guarded,
     }
     "certificates.k8s.io" => {
-        ClusterTrustBundle "clustertrustbundles" Cluster,
+        ClusterTrustBundle "clustertrustbundles" Cluster Opaque Never,
     }
     "multicluster.x-k8s.io" => {
-        ServiceImport "serviceimports" Namespaced,
+        ServiceImport "serviceimports" Namespaced Service Guarded,
     }
     GATEWAY_GROUP => {
-        GatewayClass "gatewayclasses" Cluster,
-        Gateway "gateways" Namespaced,
-        ListenerSet "listenersets" Namespaced,
-        HTTPRoute "httproutes" Namespaced,
-        GRPCRoute "grpcroutes" Namespaced,
-        TLSRoute "tlsroutes" Namespaced,
-        TCPRoute "tcproutes" Namespaced,
-        UDPRoute "udproutes" Namespaced,
-        ReferenceGrant "referencegrants" Namespaced,
-        BackendTLSPolicy "backendtlspolicies" Namespaced,
-        BackendLBPolicy "backendlbpolicies" Namespaced,
+        GatewayClass "gatewayclasses" Cluster Class Guarded,
+        Gateway "gateways" Namespaced Gateway Guarded,
+        ListenerSet "listenersets" Namespaced ListenerSet Guarded,
+        HTTPRoute "httproutes" Namespaced Route Guarded,
+        GRPCRoute "grpcroutes" Namespaced Route Guarded,
+        TLSRoute "tlsroutes" Namespaced Route Guarded,
+        TCPRoute "tcproutes" Namespaced Route Guarded,
+        UDPRoute "udproutes" Namespaced Route Guarded,
+        ReferenceGrant "referencegrants" Namespaced Grant Guarded,
+        BackendTLSPolicy "backendtlspolicies" Namespaced Policy Guarded,
+        BackendLBPolicy "backendlbpolicies" Namespaced Policy Guarded,
     }
     GATEWAY_EXPERIMENTAL_GROUP => {
-        XBackendTrafficPolicy "xbackendtrafficpolicies" Namespaced,
+        XBackendTrafficPolicy "xbackendtrafficpolicies" Namespaced Policy Guarded,
     }
     ENVOY_GROUP => {
-        Backend "backends" Namespaced,
-        BackendTrafficPolicy "backendtrafficpolicies" Namespaced,
-        ClientTrafficPolicy "clienttrafficpolicies" Namespaced,
-        EnvoyExtensionPolicy "envoyextensionpolicies" Namespaced,
-        EnvoyGateway "envoygateways" Cluster,
-        EnvoyPatchPolicy "envoypatchpolicies" Namespaced,
-        EnvoyProxy "envoyproxies" Namespaced,
-        HTTPRouteFilter "httproutefilters" Namespaced,
-        SecurityPolicy "securitypolicies" Namespaced,
+        Backend "backends" Namespaced Backend Guarded,
+        BackendTrafficPolicy "backendtrafficpolicies" Namespaced Policy Guarded,
+        ClientTrafficPolicy "clienttrafficpolicies" Namespaced Policy Guarded,
+        EnvoyExtensionPolicy "envoyextensionpolicies" Namespaced Policy Guarded,
+        EnvoyGateway "envoygateways" Cluster Opaque Never,
+        EnvoyPatchPolicy "envoypatchpolicies" Namespaced Policy Guarded,
+        EnvoyProxy "envoyproxies" Namespaced Proxy Guarded,
+        HTTPRouteFilter "httproutefilters" Namespaced ExtensionFilter Guarded,
+        SecurityPolicy "securitypolicies" Namespaced Policy Guarded,
     }
     CILIUM_GROUP => {
-        CiliumNetworkPolicy "ciliumnetworkpolicies" Namespaced,
-        CiliumClusterwideNetworkPolicy "ciliumclusterwidenetworkpolicies" Cluster,
-        CiliumCIDRGroup "ciliumcidrgroups" Cluster,
-        CiliumLoadBalancerIPPool "ciliumloadbalancerippools" Cluster,
-        CiliumL2AnnouncementPolicy "ciliuml2announcementpolicies" Cluster,
-        CiliumEgressGatewayPolicy "ciliumegressgatewaypolicies" Cluster,
-        CiliumLocalRedirectPolicy "ciliumlocalredirectpolicies" Namespaced,
-        CiliumEnvoyConfig "ciliumenvoyconfigs" Namespaced,
-        CiliumClusterwideEnvoyConfig "ciliumclusterwideenvoyconfigs" Cluster,
-        CiliumPodIPPool "ciliumpodippools" Cluster,
-        CiliumBGPClusterConfig "ciliumbgpclusterconfigs" Cluster,
-        CiliumBGPPeerConfig "ciliumbgppeerconfigs" Cluster,
-        CiliumBGPAdvertisement "ciliumbgpadvertisements" Cluster,
-        CiliumBGPNodeConfigOverride "ciliumbgpnodeconfigoverrides" Cluster,
+        CiliumNetworkPolicy "ciliumnetworkpolicies" Namespaced NetworkPolicy Guarded,
+        CiliumClusterwideNetworkPolicy "ciliumclusterwidenetworkpolicies" Cluster NetworkPolicy Guarded,
+        CiliumCIDRGroup "ciliumcidrgroups" Cluster Opaque Guarded,
+        CiliumLoadBalancerIPPool "ciliumloadbalancerippools" Cluster LbPool Guarded,
+        CiliumL2AnnouncementPolicy "ciliuml2announcementpolicies" Cluster Announcement Guarded,
+        CiliumEgressGatewayPolicy "ciliumegressgatewaypolicies" Cluster Alone Never,
+        CiliumLocalRedirectPolicy "ciliumlocalredirectpolicies" Namespaced Alone Never,
+        CiliumEnvoyConfig "ciliumenvoyconfigs" Namespaced Opaque Guarded,
+        CiliumClusterwideEnvoyConfig "ciliumclusterwideenvoyconfigs" Cluster Opaque Guarded,
+        CiliumPodIPPool "ciliumpodippools" Cluster PodPool Guarded,
+        CiliumBGPClusterConfig "ciliumbgpclusterconfigs" Cluster BgpConfig Guarded,
+        CiliumBGPPeerConfig "ciliumbgppeerconfigs" Cluster PeerConfig Guarded,
+        CiliumBGPAdvertisement "ciliumbgpadvertisements" Cluster Announcement Guarded,
+        CiliumBGPNodeConfigOverride "ciliumbgpnodeconfigoverrides" Cluster BgpConfig Guarded,
     }
+    // In a cluster, what runs says more than what these are to install.
     "helm.toolkit.fluxcd.io" => {
-        HelmRelease "helmreleases" Namespaced,
+        HelmRelease "helmreleases" Namespaced Opaque Never,
     }
     "source.toolkit.fluxcd.io" => {
-        OCIRepository "ocirepositories" Namespaced,
+        OCIRepository "ocirepositories" Namespaced Opaque Never,
     }
     "argoproj.io" => {
-        Application "applications" Namespaced,
+        Application "applications" Namespaced Opaque Never,
     }
     "kustomize.config.k8s.io" => {
-        Kustomization "kustomizations" Cluster,
+        Kustomization "kustomizations" Cluster Opaque Never,
     }
     LB_GROUP => {
-        LoadBalancer "loadbalancers" Namespaced,
-        Upstream "upstreams" Namespaced,
+        LoadBalancer "loadbalancers" Namespaced Alone Never,
+        Upstream "upstreams" Namespaced Opaque Guarded,
     }
 }
 
-pub const ROUTES: &[Kind] = &[
-    Kind::HTTPRoute,
-    Kind::GRPCRoute,
-    Kind::TLSRoute,
-    Kind::TCPRoute,
-    Kind::UDPRoute,
-];
+/// The kinds of one sort, in the table's order, as a constant.
+macro_rules! kinds_of {
+    ($sort:ident) => {{
+        const FOUND: ([Kind; Kind::ALL.len()], usize) = gather(Sort::$sort);
+        FOUND.0.split_at(FOUND.1).0
+    }};
+}
+
+/// An array that starts with the kinds of this sort, and their number.
+const fn gather(sort: Sort) -> ([Kind; Kind::ALL.len()], usize) {
+    let mut found = [Kind::Namespace; Kind::ALL.len()];
+    let mut count = 0;
+    let mut rest = Kind::ALL;
+    while let [kind, later @ ..] = rest {
+        if kind.sort() as u8 == sort as u8 {
+            found[count] = *kind;
+            count += 1;
+        }
+        rest = later;
+    }
+    (found, count)
+}
+
+pub const ROUTES: &[Kind] = kinds_of!(Route);
+pub const WORKLOADS: &[Kind] = kinds_of!(Workload);
+pub const NETWORK_POLICIES: &[Kind] = kinds_of!(NetworkPolicy);
+pub const MONITORS: &[Kind] = kinds_of!(Monitor);
+pub const ATTACHED_POLICIES: &[Kind] = kinds_of!(Policy);
 
 /// The routes that have matches and filters.
 pub const HTTP_ROUTES: &[Kind] = &[Kind::HTTPRoute, Kind::GRPCRoute];
 
 pub const LISTENER_OWNERS: &[Kind] = &[Kind::Gateway, Kind::ListenerSet];
 
-/// What has pods, or is one.
-pub const WORKLOADS: &[Kind] = &[
-    Kind::Deployment,
-    Kind::StatefulSet,
-    Kind::DaemonSet,
-    Kind::CronJob,
-    Kind::Job,
-    Kind::Pod,
-];
-
-pub const NETWORK_POLICIES: &[Kind] = &[
-    Kind::NetworkPolicy,
-    Kind::CiliumNetworkPolicy,
-    Kind::CiliumClusterwideNetworkPolicy,
-];
-
-pub const MONITORS: &[Kind] = &[Kind::PodMonitor, Kind::ServiceMonitor];
-
-/// The policies that have targets.
-pub const ATTACHED_POLICIES: &[Kind] = &[
-    Kind::BackendTLSPolicy,
-    Kind::BackendTrafficPolicy,
-    Kind::ClientTrafficPolicy,
-    Kind::EnvoyExtensionPolicy,
-    Kind::SecurityPolicy,
-    Kind::EnvoyPatchPolicy,
-    Kind::BackendLBPolicy,
-    Kind::XBackendTrafficPolicy,
-];
-
 impl Kind {
     pub fn is_route(self) -> bool {
-        ROUTES.contains(&self)
+        self.sort() == Sort::Route
     }
 
     pub fn is_attached_policy(self) -> bool {
-        ATTACHED_POLICIES.contains(&self)
+        self.sort() == Sort::Policy
     }
 
     /// Whether a policy's `targetSelectors` can pick it.

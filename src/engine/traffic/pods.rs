@@ -6,7 +6,7 @@ use super::{proxies, setup};
 use crate::engine::graph::nodes::network_policy::{Attribute, PodSelector};
 use crate::engine::graph::tag::{Label, Tag, labels_and_none};
 use crate::engine::graph::{CANDIDATES, Node, World};
-use crate::engine::model::kind::{Kind, WORKLOADS};
+use crate::engine::model::kind::{Kind, WORKLOADS, Watching};
 use crate::engine::model::labels::{Labels, Requirement};
 use crate::engine::model::lookup::Lookup;
 
@@ -34,10 +34,12 @@ pub fn workloads<'a>(
     })
 }
 
-/// Whether every workload of a namespace, or of the cluster, is in the graph. Bare Pods need not
-/// be.
+/// Whether every workload of a namespace, or of the cluster, is in the graph. Those that others
+/// make, such as Pods, need not be.
 pub fn knows_workloads(world: World<'_>, namespace: Option<&str>) -> bool {
-    let mut kinds = WORKLOADS.iter().filter(|kind| **kind != Kind::Pod);
+    let mut kinds = WORKLOADS
+        .iter()
+        .filter(|kind| kind.watching() != Watching::Never);
     kinds.all(|kind| match namespace {
         Some(namespace) => world.graph.knows_all_in(*kind, namespace),
         None => world.graph.knows_all(*kind),
