@@ -116,6 +116,8 @@ kinds! {
         Deployment "deployments" Namespaced Workload WithWorkloads,
         StatefulSet "statefulsets" Namespaced Workload WithWorkloads,
         DaemonSet "daemonsets" Namespaced Workload WithWorkloads,
+        // In a cluster these repeat their Deployments, ten revisions over.
+        ReplicaSet "replicasets" Namespaced Workload Never,
     }
     "batch" => {
         Job "jobs" Namespaced Workload WithWorkloads,
