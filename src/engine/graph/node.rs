@@ -25,6 +25,7 @@ use super::nodes::proxy::Proxy;
 use super::nodes::reference::{self, Reference};
 use super::nodes::route::{Route, RouteRule};
 use super::nodes::service::{EndpointSlice, Service};
+use super::nodes::status::Status;
 use super::nodes::workload::{Workload, pod_template};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::{DEFAULT_NAMESPACE, Key, Name};
@@ -60,6 +61,8 @@ pub struct Node {
     pub links: Box<[Link]>,
     /// What it says of controllers.
     pub installations: Box<[Installation]>,
+    /// Not part of what it says: a controller writes it.
+    pub status: Option<Box<Status>>,
     pub content: Content,
 }
 
@@ -169,6 +172,7 @@ impl Node {
                 Detail::Whole => Installation::read(&key, root),
                 Detail::MetadataOnly => Box::default(),
             },
+            status: Status::read(kind, root, &key.namespace),
             content,
             key,
         }

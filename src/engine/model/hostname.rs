@@ -1,5 +1,104 @@
 //! Hostnames as Gateway API matches them.
 
+use super::cursor::Cursor;
+use super::key::Name;
+use super::truth::Truth;
+
+/// A hostname or wildcard as it was written, which may have variables. The empty one takes all.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct HostPattern {
+    text: Name,
+    /// With variables: the text before the first, and after the last.
+    known_ends: Option<(Name, Name)>,
+}
+
+/// What a `*` stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wildcard {
+    OneLabel,
+    AnyLabels,
+}
+
+impl HostPattern {
+    pub fn read(at: Cursor<'_>) -> Self {
+        match at.str_or("") {
+            Some(text) => Self::known(text),
+            None => Self {
+                text: "${?}".into(),
+                known_ends: Some(Default::default()),
+            },
+        }
+    }
+
+    pub fn known(text: &str) -> Self {
+        Self {
+            text: text.into(),
+            known_ends: None,
+        }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    pub fn has_variable(&self) -> bool {
+        self.known_ends.is_some()
+    }
+
+    /// An exact name beats every wildcard, and a longer wildcard a shorter one.
+    pub fn specificity(&self) -> (bool, usize) {
+        let is_exact = !self.text.is_empty() && !self.text.starts_with('*');
+        (is_exact, self.text.len())
+    }
+
+    /// A host that is itself spelt with variables is compared by its spelling alone.
+    pub fn takes(&self, host: &str, wildcard: Wildcard) -> Truth {
+        let is_one_label = || host.matches('.').count() == self.text.matches('.').count();
+        if covers(&self.text, host) {
+            return (wildcard == Wildcard::AnyLabels || self.text.is_empty() || is_one_label())
+                .into();
+        }
+        match &self.known_ends {
+            Some((start, end)) if is_plain(host) && host.ends_with(end.as_str()) => {
+                let may_fit = match start.strip_prefix('*') {
+                    Some(inner) => host.contains(inner),
+                    None => host.starts_with(start.as_str()),
+                };
+                Truth::from(may_fit).min(Truth::Unknown)
+            }
+            _ => Truth::No,
+        }
+    }
+
+    /// The names that both a listener with this hostname and a route have, and whether surely so.
+    pub fn narrowed_to<'a>(&'a self, route: &'a Self) -> Option<(&'a Self, Truth)> {
+        if covers(&self.text, &route.text) {
+            return Some((route, Truth::Yes));
+        }
+        if covers(&route.text, &self.text) {
+            return Some((self, Truth::Yes));
+        }
+        let ends = [self, route].map(|it| match &it.known_ends {
+            Some((_, end)) => end.as_str(),
+            None => it.text.trim_start_matches('*'),
+        });
+        let may_meet = ends[0].ends_with(ends[1]) || ends[1].ends_with(ends[0]);
+        // Two exact names that are spelt apart are taken to differ.
+        let is_open = match (self.has_variable(), route.has_variable()) {
+            (false, false) => false,
+            (true, true) => !self.specificity().0,
+            _ => true,
+        };
+        (is_open && may_meet).then_some((route, Truth::Unknown))
+    }
+}
+
+/// Whether a text has only the characters of a DNS name or an address, and so no variable.
+pub fn is_plain(host: &str) -> bool {
+    host.chars()
+        .all(|it| it.is_ascii_alphanumeric() || "-._:[]".contains(it))
+}
+
 /// Whether `wide` is a wildcard over `narrow`. `*.a.example` covers any number of labels before
 /// `.a.example`, but not `a.example` itself.
 fn is_wildcard_over(wide: &str, narrow: &str) -> bool {

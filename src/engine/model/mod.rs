@@ -1,6 +1,8 @@
 //! The vocabulary of the engine: kinds, paths, cursors, findings and rules. It imports nothing else
 //! of crdgate.
 
+pub mod address_set;
+pub mod behaviour;
 pub mod budget;
 pub mod cursor;
 pub mod finding;

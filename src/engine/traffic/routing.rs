@@ -217,7 +217,7 @@ fn extensions_fit(world: World<'_>, rule: &RouteRule) -> Truth {
     let mut filters = rule
         .extensions()
         .filter_map(|key| world.find(key).found()?.extension_filter());
-    if filters.any(|filter| filter.has_matches) {
+    if filters.any(|filter| filter.has_matches()) {
         Truth::Unknown
     } else {
         Truth::Yes

@@ -1,5 +1,6 @@
 //! What stands behind a listener: its Gateway, that Gateway's class, and the EnvoyProxy in force.
 
+use crate::engine::graph::controller::Controller;
 use crate::engine::graph::nodes::proxy::Proxy;
 use crate::engine::graph::{Node, World};
 use crate::engine::model::kind::Kind;
@@ -25,28 +26,53 @@ fn proxy_of<'a>(world: World<'a>, owner: &Node) -> Lookup<&'a Proxy> {
         .and_then(|parameters| world.find(parameters.proxy.as_ref()).found()?.proxy())
 }
 
-/// A setting of the EnvoyProxy in force for a Gateway: its own, which replaces its class's or is
-/// laid over it. Absent when Envoy Gateway's default applies.
+/// A setting of the EnvoyProxy in force for a Gateway: its own, its class's, or the one in the
+/// controller's configuration. Each replaces the next, or is laid over it. Absent when Envoy
+/// Gateway's default applies.
 pub fn proxy_setting<'a, T>(
     world: World<'a>,
     gateway: &Node,
     setting: impl Fn(&'a Proxy) -> Lookup<T>,
 ) -> Lookup<T> {
-    match proxy_of(world, gateway) {
-        Lookup::Found(proxy) if !proxy.merges_with_class || !setting(proxy).is_absent() => {
-            setting(proxy)
+    let of_class = || match class_of(world, gateway).found() {
+        Some(class) => proxy_of(world, class),
+        None => Lookup::Unknown,
+    };
+    let mut merges = None;
+    for layer in [proxy_of(world, gateway), of_class()] {
+        let proxy = match layer {
+            Lookup::Found(proxy) => proxy,
+            Lookup::Absent => continue,
+            Lookup::Unknown => return Lookup::Unknown,
+        };
+        merges = proxy.merges.or(merges);
+        let value = setting(proxy);
+        if !value.is_absent() || merges != Some(true) {
+            return value;
         }
-        Lookup::Found(_) | Lookup::Absent => match class_of(world, gateway).found() {
-            Some(class) => proxy_of(world, class).then(setting),
-            None => Lookup::Unknown,
-        },
-        Lookup::Unknown => Lookup::Unknown,
+    }
+    default_proxy(world).then(setting)
+}
+
+/// A configuration that is not seen is taken to have none.
+fn default_proxy(world: World<'_>) -> Lookup<&Proxy> {
+    let profile = world.profile(Controller::EnvoyGateway);
+    let installations = profile.sources().iter().map(|(_, it)| *it);
+    let mut given = installations.filter_map(|it| it.default_proxy.as_deref());
+    match given.next() {
+        Some(first) if given.all(|other| other == first) => Lookup::Found(first),
+        Some(_) => Lookup::Unknown,
+        None => Lookup::Absent,
     }
 }
 
 /// Whether all Gateways of a class share one fleet. `None` when that is not known.
 pub fn merges_gateways(world: World<'_>, class: &Node) -> Option<bool> {
-    proxy_of(world, class)
+    let in_force = match proxy_of(world, class) {
+        Lookup::Absent => default_proxy(world),
+        own => own,
+    };
+    in_force
         .then(|proxy| proxy.merges_gateways)
         .or_default_to(false)
 }

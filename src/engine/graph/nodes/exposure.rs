@@ -2,6 +2,8 @@
 
 use std::net::IpAddr;
 
+use super::guard::source_ranges;
+use crate::engine::model::address_set::AddressSet;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::Name;
 use crate::engine::model::lookup::Lookup;
@@ -37,6 +39,8 @@ pub struct Exposure {
     pub is_local: Lookup<bool>,
     /// The addresses in its status.
     pub assigned: Box<[IpAddr]>,
+    /// `loadBalancerSourceRanges`
+    pub clients: Lookup<AddressSet>,
 }
 
 impl Exposure {
@@ -63,6 +67,7 @@ impl Exposure {
             request,
             is_local: traffic_policy.and_then(|policy| Some(policy.str()? == "Local")),
             assigned: [].into(),
+            clients: source_ranges(settings.get("loadBalancerSourceRanges")),
         }
     }
 }

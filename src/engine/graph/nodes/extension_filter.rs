@@ -1,9 +1,11 @@
 //! Envoy Gateway's HTTPRouteFilters.
 
-use super::route::Rewrite;
+use super::route::{Condition, Rewrite, read_conditions};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::Name;
 use crate::engine::model::select::{select, select_all};
+
+const MOST_MATCHES: usize = 16;
 
 /// The rewrites that have a `pattern` and a `substitution`.
 pub const REGEX_REWRITES: &[&str] = &[
@@ -15,7 +17,8 @@ pub const REGEX_REWRITES: &[&str] = &[
 pub struct ExtensionFilter {
     pub rewrite: Rewrite,
     pub takes_host_from_path: bool,
-    pub has_matches: bool,
+    /// A request must have all the cookies of one of these. With none, any request will do.
+    pub cookie_matches: Box<[Box<[Condition]>]>,
     /// The status of its direct response, if it has one.
     pub response: Option<i64>,
     pub regexes: Box<[Name]>,
@@ -25,13 +28,20 @@ impl ExtensionFilter {
     pub fn read(spec: Cursor<'_>) -> Self {
         let response = spec.get("directResponse");
         let status = response.get("statusCode").int().unwrap_or(200);
+        let matches = spec.get("matches").items().take(MOST_MATCHES);
         Self {
             rewrite: Rewrite::read(spec.get("urlRewrite")),
             takes_host_from_path: spec.at(&["urlRewrite", "hostname", "pathRegex"]).exists(),
-            has_matches: spec.get("matches").has_items(),
+            cookie_matches: matches
+                .map(|it| read_conditions(it.get("cookies")))
+                .collect(),
             response: response.exists().then_some(status),
             regexes: regexes(spec).into_iter().filter_map(Cursor::name).collect(),
         }
+    }
+
+    pub fn has_matches(&self) -> bool {
+        !self.cookie_matches.is_empty()
     }
 }
 

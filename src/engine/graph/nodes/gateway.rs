@@ -11,6 +11,7 @@ use crate::engine::model::labels::Labels;
 use crate::engine::model::lookup::Lookup;
 use crate::engine::model::net;
 use crate::engine::model::place::Place;
+use crate::engine::model::truth::Truth;
 
 const MOST_ADDRESSES: usize = 64;
 const MOST_FEATURES: usize = 256;
@@ -78,6 +79,7 @@ pub struct Gateway {
     pub infrastructure_labels: Labels,
     /// From the annotations that go there too.
     pub request: Request,
+    pub client_validation: ClientValidation,
 }
 
 impl Gateway {
@@ -87,7 +89,7 @@ impl Gateway {
         Self {
             class: class.map(|name| Key::new(Kind::GatewayClass, "", name)),
             parameters: Parameters::read(parameters, Some(namespace)),
-            listeners: listener::entries(spec).map(Listener::read).collect(),
+            listeners: read_listeners(spec, namespace),
             listener_sets: Namespaces::read(spec.at(&["allowedListeners", "namespaces"]), "None"),
             addresses: spec
                 .get("addresses")
@@ -95,9 +97,45 @@ impl Gateway {
                 .take(MOST_ADDRESSES)
                 .filter_map(ip_address)
                 .collect(),
+            client_validation: ClientValidation::read(spec.at(&["tls", "frontend"])),
             infrastructure_labels: Labels::read(spec.at(&["infrastructure", "labels"])),
             request: Request::of_annotations(spec.at(&["infrastructure", "annotations"])),
         }
+    }
+}
+
+fn read_listeners(spec: Cursor<'_>, namespace: &str) -> Box<[Listener]> {
+    let listeners = listener::entries(spec).map(|at| Listener::read(at, namespace));
+    listeners.collect()
+}
+
+/// `tls.frontend`: on which ports a client must show a certificate.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ClientValidation {
+    by_default: Truth,
+    by_port: Box<[(Option<i64>, Truth)]>,
+}
+
+impl ClientValidation {
+    fn read(frontend: Cursor<'_>) -> Self {
+        let entries = frontend.get("perPort").items().take(MOST_ADDRESSES);
+        let read_entry = |it: Cursor<'_>| (it.get("port").int(), Self::demands(it.get("tls")));
+        Self {
+            by_default: Self::demands(frontend.get("default")),
+            by_port: entries.map(read_entry).collect(),
+        }
+    }
+
+    fn demands(block: Cursor<'_>) -> Truth {
+        let validation = block.get("validation");
+        let mode = validation.get("mode").str_or("AllowValidOnly");
+        let is_strict = Truth::from(mode.map(|mode| mode == "AllowValidOnly"));
+        validation.lookup().exists().min(is_strict)
+    }
+
+    pub fn is_required_on(&self, port: Option<i64>) -> Truth {
+        let own = self.by_port.iter().find(|(own, _)| *own == port);
+        own.map_or(self.by_default, |(_, is_required)| *is_required)
     }
 }
 
@@ -120,7 +158,7 @@ impl ListenerSet {
     pub fn read(spec: Cursor<'_>, namespace: &str) -> Self {
         Self {
             parent: ParentRef::read(spec.get("parentRef"), namespace),
-            listeners: listener::entries(spec).map(Listener::read).collect(),
+            listeners: read_listeners(spec, namespace),
         }
     }
 }
@@ -136,6 +174,8 @@ pub struct ParentRef {
     /// `None` picks any, and stands for one that is not known too.
     pub section: Option<Name>,
     pub port: Option<i64>,
+    /// Its section or port is not known, so it may pick fewer listeners than it seems to.
+    pub is_vague: bool,
 }
 
 impl ParentRef {
@@ -155,6 +195,7 @@ impl ParentRef {
             states_namespace: at.get("namespace").exists(),
             section: at.get("sectionName").name(),
             port: at.get("port").int(),
+            is_vague: at.get("sectionName").is_unknown() || at.get("port").is_unknown(),
         }
     }
 

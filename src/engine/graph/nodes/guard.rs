@@ -2,6 +2,23 @@
 
 use std::fmt;
 
+use crate::engine::model::address_set::AddressSet;
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::lookup::Lookup;
+use crate::engine::model::net;
+
+/// A list of CIDRs. Absent when it lists none, and unknown when any cannot be read.
+pub fn source_ranges(list: Cursor<'_>) -> Lookup<AddressSet> {
+    if list.is_empty_list() {
+        return Lookup::Absent;
+    }
+    list.lookup().and_then(|list| {
+        let prefixes = list.items().map(|item| net::prefix(item.str()?.trim()));
+        let prefixes: Vec<_> = prefixes.collect::<Option<_>>()?;
+        list.has_items().then(|| AddressSet::of(prefixes))
+    })
+}
+
 /// In the order of their names, which users' scripts and configurations depend on.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize, serde::Serialize,

@@ -2,16 +2,20 @@
 
 use std::fmt;
 
+use super::reference::{Purpose, referent};
 use crate::engine::model::cursor::Cursor;
-use crate::engine::model::key::Name;
+use crate::engine::model::hostname::HostPattern;
+use crate::engine::model::key::{Key, Name};
 use crate::engine::model::kind::{GATEWAY_GROUP, HTTP_ROUTES, Kind};
 use crate::engine::model::labels::Selector;
 use crate::engine::model::lookup::Lookup;
 use crate::engine::model::place::Place;
+use crate::engine::model::truth::Truth;
 
 /// The most listeners that the API server lets into one object.
 const MOST_LISTENERS: usize = 64;
 const MOST_KINDS: usize = 64;
+const MOST_CERTIFICATES: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Protocol {
@@ -98,10 +102,17 @@ pub struct Listener {
     pub port: Option<i64>,
     /// Absent for a protocol of some implementation's own.
     pub protocol: Lookup<Protocol>,
-    hostname: Option<Name>,
+    pub host_pattern: HostPattern,
+    pub has_tls: Truth,
+    /// Whether `tls.certificateRefs` has items.
+    pub lists_certificates: Truth,
+    /// Each is `None` unless it surely names a Secret.
+    pub certificates: Box<[Option<Key>]>,
     pub tls_mode: Option<TlsMode>,
     /// The routes among `allowedRoutes.kinds`. `None` when nothing is listed.
     pub kinds: Option<Box<[Kind]>>,
+    /// `allowedRoutes.kinds` surely lists something that is no route of Gateway API.
+    pub lists_foreign_kind: bool,
     pub namespaces: Namespaces,
 }
 
@@ -111,7 +122,9 @@ pub fn entries(spec: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> {
 }
 
 impl Listener {
-    pub fn read(at: Cursor<'_>) -> Self {
+    pub fn read(at: Cursor<'_>, namespace: &str) -> Self {
+        let certificates = at.at(&["tls", "certificateRefs"]);
+        let secret = |it| referent(it, Purpose::ListenerCertificate, namespace);
         let allowed = at.get("allowedRoutes");
         let kinds = allowed.get("kinds");
         let listed_routes = || {
@@ -131,7 +144,18 @@ impl Listener {
             name: at.get("name").name(),
             port: at.get("port").int(),
             protocol: read_protocol(at.get("protocol")),
-            hostname: at.get("hostname").str_or("").map(Name::from),
+            host_pattern: HostPattern::read(at.get("hostname")),
+            has_tls: at.get("tls").lookup().exists(),
+            lists_certificates: certificates
+                .lookup()
+                .exists()
+                .min((!certificates.is_empty_list()).into()),
+            certificates: certificates
+                .items()
+                .take(MOST_CERTIFICATES)
+                .map(secret)
+                .collect(),
+            lists_foreign_kind: kinds.items().any(is_foreign_kind),
             tls_mode,
             kinds: kinds.has_items().then(listed_routes),
             namespaces: Namespaces::read(allowed.get("namespaces"), "Same"),
@@ -149,7 +173,7 @@ impl Listener {
 
     /// Empty when the listener takes every name.
     pub fn hostname(&self) -> Option<&str> {
-        self.hostname.as_deref()
+        (!self.host_pattern.has_variable()).then(|| self.host_pattern.as_str())
     }
 
     pub fn speaks(&self, protocol: Protocol) -> bool {
@@ -186,4 +210,9 @@ fn read_protocol(at: Cursor<'_>) -> Lookup<Protocol> {
 pub fn route_kind(entry: Cursor<'_>) -> Option<Kind> {
     let group = entry.get("group").str_or(GATEWAY_GROUP)?;
     Kind::find(group, entry.get("kind").str()?).filter(|kind| kind.is_route())
+}
+
+fn is_foreign_kind(entry: Cursor<'_>) -> bool {
+    let is_known = entry.get("kind").str().is_some() && !entry.get("group").is_unknown();
+    is_known && route_kind(entry).is_none()
 }

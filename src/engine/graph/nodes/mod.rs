@@ -4,6 +4,7 @@
 //! `Lookup::Unknown` where it could also be surely absent. No rule may find a fault in it.
 
 pub mod announcement;
+pub mod authorization;
 pub mod backend;
 pub mod bgp;
 pub mod binding;
@@ -27,4 +28,5 @@ pub mod proxy;
 pub mod reference;
 pub mod route;
 pub mod service;
+pub mod status;
 pub mod workload;

@@ -16,6 +16,8 @@ const MOST_SELECTORS: usize = 64;
 pub struct Policy {
     pub targets: Box<[TargetRef]>,
     pub selectors: Box<[TargetSelector]>,
+    /// It has a target whose name or section is not known, besides those.
+    pub has_unknown_target: bool,
     /// It is laid over the policy of the listener or Gateway, and does not replace it.
     pub merges: bool,
     pub service_lists: Box<[ServiceList]>,
@@ -29,7 +31,13 @@ impl Policy {
         let lists = service_blocks(kind, spec)
             .into_iter()
             .map(|block| block.get("backendRefs"));
+        let is_unknown = |at: Cursor<'_>| {
+            ["kind", "name", "sectionName"]
+                .iter()
+                .any(|it| at.get(it).is_unknown())
+        };
         Self {
+            has_unknown_target: target_refs(spec).any(is_unknown),
             targets: targets
                 .filter_map(|at| TargetRef::read(kind, at, namespace))
                 .collect(),

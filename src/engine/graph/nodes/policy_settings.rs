@@ -2,10 +2,13 @@
 
 use std::collections::HashSet;
 
+use super::authorization::Authorization;
+use super::guard::GuardKind;
 use super::reference::MOST_REFERENCES;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::{Key, Name};
 use crate::engine::model::kind::Kind;
+use crate::engine::model::lookup::Lookup;
 use crate::engine::model::place::Place;
 use crate::engine::model::select::{select, select_all};
 use crate::engine::model::truth::Truth;
@@ -109,6 +112,41 @@ pub struct Security {
     /// Each field of a location that is in use, with the first location that has it.
     pub geo_fields: Box<[(Place, &'static GeoField)]>,
     pub callback: Option<Callback>,
+    /// Each way of logging in that it has a block for.
+    pub logins: Box<[Login]>,
+    pub authorization: Lookup<Authorization>,
+    /// Requests pass when the external authorization cannot be set up.
+    pub fails_open: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Login {
+    pub kind: GuardKind,
+    /// Its block in `spec`.
+    pub field: &'static str,
+    /// No for a JWT that is `optional`, as a request with none passes.
+    pub is_required: Truth,
+}
+
+const LOGINS: [(GuardKind, &str); 5] = [
+    (GuardKind::ApiKey, "apiKeyAuth"),
+    (GuardKind::BasicAuth, "basicAuth"),
+    (GuardKind::ExtAuth, "extAuth"),
+    (GuardKind::Jwt, "jwt"),
+    (GuardKind::Oidc, "oidc"),
+];
+
+impl Login {
+    fn read(spec: Cursor<'_>, (kind, field): (GuardKind, &'static str)) -> Option<Self> {
+        let block = spec.get(field);
+        let optional = block.get("optional").lookup().and_then(Cursor::bool);
+        let is_optional = Truth::from(optional.or_default_to(false));
+        (!block.is_absent()).then_some(Self {
+            kind,
+            field,
+            is_required: block.lookup().exists().min(!is_optional),
+        })
+    }
 }
 
 /// Where an OIDC provider sends a user back to.
@@ -161,19 +199,24 @@ impl Security {
         let http_only = select_all(spec, HTTP_ONLY_FIELDS)
             .into_iter()
             .take(MOST_REFERENCES);
-        let methods = ["apiKeyAuth", "basicAuth", "extAuth", "jwt", "oidc"];
         let others = [
             spec.get("cors"),
             spec.get("csrf"),
             spec.at(&["authorization", "rules"]),
         ];
         Self {
-            authenticates: Truth::any(methods.map(|method| spec.get(method).lookup().exists())),
+            authenticates: Truth::any(LOGINS.map(|(_, field)| spec.get(field).lookup().exists())),
             has_other_settings: others.into_iter().any(Cursor::exists),
             authorizes: spec.get("authorization").lookup().exists(),
             is_allow_list: spec.at(&["authorization", "rules"]).has_items()
                 && spec.at(&["authorization", "defaultAction"]).str_or("Deny") == Some("Deny"),
             callback: Callback::read(spec.get("oidc")),
+            logins: LOGINS
+                .into_iter()
+                .filter_map(|it| Login::read(spec, it))
+                .collect(),
+            authorization: spec.get("authorization").lookup().map(Authorization::read),
+            fails_open: spec.at(&["extAuth", "failOpen"]).bool() == Some(true),
             http_only: http_only.map(Cursor::place).collect(),
             geo_fields: GEO_FIELDS.iter().filter_map(first_use).collect(),
         }
@@ -192,6 +235,8 @@ pub struct Client {
     pub address: ClientAddress,
     /// `useDefaultHost`, if it is on.
     pub default_host: Option<Place>,
+    /// Whether a client must show a certificate that an authority has signed.
+    pub requires_certificate: Truth,
 }
 
 impl Client {
@@ -207,9 +252,21 @@ impl Client {
         let default_host = spec.at(&["http1", "http10", "useDefaultHost"]);
         Self {
             address,
+            requires_certificate: requires_certificate(spec.at(&["tls", "clientValidation"])),
             default_host: (default_host.bool() == Some(true)).then(|| default_host.place()),
         }
     }
+}
+
+fn requires_certificate(validation: Cursor<'_>) -> Truth {
+    let optional = validation.get("optional").lookup().and_then(Cursor::bool);
+    // `mode` takes the place of the older `optional`.
+    let is_strict = match validation.get("mode").lookup().and_then(Cursor::str) {
+        Lookup::Found(mode) => Truth::from(mode == "RequireAndVerify"),
+        Lookup::Absent => !Truth::from(optional.or_default_to(false)),
+        Lookup::Unknown => Truth::Unknown,
+    };
+    validation.lookup().exists().min(is_strict)
 }
 
 /// An entry of `jsonPatches` whose name is `namespace/gateway/listener`.

@@ -8,8 +8,10 @@ use crate::engine::model::lookup::Lookup;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Proxy {
-    /// On a Gateway, it is laid over the class's EnvoyProxy and does not replace it.
-    pub merges_with_class: bool,
+    /// It is laid over the EnvoyProxy of the class, or the controller's default, and does not
+    /// replace it. `None` when it has no `mergeType`.
+    pub merges: Option<bool>,
+    pub preserves_route_order: Lookup<bool>,
     pub merges_gateways: Lookup<bool>,
     pub runs_on_host: Lookup<bool>,
     /// `luaValidation: Disabled`
@@ -31,9 +33,14 @@ impl Proxy {
                 .map(|module| module.get("name").name())
                 .collect()
         };
+        let merge_type = spec.get("mergeType");
         let databases = spec.at(&["geoIP", "provider", "maxMind"]).entries();
         Self {
-            merges_with_class: spec.get("mergeType").str_or("Replace") != Some("Replace"),
+            merges: (!merge_type.is_absent()).then(|| merge_type.str() != Some("Replace")),
+            preserves_route_order: spec
+                .get("preserveRouteOrder")
+                .lookup()
+                .and_then(Cursor::bool),
             merges_gateways: spec.get("mergeGateways").lookup().and_then(Cursor::bool),
             runs_on_host: provider
                 .get("type")

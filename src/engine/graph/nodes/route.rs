@@ -3,6 +3,7 @@
 use super::gateway::ParentRef;
 use super::reference::{Purpose, referent};
 use crate::engine::model::cursor::Cursor;
+use crate::engine::model::hostname::HostPattern;
 use crate::engine::model::key::{Key, Name};
 use crate::engine::model::lookup::Lookup;
 use crate::engine::model::place::Place;
@@ -18,7 +19,11 @@ pub struct Route {
     parents: Option<Box<[ParentRef]>>,
     /// `None` when any is not known. With none, the route takes every name.
     pub hostnames: Option<Box<[Name]>>,
+    /// The same as written, and the empty pattern if it lists none.
+    pub host_patterns: Box<[HostPattern]>,
     pub rules: Box<[RouteRule]>,
+    /// `rules` is not known, or not all of it.
+    pub has_unknown_rules: bool,
 }
 
 impl Route {
@@ -37,7 +42,17 @@ impl Route {
             .take(MOST_HOSTNAMES)
             .map(Cursor::name)
             .collect();
+        let host_patterns = if hostnames.has_items() {
+            let items = hostnames.items().take(MOST_HOSTNAMES);
+            items.map(HostPattern::read).collect()
+        } else if hostnames.is_unknown() {
+            [HostPattern::read(hostnames)].into()
+        } else {
+            [HostPattern::default()].into()
+        };
         Self {
+            host_patterns,
+            has_unknown_rules: spec.get("rules").is_unknown(),
             parents: (!parents.is_unknown()).then(read_parents),
             hostnames: names.filter(|_| !hostnames.is_unknown()),
             rules: read_list(spec.get("rules"), |rule| RouteRule::read(rule, namespace)),
@@ -72,6 +87,8 @@ impl RouteRule {
         let listed = rule.get("matches");
         let matches = if listed.has_items() {
             read_list(listed, Match::read)
+        } else if listed.is_unknown() {
+            [Match::read(listed)].into()
         } else {
             [Match::any(rule.place())].into()
         };
@@ -104,14 +121,22 @@ pub struct BackendRef {
     pub key: Option<Key>,
     pub port: Option<i64>,
     pub weight: i64,
+    /// Its weight is a variable, and is counted as 1.
+    pub has_unknown_weight: bool,
+    /// It surely names a kind that is no backend of Gateway API or Envoy Gateway.
+    pub is_foreign: bool,
     pub filters: Box<[Filter]>,
 }
 
 impl BackendRef {
     fn read(at: Cursor<'_>, namespace: &str) -> Self {
+        let key = referent(at, Purpose::RouteBackend, namespace);
+        let parts = ["group", "kind", "name", "namespace"];
         Self {
             place: at.place(),
-            key: referent(at, Purpose::RouteBackend, namespace),
+            is_foreign: key.is_none() && parts.iter().all(|part| !at.get(part).is_unknown()),
+            key,
+            has_unknown_weight: at.get("weight").is_unknown(),
             port: at.get("port").int(),
             weight: at.get("weight").int().unwrap_or(1),
             filters: read_list(at.get("filters"), |at| Filter::read(at, namespace)),
@@ -129,7 +154,7 @@ pub enum Pattern {
 }
 
 impl Pattern {
-    fn read(at: Cursor<'_>, default_type: &str, default_value: &str) -> Self {
+    pub fn read(at: Cursor<'_>, default_type: &str, default_value: &str) -> Self {
         let Some(value) = at.get("value").str_or(default_value).map(Name::from) else {
             return Self::Unknown;
         };
@@ -172,6 +197,14 @@ impl Match {
     }
 
     fn read(at: Cursor<'_>) -> Self {
+        // Only a GRPCRoute's method has fields.
+        if at.get("method").entries().next().is_some() {
+            return Self {
+                path: grpc_path(at.get("method")).unwrap_or(Pattern::Unknown),
+                headers: read_conditions(at.get("headers")),
+                ..Self::any(at.place())
+            };
+        }
         Self {
             place: at.place(),
             path: Pattern::read(at.get("path"), "PathPrefix", "/"),
@@ -194,7 +227,31 @@ impl Match {
     }
 }
 
-fn read_conditions(list: Cursor<'_>) -> Box<[Condition]> {
+/// A gRPC call is a request for `/SERVICE/METHOD`.
+fn grpc_path(at: Cursor<'_>) -> Option<Pattern> {
+    const ANY_NAME: &str = "[^/]+";
+    let service = at.get("service").str_or("")?;
+    let method = at.get("method").str_or("")?;
+    let path = |service: &str, method: &str| Name::from(format!("/{service}/{method}"));
+    Some(match (at.get("type").str_or("Exact")?, service, method) {
+        (_, "", "") => Pattern::Prefix("/".into()),
+        ("Exact", "", _) => Pattern::Regex(path(ANY_NAME, method)),
+        ("Exact", _, "") => Pattern::Prefix(format!("/{service}").into()),
+        ("Exact", _, _) => Pattern::Exact(path(service, method)),
+        (_, "", _) => Pattern::Regex(path(ANY_NAME, method)),
+        (_, _, "") => Pattern::Regex(path(service, ANY_NAME)),
+        _ => Pattern::Regex(path(service, method)),
+    })
+}
+
+pub fn read_conditions(list: Cursor<'_>) -> Box<[Condition]> {
+    if list.is_unknown() {
+        return [Condition {
+            name: Name::default(),
+            value: Pattern::Unknown,
+        }]
+        .into();
+    }
     let mut conditions = read_list(list, |at| match at.get("name").name() {
         Some(name) => Condition {
             name,
@@ -210,18 +267,41 @@ fn read_conditions(list: Cursor<'_>) -> Box<[Condition]> {
 }
 
 /// The parts of a request that a filter rewrites.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Rewrite {
-    pub hostname: bool,
-    pub path: bool,
+    /// Unknown also where it is taken from the request or the backend.
+    pub hostname: Lookup<Name>,
+    pub path: Lookup<PathChange>,
 }
 
 impl Rewrite {
     pub fn read(block: Cursor<'_>) -> Self {
         Self {
-            hostname: block.get("hostname").exists(),
-            path: block.get("path").exists(),
+            hostname: block.get("hostname").lookup().and_then(Cursor::name),
+            path: block.get("path").lookup().and_then(PathChange::read),
         }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum PathChange {
+    Whole(Name),
+    Prefix(Name),
+    Regex { pattern: Name, substitution: Name },
+}
+
+impl PathChange {
+    fn read(at: Cursor<'_>) -> Option<Self> {
+        let by_regex = || {
+            let block = at.get("replaceRegexMatch");
+            Some(Self::Regex {
+                pattern: block.get("pattern").name()?,
+                substitution: block.get("substitution").str_or("")?.into(),
+            })
+        };
+        let whole = at.get("replaceFullPath").name().map(Self::Whole);
+        let prefix = at.get("replacePrefixMatch").name().map(Self::Prefix);
+        whole.or(prefix).or_else(by_regex)
     }
 }
 
@@ -231,23 +311,17 @@ pub struct Redirect {
     pub scheme: Lookup<Name>,
     pub hostname: Lookup<Name>,
     pub port: Lookup<i64>,
-    /// The new path, or the new prefix.
-    pub path: Lookup<Name>,
+    pub path: Lookup<PathChange>,
     pub status: i64,
 }
 
 impl Redirect {
     fn read(at: Cursor<'_>) -> Self {
-        let new_path = |path: Cursor<'_>| {
-            path.get("replaceFullPath")
-                .name()
-                .or(path.get("replacePrefixMatch").name())
-        };
         Self {
             scheme: at.get("scheme").lookup().and_then(Cursor::name),
             hostname: at.get("hostname").lookup().and_then(Cursor::name),
             port: at.get("port").lookup().and_then(Cursor::int),
-            path: at.get("path").lookup().and_then(new_path),
+            path: at.get("path").lookup().and_then(PathChange::read),
             status: at.get("statusCode").int().unwrap_or(302),
         }
     }
@@ -257,6 +331,8 @@ impl Redirect {
 pub struct Filter {
     pub place: Place,
     pub action: Action,
+    /// Where a mirror sends its copies.
+    pub backend: Option<Key>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -265,6 +341,7 @@ pub enum Action {
     Rewrite(Rewrite),
     Mirror,
     Cors,
+    ExternalAuth,
     /// `None` unless it names an HTTPRouteFilter.
     Extension(Option<Key>),
     Other,
@@ -279,6 +356,7 @@ impl Filter {
             Some("URLRewrite") => Action::Rewrite(Rewrite::read(at.get("urlRewrite"))),
             Some("RequestMirror") => Action::Mirror,
             Some("CORS") => Action::Cors,
+            Some("ExternalAuth") => Action::ExternalAuth,
             Some("ExtensionRef") | None => {
                 Action::Extension(referent(at.get("extensionRef"), Purpose::Filter, namespace))
             }
@@ -286,6 +364,11 @@ impl Filter {
         };
         Self {
             place: at.place(),
+            backend: referent(
+                at.at(&["requestMirror", "backendRef"]),
+                Purpose::RouteBackend,
+                namespace,
+            ),
             action,
         }
     }

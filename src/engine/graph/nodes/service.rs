@@ -20,6 +20,7 @@ pub struct Service {
     pub is_external_name: bool,
     /// Its name resolves to the pods, so clients reach any port of theirs.
     pub is_headless: bool,
+    pub is_node_port: bool,
     pub ports: Box<[ServicePort]>,
     pub selector: Lookup<Selector>,
     /// Only for the type LoadBalancer.
@@ -34,6 +35,7 @@ pub struct ServicePort {
     pub app_protocol: Option<Name>,
     pub transport: Option<Transport>,
     pub target: Option<PodPort>,
+    pub node_port: Option<i64>,
 }
 
 /// A port of a pod, as Services and monitors give it.
@@ -65,6 +67,7 @@ impl Service {
         Self {
             is_external_name: service_type == Some("ExternalName"),
             is_headless: spec.get("clusterIP").str() == Some("None"),
+            is_node_port: service_type == Some("NodePort"),
             ports: ports.map(ServicePort::read).collect(),
             selector,
             exposure: (service_type == Some("LoadBalancer"))
@@ -94,6 +97,7 @@ impl ServicePort {
             name: at.get("name").lookup().and_then(Cursor::name),
             app_protocol: at.get("appProtocol").name(),
             number: at.get("port").int(),
+            node_port: at.get("nodePort").int(),
             transport: at.get("protocol").str_or("TCP").and_then(Transport::named),
             target: PodPort::read(if target.is_absent() {
                 at.get("port")
@@ -108,6 +112,8 @@ impl ServicePort {
 pub struct EndpointSlice {
     pub service: Option<Key>,
     pub addresses: Box<[IpAddr]>,
+    /// Some endpoint does not say that it is not ready.
+    pub has_ready_endpoint: bool,
     /// Each number, under the name of the Service's port.
     pub ports: Box<[(Name, i64)]>,
 }
@@ -122,7 +128,9 @@ impl EndpointSlice {
             .take(MOST_ADDRESSES);
         let read_port =
             |at: Cursor<'_>| Some((at.get("name").str_or("")?.into(), at.get("port").int()?));
+        let is_ready = |it: Cursor<'_>| it.at(&["conditions", "ready"]).bool() != Some(false);
         Self {
+            has_ready_endpoint: root.get("endpoints").items().any(is_ready),
             service: service.map(|name| Key::new(Kind::Service, namespace, name)),
             addresses: addresses.filter_map(|at| net::address(at.str()?)).collect(),
             ports: root

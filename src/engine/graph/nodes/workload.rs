@@ -12,6 +12,8 @@ const MOST_CALLS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Workload {
+    /// It asks for no pod.
+    pub is_scaled_to_zero: bool,
     pub service_account: Option<Name>,
     pub ports: Box<[ContainerPort]>,
     /// The Services that its environment or its flags name.
@@ -73,6 +75,7 @@ impl Workload {
             pod.get("serviceAccount")
         };
         Self {
+            is_scaled_to_zero: root.at(&["spec", "replicas"]).int() == Some(0),
             service_account: account.str_or("default").map(Name::from),
             ports: ports.take(MOST_PORTS).map(ContainerPort::read).collect(),
             calls: calls.take(MOST_CALLS).collect(),

@@ -130,12 +130,12 @@ struct Applied {
 
 impl Applied {
     /// Adds a rewrite, and says whether it clashes with an earlier one.
-    fn rewrite(&mut self, rewrite: Rewrite, by: Rewriter) -> bool {
+    fn rewrite(&mut self, rewrite: &Rewrite, by: Rewriter) -> bool {
         let repeats_sort = [self.hostname, self.path].contains(&Some(by));
         let mut clashes = false;
         for (part, is_rewritten) in [
-            (&mut self.hostname, rewrite.hostname),
-            (&mut self.path, rewrite.path),
+            (&mut self.hostname, !rewrite.hostname.is_absent()),
+            (&mut self.path, !rewrite.path.is_absent()),
         ] {
             if is_rewritten {
                 clashes |= part.replace(by).is_some() || repeats_sort;
@@ -162,7 +162,7 @@ fn first_misfit<'f>(
     for filter in filters {
         applied.mirror |= filter.action == Action::Mirror;
         let extension = match &filter.action {
-            Action::Rewrite(rewrite) if applied.rewrite(*rewrite, Rewriter::Core) => {
+            Action::Rewrite(rewrite) if applied.rewrite(rewrite, Rewriter::Core) => {
                 return Some((filter, SECOND_REWRITE));
             }
             Action::Extension(key) => linked.world.find(key.as_ref()).found(),
@@ -171,11 +171,11 @@ fn first_misfit<'f>(
         let Some(extension) = extension.and_then(Node::extension_filter) else {
             continue;
         };
-        if extension.has_matches && applied.matches {
+        if extension.has_matches() && applied.matches {
             return Some((filter, SECOND_MATCHES));
         }
-        applied.matches |= extension.has_matches;
-        if applied.rewrite(extension.rewrite, Rewriter::Extension) {
+        applied.matches |= extension.has_matches();
+        if applied.rewrite(&extension.rewrite, Rewriter::Extension) {
             return Some((filter, SECOND_REWRITE));
         }
         // Envoy Gateway reads no filter after a direct response.

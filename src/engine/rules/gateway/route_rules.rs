@@ -127,6 +127,6 @@ fn may_answer(world: World<'_>, filter: &Filter) -> bool {
                 .and_then(Node::extension_filter);
             extension.is_none_or(|extension| extension.response.is_some())
         }
-        Action::Rewrite(_) | Action::Mirror | Action::Other => false,
+        Action::Rewrite(_) | Action::Mirror | Action::ExternalAuth | Action::Other => false,
     }
 }

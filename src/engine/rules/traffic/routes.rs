@@ -4,7 +4,7 @@ use crate::engine::graph::CANDIDATES;
 use crate::engine::graph::links::attachment::{self, Placement};
 use crate::engine::graph::links::targets::outer_policies;
 use crate::engine::graph::nodes::listener::{Listener, Protocol};
-use crate::engine::graph::nodes::route::{Action, Match, Pattern, Redirect, RouteRule};
+use crate::engine::graph::nodes::route::{Action, Match, PathChange, Pattern, Redirect, RouteRule};
 use crate::engine::graph::tag::Tag;
 use crate::engine::model::hostname::covers;
 use crate::engine::rules::prelude::*;
@@ -251,7 +251,10 @@ fn keeps_host_and_path(
         .filter(|conditions| has_only_a_path(conditions));
     let keeps_path = |conditions: &Match| match (redirect.path.as_ref(), &conditions.path) {
         (Lookup::Absent, _) => true,
-        (Lookup::Found(new), Pattern::Exact(old) | Pattern::Prefix(old)) => new == old,
+        (
+            Lookup::Found(PathChange::Whole(new) | PathChange::Prefix(new)),
+            Pattern::Exact(old) | Pattern::Prefix(old),
+        ) => new == old,
         _ => false,
     };
     keeps_host && plain.any(keeps_path)

@@ -1,6 +1,7 @@
 //! The ConfigMaps that hold controllers' settings.
 
 use super::{ENVOY_GATEWAY_SWITCHES, INFRASTRUCTURE, Installation, text_at};
+use crate::engine::graph::nodes::proxy::Proxy;
 use crate::engine::languages::yaml;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::Key;
@@ -33,6 +34,8 @@ pub fn read_envoy_gateway(installation: &mut Installation, config: Cursor<'_>) {
     for name in ENVOY_GATEWAY_SWITCHES {
         installation.set(name, text_at(config, name));
     }
+    let default_proxy = config.get("envoyProxy").lookup().found();
+    installation.default_proxy = default_proxy.map(|spec| Proxy::read(spec).into());
     // Envoy Gateway reads `provider.custom` only under this type.
     let is_custom = text_at(config, "provider.type").map(|provider| provider == "Custom");
     if is_custom.or_default_to(false) == Some(false) {

@@ -7,6 +7,7 @@ mod workload;
 
 pub use self::config_map::CONFIG_MAPS;
 pub use self::standalone::name_after_file;
+use super::proxy::Proxy;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::{Key, Name};
 use crate::engine::model::kind::Kind;
@@ -42,6 +43,8 @@ pub struct Installation {
     switches: Vec<(Name, Lookup<Name>)>,
     /// A switch that is not listed is absent too.
     pub lists_every_switch: bool,
+    /// The `envoyProxy` in Envoy Gateway's own configuration.
+    pub default_proxy: Option<Box<Proxy>>,
 }
 
 impl Installation {
@@ -68,6 +71,7 @@ impl Installation {
             namespace: None,
             switches: Vec::new(),
             lists_every_switch: false,
+            default_proxy: None,
         }
     }
 
