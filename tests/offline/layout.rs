@@ -24,7 +24,7 @@ const LAYOUT: &[(&str, &str)] = &[
     ),
     (
         "engine/graph",
-        "links profile world switches store unseen index groups tag contested edge controller node nodes",
+        "acceptance links profile world switches store unseen index groups tag contested edge controller node nodes",
     ),
 ];
 

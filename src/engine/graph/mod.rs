@@ -1,8 +1,10 @@
 //! One typed graph of the objects that exist beside each other.
 //!
 //! `nodes/` reads each kind, `edge` and `tag` say how a node is found, `store` holds them, and
-//! `links/` works out what Gateway API and its controllers make of them.
+//! `links/` works out what Gateway API and its controllers make of them. `acceptance/` says what
+//! they take.
 
+pub mod acceptance;
 pub mod contested;
 pub mod controller;
 pub mod edge;

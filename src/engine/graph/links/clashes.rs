@@ -3,7 +3,7 @@
 use super::attachment::admits_listener_set;
 use super::fleet::{gateway_of, is_merged};
 use crate::engine::graph::contested::Claim;
-use crate::engine::graph::nodes::listener::Listener;
+use crate::engine::graph::nodes::listener::{Listener, Protocol};
 use crate::engine::graph::tag::Tag;
 use crate::engine::graph::{Node, World};
 use crate::engine::model::kind::Kind;
@@ -23,6 +23,12 @@ pub struct Clash<'a> {
     /// What the rival holds.
     pub claim: Claim<'a>,
     pub rival: Rival<'a>,
+}
+
+impl Clash<'_> {
+    pub fn involves_tcp(&self) -> bool {
+        self.listener.speaks(Protocol::Tcp) || self.claim.protocol == Protocol::Tcp
+    }
 }
 
 /// What each listener of a Gateway or ListenerSet loses its port to.

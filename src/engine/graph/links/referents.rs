@@ -48,7 +48,11 @@ pub fn intermediaries<'a>(world: World<'a>, referent: Referent<'a>) -> Vec<&'a N
 }
 
 /// The BackendTLSPolicy on a backend's port, else the one on the whole backend.
-fn tls_policy_over<'a>(world: World<'a>, backend: &Node, port: Option<i64>) -> Option<&'a Node> {
+pub fn tls_policy_over<'a>(
+    world: World<'a>,
+    backend: &Node,
+    port: Option<i64>,
+) -> Option<&'a Node> {
     let ports = backend
         .service()
         .map(|service| &*service.ports)

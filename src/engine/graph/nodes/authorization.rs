@@ -26,7 +26,8 @@ pub struct AuthorizationRule {
     pub path: Option<Pattern>,
     /// It is only for those whose token has certain claims or scopes.
     pub reads_token: bool,
-    /// It also depends on headers, a location or an expression.
+    pub reads_location: bool,
+    /// It also depends on headers or an expression.
     pub reads_more: bool,
 }
 
@@ -52,17 +53,14 @@ impl AuthorizationRule {
         let principal = at.get("principal");
         let methods = at.at(&["operation", "methods"]).lookup();
         let path = at.at(&["operation", "path"]);
-        let others = [
-            principal.get("headers"),
-            principal.get("clientIPGeoLocations"),
-            at.get("cel"),
-        ];
+        let others = [principal.get("headers"), at.get("cel")];
         Self {
             allows: is_allow(at.get("action")),
             clients: source_ranges(principal.get("clientCIDRs")),
             methods: methods.and_then(|list| list.items().map(Cursor::name).collect()),
             path: (!path.is_absent()).then(|| Pattern::read(path, "PathPrefix", "/")),
             reads_token: !principal.get("jwt").is_absent(),
+            reads_location: !principal.get("clientIPGeoLocations").is_absent(),
             reads_more: others.iter().any(|other| !other.is_absent()),
         }
     }

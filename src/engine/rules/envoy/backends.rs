@@ -1,10 +1,10 @@
 //! Rules about Backend objects, and about backends that exist but that Envoy Gateway will not use.
 
-use crate::engine::graph::links::targets::policies_naming;
-use crate::engine::graph::nodes::backend::{AddressFault, Backend, address_faults};
-use crate::engine::graph::nodes::listener::TlsMode;
+use crate::engine::graph::acceptance::backend::{
+    lacks_authority, may_be_accepted, why_unusable, works_on_a_host,
+};
+use crate::engine::graph::nodes::backend::address_faults;
 use crate::engine::graph::nodes::policy::ServiceList;
-use crate::engine::graph::nodes::reference::Purpose;
 use crate::engine::graph::nodes::route::RouteRule;
 use crate::engine::rules::gateway::referents::BACKEND_USERS;
 use crate::engine::rules::prelude::*;
@@ -42,27 +42,6 @@ fn address<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     }
 }
 
-fn works_on_a_host(fault: AddressFault) -> bool {
-    matches!(fault, AddressFault::OneLabel | AddressFault::Loopback)
-}
-
-fn may_be_accepted(world: World<'_>, fault: AddressFault) -> bool {
-    works_on_a_host(fault) && world.profile(Controller::EnvoyGateway).may_run_on_a_host()
-}
-
-fn lacks_authority(world: World<'_>, key: &Key, backend: &Backend) -> bool {
-    let kind = Kind::BackendTLSPolicy;
-    let has_policy =
-        |section: Option<&str>| policies_naming(world, kind, key, section).next().is_some();
-    let every_port_has_policy = |ports: &[i64]| {
-        !ports.is_empty() && ports.iter().all(|port| has_policy(Some(&port.to_string())))
-    };
-    backend.needs_authority
-        && world.graph.knows_all(kind)
-        && !has_policy(None)
-        && !backend.ports.as_deref().is_none_or(every_port_has_policy)
-}
-
 static BACKEND_TLS_WITHOUT_CA: Rule = Rule {
     id: "envoy/backend-tls-without-ca",
     severity: Severity::Warning,
@@ -81,37 +60,6 @@ fn tls_without_ca<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             System";
         report.add(linked.node.spec.field("tls"), message);
     }
-}
-
-/// Why a reference cannot use this Backend, whatever is beside it.
-fn why_unusable(linked: &Linked<'_>, purpose: Purpose, node: &Node) -> Option<String> {
-    let backend = node.backend()?;
-    if let Some((text, fault)) = &backend.bad_address
-        && !may_be_accepted(linked.world, *fault)
-    {
-        return Some(format!("has the endpoint {text:?}, which {fault}"));
-    }
-    let is_for_route = purpose == Purpose::RouteBackend;
-    let reason = if lacks_authority(linked.world, &node.key, backend) {
-        "has tls but no authority to trust (add caCertificateRefs to it)"
-    } else if is_for_route && backend.has_unix_socket {
-        "has a Unix socket, which routes cannot use (give it ip or fqdn endpoints)"
-    } else if backend.is_dynamic_resolver && !is_for_route {
-        "is a DynamicResolver, which only routes can use (name a Backend with endpoints)"
-    } else if backend.is_dynamic_resolver && is_terminated_tls_route(linked) {
-        "is a DynamicResolver, which needs the TLS stream intact (use a Passthrough listener)"
-    } else {
-        return None;
-    };
-    Some(reason.to_owned())
-}
-
-fn is_terminated_tls_route(linked: &Linked<'_>) -> bool {
-    let mut listeners = linked
-        .placements()
-        .flat_map(|placement| &placement.listeners);
-    linked.node.kind() == Kind::TLSRoute
-        && listeners.any(|listener| listener.tls_mode == Some(TlsMode::Terminate))
 }
 
 static BACKEND_UNUSABLE: Rule = Rule {
@@ -134,7 +82,12 @@ fn unusable<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     }
     for referent in linked.referents() {
         if let Some(backend) = referent.node.found()
-            && let Some(reason) = why_unusable(linked, referent.reference.purpose, backend)
+            && let Some(reason) = why_unusable(
+                linked.world,
+                linked.node,
+                referent.reference.purpose,
+                backend,
+            )
         {
             let message = format!("{backend} {reason}, so traffic meant for it would fail");
             report.add(

@@ -1,7 +1,8 @@
 //! Rules about the filters of HTTPRoutes and GRPCRoutes.
 
 use super::formats::{route_modifiers, written_headers};
-use crate::engine::graph::nodes::route::{Action, Filter, Rewrite};
+use crate::engine::graph::acceptance::filters::first_misfit;
+use crate::engine::graph::nodes::route::Action;
 use crate::engine::model::kind::ENVOY_GROUP;
 use crate::engine::model::release::{Release, Version};
 use crate::engine::rules::prelude::*;
@@ -112,83 +113,6 @@ fn unsupported<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     }
 }
 
-/// Which sort of filter has rewritten a part of the request.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Rewriter {
-    Core,
-    Extension,
-}
-
-/// What the earlier filters of one list have done.
-#[derive(Default)]
-struct Applied {
-    mirror: bool,
-    matches: bool,
-    hostname: Option<Rewriter>,
-    path: Option<Rewriter>,
-}
-
-impl Applied {
-    /// Adds a rewrite, and says whether it clashes with an earlier one.
-    fn rewrite(&mut self, rewrite: &Rewrite, by: Rewriter) -> bool {
-        let repeats_sort = [self.hostname, self.path].contains(&Some(by));
-        let mut clashes = false;
-        for (part, is_rewritten) in [
-            (&mut self.hostname, !rewrite.hostname.is_absent()),
-            (&mut self.path, !rewrite.path.is_absent()),
-        ] {
-            if is_rewritten {
-                clashes |= part.replace(by).is_some() || repeats_sort;
-            }
-        }
-        clashes
-    }
-}
-
-const SECOND_REWRITE: &str = "an earlier filter already rewrites the request (keep one rewrite \
-    per part, in one HTTPRouteFilter)";
-const SECOND_MATCHES: &str = "an earlier HTTPRouteFilter has matches too (put them all in one)";
-const NOTHING_TO_MIRROR: &str =
-    "a direct response leaves nothing to mirror (remove one of the two)";
-const GRPC_SUCCESS: &str =
-    "a direct response cannot succeed in gRPC (give it a statusCode outside 2xx)";
-
-/// The first filter of a list that does not go with those before it, and why.
-fn first_misfit<'f>(
-    linked: &Linked<'_>,
-    filters: &'f [Filter],
-) -> Option<(&'f Filter, &'static str)> {
-    let mut applied = Applied::default();
-    for filter in filters {
-        applied.mirror |= filter.action == Action::Mirror;
-        let extension = match &filter.action {
-            Action::Rewrite(rewrite) if applied.rewrite(rewrite, Rewriter::Core) => {
-                return Some((filter, SECOND_REWRITE));
-            }
-            Action::Extension(key) => linked.world.find(key.as_ref()).found(),
-            _ => None,
-        };
-        let Some(extension) = extension.and_then(Node::extension_filter) else {
-            continue;
-        };
-        if extension.has_matches() && applied.matches {
-            return Some((filter, SECOND_MATCHES));
-        }
-        applied.matches |= extension.has_matches();
-        if applied.rewrite(&extension.rewrite, Rewriter::Extension) {
-            return Some((filter, SECOND_REWRITE));
-        }
-        // Envoy Gateway reads no filter after a direct response.
-        match (extension.response, linked.node.kind()) {
-            (None, _) => {}
-            (Some(_), _) if applied.mirror => return Some((filter, NOTHING_TO_MIRROR)),
-            (Some(200..300), Kind::GRPCRoute) => return Some((filter, GRPC_SUCCESS)),
-            (Some(_), _) => return None,
-        }
-    }
-    None
-}
-
 static FILTER_COMBINATION: Rule = Rule {
     id: "envoy/filter-combination",
     severity: Severity::Warning,
@@ -200,13 +124,10 @@ static FILTER_COMBINATION: Rule = Rule {
 };
 
 fn combination<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
-    let is_extension = |filter: &Filter| matches!(filter.action, Action::Extension(_));
     for rule in linked.node.route_rules() {
         let of_backends = rule.backends.iter().map(|backend| &backend.filters);
         for filters in of_backends.chain([&rule.filters]) {
-            // The CRD's own rules cover the lists that have only Gateway API's filters.
-            if filters.iter().any(is_extension)
-                && let Some((filter, reason)) = first_misfit(linked, filters)
+            if let Some((filter, reason)) = first_misfit(linked.world, linked.node.kind(), filters)
             {
                 let message = format!("{reason}, so the rule would be dropped");
                 report.add_for(linked.served_by_envoy(), filter.place, message);

@@ -1,8 +1,9 @@
 //! Rules about listeners that only Envoy Gateway minds.
 
+use crate::engine::graph::acceptance::listener::{TlsFault, tls_fault};
 use crate::engine::graph::links::clashes::{Rival, clashes};
 use crate::engine::graph::links::fleet::{container_port, gateway_of};
-use crate::engine::graph::nodes::listener::{self, Listener, Protocol, TlsMode};
+use crate::engine::graph::nodes::listener::{self, Listener, Protocol};
 use crate::engine::model::release::{Release, Version};
 use crate::engine::rules::gateway::listeners::{clash_message, is_against_the_api};
 use crate::engine::rules::prelude::*;
@@ -57,20 +58,17 @@ fn listener_fault<'a>(at: Cursor<'a>, listener: &Listener) -> Option<(Cursor<'a>
         );
         return Some((at.get("protocol"), message));
     }
-    if !listener.protocol.found()?.uses_tls() || !at.get("tls").exists() {
-        return None;
-    }
     let certificates = at.at(&["tls", "certificateRefs"]);
-    let message = match listener.tls_mode? {
-        TlsMode::Passthrough if certificates.has_items() => {
+    let message = match tls_fault(listener)? {
+        TlsFault::PassthroughWithCertificate => {
             "a Passthrough listener presents no certificate, and Envoy Gateway would refuse one \
              that lists some. Remove certificateRefs, or write mode: Terminate"
         }
-        TlsMode::Terminate if certificates.is_absent() || certificates.is_empty_list() => {
+        TlsFault::NoCertificate => {
             "Envoy Gateway takes certificates only from certificateRefs, so it would refuse this \
              listener. Name a Secret there"
         }
-        _ => return None,
+        TlsFault::Missing => return None,
     };
     Some((certificates, message.to_owned()))
 }

@@ -1,6 +1,6 @@
 //! Rules about how GatewayClasses and Gateways name their EnvoyProxy.
 
-use crate::engine::graph::links::fleet::is_merged;
+use crate::engine::graph::acceptance::gateway::{has_parameters_while_merged, missing_parameters};
 use crate::engine::model::kind::ENVOY_GROUP;
 use crate::engine::rules::prelude::*;
 
@@ -52,8 +52,7 @@ static PARAMETERS_MISSING: Rule = Rule {
 
 fn missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     if let Some(parameters) = linked.node.parameters().found()
-        && let Some(key) = &parameters.proxy
-        && linked.world.graph.get(key).is_absent()
+        && let Some(key) = missing_parameters(linked.world, linked.node)
     {
         let kind = linked.node.kind();
         let message = format!(
@@ -84,7 +83,7 @@ fn while_merged<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             .node
             .gateway()
             .and_then(|gateway| gateway.class.as_ref())
-        && is_merged(linked.world, linked.node)
+        && has_parameters_while_merged(linked.world, linked.node)
     {
         let message = "the class merges Gateways into one fleet, so a Gateway with parameters of \
             its own would be refused. Remove parametersRef, or use another class";

@@ -1,15 +1,12 @@
 //! Rules about what a reference may name, and what a Secret or ConfigMap must hold.
 
+use crate::engine::graph::acceptance::reference::lacking_content;
 use crate::engine::graph::links::referents::{Referent, intermediaries, referents};
 use crate::engine::graph::nodes::reference::{Purpose, group_and_kind, sites};
 use crate::engine::model::kind::{ENVOY_GROUP, GATEWAY_GROUP};
 use crate::engine::model::select::select_all;
 use crate::engine::rules::gateway::referents::REFERRERS;
 use crate::engine::rules::prelude::*;
-
-/// A Secret of this type holds the address of a server that has the certificate.
-const SDS_SECRET: &str = "gateway.envoyproxy.io/sds";
-const TLS_SECRET: &str = "kubernetes.io/tls";
 
 pub static CHECKS: &[Check] = &[
     Check::on(&REFERENCE_KIND, REFERRERS, wrong_kind),
@@ -103,37 +100,9 @@ fn has_mixed_list(subject: &Subject<'_>) -> bool {
 /// A Secret or ConfigMap, and what it lacks for its purpose.
 fn content_fault<'a>(referent: Referent<'a>) -> Option<(&'a Key, String)> {
     let node = referent.node.found()?;
-    let data = node.data()?;
-    let needs = |key: &str| {
-        (!data.has_value(key))
-            .then(|| format!("{node} has no value under the key {key:?} (add one)"))
-    };
-    let fault = match (referent.reference.purpose, data.secret_type.as_deref()?) {
-        (_, SDS_SECRET) => None,
-        (Purpose::ListenerCertificate, other) if other != TLS_SECRET => Some(format!(
-            "{node} has the type {other:?} (create it as {TLS_SECRET})"
-        )),
-        (Purpose::ListenerCertificate | Purpose::ClientCertificate, _) => {
-            needs("tls.crt").or_else(|| needs("tls.key"))
-        }
-        (Purpose::Authority(keys), _)
-            if data.key_count() != 1 && !keys.iter().any(|key| data.has_value(key)) =>
-        {
-            needs(keys.first()?)
-        }
-        (Purpose::Text(key), _) if data.key_count() == 0 => needs(key),
-        (Purpose::Entry(key), _) => needs(key),
-        (Purpose::NamedEntry, _) => {
-            let key = referent.reference.entry.as_deref();
-            key.filter(|key| !data.has_key(key)).and_then(needs)
-        }
-        (Purpose::Passwords, _) if data.has_unreadable_passwords => Some(format!(
-            "{node} has passwords that are not {{SHA}} digests (create them with htpasswd -s)"
-        )),
-        (Purpose::Passwords, _) => needs(".htpasswd"),
-        _ => None,
-    };
-    Some((&node.key, fault?))
+    let reference = referent.reference;
+    let fault = lacking_content(node, reference.purpose, reference.entry.as_deref())?;
+    Some((&node.key, fault))
 }
 
 static REFERENT_CONTENT: Rule = Rule {

@@ -2,7 +2,6 @@
 
 use crate::engine::graph::links::referents::Referent;
 use crate::engine::graph::nodes::reference::Purpose;
-use crate::engine::model::net::Transport;
 use crate::engine::rules::gateway::referents::port_fault;
 use crate::engine::rules::prelude::*;
 
@@ -49,7 +48,7 @@ fn backend_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         let reference = referent.reference;
         if reference.purpose == Purpose::TelemetrySink
             && let Some(key) = &reference.key
-            && let Some((field, fault, advice)) = sink_fault(referent)
+            && let Some((field, fault, advice)) = sink_fault(linked.node, referent)
         {
             let message = format!(
                 "{fault}, so every Gateway with this EnvoyProxy would be refused. {advice}"
@@ -60,7 +59,10 @@ fn backend_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
 }
 
 /// The field at fault, what is wrong, and what to do.
-fn sink_fault(referent: &Referent<'_>) -> Option<(&'static str, String, &'static str)> {
+fn sink_fault(
+    proxy: &Node,
+    referent: &Referent<'_>,
+) -> Option<(&'static str, String, &'static str)> {
     if let Some(key) = referent.missing() {
         let advice = "Create it first, or correct the name and namespace";
         return Some(("name", format!("{key} does not exist"), advice));
@@ -70,7 +72,7 @@ fn sink_fault(referent: &Referent<'_>) -> Option<(&'static str, String, &'static
         let advice = "Use a Backend with an fqdn endpoint";
         return Some(("name", format!("{node} is of type ExternalName"), advice));
     }
-    let fault = port_fault(referent, Transport::Tcp)?;
+    let fault = port_fault(proxy, referent)?;
     Some(("port", fault, "Write one of the Service's ports"))
 }
 

@@ -1,10 +1,10 @@
 //! Rules about the listeners of a Gateway or ListenerSet that hold for every controller.
 
+use crate::engine::graph::acceptance::listener::{TCP_CONFLICTS_SINCE, TlsFault, tls_fault};
 use crate::engine::graph::links::clashes::{Clash, Rival, clashes};
 use crate::engine::graph::nodes::listener::{self, Listener, Protocol, route_kind};
 use crate::engine::model::kind::GATEWAY_GROUP;
 use crate::engine::model::labels::{LabelFault, selector_faults};
-use crate::engine::model::release::{Release, Version};
 use crate::engine::rules::prelude::*;
 use crate::engine::rules::report::Message;
 
@@ -18,9 +18,7 @@ pub static CHECKS: &[Check] = &[
 /// Whether the Gateway API itself rules a clash out, and not only Envoy Gateway.
 pub fn is_against_the_api(clash: &Clash<'_>) -> bool {
     let is_same_protocol = clash.listener.speaks(clash.claim.protocol);
-    let involves_tcp =
-        clash.listener.speaks(Protocol::Tcp) || clash.claim.protocol == Protocol::Tcp;
-    !matches!(clash.rival, Rival::InClass(_)) && (is_same_protocol || involves_tcp)
+    !matches!(clash.rival, Rival::InClass(_)) && (is_same_protocol || clash.involves_tcp())
 }
 
 pub fn clash_message(clash: &Clash<'_>) -> Message {
@@ -76,8 +74,7 @@ fn conflict<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         if is_within_object && clash.listener.speaks(clash.claim.protocol) {
             report.add(at, message);
         } else if is_within_object && linked.served_by_envoy() == Certainty::Sure {
-            // Earlier releases compared TCP listeners only with each other.
-            report.add_since(Release::EnvoyGateway(Version(1, 8)), at, message);
+            report.add_since(TCP_CONFLICTS_SINCE, at, message);
         } else {
             report.warn(at, message);
         }
@@ -159,7 +156,7 @@ fn tls_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let protocol = match listener.protocol.found() {
             // Cilium takes a TLS listener with no block as Passthrough.
             Some(Protocol::Tls) if cilium.is_related() => continue,
-            Some(protocol) if protocol.uses_tls() && tls.is_absent() => protocol,
+            Some(protocol) if tls_fault(listener) == Some(TlsFault::Missing) => protocol,
             _ => continue,
         };
         let name = listener.name();

@@ -1,10 +1,10 @@
 //! Rules about classes and parents: whether anything will pick the object up.
 
+use crate::engine::graph::acceptance::gateway::missing_class;
 use crate::engine::graph::links::attachment::{
     Attachment, Placement, admits_listener_set, shared_hostnames,
 };
 use crate::engine::graph::links::fleet::gateway_of;
-use crate::engine::graph::links::serving::configured_controller;
 use crate::engine::graph::nodes::gateway::ParentRef;
 use crate::engine::graph::nodes::listener::Listener;
 use crate::engine::rules::prelude::*;
@@ -39,13 +39,7 @@ static CLASS_MISSING: Rule = Rule {
 };
 
 fn class_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
-    if let Some(class) = linked
-        .node
-        .gateway()
-        .and_then(|gateway| gateway.class.as_ref())
-        && linked.world.graph.get(class).is_absent()
-        && configured_controller(linked.world, linked.node).is_none()
-    {
+    if let Some(class) = missing_class(linked.world, linked.node) {
         let message = format!(
             "{class} does not exist, so no controller would serve this Gateway. Create the \
              class, or correct the name"

@@ -1,9 +1,9 @@
 //! Rules about references: whether the referent exists, and may be used.
 
+use crate::engine::graph::acceptance::reference::{lacks_port, needs_grant, transport_of};
 use crate::engine::graph::links::permission::permits;
 use crate::engine::graph::links::referents::{Referent, intermediaries, referents};
 use crate::engine::model::kind::Scope;
-use crate::engine::model::net::Transport;
 use crate::engine::rules::prelude::*;
 
 pub const BACKEND_USERS: &[Kind] = routes_and![SecurityPolicy, EnvoyExtensionPolicy];
@@ -57,14 +57,14 @@ fn backend_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
 }
 
 /// Why a reference to a Service or ServiceImport picks no port.
-pub fn port_fault(referent: &Referent<'_>, transport: Transport) -> Option<String> {
+pub fn port_fault(owner: &Node, referent: &Referent<'_>) -> Option<String> {
     let node = referent.node.found()?;
     let service = node.service()?;
     let number = referent.reference.port?;
-    // An ExternalName Service need not list its ports.
-    if service.may_have_port(number, transport) || service.is_external_name {
+    if !lacks_port(owner, node, number) {
         return None;
     }
+    let transport = transport_of(owner);
     let ports = service
         .ports
         .iter()
@@ -85,12 +85,8 @@ static BACKEND_PORT_MISSING: Rule = Rule {
 };
 
 fn backend_port_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
-    let transport = match linked.node.kind() {
-        Kind::UDPRoute => Transport::Udp,
-        _ => Transport::Tcp,
-    };
     for referent in linked.referents() {
-        if let Some(fault) = port_fault(referent, transport)
+        if let Some(fault) = port_fault(linked.node, referent)
             && let Some(service) = &referent.reference.key
         {
             let message = format!(
@@ -116,8 +112,7 @@ static REFERENCE_NOT_GRANTED: Rule = Rule {
 
 fn not_granted<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     let from = &linked.node.key;
-    // An EnvoyProxy needs no grant for its sinks, and none helps with a client certificate.
-    if matches!(from.kind, Kind::EnvoyProxy | Kind::Backend) || is_for_a_mesh(linked.node) {
+    if !needs_grant(linked.node) {
         return;
     }
     for reference in &linked.node.references {
@@ -131,16 +126,6 @@ fn not_granted<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             report.add(reference.place.field("namespace"), message.about(to));
         }
     }
-}
-
-/// A route whose parents are all Services opens no way into another namespace that its clients do
-/// not have already, so it needs no grant (GEP-1294).
-fn is_for_a_mesh(node: &Node) -> bool {
-    let parents = node
-        .route()
-        .map(|route| route.parents())
-        .unwrap_or_default();
-    !parents.is_empty() && parents.iter().all(|parent| parent.is_service)
 }
 
 pub fn grant_for(from: &Key, to: &Key) -> String {

@@ -1,7 +1,8 @@
 //! The `traefik/` rules, about Traefik's Gateway API provider.
 
+use crate::engine::graph::acceptance::backend::{refused_by_traefik, traefiks_protocols};
+use crate::engine::graph::acceptance::listener::entry_point_ports;
 use crate::engine::graph::nodes::reference::Purpose;
-use crate::engine::model::net::Transport;
 use crate::engine::rules::prelude::*;
 use crate::engine::rules::report::Message;
 
@@ -28,10 +29,7 @@ fn no_entry_point<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         return;
     }
     let profile = linked.world.profile(Controller::Traefik);
-    let ports = profile
-        .entry_points()
-        .and_then(|all| all.into_iter().map(port_of).collect());
-    let Some::<Vec<_>>(ports) = ports else {
+    let Some(ports) = entry_point_ports(linked.world) else {
         return;
     };
     for listener in linked.node.listeners() {
@@ -48,12 +46,6 @@ fn no_entry_point<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     }
 }
 
-/// Of an address such as `:8443/tcp`.
-fn port_of(address: &str) -> Option<i64> {
-    let (_, port) = address.split('/').next()?.rsplit_once(':')?;
-    port.parse().ok()
-}
-
 static APP_PROTOCOL: Rule = Rule {
     id: "traefik/app-protocol",
     severity: Severity::Warning,
@@ -66,38 +58,23 @@ static APP_PROTOCOL: Rule = Rule {
 
 fn app_protocol<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     let traefik = linked.served_by(Controller::Traefik);
-    let known: &[&str] = match linked.node.kind() {
-        _ if !traefik.is_related() => return,
-        Kind::GRPCRoute => &["https", "kubernetes.io/h2c"],
-        _ => &[
-            "http",
-            "https",
-            "kubernetes.io/h2c",
-            "kubernetes.io/ws",
-            "kubernetes.io/wss",
-        ],
-    };
+    if !traefik.is_related() {
+        return;
+    }
+    let kind = linked.node.kind();
     for referent in linked.referents() {
         let reference = referent.reference;
         let Some(node) = referent.node.found() else {
             continue;
         };
-        let mut ports = node
-            .service()
-            .into_iter()
-            .flat_map(|service| &service.ports);
-        let port =
-            ports.find(|it| it.number == reference.port && it.transport == Some(Transport::Tcp));
         if reference.purpose == Purpose::RouteBackend
-            && let Some(protocol) = port.and_then(|port| port.app_protocol.as_ref())
-            && !known
-                .iter()
-                .any(|known| known.eq_ignore_ascii_case(protocol))
+            && let Some(port) = reference.port
+            && let Some(protocol) = refused_by_traefik(kind, node, port)
         {
             let message = format!(
                 "this port of {node} has the appProtocol {protocol:?}, which Traefik refuses, so \
                  its requests would fail. Remove that, or write one of {}",
-                known.join(", ")
+                traefiks_protocols(kind).join(", ")
             );
             report.add_for(
                 traefik,
