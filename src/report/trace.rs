@@ -83,6 +83,7 @@ fn as_json(question: &Question, trace: &Trace, lines: &[Line]) -> Value {
         json!({"steps": steps, "allowed": trace.arrives(), "deniedAt": trace.denied_at});
     if let (Question::Request { .. }, Some(fields)) = (question, answer.as_object_mut()) {
         fields.insert("status".into(), trace.status.into());
+        fields.insert("guards".into(), json!(trace.guards));
         fields.insert(
             "backend".into(),
             trace.backend.as_ref().map(Key::short_name).into(),

@@ -7,6 +7,8 @@ pub struct Behaviour {
     pub hosts: HostChoice,
     pub order: RuleOrder,
     pub regex: Anchoring,
+    /// Whether it surely decodes a path, merges its slashes and resolves `..` before matching.
+    pub tidies_paths: bool,
     pub proxies: Proxies,
     pub ports: Ports,
     /// Whether a Service of the type ExternalName can be a route's backend.
@@ -78,6 +80,7 @@ const SPECIFICATION: Behaviour = Behaviour {
     hosts: HostChoice::Descending,
     order: RuleOrder::Specification,
     regex: Anchoring::Unknown,
+    tidies_paths: false,
     proxies: Proxies::Unknown,
     ports: Ports::Public,
     follows_external_names: Truth::Unknown,
@@ -91,6 +94,7 @@ const ENVOY_GATEWAY: Behaviour = Behaviour {
     hosts: HostChoice::MostSpecificOnPort,
     order: RuleOrder::ExactHeadersFirst,
     regex: Anchoring::Whole,
+    tidies_paths: false,
     proxies: Proxies::Fleet,
     ports: Ports::Public,
     follows_external_names: Truth::No,

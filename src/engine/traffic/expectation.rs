@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::endpoint::Port;
 use super::question::{Header, HttpRequest, Party, Question, gateway_named};
-use super::trace::{self, Step, Trace};
+use super::trace::{self, Evidence, Step, Trace};
 use crate::engine::graph::World;
 use crate::engine::graph::nodes::guard::GuardKind;
 use crate::engine::model::key::Key;
@@ -201,26 +201,36 @@ fn only_from(_: World<'_>, to: &Party, port: Option<Port>, allowed: &[Party]) ->
 }
 
 fn answer_standing(world: World<'_>, question: &Question, wanted: &Wanted) -> Standing {
-    let trace = match trace::answer(world, question) {
-        Ok(trace) => trace,
+    let ways = match trace::ways(world, Evidence::Specs, question) {
+        Ok(ways) => ways,
         Err(cause) => return Standing::NotHere(format!("{question} cannot be followed: {cause}")),
     };
     let demands = wanted.demands();
-    let Some(worst) = demands.iter().min_by_key(|demand| demand.is_met(&trace)) else {
+    let mut checks = Vec::new();
+    for demand in &demands {
+        // One open way among several is enough to get in.
+        let is_about_every_way = matches!(demand, Demand::Guard(_) | Demand::Arrival(false));
+        let count = if is_about_every_way { ways.len() } else { 1 };
+        checks.extend(ways.iter().take(count).map(|trace| (demand, trace)));
+    }
+    let worst = checks
+        .into_iter()
+        .min_by_key(|(demand, trace)| demand.is_met(trace));
+    let Some((worst, trace)) = worst else {
         return Standing::Held;
     };
-    match worst.is_met(&trace) {
+    match worst.is_met(trace) {
         Truth::Yes => Standing::Held,
         _ if trace.is_host_foreign && !matches!(worst, Demand::Arrival(false)) => {
             Standing::NotHere(format!("{question} {worst}, but no route has its hostname"))
         }
         Truth::No => {
-            let message = format!("{question} {worst}, but {}", worst.instead(&trace));
-            Standing::Broken(grounds(message, &trace, trace.deciding_step()))
+            let message = format!("{question} {worst}, but {}", worst.instead(trace));
+            Standing::Broken(grounds(message, trace, trace.deciding_step()))
         }
         Truth::Unknown => {
             let message = format!("{question} {worst}, and that is not known");
-            Standing::Unknown(grounds(message, &trace, trace.doubtful_step()))
+            Standing::Unknown(grounds(message, trace, trace.doubtful_step()))
         }
     }
 }
@@ -264,6 +274,7 @@ impl Demand<'_> {
     fn is_met(&self, trace: &Trace) -> Truth {
         let is_routing_known = trace.status.is_some() && !trace.is_routing_doubtful;
         match self {
+            Self::Arrival(_) if trace.is_split => Truth::No,
             Self::Arrival(true) => trace.arrives(),
             Self::Arrival(false) => !trace.arrives(),
             _ if !is_routing_known => Truth::Unknown,
@@ -285,6 +296,9 @@ impl Demand<'_> {
             (Self::Backend(_), Some(backend)) => format!("reaches {}", backend.short_name()),
             (Self::Backend(_), None) => "reaches no backend".to_owned(),
             (Self::Guard(_), _) => "is not".to_owned(),
+            (Self::Arrival(_), _) if trace.is_split => {
+                "one share arrives and another does not".to_owned()
+            }
             (Self::Arrival(true), _) => "does not".to_owned(),
             (Self::Arrival(false), _) => "arrives".to_owned(),
         }

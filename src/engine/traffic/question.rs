@@ -52,9 +52,20 @@ impl HttpRequest {
         Some(&header.value)
     }
 
+    /// The first with this name in the `Cookie` header.
+    pub fn cookie(&self, name: &str) -> Option<&str> {
+        let pairs = self.header("cookie")?.split(';');
+        let mut cookies = pairs.filter_map(|pair| pair.trim().split_once('='));
+        cookies
+            .find(|(own, _)| *own == name)
+            .map(|(_, value)| value)
+    }
+
     /// The `Host` header without its port, or else the URL's host.
     pub fn host(&self) -> String {
-        let given = self.header("host").unwrap_or(&self.url.host);
+        let Some(given) = self.header("host") else {
+            return self.url.host.clone();
+        };
         let host = given
             .rsplit_once(':')
             .filter(|(_, port)| port.parse::<u16>().is_ok());
@@ -68,7 +79,7 @@ pub struct Url {
     pub host: String,
     pub port: i64,
     pub path: String,
-    query: String,
+    pub query: String,
 }
 
 impl Url {
@@ -87,7 +98,10 @@ impl FromStr for Url {
 
     fn from_str(text: &str) -> Result<Self, String> {
         const FORM: &str = "write a URL such as https://shop.example.com/cart";
-        let uri: Uri = text.parse().map_err(|error| format!("{error}; {FORM}"))?;
+        let spelt = host_with_variables(text);
+        let plain = spelt.map_or(text.to_owned(), |host| text.replacen(host, "host", 1));
+        let uri: Uri = plain.parse().map_err(|error| format!("{error}; {FORM}"))?;
+        let host = uri.host().ok_or(FORM)?;
         let (is_https, default_port) = match uri.scheme_str() {
             Some("https") => (true, 443),
             Some("http") => (false, 80),
@@ -95,12 +109,22 @@ impl FromStr for Url {
         };
         Ok(Self {
             is_https,
-            host: uri.host().ok_or(FORM)?.to_ascii_lowercase(),
+            host: spelt.map_or(host.to_ascii_lowercase(), str::to_owned),
             port: uri.port_u16().unwrap_or(default_port).into(),
             path: uri.path().to_owned(),
             query: uri.query().unwrap_or_default().to_owned(),
         })
     }
+}
+
+/// The host of a URL such as `https://shop.${DOMAIN}/`, which asks about routes that are spelt so.
+fn host_with_variables(url: &str) -> Option<&str> {
+    let (_, rest) = url.split_once("://")?;
+    let authority = rest.split('/').next()?;
+    let port = authority.rsplit_once(':');
+    let port = port.filter(|(_, port)| port.parse::<u16>().is_ok());
+    let host = port.map_or(authority, |(host, _)| host);
+    (host.contains(['$', '<']) && !host.contains('@')).then_some(host)
 }
 
 /// Without the query, which may hold a token.

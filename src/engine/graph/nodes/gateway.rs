@@ -83,6 +83,10 @@ pub struct Gateway {
 }
 
 impl Gateway {
+    pub fn takes_listener_sets(&self) -> bool {
+        self.listener_sets != Namespaces::None
+    }
+
     pub fn read(spec: Cursor<'_>, namespace: &str) -> Self {
         let class = spec.get("gatewayClassName").str();
         let parameters = spec.at(&["infrastructure", "parametersRef"]);

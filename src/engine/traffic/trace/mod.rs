@@ -1,17 +1,35 @@
 //! A question followed step by step, with the object that decides each step.
 
 mod connection;
+mod legs;
 mod near_misses;
+mod readiness;
 mod request;
 mod steps;
+mod walk;
 
 pub use self::steps::{Step, Trace, Unanswerable};
+pub use self::walk::Evidence;
 use super::question::Question;
 use crate::engine::graph::World;
 
 pub fn answer(world: World<'_>, question: &Question) -> Result<Trace, Unanswerable> {
+    let ways = ways(world, Evidence::SpecsAndStatus, question)?;
+    ways.into_iter().next().ok_or(Unanswerable::NoGateway)
+}
+
+/// The answer, and then those through any other Gateways that serve the URL.
+pub fn ways(
+    world: World<'_>,
+    evidence: Evidence,
+    question: &Question,
+) -> Result<Vec<Trace>, Unanswerable> {
     match question {
-        Question::Request { request, gateway } => request::trace(world, request, gateway.as_ref()),
-        Question::Connection { from, to, port } => connection::trace(world, from, to, *port),
+        Question::Request { request, gateway } => {
+            request::ways(world, evidence, request, gateway.as_ref())
+        }
+        Question::Connection { from, to, port } => {
+            Ok(vec![connection::trace(world, from, to, *port)?])
+        }
     }
 }

@@ -1,117 +1,123 @@
 //! What almost serves a URL that nothing serves.
 
 use super::steps::label;
+use crate::engine::graph::acceptance::{self, Part};
+use crate::engine::graph::controller::Controller;
 use crate::engine::graph::links::attachment::{self, Attachment};
-use crate::engine::graph::nodes::route::{Match, Pattern};
+use crate::engine::graph::nodes::listener::Listener;
 use crate::engine::graph::{Node, World};
-use crate::engine::model::kind::Kind;
-use crate::engine::model::lookup::Lookup;
+use crate::engine::model::hostname::Wildcard;
+use crate::engine::model::kind::{HTTP_ROUTES, Kind};
 use crate::engine::model::spelling::closest;
 use crate::engine::traffic::question::HttpRequest;
-use crate::engine::traffic::routing::{self, Door};
+use crate::engine::traffic::routing::table::{Door, Entry, Front};
 
 const SHOWN: usize = 5;
 
 pub fn listeners(doors: &[Door<'_>]) -> Vec<String> {
-    let describe = |door: &Door<'_>| {
-        let listener = door.listener;
-        let protocol = listener
-            .protocol
-            .found()
-            .map_or("?", |protocol| protocol.name());
-        let port = listener
-            .port
-            .map_or("?".to_owned(), |port| port.to_string());
-        let hostname = match listener.hostname() {
-            Some("") => "any name",
-            name => name.unwrap_or("a name that is not known"),
-        };
-        format!(
-            "Listener {} is {protocol} on port {port}, for {hostname}.",
-            listener.name()
-        )
+    doors.iter().filter_map(describe).take(SHOWN).collect()
+}
+
+fn describe(door: &Door<'_>) -> Option<String> {
+    let (.., listener) = door.listener?;
+    let protocol = listener.protocol.found().map_or("?", |it| it.name());
+    let port = door.port.map_or("?".to_owned(), |port| port.to_string());
+    let hostname = match door.hostname.as_str() {
+        "" => "any name",
+        name => name,
     };
-    doors.iter().take(SHOWN).map(describe).collect()
+    let name = listener.name();
+    Some(format!(
+        "Listener {name} is {protocol} on port {port}, for {hostname}."
+    ))
 }
 
 /// The routes that have the hostname, or else one with a name like it.
-pub fn routes<'a>(world: World<'a>, door: Door<'a>, request: &HttpRequest) -> Vec<String> {
+pub fn routes<'a>(
+    world: World<'a>,
+    front: &Front<'a>,
+    door: &Door<'a>,
+    request: &HttpRequest,
+) -> Vec<String> {
     let host = request.host();
     let mut misses = Vec::new();
-    for route in world.graph.all(Kind::HTTPRoute) {
-        match routing::hostname_for(route, &host) {
-            Lookup::Found(_) if routing::is_attached(world, route, door) => {
-                misses.push((0, unmatched(route, request)))
+    let mut mounted = Vec::new();
+    for (hostname, entries) in door.sites.near(&host) {
+        if hostname.takes(&host, front.wildcard).is_no() {
+            continue;
+        }
+        for entry in entries {
+            let route = entry.route();
+            if misses.len() < SHOWN && !mounted.contains(&&route.key) {
+                misses.push(unmatched(route, entries, request));
             }
-            // A route for any name on another listener is no near miss.
-            Lookup::Found(name) if !name.is_empty() => {
-                misses.push((1, unattached(world, route, door)))
-            }
-            _ => {}
+            mounted.push(&route.key);
         }
     }
+    if let Some((owner, _, listener)) = door.listener {
+        let routes = HTTP_ROUTES.iter().flat_map(|kind| world.graph.all(*kind));
+        let others = routes.filter(|it| names(it, &host) && !mounted.contains(&&it.key));
+        let explain = |it| unattached(world, front.controller, it, owner, listener);
+        misses.extend(others.take(SHOWN).map(explain));
+    }
     if misses.is_empty() {
-        return similar_hostname(world, &host).into_iter().collect();
+        misses.extend(similar_hostname(world, &host));
     }
-    misses.sort_by_key(|(distance, _)| *distance);
+    misses.truncate(SHOWN);
     misses
-        .into_iter()
-        .take(SHOWN)
-        .map(|(_, miss)| miss)
-        .collect()
 }
 
-pub fn path_of(conditions: &Match) -> String {
-    match &conditions.path {
-        Pattern::Exact(path) => format!("Exact {path}"),
-        Pattern::Prefix(path) => format!("PathPrefix {path}"),
-        Pattern::Regex(path) => format!("RegularExpression {path}"),
-        Pattern::Unknown => "a path that is not known".to_owned(),
+/// A route for any name on another listener is no near miss.
+fn names(route: &Node, host: &str) -> bool {
+    let mut patterns = route.route().into_iter().flat_map(|it| &it.host_patterns);
+    patterns.any(|it| !it.as_str().is_empty() && it.takes(host, Wildcard::AnyLabels).is_yes())
+}
+
+fn unmatched(route: &Node, site: &[Entry<'_>], request: &HttpRequest) -> String {
+    let own = site.iter().filter(|it| it.route().key == route.key);
+    let all = own.map(|it| &it.conditions);
+    let route = label(route);
+    let path = &request.url.path;
+    match all.clone().find(|it| it.path.passes(path).is_yes()) {
+        Some(conditions) if conditions.fit(request, path).is_yes() => {
+            format!(
+                "{route} has the path, but the controller tries only the routes of the most specific hostname."
+            )
+        }
+        Some(conditions) => {
+            let wanted = conditions.describe_others().join(", ");
+            format!("{route} has the hostname and path, and also matches on {wanted}.")
+        }
+        None => {
+            let paths: Vec<_> = all.take(SHOWN).map(|it| it.path.to_string()).collect();
+            format!("{route} has the hostname, but only {}.", paths.join(", "))
+        }
     }
 }
 
-fn unmatched(route: &Node, request: &HttpRequest) -> String {
-    let matches = route.route_rules().iter().flat_map(|rule| &rule.matches);
-    let has_path =
-        |conditions: &&Match| routing::has_pattern(&conditions.path, &request.url.path).is_yes();
-    let Some(conditions) = matches.clone().find(has_path) else {
-        let paths: Vec<_> = matches.take(SHOWN).map(path_of).collect();
+fn unattached<'a>(
+    world: World<'a>,
+    controller: Controller,
+    route: &'a Node,
+    owner: &Node,
+    listener: &Listener,
+) -> String {
+    let title = label(route);
+    let rules = (0..route.route_rules().len()).map(|index| Part::Rule { route, index });
+    let mut objections = rules.flat_map(|rule| acceptance::objections(world, controller, rule));
+    if let Some(dropped) = objections.find(|it| it.fault.drops_rule()) {
         return format!(
-            "{} has the hostname, but only {}.",
-            label(route),
-            paths.join(", ")
+            "{title} has the hostname, but a rule is dropped. {}",
+            dropped.fault
         );
-    };
-    // Values are left out, as a header may hold a token.
-    let method = conditions
-        .method
-        .as_ref()
-        .found()
-        .map(|method| format!("the method {method}"));
-    let headers = conditions
-        .headers
-        .iter()
-        .map(|header| format!("the header {}", header.name));
-    let query = conditions
-        .query
-        .iter()
-        .map(|parameter| format!("the parameter {}", parameter.name));
-    let wanted: Vec<_> = method.into_iter().chain(headers).chain(query).collect();
-    format!(
-        "{} has the hostname and path, and also matches on {}.",
-        label(route),
-        wanted.join(", ")
-    )
-}
-
-fn unattached<'a>(world: World<'a>, route: &'a Node, door: Door<'a>) -> String {
+    }
     let parents = attachment::parents(world, route);
     let here = parents
         .iter()
-        .find(|parent| parent.reference.key.as_ref() == Some(&door.owner.key));
-    let listener = door.listener.name();
+        .find(|parent| parent.reference.key.as_ref() == Some(&owner.key));
+    let listener = listener.name();
     let fault = match here.map(|parent| &parent.attachment) {
-        None => format!("its parentRefs do not name {}", label(door.owner)),
+        None => format!("its parentRefs do not name {}", label(owner)),
         Some(Attachment::NamespaceNotAllowed(_)) => {
             "the listener's allowedRoutes do not admit its namespace".to_owned()
         }
@@ -123,7 +129,7 @@ fn unattached<'a>(world: World<'a>, route: &'a Node, door: Door<'a>) -> String {
              sectionName and port"
         ),
     };
-    format!("{} has the hostname, but {fault}.", label(route))
+    format!("{title} has the hostname, but {fault}.")
 }
 
 fn similar_hostname(world: World<'_>, host: &str) -> Option<String> {

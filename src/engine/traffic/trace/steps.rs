@@ -57,10 +57,16 @@ pub struct Trace {
     pub may_have_more_guards: bool,
     /// No route or listener names the request's host.
     pub is_host_foreign: bool,
+    /// The share of one backend is dropped, and that of another is not.
+    pub is_split: bool,
 }
 
 impl Trace {
+    /// Unknown also where only a share of the requests does.
     pub fn arrives(&self) -> Truth {
+        if self.is_split {
+            return Truth::Unknown;
+        }
         Truth::all(self.steps.iter().map(|step| step.passes))
     }
 

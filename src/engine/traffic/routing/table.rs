@@ -1,0 +1,291 @@
+//! The routing table. A front has doors, a door has a site for each hostname, and a site has entries.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::access::{Access, Guard};
+use super::conditions::Conditions;
+use super::rewrite::{Redirect, Rewrite};
+use crate::engine::graph::Node;
+use crate::engine::graph::acceptance::Objection;
+use crate::engine::graph::controller::Controller;
+use crate::engine::graph::nodes::listener::{Listener, Protocol};
+use crate::engine::model::behaviour::HostChoice;
+use crate::engine::model::hostname::{HostPattern, Wildcard};
+use crate::engine::model::key::{Key, Name};
+use crate::engine::model::kind::Kind;
+use crate::engine::model::path::FieldPath;
+use crate::engine::model::truth::Truth;
+
+pub const NOT_FOUND: i64 = 404;
+pub const BACKEND_ERROR: i64 = 500;
+
+/// The field that a part of the table comes from.
+#[derive(Clone)]
+pub struct Written<'a> {
+    pub node: &'a Node,
+    pub path: FieldPath,
+}
+
+impl<'a> Written<'a> {
+    pub fn in_spec(node: &'a Node, field: &str) -> Self {
+        let path = FieldPath::of(&["spec", field]);
+        Self { node, path }
+    }
+
+    pub fn field(&self, name: &str) -> Self {
+        let path = self.path.clone().field(name);
+        Self { path, ..*self }
+    }
+
+    pub fn index(self, index: usize) -> Self {
+        let path = self.path.index(index);
+        Self { path, ..self }
+    }
+}
+
+/// Something that stops a request, or that leaves its fate open.
+#[derive(Clone)]
+pub struct Obstacle<'a> {
+    /// Never yes.
+    pub passes: Truth,
+    /// Whole sentences. It does not name the route, so that a rename leaves it as it is.
+    pub reason: String,
+    pub written: Option<Written<'a>>,
+}
+
+impl<'a> Obstacle<'a> {
+    pub fn doubt(reason: impl Into<String>, written: Written<'a>) -> Self {
+        Self {
+            passes: Truth::Unknown,
+            reason: reason.into(),
+            written: Some(written),
+        }
+    }
+}
+
+impl<'a> From<Objection<'a>> for Obstacle<'a> {
+    fn from(objection: Objection<'a>) -> Self {
+        let Objection { node, path, .. } = objection;
+        Self {
+            passes: objection.is_taken,
+            reason: objection.fault.to_string(),
+            written: Some(Written { node, path }),
+        }
+    }
+}
+
+pub fn passes(obstacles: &[Obstacle<'_>]) -> Truth {
+    Truth::all(obstacles.iter().map(|it| it.passes))
+}
+
+/// What clients connect to: a Gateway, or the controller of an Ingress class.
+pub struct Front<'a> {
+    pub key: Key,
+    /// `None` when it is not among the objects.
+    pub node: Option<&'a Node>,
+    pub controller: Controller,
+    pub hosts: HostChoice,
+    pub wildcard: Wildcard,
+    pub obstacles: Vec<Obstacle<'a>>,
+    pub doors: Vec<Door<'a>>,
+}
+
+impl Front<'_> {
+    /// The kind of object that could give it more entries.
+    pub fn route_kind(&self) -> Kind {
+        Kind::HTTPRoute
+    }
+
+    pub(super) fn put_in_order(&mut self) {
+        let sites = self.doors.iter_mut().map(|door| &mut door.sites);
+        for entries in sites.flat_map(|it| it.plain.values_mut().chain(it.variable.values_mut())) {
+            // The sort is stable, so the rules of one route stay as they are written.
+            entries.sort_by_key(Entry::precedence);
+        }
+    }
+}
+
+/// A listener.
+pub struct Door<'a> {
+    /// With its Gateway or ListenerSet, and its index there. `None` for one that no object spells out.
+    pub listener: Option<(&'a Node, usize, &'a Listener)>,
+    pub protocol: Protocol,
+    /// The one that clients dial. `None` when it is not known.
+    pub port: Option<i64>,
+    pub hostname: HostPattern,
+    pub obstacles: Vec<Obstacle<'a>>,
+    pub guards: Vec<Guard<'a>>,
+    pub sites: Sites<'a>,
+}
+
+impl<'a> Door<'a> {
+    /// HTTP on port 80 or HTTPS on port 443, for every name.
+    pub fn usual(protocol: Protocol) -> Self {
+        Self {
+            listener: None,
+            protocol,
+            port: Some(usual_port(protocol)),
+            hostname: HostPattern::default(),
+            obstacles: Vec::new(),
+            guards: Vec::new(),
+            sites: Sites::default(),
+        }
+    }
+
+    pub fn written(&self) -> Option<Written<'a>> {
+        let (owner, index, _) = self.listener?;
+        Some(Written::in_spec(owner, "listeners").index(index))
+    }
+
+    pub fn port_or_usual(&self) -> i64 {
+        self.port.unwrap_or(usual_port(self.protocol))
+    }
+
+    /// Whether it tells connections apart by no name or path.
+    pub fn is_raw(&self) -> bool {
+        matches!(self.protocol, Protocol::Tcp | Protocol::Udp)
+    }
+}
+
+pub fn usual_port(protocol: Protocol) -> i64 {
+    if protocol.uses_tls() { 443 } else { 80 }
+}
+
+#[derive(Default)]
+pub struct Sites<'a> {
+    plain: BTreeMap<HostPattern, Vec<Entry<'a>>>,
+    /// These cannot be looked up by name.
+    variable: BTreeMap<HostPattern, Vec<Entry<'a>>>,
+}
+
+pub type Site<'t, 'a> = (&'t HostPattern, &'t Vec<Entry<'a>>);
+
+impl<'a> Sites<'a> {
+    /// A site with no entry still takes its hostname from broader ones.
+    pub fn of(&mut self, hostname: &HostPattern) -> &mut Vec<Entry<'a>> {
+        let sites = match hostname.has_variable() {
+            true => &mut self.variable,
+            false => &mut self.plain,
+        };
+        sites.entry(hostname.clone()).or_default()
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Site<'_, 'a>> {
+        self.plain.iter().chain(&self.variable)
+    }
+
+    /// Those that may take a host, and some that do not.
+    pub fn near(&self, host: &str) -> Vec<Site<'_, 'a>> {
+        let domains = host
+            .match_indices('.')
+            .filter_map(|(dot, _)| host.get(dot..));
+        let wildcards = domains.map(|domain| HostPattern::known(&format!("*{domain}")));
+        let names = wildcards.chain([HostPattern::known(host), HostPattern::default()]);
+        let plain = names.filter_map(|name| self.plain.get_key_value(&name));
+        plain.chain(&self.variable).collect()
+    }
+}
+
+/// The greater wins.
+pub type Rank = [i64; 8];
+
+/// One match of one rule.
+#[derive(Clone)]
+pub struct Entry<'a> {
+    pub conditions: Rc<Conditions>,
+    pub rank: Rank,
+    pub handling: Rc<Handling<'a>>,
+    /// Nobody asked for it, as with HTTPS under a controller's self-signed certificate.
+    pub is_fallback: bool,
+}
+
+impl<'a> Entry<'a> {
+    pub fn route(&self) -> &'a Node {
+        self.handling.written.node
+    }
+
+    /// The least wins: by rank, then the older route, then the first by namespace and name.
+    pub fn precedence(&self) -> impl Ord + use<'a> {
+        let route = self.route();
+        let age = (route.created.is_none(), &route.created);
+        (Reverse(self.rank), age, &route.key)
+    }
+}
+
+/// What a rule does with a request.
+#[derive(Clone)]
+pub struct Handling<'a> {
+    pub written: Written<'a>,
+    /// Which part of its object it is, such as `rule 2`.
+    pub title: String,
+    /// Why the rule is not sure to be attached here.
+    pub attachment: Option<Obstacle<'a>>,
+    /// What makes the rule answer an error in place of its answer, or may change that answer.
+    pub obstacles: Vec<Obstacle<'a>>,
+    pub guards: Vec<Guard<'a>>,
+    pub access: Option<Access<'a>>,
+    /// A policy that is not seen may apply.
+    pub may_have_more_guards: bool,
+    pub answer: Answer<'a>,
+}
+
+impl<'a> Handling<'a> {
+    pub fn new(written: Written<'a>, title: String, answer: Answer<'a>) -> Self {
+        Self {
+            written,
+            title,
+            attachment: None,
+            obstacles: Vec::new(),
+            guards: Vec::new(),
+            access: None,
+            may_have_more_guards: false,
+            answer,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub enum Answer<'a> {
+    Forward(Forward<'a>),
+    Redirect(Redirect, Written<'a>),
+    /// A direct response.
+    Status(i64, Written<'a>),
+}
+
+#[derive(Clone, Default)]
+pub struct Forward<'a> {
+    /// Those with a weight above 0.
+    pub shares: Vec<Share<'a>>,
+    /// Applied to the path in turn.
+    pub rewrites: Vec<Rewrite>,
+    /// The `Host` header that the backend gets in place of the client's.
+    pub host: Option<Name>,
+}
+
+#[derive(Clone)]
+pub struct Share<'a> {
+    /// `None` when it is not known, or of a kind that is not.
+    pub backend: Option<Key>,
+    pub port: Option<i64>,
+    pub weight: i64,
+    pub written: Written<'a>,
+    pub obstacles: Vec<Obstacle<'a>>,
+    /// What the proxy answers if the backend cannot be used. `None` if it surely can, or may.
+    pub error: Option<i64>,
+}
+
+impl Forward<'_> {
+    /// A share's part of the requests, in hundredths of a percent.
+    pub fn part_of(&self, share: &Share<'_>) -> i64 {
+        let total: i128 = self.shares.iter().map(|it| i128::from(it.weight)).sum();
+        let part = (i128::from(share.weight) * 10_000 + total / 2) / total.max(1);
+        part.try_into().unwrap_or_default()
+    }
+}
+
+/// `2.5%`, of a part in hundredths of a percent.
+pub fn percent(part: i64) -> String {
+    format!("{}%", part as f64 / 100.0)
+}
