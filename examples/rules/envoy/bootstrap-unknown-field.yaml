@@ -45,3 +45,13 @@ kind: EnvoyProxy
 metadata: {name: proxies, namespace: shop}
 spec:
   bootstrap: {type: Merge, value: 'admin: {address: {socket_address: {protocol: udp}}}'}
+
+--- # warning: Envoy is told to pass over unknown fields.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyProxy
+metadata: {name: proxies, namespace: shop}
+spec:
+  extraArgs: [--allow-unknown-static-fields]
+  bootstrap:
+    type: JSONPatch
+    jsonPatches: [{op: add, path: /stats_sinkss, value: []}]

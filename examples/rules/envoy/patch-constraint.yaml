@@ -229,3 +229,54 @@ spec:
         '@type': type.googleapis.com/envoy.config.route.v3.FilterConfig
         disabled: true
         config: {'@type': type.googleapis.com/envoy.extensions.filters.http.buffer.v3.Buffer}
+
+--- # warning: The fault is in a load-balancing policy that is only a fallback.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyPatchPolicy
+metadata: {name: tuning, namespace: shop}
+spec:
+  targetRef: {group: gateway.networking.k8s.io, kind: Gateway, name: edge}
+  type: JSONPatch
+  jsonPatches:
+  - type: type.googleapis.com/envoy.config.cluster.v3.Cluster
+    name: httproute/shop/cart/rule/0
+    operation:
+      op: add
+      path: /load_balancing_policy
+      value:
+        policies:
+        - typed_extension_config:
+            name: first
+            typed_config:
+              '@type': type.googleapis.com/envoy.extensions.load_balancing_policies.round_robin.v3.RoundRobin
+        - typed_extension_config:
+            name: fallback
+            typed_config:
+              '@type': type.googleapis.com/envoy.extensions.load_balancing_policies.least_request.v3.LeastRequest
+              choice_count: 1
+
+--- # warning: Another policy on the Gateway may complete it.
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyPatchPolicy
+metadata: {name: tuning, namespace: shop}
+spec:
+  targetRef: {group: gateway.networking.k8s.io, kind: Gateway, name: edge}
+  type: JSONPatch
+  jsonPatches:
+  - type: type.googleapis.com/envoy.config.listener.v3.Listener
+    name: shop/edge/web
+    operation:
+      op: add
+      path: /default_filter_chain/filters/0/typed_config/http_filters/0
+      value:
+        name: extra
+        typed_config:
+          '@type': type.googleapis.com/envoy.extensions.filters.http.buffer.v3.Buffer
+---
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: EnvoyPatchPolicy
+metadata: {name: limits, namespace: shop}
+spec:
+  targetRef: {group: gateway.networking.k8s.io, kind: Gateway, name: edge}
+  type: JSONPatch
+  priority: 1

@@ -176,3 +176,23 @@ spec:
   parentRefs: [{name: edge, namespace: infra}]
   rules:
     - backendRefs: [{name: cart, port: 80}]
+--- # passes: Cilium keeps the client's protocol
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata: {name: cart, namespace: shop}
+spec:
+  parentRefs: [{name: edge, namespace: infra}]
+  rules:
+    - backendRefs: [{name: cart, port: 80}]
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: GatewayClass
+metadata: {name: envoy}
+spec: {controllerName: io.cilium/gateway-controller}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: cart, namespace: shop}
+spec:
+  selector: {app: cart}
+  ports: [{name: grpc, port: 80}]

@@ -2,6 +2,7 @@
 
 mod breakage;
 pub mod expectations;
+mod guards;
 #[cfg(test)]
 mod tests;
 pub mod updates;
@@ -19,7 +20,7 @@ use crate::engine::model::kind::Kind;
 use crate::engine::model::path::FieldPath;
 use crate::engine::model::rule::Rule;
 use crate::engine::rules::Outcome;
-use crate::engine::rules::impact::{CHANGE, DELETE};
+use crate::engine::rules::impact::{CHANGE, DELETE, GUARD_REMOVED};
 use crate::engine::snapshot::Snapshot;
 use crate::engine::traffic::dependants::dependants;
 
@@ -64,14 +65,17 @@ pub fn of_write(snapshot: &Snapshot, write: Write<'_>, own: &[Finding]) -> Outco
 
     let versions: Vec<_> = old.into_iter().chain([node]).collect();
     let mut dependants = dependants(snapshot.world(), &versions);
-    if let (Origin::File, Some(former)) = (origin, former) {
-        // The checked objects get findings of their own.
-        dependants.retain(|dependant| is_shared(former, dependant));
-    }
     let change = Change {
         before: old.into_iter().collect(),
         after: vec![node],
     };
+    let path = write.old.map(|(old, _)| changed_part(old, write.object));
+    let path = path.unwrap_or_default();
+    let unguarded = guards::removed(snapshot, &change, &dependants, &path);
+    if let (Origin::File, Some(former)) = (origin, former) {
+        // The checked objects get findings of their own.
+        dependants.retain(|dependant| is_shared(former, dependant));
+    }
     let mut outcome = breakage::find(snapshot, &change, &dependants);
     for broken in &mut outcome.found {
         let says_so = |key: &Key| {
@@ -80,8 +84,8 @@ pub fn of_write(snapshot: &Snapshot, write: Write<'_>, own: &[Finding]) -> Outco
         };
         broken.objects.retain(|(key, _)| !says_so(key));
     }
-    let path = write.old.map(|(old, _)| changed_part(old, write.object));
-    let mut outcome = findings(&CHANGE, "this change", &path.unwrap_or_default(), outcome);
+    let mut outcome = findings(&CHANGE, "this change", &path, outcome);
+    outcome.found.extend(unguarded);
     outcome
         .found
         .extend(broken_expectations(snapshot, &change, origin));
@@ -89,7 +93,8 @@ pub fn of_write(snapshot: &Snapshot, write: Write<'_>, own: &[Finding]) -> Outco
 }
 
 fn is_wanted(snapshot: &Snapshot, rule: &Rule) -> bool {
-    snapshot.enforcement.is_on(rule.id) || expectations::are_any(snapshot)
+    let mut rules = [rule, &GUARD_REMOVED].into_iter();
+    rules.any(|it| snapshot.enforcement.is_on(it.id)) || expectations::are_any(snapshot)
 }
 
 fn is_shared(former: &Graph, node: &Node) -> bool {
@@ -118,6 +123,8 @@ pub fn of_delete(snapshot: &Snapshot, node: &Node, origin: Origin<'_>) -> Outcom
     };
     let broken = breakage::find(snapshot, &change, &dependants);
     let mut outcome = findings(&DELETE, "deleting this", &FieldPath::default(), broken);
+    let unguarded = guards::removed(snapshot, &change, &dependants, &FieldPath::default());
+    outcome.found.extend(unguarded);
 
     outcome
         .found

@@ -3,7 +3,7 @@
 use crate::engine::model::finding::Severity;
 use crate::engine::model::rule::Rule;
 
-pub static RULES: &[&Rule] = &[&CHANGE, &DELETE];
+pub static RULES: &[&Rule] = &[&CHANGE, &DELETE, &GUARD_REMOVED];
 
 const UPSTREAM: &str = "That of the rule which the message names";
 
@@ -27,4 +27,16 @@ pub static DELETE: Rule = Rule {
         or in a terminating Namespace is still only warned about.",
     fix: "Delete the other objects first, or point them elsewhere.",
     upstream: UPSTREAM,
+};
+
+pub static GUARD_REMOVED: Rule = Rule {
+    id: "impact/guard-removed",
+    severity: Severity::Warning,
+    summary: "A change leaves a route without a login, a client certificate or source ranges that \
+        it has now.",
+    effect: "The route is still served, to clients that were kept out. Exchanging one login for \
+        another is not reported.",
+    fix: "Put the new guard in place before the old one goes. A policy on a route replaces the \
+        Gateway's, unless it sets `mergeType`.",
+    upstream: "Gateway API 1.6, Envoy Gateway 1.9",
 };

@@ -175,4 +175,15 @@ fn check_patch<'a>(
         }
         checker.faults.push(fault);
     }
+    if steps.windows(2).any(enters_what_may_stay_packed) {
+        checker.doubt_constraints(start);
+    }
+}
+
+/// Whether two steps lead into a load-balancing policy after the first, or into typed metadata.
+fn enters_what_may_stay_packed(steps: &[(Cursor<'_>, Step<'_>)]) -> bool {
+    let [(_, Step::Name(field)), (_, item)] = steps else {
+        return false;
+    };
+    field == "typed_filter_metadata" || field == "policies" && *item != Step::Name("0".into())
 }

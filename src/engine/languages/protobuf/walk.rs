@@ -11,6 +11,8 @@ use crate::engine::model::cursor::Cursor;
 use crate::engine::model::limits::NOTES_PER_RULE;
 use crate::engine::model::path::Trail;
 
+const BALANCING_POLICIES: &str = "envoy.config.cluster.v3.LoadBalancingPolicy";
+
 pub struct Checker<'a, 'b> {
     pub(super) reader: Reader,
     budget: &'b Budget,
@@ -126,12 +128,17 @@ impl<'a, 'b> Checker<'a, 'b> {
             self.require(site, site.slot.rules.and_then(|it| it.on_list(site.at)));
         }
         for (index, at) in site.at.items().enumerate() {
+            let start = self.faults.len();
             self.value(Site {
                 at,
                 slot: site.slot.item(),
                 trail: Trail::Index(&site.trail, index),
                 base: None,
             });
+            // Envoy takes the first policy that it supports, and unpacks none after it.
+            if index > 0 && site.slot.owner == BALANCING_POLICIES {
+                self.doubt_constraints(start);
+            }
         }
     }
 
@@ -148,7 +155,21 @@ impl<'a, 'b> Checker<'a, 'b> {
             };
             let unmet = rules.and_then(|rules| rules.keys.as_ref()?.on_scalar(Scalar::Text(key)));
             self.require(entry, unmet.map(|unmet| format!("has a key that {unmet}")));
+            let start = self.faults.len();
             self.value(entry);
+            // It is unpacked only by a filter that has registered for its key.
+            if site.slot.field == "typed_filter_metadata" {
+                self.doubt_constraints(start);
+            }
+        }
+    }
+
+    /// For the faults from `start` on, in a value that Envoy may never unpack. One of shape or name
+    /// stays, as the whole JSON is decoded first.
+    pub(super) fn doubt_constraints(&mut self, start: usize) {
+        let later = self.faults.iter_mut().skip(start);
+        for fault in later.filter(|it| it.class == Class::Constraint) {
+            fault.verdict = Verdict::PerhapsRefused;
         }
     }
 

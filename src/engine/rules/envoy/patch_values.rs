@@ -1,6 +1,7 @@
 //! Rules about the values that an EnvoyPatchPolicy writes.
 
 use super::patch_policy::{patches, resource_type};
+use crate::engine::graph::links::targets::policies_naming;
 use crate::engine::languages::protobuf::{self, Class, Patch, Reader};
 use crate::engine::model::release::{Release, Version};
 use crate::engine::rules::prelude::*;
@@ -33,10 +34,19 @@ fn report_class<'a>(subject: &Subject<'a>, report: &mut Report<'a>, class: Class
         written: operation.written(),
     });
     let faults = protobuf::check_patches(patches, Reader::Strict, subject.budget);
+    // A later policy's patch may complete a value before Envoy sees it.
+    let is_final = || class != Class::Constraint || !shares_its_target(&subject.linked);
     for fault in faults.iter().filter(|fault| fault.class == class) {
         let message = format!("{}, so {outcome}", fault.problem);
-        add_or_warn(report, fault.is_refused(), fault.at, message);
+        add_or_warn(report, fault.is_refused() && is_final(), fault.at, message);
     }
+}
+
+fn shares_its_target(linked: &Linked<'_>) -> bool {
+    let targets = linked.node.policy().into_iter().flat_map(|it| &it.targets);
+    let mut policies =
+        targets.flat_map(|it| policies_naming(linked.world, Kind::EnvoyPatchPolicy, &it.key, None));
+    policies.any(|other| !linked.is(other))
 }
 
 static PATCH_VALUE_SHAPE: Rule = Rule {
@@ -72,7 +82,8 @@ static PATCH_CONSTRAINT: Rule = Rule {
     summary: "A value that a patch writes breaks one of Envoy's validation rules, sets `host`, or \
               holds a regular expression or Lua that does not compile.",
     effect: "The patch is skipped. What Envoy Gateway does not check, such as the inside of a \
-             `typed_config`, reaches Envoy, which rejects the whole resource.",
+             `typed_config`, reaches Envoy, which rejects the whole resource. It is a warning \
+             in a value that Envoy may never unpack, or that another policy may complete.",
     fix: protobuf::CONSTRAINT_FIX,
     upstream: protobuf::UPSTREAM,
 };

@@ -64,6 +64,13 @@ fn expects_http2(port: &ServicePort) -> bool {
 fn may_keep_client_protocol(linked: &Linked<'_>) -> bool {
     const KIND: Kind = Kind::BackendTrafficPolicy;
     let Linked { world, node, .. } = *linked;
+    // Cilium passes it on too, unless it is told to go by `appProtocol`.
+    if linked.served_by(Controller::Cilium).is_related() {
+        let profile = world.profile(Controller::Cilium);
+        return !profile
+            .is_on("enable-gateway-api-app-protocol", false)
+            .is_yes();
+    }
     let mut policies = policies_on(world, KIND, node, None);
     policies.extend(world.candidates(KIND, Tag::RefersTo(&node.key)));
     for placement in linked.placements() {

@@ -52,7 +52,12 @@ impl<'a> Focus<'_, 'a> {
     }
 }
 
-/// In the order of their keys.
+/// Whether objects of this kind make entries.
+pub fn is_routed_by(kind: Kind) -> bool {
+    kind.is_route()
+}
+
+/// The Gateways in the order of their keys, and then those that are not seen.
 pub fn fronts<'a>(world: World<'a>, focus: Focus<'_, 'a>) -> Vec<Front<'a>> {
     let mut fronts = gateways::fronts(world, focus);
     fronts.iter_mut().for_each(Front::put_in_order);

@@ -6,6 +6,8 @@ mod near_misses;
 mod readiness;
 mod request;
 mod steps;
+#[cfg(test)]
+pub mod tests;
 mod walk;
 
 pub use self::steps::{Step, Trace, Unanswerable};

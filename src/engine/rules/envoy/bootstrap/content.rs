@@ -20,11 +20,17 @@ fn report_class<'a>(subject: &Subject<'a>, report: &mut Report<'a>, class: Class
     let Some((method, at)) = document::source(subject) else {
         return;
     };
+    let is_enforced = class != Class::Name || !may_allow_unknown_fields(subject.spec);
     if method == Method::JsonPatch {
         let faults =
             protobuf::check_patches(at.items().filter_map(patch), Reader::Envoy, subject.budget);
         for fault in faults.iter().filter(|fault| fault.class == class) {
-            add_or_warn(report, fault.is_refused(), fault.at, described(fault));
+            add_or_warn(
+                report,
+                fault.is_refused() && is_enforced,
+                fault.at,
+                described(fault),
+            );
         }
         return;
     }
@@ -37,12 +43,20 @@ fn report_class<'a>(subject: &Subject<'a>, report: &mut Report<'a>, class: Class
             for fault in faults.iter().filter(|fault| fault.class == class) {
                 let place = Some(&*fault.location).filter(|location| !location.is_empty());
                 let message = format!("at {}: {}", place.unwrap_or("the top"), described(fault));
-                add_or_warn(report, fault.is_refused(), at, message);
+                add_or_warn(report, fault.is_refused() && is_enforced, at, message);
             }
         }
         Some(Err(fault)) if class == Class::Shape => report.add(at, format!("{fault}. {REFUSED}")),
         Some(Err(_)) | None => {}
     }
+}
+
+fn may_allow_unknown_fields(spec: Cursor<'_>) -> bool {
+    let allows = |flag: Cursor<'_>| {
+        flag.str()
+            .is_none_or(|it| it == "--allow-unknown-static-fields")
+    };
+    spec.get("extraArgs").items().any(allows)
 }
 
 fn patch(at: Cursor<'_>) -> Option<Patch<'_>> {
@@ -96,7 +110,7 @@ static BOOTSTRAP_UNKNOWN_FIELD: Rule = Rule {
     severity: Severity::Error,
     summary: "The bootstrap has a field, enum value or `@type` that Envoy lacks. It is a warning \
               unless the name was removed or is one letter from a real one, and for a field under \
-              Merge.",
+              Merge or `--allow-unknown-static-fields`.",
     effect: "Merge drops an unknown field. Otherwise the EnvoyProxy is refused, or Envoy does not \
              start.",
     fix: "Correct the name, or the indentation.",
