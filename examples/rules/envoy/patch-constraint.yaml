@@ -280,3 +280,10 @@ spec:
   targetRef: {group: gateway.networking.k8s.io, kind: Gateway, name: edge}
   type: JSONPatch
   priority: 1
+  jsonPatches:
+  - type: type.googleapis.com/envoy.config.listener.v3.Listener
+    name: shop/edge/web
+    operation:
+      op: add
+      path: /default_filter_chain/filters/0/typed_config/http_filters/0/typed_config/max_request_bytes
+      value: 1024

@@ -34,24 +34,47 @@ pub fn removed(
     }
     let (before, after) = graphs_around(&snapshot.graph, change);
     let world = snapshot.world();
-    let earlier = passages(
-        World {
-            graph: &before,
-            ..world
-        },
+    let before = World {
+        graph: &before,
+        ..world
+    };
+    let after = World {
+        graph: &after,
+        ..world
+    };
+    lost_by(&routes, before, after, path)
+}
+
+/// For `--base`: what all the routes of a scope have lost. The first related object of each finding
+/// is the route that it is about.
+pub fn removed_since(base: &Snapshot, snapshot: &Snapshot) -> Vec<Finding> {
+    if !snapshot.enforcement.is_on(GUARD_REMOVED.id) {
+        return Vec::new();
+    }
+    let kinds = Kind::ALL
+        .iter()
+        .filter(|kind| routing::is_routed_by(**kind));
+    let routes: Vec<_> = kinds.flat_map(|kind| snapshot.graph.all(*kind)).collect();
+    lost_by(
         &routes,
-    );
+        base.world(),
+        snapshot.world(),
+        &FieldPath::of(&["metadata", "name"]),
+    )
+}
+
+fn lost_by(
+    routes: &[&Node],
+    before: World<'_>,
+    after: World<'_>,
+    path: &FieldPath,
+) -> Vec<Finding> {
+    let earlier = passages(before, routes);
     if earlier.values().flatten().all(|it| it.guards.is_empty()) {
         return Vec::new();
     }
     let mut losers = BTreeMap::<_, Vec<Key>>::new();
-    for (route, later) in passages(
-        World {
-            graph: &after,
-            ..world
-        },
-        &routes,
-    ) {
+    for (route, later) in passages(after, routes) {
         let earlier = earlier.get(&route).map(Vec::as_slice).unwrap_or_default();
         for loss in losses(earlier, &later) {
             losers.entry(loss).or_default().push(route.clone());

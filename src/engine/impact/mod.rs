@@ -2,7 +2,7 @@
 
 mod breakage;
 pub mod expectations;
-mod guards;
+pub mod guards;
 #[cfg(test)]
 mod tests;
 pub mod updates;

@@ -22,6 +22,8 @@ pub struct Policy {
     pub merges: bool,
     pub service_lists: Box<[ServiceList]>,
     pub settings: PolicySettings,
+    /// Where an EnvoyPatchPolicy writes.
+    pub edits: Box<[Edit]>,
 }
 
 impl Policy {
@@ -31,6 +33,7 @@ impl Policy {
         let lists = service_blocks(kind, spec)
             .into_iter()
             .map(|block| block.get("backendRefs"));
+        let patches = spec.get("jsonPatches").items().take(MOST_REFERENCES);
         let is_unknown = |at: Cursor<'_>| {
             ["kind", "name", "sectionName"]
                 .iter()
@@ -51,7 +54,42 @@ impl Policy {
                 .map(|list| ServiceList::read(list, namespace))
                 .collect(),
             settings: PolicySettings::read(kind, spec),
+            edits: patches
+                .filter_map(|entry| Edit::read(spec, entry))
+                .collect(),
         }
+    }
+}
+
+/// An entry of `jsonPatches`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edit {
+    priority: i64,
+    resource: Name,
+    /// `None` under a `jsonPath`, which may lead anywhere.
+    path: Option<Name>,
+}
+
+impl Edit {
+    pub fn read(spec: Cursor<'_>, entry: Cursor<'_>) -> Option<Self> {
+        let operation = entry.get("operation");
+        let has_query = operation.get("jsonPath").str_or("") != Some("");
+        Some(Self {
+            priority: spec.get("priority").int().unwrap_or(0),
+            resource: entry.get("name").name()?,
+            path: operation.get("path").name().filter(|_| !has_query),
+        })
+    }
+
+    /// Whether this, in another policy, is applied later and writes inside what `earlier` wrote.
+    pub fn may_complete(&self, earlier: &Self) -> bool {
+        let is_inside = match (&self.path, &earlier.path) {
+            (Some(own), Some(outer)) => own
+                .strip_prefix(outer.as_str())
+                .is_some_and(|rest| rest.starts_with('/')),
+            _ => true,
+        };
+        self.priority > earlier.priority && self.resource == earlier.resource && is_inside
     }
 }
 

@@ -29,6 +29,8 @@ pub struct Patch<'a> {
     /// Has `path` and `jsonPath`.
     pub operation: Cursor<'a>,
     pub written: Option<Cursor<'a>>,
+    /// A patch that is not in this series may write inside its value, before Envoy sees it.
+    pub may_be_completed: bool,
 }
 
 impl<'a> Patch<'a> {
@@ -175,7 +177,7 @@ fn check_patch<'a>(
         }
         checker.faults.push(fault);
     }
-    if steps.windows(2).any(enters_what_may_stay_packed) {
+    if patch.may_be_completed || steps.windows(2).any(enters_what_may_stay_packed) {
         checker.doubt_constraints(start);
     }
 }

@@ -11,6 +11,7 @@ const MANAGER: &str = "/default_filter_chain/filters/0/typed_config";
 
 fn verdicts(type_url: &str, operations: &Value) -> Vec<(Class, Verdict)> {
     let patches = Cursor::new(operations).items().map(|operation| Patch {
+        may_be_completed: false,
         type_url,
         resource: "a",
         operation,

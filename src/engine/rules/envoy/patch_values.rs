@@ -2,6 +2,8 @@
 
 use super::patch_policy::{patches, resource_type};
 use crate::engine::graph::links::targets::policies_naming;
+use crate::engine::graph::nodes::policy::Edit;
+use crate::engine::graph::nodes::reference::MOST_REFERENCES;
 use crate::engine::languages::protobuf::{self, Class, Patch, Reader};
 use crate::engine::model::release::{Release, Version};
 use crate::engine::rules::prelude::*;
@@ -26,27 +28,35 @@ pub static CHECKS: &[Check] = &[
 const SKIPPED: &str = "The patch is skipped, and the policy is not programmed.";
 
 fn report_class<'a>(subject: &Subject<'a>, report: &mut Report<'a>, class: Class, outcome: &str) {
+    let later = edits_of_others(&subject.linked);
     let well_formed = patches(subject).filter(|(_, operation)| operation.is_well_formed());
     let patches = well_formed.map(|(entry, operation)| Patch {
         type_url: entry.get("type").str().unwrap_or_default(),
         resource: entry.get("name").str().unwrap_or_default(),
         operation: operation.at,
         written: operation.written(),
+        may_be_completed: Edit::read(subject.spec, entry)
+            .is_some_and(|own| later.iter().any(|it| it.may_complete(&own))),
     });
     let faults = protobuf::check_patches(patches, Reader::Strict, subject.budget);
-    // A later policy's patch may complete a value before Envoy sees it.
-    let is_final = || class != Class::Constraint || !shares_its_target(&subject.linked);
     for fault in faults.iter().filter(|fault| fault.class == class) {
         let message = format!("{}, so {outcome}", fault.problem);
-        add_or_warn(report, fault.is_refused() && is_final(), fault.at, message);
+        add_or_warn(report, fault.is_refused(), fault.at, message);
     }
 }
 
-fn shares_its_target(linked: &Linked<'_>) -> bool {
+/// Those of the other policies on the same target.
+fn edits_of_others<'a>(linked: &Linked<'a>) -> Vec<&'a Edit> {
     let targets = linked.node.policy().into_iter().flat_map(|it| &it.targets);
-    let mut policies =
+    let policies =
         targets.flat_map(|it| policies_naming(linked.world, Kind::EnvoyPatchPolicy, &it.key, None));
-    policies.any(|other| !linked.is(other))
+    let others = policies
+        .filter(|it| !linked.is(it))
+        .filter_map(Node::policy);
+    others
+        .flat_map(|it| &it.edits)
+        .take(MOST_REFERENCES)
+        .collect()
 }
 
 static PATCH_VALUE_SHAPE: Rule = Rule {

@@ -11,7 +11,7 @@ use crate::engine::model::key::Key;
 use crate::engine::model::kind::ROUTES;
 use crate::engine::traffic::question::HttpRequest;
 use crate::engine::traffic::routing::select::Selection;
-use crate::engine::traffic::routing::table::Front;
+use crate::engine::traffic::routing::table::{Answer, Entry, Front};
 use crate::engine::traffic::routing::{self, Focus};
 
 /// The likeliest way first. Any others lead to a backend by a route that names the host too.
@@ -95,19 +95,24 @@ fn is_rival_way(journey: &Journey<'_, '_>) -> bool {
     journey.trace.backend.is_some() && hit.is_some_and(|it| !it.hostname.as_str().is_empty())
 }
 
-/// Whether a route has the host, attached or not, or a listener has exactly that name.
+/// Whether a route has the host, attached or not, or sends its requests to a backend, or a
+/// listener has exactly that name.
 fn is_named(world: World<'_>, fronts: &[Front<'_>], host: &str) -> bool {
     let routes = ROUTES.iter().flat_map(|kind| world.graph.all(*kind));
     let of_routes = routes
         .filter_map(|it| it.route())
         .flat_map(|it| &it.host_patterns);
     let doors = fronts.iter().flat_map(|front| &front.doors);
-    let of_sites = doors
-        .clone()
-        .flat_map(|door| door.sites.all())
+    let sites = doors.clone().flat_map(|door| door.sites.all());
+    let forwards = |entry: &Entry<'_>| matches!(entry.handling.answer, Answer::Forward(_));
+    let of_sites = sites
+        .filter(|(_, entries)| entries.iter().any(forwards))
         .map(|(it, _)| it);
     let of_doors = doors.map(|door| &door.hostname);
-    let exact = of_sites.chain(of_doors).filter(|it| it.specificity().0);
-    let mut patterns = of_routes.filter(|it| !it.as_str().is_empty()).chain(exact);
+    let exact = of_doors.filter(|it| it.specificity().0);
+    let mut patterns = of_routes
+        .filter(|it| !it.as_str().is_empty())
+        .chain(exact)
+        .chain(of_sites);
     patterns.any(|it| !it.takes(host, Wildcard::AnyLabels).is_no())
 }

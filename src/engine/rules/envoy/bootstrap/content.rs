@@ -66,6 +66,7 @@ fn patch(at: Cursor<'_>) -> Option<Patch<'_>> {
         resource: "",
         operation: at,
         written: operation.written(),
+        may_be_completed: false,
     })
 }
 
