@@ -46,9 +46,13 @@ fn length_of_first(text: &str) -> Option<usize> {
 fn long_bracket(text: &str) -> Option<usize> {
     let after = text.strip_prefix('[')?;
     let inside = after.trim_start_matches('=');
+    let content = inside.strip_prefix('[')?;
     let closer = format!("]{}]", "=".repeat(after.len() - inside.len()));
-    let end = inside.strip_prefix('[').and(text.find(&closer))?;
-    Some(end + closer.len())
+    // One that is never closed takes the rest, so that nothing is searched twice.
+    let end = content
+        .find(&closer)
+        .map_or(content.len(), |at| at + closer.len());
+    Some(text.len() - content.len() + end)
 }
 
 fn quoted(text: &str, quote: char) -> Option<usize> {
