@@ -29,7 +29,8 @@ pub fn unified(name: &str, old: &str, new: &str) -> Option<String> {
         .context_radius(radius)
         .header(name, name)
         .to_string();
-    Some(text.replace(
+    // GitHub's runner takes `##[` for the start of a command anywhere in a line.
+    Some(text.replace("##[", "##\u{fffd}").replace(
         |c: char| c.is_control() && !"\t\r\n".contains(c),
         "\u{fffd}",
     ))
@@ -45,7 +46,7 @@ fn all(lines: &[bool], range: Range<usize>) -> bool {
 fn showable_lines(text: &str) -> Vec<bool> {
     let hidden: Vec<_> = documents(text)
         .into_par_iter()
-        .filter_map(hidden_bytes)
+        .flat_map_iter(hidden_bytes)
         .collect();
     let mut hidden = hidden.into_iter().peekable();
     let mut lines = Vec::new();
@@ -59,13 +60,14 @@ fn showable_lines(text: &str) -> Vec<bool> {
 }
 
 /// Without the separator and the space around it, which say nothing.
-fn hidden_bytes(document: Document<'_>) -> Option<Range<usize>> {
+fn hidden_bytes(document: Document<'_>) -> Vec<Range<usize>> {
     let objects = document.objects().unwrap_or_default();
-    if Showable::new(document, &objects).is_some() {
-        return None;
+    if let Some(showable) = Showable::new(document, &objects) {
+        return showable.credentials().collect();
     }
     let text = document.text;
     let content = text.strip_prefix("---").unwrap_or(text).trim_start();
     let start = document.offset + text.len() - content.len();
-    Some(start..start + content.trim_end().len()).filter(|bytes| !bytes.is_empty())
+    let bytes = start..start + content.trim_end().len();
+    Vec::from_iter((!bytes.is_empty()).then_some(bytes))
 }

@@ -5,6 +5,7 @@ pub mod diff;
 mod document;
 mod edit;
 pub mod locate;
+mod masks;
 pub mod migrate;
 mod showable;
 mod source;

@@ -6,17 +6,22 @@ use granit_parser::ScanError;
 use serde_json::Value;
 
 use super::locate::Location;
+use super::masks::{self, Mask};
 use super::{Document, Object};
 use crate::engine::languages::yaml::spelling::first_line;
 use crate::engine::languages::yaml::{self, Part, Tokens};
 use crate::engine::model::finding::printable;
 use crate::engine::model::kind::Gvk;
+use crate::engine::model::secrecy::{MASK, Zone};
 
 /// Bytes of a long line, such as minified JSON, that are shown on each side of a place.
 const CONTEXT_BYTES: usize = 120;
 
-/// A document that parsed, and is known to hold no Secret.
-pub struct Showable<'a>(Document<'a>);
+/// A document that parsed and is known to hold no Secret, with what is to be masked in it.
+pub struct Showable<'a> {
+    document: Document<'a>,
+    masks: Vec<Mask>,
+}
 
 /// A part of one line of a [`Showable`] document, safe to print.
 #[derive(Clone, Debug)]
@@ -28,33 +33,87 @@ pub struct Excerpt {
 impl<'a> Showable<'a> {
     /// `objects` are the document's own.
     pub(super) fn new(document: Document<'a>, objects: &[Object]) -> Option<Self> {
-        let is_harmless =
-            |object: &Object| is_other_kind(&object.value) && !nests_secret(&object.value);
-        let is_safe =
-            !objects.is_empty() && objects.iter().all(is_harmless) && !hides_text(&document);
-        is_safe.then_some(Self(document))
+        if objects.is_empty() || !objects.iter().all(|object| is_other_kind(&object.value)) {
+            return None;
+        }
+        let is_typed = |object: &Object| Zone::of_document(&object.value) == Zone::Typed;
+        let zone = if objects.iter().all(is_typed) {
+            Zone::Typed
+        } else {
+            Zone::Free
+        };
+        Self::masked(document, objects, zone)
+    }
+
+    /// For a document that is known to be a chart's values or a patch, and so need have no kind.
+    pub fn of_fragment(document: Document<'a>) -> Option<Self> {
+        let objects = document.objects().ok()?;
+        let is_secret = |object: &Object| {
+            let kind = object.value.get("kind").and_then(Value::as_str);
+            kind.is_some_and(names_secret)
+        };
+        if objects.iter().any(is_secret) {
+            return None;
+        }
+        Self::masked(document, &[], Zone::Free)
+    }
+
+    fn masked(document: Document<'a>, objects: &[Object], zone: Zone) -> Option<Self> {
+        if objects.iter().any(|object| nests_secret(&object.value)) || hides_text(&document) {
+            return None;
+        }
+        let masks = masks::find(&document, zone)?;
+        Some(Self { document, masks })
+    }
+
+    /// Bytes of the file that are likely to be credentials.
+    pub(super) fn credentials(&self) -> impl Iterator<Item = Range<usize>> {
+        let offset = self.document.offset;
+        let masks = self.masks.iter().filter(|mask| mask.is_credential);
+        masks.map(move |mask| mask.bytes.start + offset..mask.bytes.end + offset)
     }
 
     /// The line around `location`, without any part of it that belongs to another document.
     pub fn excerpt(&self, location: Location) -> Option<Excerpt> {
-        let text = self.0.text;
-        let start = location.start.checked_sub(self.0.offset)?;
+        let text = self.document.text;
+        let start = location.start.checked_sub(self.document.offset)?;
         let length = location.end.checked_sub(location.start)?.min(CONTEXT_BYTES);
         let line_from = |at: usize, length: usize| {
-            text.get(at..text.floor_char_boundary(at + length))
-                .map(first_line)
+            let line = first_line(text.get(at..text.floor_char_boundary(at + length))?);
+            Some(at..at + line.len())
         };
         let before =
             text.get(text.floor_char_boundary(start.saturating_sub(CONTEXT_BYTES))..start)?;
+        let before = start - before.rsplit(['\n', '\r']).next()?.len()..start;
         let marked = line_from(start, length)?;
-        let after = line_from(start + marked.len(), CONTEXT_BYTES)?;
+        let after = line_from(marked.end, CONTEXT_BYTES)?;
 
-        let before = printable(before.rsplit(['\n', '\r']).next()?);
-        let marked = printable(marked);
+        let before = self.shown(before)?;
+        let marked = self.shown(marked)?;
         Some(Excerpt {
             marked: before.len()..before.len() + marked.len(),
-            text: before + &marked + &printable(after),
+            text: before + &marked + &self.shown(after)?,
         })
+    }
+
+    fn shown(&self, bytes: Range<usize>) -> Option<String> {
+        let text = self.document.text;
+        let first = self
+            .masks
+            .partition_point(|mask| mask.bytes.end <= bytes.start);
+        let masks = self.masks.get(first..)?.iter();
+        let mut shown = String::new();
+        let mut at = bytes.start;
+        for mask in masks.take_while(|mask| mask.bytes.start < bytes.end) {
+            let hidden = mask.bytes.start.max(at)..mask.bytes.end.min(bytes.end);
+            if !hidden.is_empty() {
+                shown += text.get(at..hidden.start)?;
+                shown += MASK;
+                at = hidden.end;
+            }
+        }
+        shown += text.get(at..bytes.end)?;
+        Some(printable(&shown))
     }
 }
 

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use super::{Entry, Located, Summary, on_disk, text};
 use crate::engine::model::finding::{printable, shortened};
 
-/// GitHub refuses a job summary of over 1 MiB.
-const MOST_BYTES: usize = 900 << 10;
+/// GitHub refuses a comment of over 65,536 characters. This leaves room for the lines around the rows.
+const MOST_BYTES: usize = 60_000;
 
 pub fn write(entries: &[Entry<'_>], passed_over: usize, out: &mut dyn Write) -> io::Result<()> {
     let summary = Summary::of(entries);

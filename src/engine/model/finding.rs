@@ -96,5 +96,6 @@ pub fn printable(text: &str) -> String {
             out.push(c)
         }
     }
-    out
+    // GitHub's runner takes this for the start of a command anywhere in a line.
+    out.replace("##[", "##\\u{5b}")
 }

@@ -19,6 +19,7 @@ pub mod path;
 pub mod place;
 pub mod release;
 pub mod rule;
+pub mod secrecy;
 pub mod select;
 pub mod spelling;
 pub mod truth;
