@@ -54,6 +54,14 @@ metadata:
     app.kubernetes.io/version: "0.1.0"
 data:
   config.yaml: |
+    controllerNamespaces:
+    - kube-system
+    - calico-system
+    - cilium
+    - cilium-system
+    - envoy-gateway-system
+    - traefik
+    - traefik-system
     groups:
     - cilium.io
     - gateway.envoyproxy.io
@@ -94,6 +102,15 @@ rules:
     - networking.k8s.io
     resources:
     - networkpolicies
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - policy.networking.k8s.io
+    resources:
+    - adminnetworkpolicies
+    - baselineadminnetworkpolicies
+    - clusternetworkpolicies
     verbs:
     - list
     - watch
@@ -289,7 +306,7 @@ spec:
         app.kubernetes.io/instance: "crdgate"
         app.kubernetes.io/version: "0.1.0"
       annotations:
-        checksum/config: d31a955e783a3052b2005f0f2d1b63bab9e93c747c9b2f0394732ac6e98ed40a
+        checksum/config: 67b5ea9a7ed6edf030b2ffb67793af3b890bbee74b03fc8900b0d5d97f07b6e9
     spec:
       serviceAccountName: crdgate
       terminationGracePeriodSeconds: 45
@@ -579,6 +596,10 @@ webhooks:
         apiVersions: [v1]
         operations: [CREATE, UPDATE, DELETE]
         resources: [networkpolicies]
+      - apiGroups: [policy.networking.k8s.io]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE, DELETE]
+        resources: [adminnetworkpolicies, baselineadminnetworkpolicies, clusternetworkpolicies]
       - apiGroups: [cilium.io]
         apiVersions: ["*"]
         operations: [DELETE]

@@ -7,6 +7,7 @@ rules:
   deprecated/field: warning
 warnOnly: false
 enforceNamespaces: [shop, team-*]
+controllerNamespaces: [kube-system, envoy-gateway-system]
 exemptions:
   - namespaces: [sandbox-*]
     rules: [envoy]

@@ -19,6 +19,9 @@ config:
   warnOnly: false
   # To end a rollout in steps, list the namespaces that warnOnly no longer applies to.
   # enforceNamespaces: [shop, team-*]
+  # Only here are workloads and ConfigMaps believed about a controller's version and switches.
+  # List no namespace that a tenant can write to. webhook.ciliumNamespace is added.
+  controllerNamespaces: [kube-system, calico-system, cilium, cilium-system, envoy-gateway-system, traefik, traefik-system]
   watch:
     # Each adds cluster-wide list and watch rights. crdgate asks for metadata only, but RBAC cannot hold it to that.
     secrets: false

@@ -133,6 +133,12 @@ async fn native_objects(
         };
         match each(&source, Some(gvk), review, &mut take_notable).await {
             Ok(()) => {}
+            // The kinds that only may have an old owner are not worth a right to read them all.
+            Err(error)
+                if error.has_status(&[403]) && detail == Detail::Whole && namespace.is_none() =>
+            {
+                take(Event::Failed(error))
+            }
             Err(error) if error.has_status(&[403, 404]) => take(Event::Skipped(error)),
             Err(error) => take(Event::Failed(error)),
         }

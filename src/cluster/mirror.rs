@@ -25,9 +25,13 @@ const HAND_WRITTEN_SLICES: &str =
 
 /// A CRD is named `plural.group`, so those of other groups are never parsed.
 pub(super) fn is_guarded(raw: &Raw, settings: &Settings) -> bool {
-    raw.name()
-        .split_once('.')
-        .is_some_and(|(_, group)| settings.groups.iter().any(|guarded| guarded == group))
+    let Some((plural, group)) = raw.name().split_once('.') else {
+        return false;
+    };
+    let is_always_read = |kind: &Kind| {
+        kind.watching() == Watching::Installed && (kind.plural(), kind.group()) == (plural, group)
+    };
+    settings.groups.iter().any(|guarded| guarded == group) || Kind::ALL.iter().any(is_always_read)
 }
 
 fn crd_of(raw: &Raw, settings: &Settings) -> Option<Crd> {
@@ -63,7 +67,7 @@ fn source_of(cluster: &Cluster, snapshot: &Snapshot, kind: Kind) -> Option<Colle
             };
             is_wanted.then(|| core().with_detail(Detail::MetadataOnly))
         }
-        Watching::Guarded => {
+        Watching::Installed | Watching::Guarded => {
             let crd = snapshot
                 .catalog
                 .cluster
@@ -300,7 +304,10 @@ async fn follow_kind(kind: Kind, source: Collection, publisher: Publisher) {
         }
         Change::Written(raw) => edit(&mut |index| add(index, kind, &raw, detail)),
         Change::Deleted(raw) => edit(&mut |index| index.remove(&key_of(kind, &raw))),
-        Change::Lost => edit(&mut |index| go_stale(&mut index.coverage)),
+        Change::Lost => edit(&mut |index| {
+            index.has_failed_watch = true;
+            go_stale(&mut index.coverage);
+        }),
     };
     source.watch(take).await;
 }
@@ -338,7 +345,7 @@ mod tests {
         let text = format!(
             "# Made from src/engine/model/kind.rs by `INSTA_UPDATE=always cargo test the_chart_grants`.\n\
              always:\n{}withWorkloads:\n{}guarded:\n{}",
-            resources(&[Watching::Always]),
+            resources(&[Watching::Always, Watching::Installed]),
             resources(&[Watching::WithWorkloads]),
             resources(&[Watching::Guarded]),
         );

@@ -27,8 +27,8 @@ impl Snapshot {
         budget: &'a Budget,
     ) -> Outcome<Note<'a>> {
         let checks = table::checks_of(node.kind()).iter().copied();
-        let checks =
-            checks.filter(|check| check.is_across() && self.enforcement.is_on(check.rule.id));
+        let checks = checks
+            .filter(|check| check.is_across() && self.enforcement.counts_for_impact(check.rule.id));
         rules::run_across(checks, &Linked::new(world, node), budget)
     }
 
@@ -40,6 +40,7 @@ impl Snapshot {
             versions: settings.versions,
             switches: &settings.switches,
             classes: &settings.gateway_classes,
+            controller_namespaces: &settings.controller_namespaces,
         }
     }
 }

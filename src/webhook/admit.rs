@@ -10,6 +10,7 @@ use crate::engine::alias::deprecation;
 use crate::engine::alias::rewrite::{self, Reach, Rewrite};
 use crate::engine::config::enforcement::Origin;
 use crate::engine::model::Shape;
+use crate::engine::model::budget::Stop;
 use crate::engine::model::finding::shortened;
 use crate::engine::model::json;
 use crate::engine::model::kind::{Gvk, Kind};
@@ -68,6 +69,7 @@ impl Webhook {
         route: Route,
         body: &[u8],
         thread: Thread,
+        stop: &Stop,
     ) -> Result<Option<Answer>, Rejection> {
         let cut = json::cut_to_limit(body);
         let mut request = Request::parse(cut.as_deref().unwrap_or(body))
@@ -83,16 +85,22 @@ impl Webhook {
         if route == Route::Validate && request.is_write() {
             self.note_old_version(&snapshot, &request);
         }
-        let answer = |review: Review| self.answer(&snapshot, &request, kind, &review);
+        // What a stopped review found is a part at best, and must not be logged or counted.
+        let answer = |review: Review| match stop.is_raised() {
+            true => (Response::allow(&request), Outcome::Unavailable),
+            false => self.answer(&snapshot, &request, kind, &review),
+        };
         let (response, outcome) = match route {
             Route::ValidateImpact if request.is_delete() && cut.is_none() => {
-                answer(snapshot.review_delete(&request.old_object, origin(&request)))
+                answer(snapshot.review_delete(&request.old_object, origin(&request, stop)))
             }
             _ if !request.is_write() => (Response::allow(&request), Outcome::Skipped),
             _ if cut.is_some() => too_deep(route, &request),
-            Route::Validate => answer(snapshot.review(write(&request, Shape::Whole))),
-            Route::ValidatePatch => answer(snapshot.review(write(&request, Shape::Patch))),
-            Route::ValidateImpact => answer(snapshot.review_effects(write(&request, Shape::Whole))),
+            Route::Validate => answer(snapshot.review(write(&request, Shape::Whole, stop))),
+            Route::ValidatePatch => answer(snapshot.review(write(&request, Shape::Patch, stop))),
+            Route::ValidateImpact => {
+                answer(snapshot.review_effects(write(&request, Shape::Whole, stop)))
+            }
             Route::Mutate => self.mutate(&snapshot, &request, kind, Reach::Everything),
             Route::MutateManagedFields => {
                 self.mutate(&snapshot, &request, kind, Reach::ManagedFields)
@@ -201,18 +209,19 @@ fn may_have_many_dependants(request: &Request<'_>) -> bool {
     kind.is_some_and(|kind| !kind.is_route())
 }
 
-fn origin<'a>(request: &'a Request<'_>) -> Origin<'a> {
+fn origin<'a>(request: &'a Request<'_>, stop: &'a Stop) -> Origin<'a> {
     Origin::Admission {
         user: request.user(),
+        stop: Some(stop),
     }
 }
 
-fn write<'a>(request: &'a Request<'_>, shape: Shape) -> review::Request<'a> {
+fn write<'a>(request: &'a Request<'_>, shape: Shape, stop: &'a Stop) -> review::Request<'a> {
     let is_update = request.operation == Operation::Update && request.old_object.is_object();
     review::Request {
         old: is_update.then_some(&request.old_object),
         shape,
-        origin: origin(request),
+        origin: origin(request, stop),
         sent_as: request.sent_as(),
         ..review::Request::new(&request.object)
     }

@@ -132,7 +132,7 @@ impl Intake {
             &self.medium
         };
         let running = lane.clone().acquire_owned().await;
-        // The permits move into the task, which runs on after a missed deadline.
+        // The permits move into the task, which takes a moment to stop after a missed deadline.
         let task = tokio::task::spawn_blocking(move || {
             let _held = (buffered, queued, running);
             if bytes.len() > VALUES && json::measure(&bytes).values > VALUES {

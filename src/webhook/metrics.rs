@@ -206,29 +206,24 @@ impl Metrics {
         self.crds.set(number(snapshot.catalog.all_loaded().count()));
         self.watches.reset();
         self.neighbours.reset();
-        let crds = (
-            "CustomResourceDefinition",
-            snapshot.catalog.cluster_coverage,
-        );
-        for (kind, coverage) in snapshot
-            .graph
-            .kinds()
-            .map(|(kind, index)| (kind.name(), index.coverage))
-            .chain([crds])
-        {
-            if coverage != Coverage::Partial {
-                self.watches
-                    .with_label_values(&[kind])
-                    .set((coverage == Coverage::Complete).into());
-            }
+        self.watches.reset();
+        let set_watch =
+            |kind: &str, is_up: bool| self.watches.with_label_values(&[kind]).set(is_up.into());
+        if snapshot.catalog.cluster.is_some() {
+            let coverage = snapshot.catalog.cluster_coverage;
+            set_watch("CustomResourceDefinition", coverage == Coverage::Complete);
         }
         for (kind, index) in snapshot.graph.kinds() {
+            if index.has_failed_watch || index.coverage == Coverage::Complete {
+                set_watch(kind.name(), !index.has_failed_watch);
+            }
             self.neighbours
                 .with_label_values(&[kind.name()])
                 .set(number(index.len()));
         }
         self.controllers.reset();
-        for found in snapshot.world().sightings() {
+        let sightings = snapshot.world().sightings();
+        for found in sightings.into_iter().filter(|found| found.is_believed) {
             let version = found.version.map(|it| it.to_string()).unwrap_or_default();
             let source = found
                 .source

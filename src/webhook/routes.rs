@@ -14,6 +14,7 @@ use super::Webhook;
 use super::admit::{OTHER_KIND, Route};
 use super::intake::{Rejection, time_allowed};
 use super::metrics::Outcome;
+use crate::engine::model::budget::Stop;
 
 pub fn router(webhook: &Arc<Webhook>) -> Router {
     let add = |router: Router, route: Route| {
@@ -29,14 +30,25 @@ pub fn router(webhook: &Arc<Webhook>) -> Router {
         .with_state(())
 }
 
+/// Ends a review when its request does: at the deadline, or when the caller hangs up.
+struct StopOnDrop(Stop);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.raise();
+    }
+}
+
 async fn handle(webhook: Arc<Webhook>, route: Route, request: Request) -> Response {
     let start = Instant::now();
     let allowed = time_allowed(request.uri().query());
     let reviewer = webhook.clone();
+    let stop = Stop::default();
+    let _ends_review = StopOnDrop(stop.clone());
     let review = webhook
         .intake
         .run(request.into_body(), move |body, thread| {
-            reviewer.admit(route, body, thread)
+            reviewer.admit(route, body, thread, &stop)
         });
     let answer = tokio::time::timeout_at(start + allowed, review).await;
     let elapsed = start.elapsed();

@@ -10,7 +10,7 @@ use crate::support::{ControlPlane, Gate, Logged, NAME, Release, eventually, item
 
 /// Every kind that the hooks match, but for the pools that each [`Gate`] has, and one that is only
 /// a neighbour.
-const KINDS: [(&str, &str); 6] = [
+const KINDS: [(&str, &str); 7] = [
     (
         CILIUM,
         "CiliumBGPAdvertisement CiliumBGPClusterConfig CiliumBGPNodeConfigOverride CiliumBGPPeerConfig \
@@ -31,6 +31,10 @@ const KINDS: [(&str, &str); 6] = [
     (
         "gateway.networking.x-k8s.io",
         "XBackend XBackendTrafficPolicy XListenerSet XMesh",
+    ),
+    (
+        "policy.networking.k8s.io",
+        "AdminNetworkPolicy BaselineAdminNetworkPolicy ClusterNetworkPolicy",
     ),
     ("lb.kilic.dev", "LoadBalancer Upstream"),
     ("multicluster.x-k8s.io", "ServiceImport"),

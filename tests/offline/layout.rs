@@ -16,11 +16,11 @@ const LAYOUT: &[(&str, &str)] = &[
     ),
     (
         "engine/rules",
-        "table examples impact old_versions traffic controller traefik lb envoy gateway cilium prelude check subject linked report",
+        "table examples config impact old_versions traffic controller traefik lb envoy gateway cilium prelude check subject linked report",
     ),
     (
         "engine/traffic",
-        "expectation trace dependants addresses routing question reach verdict pods proxies matching setup endpoint",
+        "expectation trace dependants clients addresses routing question reach verdict fence logic pods proxies matching setup endpoint",
     ),
     (
         "engine/graph",
@@ -125,7 +125,7 @@ fn an_import_that_points_up_is_seen_in_each_spelling() {
     let module = ["engine", "model", "key"];
     for text in [
         "use crate::engine::rules::Check;",
-        "use crate::engine::{yaml::parse, model};",
+        "use crate::engine::{languages::yaml, model};",
         "let _ = super::super::table::rules();",
     ] {
         assert_eq!(upward_imports(&module, text).len(), 1, "{text}");

@@ -5,6 +5,10 @@ always:
     - services
   "networking.k8s.io":
     - networkpolicies
+  "policy.networking.k8s.io":
+    - adminnetworkpolicies
+    - baselineadminnetworkpolicies
+    - clusternetworkpolicies
 withWorkloads:
   "":
     - nodes

@@ -57,7 +57,11 @@ labels:
 
 {{- define "crdgate.config" -}}
 {{- $groups := concat (keys .Values.webhook.resources .Values.webhook.extraResources) (.Values.config.groups | default list) -}}
-{{- toYaml (set (deepCopy .Values.config) "groups" ($groups | uniq | sortAlpha)) -}}
+{{- $config := set (deepCopy .Values.config) "groups" ($groups | uniq | sortAlpha) -}}
+{{- with $config.controllerNamespaces -}}
+{{- $_ := set $config "controllerNamespaces" (append . $.Values.webhook.ciliumNamespace | compact | uniq) -}}
+{{- end -}}
+{{- toYaml $config -}}
 {{- end -}}
 
 {{/* RBAC rules for the neighbours that cross-object rules read. Takes the root and the verbs. */}}
@@ -185,6 +189,10 @@ rules:
     apiVersions: [v1]
     operations: [CREATE, UPDATE, DELETE]
     resources: [networkpolicies]
+  - apiGroups: [policy.networking.k8s.io]
+    apiVersions: ["*"]
+    operations: [CREATE, UPDATE, DELETE]
+    resources: [adminnetworkpolicies, baselineadminnetworkpolicies, clusternetworkpolicies]
   {{- range $group, $names := include "crdgate.resources" . | fromYaml }}
   - apiGroups: [{{ $group }}]
     apiVersions: ["*"]

@@ -47,7 +47,7 @@ spec:
           expr: crdgate_watch_connected{ {{- $own -}} } == 0
           for: 10m
           labels: {severity: warning}
-          annotations: {summary: crdgate is judging from an old picture of the cluster.}
+          annotations: {summary: crdgate is judging from an old or incomplete picture of the cluster.}
         - alert: CrdgateOverloaded
           expr: sum(rate(crdgate_requests_total{ {{- $own }}, result="unavailable"}[5m])) > 0
           for: 5m

@@ -68,3 +68,19 @@ spec:
   ports: [{name: web, port: 80, targetPort: 8080}]
   type: LoadBalancer
   loadBalancerIP: 127.0.0.1
+--- # warning: The sharing keys differ
+apiVersion: v1
+kind: Service
+metadata:
+  name: one
+  namespace: shop
+  annotations: {lbipam.cilium.io/ips: 192.0.2.5, lbipam.cilium.io/sharing-key: one}
+spec: {type: LoadBalancer, ports: [{port: 80}]}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: two
+  namespace: shop
+  annotations: {lbipam.cilium.io/ips: 192.0.2.5, lbipam.cilium.io/sharing-key: two}
+spec: {type: LoadBalancer, ports: [{port: 81}]}

@@ -92,9 +92,12 @@ pub fn run(args: Args) -> Result<Verdict> {
         progress.reset();
         progress.set_prefix("checked");
         let refusals = cluster::read_neighbours(cluster, &mut snapshot).await?;
-        refusals
-            .iter()
-            .for_each(|refusal| progress.suspend(|| complain(refusal)));
+        for refusal in &refusals {
+            // A team may audit its own namespace with no right to the neighbours elsewhere.
+            let is_expected = namespace.is_some() && args.policy_reports.is_none();
+            shortfall.failures += usize::from(refusal.has_status(&[403]) && !is_expected);
+            progress.suspend(|| complain(refusal));
+        }
         progress.suspend(|| super::controllers::announce([&snapshot]));
         Ok(review(cluster, &snapshot, namespace, &progress, &mut shortfall).await)
     });

@@ -6,7 +6,7 @@ use crate::engine::model::rule::{Rule, covers};
 use crate::engine::model::spelling::closest;
 use crate::engine::rules::table;
 
-const FAMILIES: [&str; 11] = [
+const FAMILIES: [&str; 12] = [
     "schema",
     "deprecated",
     "upgrade",
@@ -18,6 +18,7 @@ const FAMILIES: [&str; 11] = [
     "lb",
     "traffic",
     "impact",
+    "config",
 ];
 
 /// A rule id or a family that exists.

@@ -8,12 +8,23 @@ use serde_json::Value;
 use crate::engine::alias;
 use crate::engine::config::rule_selector::RuleSelector;
 use crate::engine::graph::switches::Switches;
-use crate::engine::model::kind::FAMILY_GROUPS;
+use crate::engine::model::kind::{FAMILY_GROUPS, Kind, Scope};
 use crate::engine::model::release::Versions;
 use crate::engine::traffic::expectation::Expectation;
 
 /// Raised only with a migration from every earlier format.
 const FORMAT_VERSION: u32 = 1;
+
+/// Where the controllers are usually installed.
+const CONTROLLER_NAMESPACES: [&str; 7] = [
+    "kube-system",
+    "calico-system",
+    "cilium",
+    "cilium-system",
+    "envoy-gateway-system",
+    "traefik",
+    "traefik-system",
+];
 
 #[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars_derive::JsonSchema))]
@@ -38,6 +49,8 @@ pub struct Settings {
     pub switches: Switches,
     /// The `controllerName` of GatewayClasses that are not among the neighbours, by class name.
     pub gateway_classes: BTreeMap<String, String>,
+    /// The namespaces of a cluster in which controllers run, and to which no tenant can write.
+    pub controller_namespaces: Vec<String>,
     pub watch: Watch,
     /// Files to leave out of folders, as lines of a `.gitignore` beside this file.
     pub exclude: Vec<String>,
@@ -65,6 +78,7 @@ impl Default for Settings {
             versions: Versions::default(),
             switches: Switches::default(),
             gateway_classes: BTreeMap::new(),
+            controller_namespaces: CONTROLLER_NAMESPACES.map(str::to_owned).to_vec(),
             watch: Watch::default(),
             exclude: Vec::new(),
             crds: Vec::new(),
@@ -128,6 +142,55 @@ pub struct Exemption {
     pub users: Vec<String>,
     #[cfg_attr(test, schemars(with = "Vec<String>"))]
     pub rules: Vec<RuleSelector>,
+    /// `KIND/NAMESPACE/NAME`, or `KIND/NAME` for a cluster-scoped kind.
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
+    pub objects: Vec<ObjectPattern>,
+    /// Why it is exempt, for those who read the file.
+    pub reason: Option<String>,
+}
+
+/// The kind, namespace and name of objects. A final `*` in a part matches any ending.
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct ObjectPattern {
+    pub kind: String,
+    /// `None` for a cluster-scoped kind.
+    pub namespace: Option<String>,
+    pub name: String,
+}
+
+impl TryFrom<String> for ObjectPattern {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let parts: Vec<_> = text.split('/').collect();
+        let (kind, namespace, name) = match parts[..] {
+            _ if parts.contains(&"") => return Err(format!("{text:?} has an empty part")),
+            [kind, namespace, name] => (kind, Some(namespace), name),
+            [kind, name] => (kind, None, name),
+            _ => {
+                return Err(format!(
+                    "write {text:?} as KIND/NAMESPACE/NAME, or as KIND/NAME"
+                ));
+            }
+        };
+        let known = Kind::ALL
+            .iter()
+            .find(|known| known.name().eq_ignore_ascii_case(kind));
+        match (known.map(|known| known.scope()), namespace) {
+            (Some(Scope::Namespaced), None) => Err(format!(
+                "a {kind} has a namespace; write {kind}/NAMESPACE/{name}"
+            )),
+            (Some(Scope::Cluster), Some(_)) => {
+                Err(format!("a {kind} has no namespace; write {kind}/{name}"))
+            }
+            _ => Ok(Self {
+                kind: kind.to_ascii_lowercase(),
+                namespace: namespace.map(str::to_owned),
+                name: name.to_owned(),
+            }),
+        }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -136,7 +199,9 @@ pub enum SettingsError {
     Key(#[from] serde_path_to_error::Error<serde_json::Error>),
     #[error("version: this release reads format version {FORMAT_VERSION}, not {0}")]
     Version(u32),
-    #[error("exemptions[{0}]: names no namespace, user or rule, so it would exempt everything")]
+    #[error(
+        "exemptions[{0}]: names no namespace, object, user or rule, so it would exempt everything"
+    )]
     EmptyExemption(usize),
 }
 
@@ -153,7 +218,10 @@ impl Settings {
             return Err(SettingsError::Version(settings.version));
         }
         let is_empty = |one: &Exemption| {
-            one.namespaces.is_empty() && one.users.is_empty() && one.rules.is_empty()
+            one.namespaces.is_empty()
+                && one.users.is_empty()
+                && one.rules.is_empty()
+                && one.objects.is_empty()
         };
         settings
             .exemptions
@@ -222,6 +290,11 @@ mod tests {
                 "no switch \"debug\" of Cilium",
             ),
             ("exemptions: [{}]", "would exempt everything"),
+            ("exemptions: [{reason: old}]", "would exempt everything"),
+            (
+                "exemptions: [{objects: [HTTPRoute/cart]}]",
+                "write HTTPRoute/NAMESPACE/cart",
+            ),
             ("version: 2", "format version 1, not 2"),
         ];
         for (text, expected) in cases {

@@ -113,6 +113,14 @@ impl<N: Ord + Clone> Groups<N> {
         self.0.get(name).into_iter().flat_map(Group::members)
     }
 
+    pub fn len(&self, name: &N) -> usize {
+        match self.0.get(name) {
+            None => 0,
+            Some(Group::One(_)) => 1,
+            Some(Group::Many(members)) => members.len(),
+        }
+    }
+
     /// Group by group.
     pub fn all(&self) -> impl Iterator<Item = &Node> {
         Box::new(self.0.into_iter()).flat_map(|(_, group)| group.members())

@@ -7,7 +7,7 @@ use immutable_chunkmap::map::MapS;
 
 use super::groups::{Groups, Member};
 use super::node::Node;
-use super::tag::{Tag, tags_of};
+use super::tag::{Tag, choices_of, tags_of};
 use crate::engine::model::key::{Key, Name};
 use crate::engine::model::lookup::Coverage;
 use crate::engine::model::net::{AddressRange, number};
@@ -41,6 +41,8 @@ type Ranges = MapS<(u128, Option<Member>), AddressRange>;
 #[derive(Clone, Default)]
 pub struct KindIndex {
     pub coverage: Coverage,
+    /// Its watch is down, or has never been allowed to list the kind.
+    pub has_failed_watch: bool,
     len: usize,
     by_namespace: Groups<Name>,
     by_tag: Groups<u64>,
@@ -55,6 +57,12 @@ impl KindIndex {
         for tag in tags_of(&member.0) {
             self.by_tag.add(tag.digest(), &member);
         }
+        for choice in choices_of(&member.0) {
+            let digests = choice.into_iter().map(Tag::digest);
+            if let Some(rarest) = digests.min_by_key(|digest| self.by_tag.len(digest)) {
+                self.by_tag.add(rarest, &member);
+            }
+        }
         for range in member.0.address_ranges() {
             let class = self.by_address.entry(SizeClass::of(range)).or_default();
             class.insert_cow((number(range.first), Some(member.clone())), *range);
@@ -68,7 +76,8 @@ impl KindIndex {
         let Some(member) = self.get(key).cloned().map(Member) else {
             return;
         };
-        for tag in tags_of(&member.0) {
+        let chosen = choices_of(&member.0).into_iter().flatten();
+        for tag in tags_of(&member.0).into_iter().chain(chosen) {
             self.by_tag.remove(&tag.digest(), key);
         }
         for range in member.0.address_ranges() {
@@ -98,6 +107,10 @@ impl KindIndex {
 
     pub(super) fn tagged(&self, tag: Tag<'_>) -> impl Iterator<Item = &Node> + use<'_> {
         self.by_tag.members(&tag.digest())
+    }
+
+    pub(super) fn count(&self, tag: Tag<'_>) -> usize {
+        self.by_tag.len(&tag.digest())
     }
 
     pub(super) fn overlapping(

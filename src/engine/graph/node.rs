@@ -104,7 +104,7 @@ impl Content {
             Sort::Workload => Self::Workload(Workload::read(kind, root, namespace)),
             Sort::Machine => Self::Machine(Machine::read(root)),
             Sort::NetworkPolicy => Self::NetworkPolicy(NetworkPolicy::read(kind, root, namespace)),
-            Sort::Data => Self::Data(Data::read(kind, root)),
+            Sort::Data => Self::Data(Data::read(kind, root, namespace)),
             Sort::Binding => Self::Binding(Binding::read(root, namespace)),
             Sort::Monitor => Self::Monitor(Monitor::read(kind, spec, namespace)),
             Sort::Class => Self::Class(Class::read(root).into()),

@@ -22,6 +22,8 @@ pub struct Profile<'a> {
     world: World<'a>,
     controller: Controller,
     sources: Vec<Source<'a>>,
+    /// Objects that look like this controller's, and that a tenant may have written.
+    unbelieved: Vec<&'a Node>,
 }
 
 /// One line of what was found, and from where.
@@ -31,13 +33,20 @@ pub struct Sighting {
     pub version: Option<Version>,
     /// `None` for the configuration.
     pub source: Option<Key>,
+    /// If not, it is outside `controllerNamespaces`, and decides nothing.
+    pub is_believed: bool,
 }
 
 impl<'a> World<'a> {
     pub fn profile(self, controller: Controller) -> Profile<'a> {
         let mut sources = Vec::new();
+        let mut unbelieved = Vec::new();
         for kind in installation::KINDS {
-            for node in self.candidates(kind, Tag::Installs(controller)) {
+            for node in self.graph.tagged(kind, Tag::Installs(controller)) {
+                if !self.trusts(node) {
+                    unbelieved.push(node);
+                    continue;
+                }
                 let own = node
                     .installations
                     .iter()
@@ -57,6 +66,7 @@ impl<'a> World<'a> {
             world: self,
             controller,
             sources,
+            unbelieved,
         }
     }
 
@@ -69,6 +79,17 @@ impl<'a> World<'a> {
     pub fn sightings(self) -> Vec<Sighting> {
         let profiles = Controller::ALL.map(|controller| self.profile(controller));
         profiles.iter().flat_map(Profile::sightings).collect()
+    }
+
+    /// What a controller's objects say changes verdicts everywhere, so those in a cluster count only
+    /// in the namespaces that its administrators keep to themselves. Files are the asker's own.
+    fn trusts(self, node: &Node) -> bool {
+        let is_stored = self.is_cluster() && node.created.is_some();
+        !is_stored
+            || self
+                .controller_namespaces
+                .iter()
+                .any(|name| *name == node.key.namespace)
     }
 
     fn is_cluster(self) -> bool {
@@ -93,6 +114,7 @@ impl<'a> Profile<'a> {
         if !self.sources.is_empty() || self.world.versions.of(self.controller).is_some() {
             Truth::Yes
         } else if self.world.is_cluster()
+            && self.unbelieved.is_empty()
             && graph.knows_all(Kind::Deployment)
             && graph.knows_all(Kind::DaemonSet)
         {
@@ -226,11 +248,18 @@ impl<'a> Profile<'a> {
             .map(|version| (Some(version), None))
             .into_iter()
             .chain(found);
-        all.map(|(version, source)| Sighting {
+        let believed = all.map(|(version, source)| Sighting {
             controller: self.controller,
             version,
             source,
-        })
+            is_believed: true,
+        });
+        believed.chain(self.unbelieved.iter().map(|node| Sighting {
+            controller: self.controller,
+            version: None,
+            source: Some(node.key.clone()),
+            is_believed: false,
+        }))
     }
 }
 
@@ -238,6 +267,11 @@ impl fmt::Display for Sighting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let controller = self.controller;
         match (self.version, &self.source) {
+            (_, Some(key)) if !self.is_believed => write!(
+                f,
+                "{key}, which looks like {controller} but is ignored. If no tenant can write to its \
+                 namespace, add that to controllerNamespaces"
+            ),
             (Some(version), Some(key)) => write!(f, "{controller} {version}, from {key}"),
             (Some(version), None) => write!(f, "{controller} {version}, from the configuration"),
             (None, Some(key)) if matches!(key.kind, Kind::ConfigMap | Kind::EnvoyGateway) => {
@@ -271,6 +305,37 @@ mod tests {
         Arc::make_mut(&mut snapshot.catalog).cluster = Some(Default::default());
         assert_eq!(
             snapshot.world().profile(Controller::Cilium).runs(),
+            Truth::No
+        );
+    }
+
+    #[test]
+    fn a_tenants_daemon_set_does_not_set_the_version() {
+        let agent = |namespace: &str, tag: &str| {
+            let container = json!({"image": format!("quay.io/cilium/cilium:{tag}")});
+            let metadata = json!({
+                "name": "cilium",
+                "namespace": namespace,
+                "creationTimestamp": "2026-01-01T00:00:00Z",
+            });
+            let spec = json!({"template": {"spec": {"containers": [container]}}});
+            let object = json!({"metadata": metadata, "spec": spec});
+            Node::new(Kind::DaemonSet, &object, Detail::Whole).unwrap()
+        };
+        let is_new = |config: &str, agents: Vec<Node>| {
+            let mut snapshot = snapshot(config, Default::default());
+            Arc::make_mut(&mut snapshot.catalog).cluster = Some(Default::default());
+            agents
+                .into_iter()
+                .for_each(|agent| snapshot.graph.add(agent));
+            snapshot.world().reaches(Release::Cilium(Version(1, 17)))
+        };
+        let tenants = agent("shop", "v1.14.0");
+        let both = vec![agent("kube-system", "v1.19.0"), tenants.clone()];
+        assert_eq!(is_new("", both), Truth::Yes);
+        assert_eq!(is_new("", vec![tenants.clone()]), Truth::Unknown);
+        assert_eq!(
+            is_new("controllerNamespaces: [shop]", vec![tenants]),
             Truth::No
         );
     }

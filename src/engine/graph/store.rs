@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::index::KindIndex;
 use super::node::Node;
-use super::tag::Tag;
+use super::tag::{Label, Tag};
 use super::unseen::Unseen;
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::{Kind, NETWORK_POLICIES};
+use crate::engine::model::labels::Labels;
 use crate::engine::model::lookup::{Coverage, Lookup};
 use crate::engine::model::net::AddressRange;
 
@@ -173,8 +174,55 @@ impl Graph {
         index.map(|index| index.tagged(tag)).into_iter().flatten()
     }
 
+    pub fn len(&self, kind: Kind) -> usize {
+        self.kinds.get(&kind).map_or(0, KindIndex::len)
+    }
+
+    pub fn count(&self, kind: Kind, tag: Tag<'_>) -> usize {
+        let index = self.kinds.get(&kind).filter(|index| index.len() > 0);
+        index.map_or(0, |index| index.count(tag))
+    }
+
+    /// The one of these labels that the fewest objects have, and so the one to search by.
+    pub fn rarest<'l>(
+        &self,
+        kinds: &[Kind],
+        namespace: Option<&str>,
+        labels: impl Iterator<Item = (&'l str, &'l str)>,
+    ) -> Label<'l> {
+        let mut labels = labels.peekable();
+        let first = labels.next()?;
+        if labels.peek().is_none() {
+            return Some(first);
+        }
+        let holders = |label: &(&str, &str)| -> usize {
+            let tag = match namespace {
+                Some(namespace) => Tag::Labelled(namespace, Some(*label)),
+                None => Tag::LabelledAnywhere(*label),
+            };
+            kinds.iter().map(|kind| self.count(*kind, tag)).sum()
+        };
+        [first].into_iter().chain(labels).min_by_key(holders)
+    }
+
+    /// Every node whose selector may match these labels, and some whose selector does not.
+    /// A `scope` of `None` asks for those that are not confined to a namespace.
+    pub fn selecting(&self, kind: Kind, scope: Option<&str>, labels: &Labels) -> Vec<&Node> {
+        let mut found: Vec<_> = self.tagged(kind, Tag::Selects(scope, None)).collect();
+        for (key, value) in labels.iter() {
+            let tag = match value {
+                Some(value) => Tag::Selects(scope, Some((key, value))),
+                None => Tag::SelectsByKey(scope, key),
+            };
+            found.extend(self.tagged(kind, tag));
+        }
+        found.sort_by_key(|node| &node.key);
+        found.dedup_by_key(|node| &node.key);
+        found
+    }
+
     pub fn has_tagged(&self, kind: Kind, tag: Tag<'_>) -> bool {
-        self.tagged(kind, tag).next().is_some()
+        self.count(kind, tag) > 0
     }
 
     /// The nodes of every kind that have an edge to this object, whether or not it exists.

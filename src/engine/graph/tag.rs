@@ -12,8 +12,10 @@ use super::edge::edges;
 use super::node::{Content, Node};
 use super::nodes::bgp::BgpConfig;
 use super::nodes::grant::Grant;
+use super::nodes::network_policy::{Peer, PodSelector, PolicyRule};
 use super::nodes::policy::Policy;
 use super::nodes::route::Route;
+use super::nodes::workload::is_indexed_label;
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::labels::{Labels, Selector};
@@ -32,8 +34,20 @@ pub enum Tag<'a> {
     LabelledAnywhere((&'a str, &'a str)),
     /// A workload that may have any value for one of its labels.
     HasUnknownLabel,
-    /// Selects objects that have this label, in this namespace or in several.
+    /// Selects objects that have this label, in this namespace or in several. A selector is filed
+    /// under one of its labels: see [`choices_of`].
     Selects(Option<&'a str>, Label<'a>),
+    /// The same for any value of this key, and under each key.
+    SelectsByKey(Option<&'a str>, &'a str),
+    /// A network policy of this namespace.
+    SelectsIn(&'a str),
+    /// A network policy or a Service that asks for this label, wherever and to whatever end. It is
+    /// filed under one label of each selector.
+    AsksFor((&'a str, &'a str)),
+    /// A network policy that asks for certain pods of this namespace, as its subject or as peers.
+    LooksInto(&'a str),
+    /// A network policy with this DNS name in an egress entry.
+    AllowsName(&'a str),
     /// A policy that names this target and section.
     Targets(&'a Key, Option<&'a str>),
     /// A grant for objects of a kind and namespace, to objects of a kind, namespace and name.
@@ -100,6 +114,13 @@ pub fn tags_of(node: &Node) -> Vec<Tag<'_>> {
     let elsewhere = referents.filter(|key| key.namespace != namespace);
     tags.extend(elsewhere.map(|key| Tag::ReachesInto(&key.namespace)));
     add_labels(node, &mut tags);
+    for (scope, labels) in selectors(node) {
+        tags.extend(
+            labels
+                .into_iter()
+                .map(|(key, _)| Tag::SelectsByKey(scope, key)),
+        );
+    }
     tags.extend(node.requested_addresses().map(Tag::Requests));
     let installations = node.installations.iter();
     tags.extend(installations.map(|it| Tag::Installs(it.controller)));
@@ -112,22 +133,33 @@ pub fn tags_of(node: &Node) -> Vec<Tag<'_>> {
         Content::ListenerSet(set) => add_claims(node, set.parent.key.as_ref(), &mut tags),
         Content::Route(route) => add_route(node, route, &mut tags),
         Content::Grant(grant) => add_grant(namespace, grant, &mut tags),
-        Content::Policy(policy) => add_policy(namespace, policy, &mut tags),
+        Content::Policy(policy) => add_policy(policy, &mut tags),
         Content::BgpConfig(config) => add_bgp(config, &mut tags),
         Content::Service(service) => {
-            let selector = service.selector.as_ref().found();
-            tags.extend(
-                selector.map(|selector| Tag::Selects(Some(namespace), selector.required_label())),
-            );
             tags.extend(service.exposure.as_ref().map(|_| Tag::IsLoadBalancer));
         }
-        Content::NetworkPolicy(policy) => {
-            let selectors = policy.rules.iter().map(|rule| &rule.pods);
+        Content::Workload(workload) => {
             tags.extend(
-                selectors
-                    .map(|pods| Tag::Selects(pods.namespace.as_deref(), pods.required_label())),
+                workload
+                    .calls
+                    .iter()
+                    .map(|call| Tag::RefersTo(&call.service)),
+            );
+            tags.extend(
+                workload
+                    .settings
+                    .iter()
+                    .map(|it| Tag::RefersTo(&it.config_map)),
             );
         }
+        Content::Data(data) => {
+            tags.extend(
+                data.calls
+                    .iter()
+                    .map(|(_, call)| Tag::RefersTo(&call.service)),
+            );
+        }
+        Content::NetworkPolicy(_) => add_network_policy(node, &mut tags),
         Content::Binding(binding) => {
             tags.extend(
                 binding
@@ -139,6 +171,94 @@ pub fn tags_of(node: &Node) -> Vec<Tag<'_>> {
         _ => {}
     }
     tags
+}
+
+/// A selector needs all its labels, so any one of them finds it. The index files it under the one
+/// of each list that has the fewest entries, which keeps a label that many share from finding all.
+pub fn choices_of(node: &Node) -> Vec<Vec<Tag<'_>>> {
+    let mut choices = Vec::new();
+    for (scope, labels) in selectors(node) {
+        let tags = labels.iter().map(|label| Tag::Selects(scope, Some(*label)));
+        choices.push(match labels.is_empty() {
+            true => vec![Tag::Selects(scope, None)],
+            false => tags.collect(),
+        });
+        if node.service().is_some() {
+            choices.push(labels.into_iter().map(Tag::AsksFor).collect());
+        }
+    }
+    for selector in pod_selectors(node) {
+        let labels = selector.required_labels().filter(is_indexed_label);
+        choices.push(labels.map(Tag::AsksFor).collect());
+    }
+    choices
+}
+
+/// The labels that a selector requires, and the namespace that it stays in.
+type Required<'a> = (Option<&'a str>, Vec<(&'a str, &'a str)>);
+
+/// Those with which a node picks what it applies to.
+fn selectors(node: &Node) -> Vec<Required<'_>> {
+    let namespace = node.key.namespace.as_str();
+    let mut selectors = Vec::new();
+    match &node.content {
+        Content::Service(service) => {
+            if let Some(selector) = service.selector.as_ref().found() {
+                let labels = selector.required_labels().filter(is_indexed_label);
+                selectors.push((Some(namespace), labels.collect()));
+            }
+        }
+        Content::NetworkPolicy(policy) => {
+            for rule in &policy.rules {
+                let labels = rule.pods.required_labels().filter(is_indexed_label);
+                selectors.push((rule.pods.namespace.as_deref(), labels.collect()));
+            }
+        }
+        Content::Policy(policy) => {
+            for selector in &policy.selectors {
+                let scope = (!selector.leaves_home()).then_some(namespace);
+                selectors.push((scope, selector.labels.required_labels().collect()));
+            }
+        }
+        _ => {}
+    }
+    selectors
+}
+
+/// The subjects and the peers of a network policy.
+fn pod_selectors(node: &Node) -> Vec<&PodSelector> {
+    let mut selectors = Vec::new();
+    for rule in node.policy_rules() {
+        selectors.push(&rule.pods);
+        for peer in rule.peers() {
+            if let Peer::Pods(selector) = peer {
+                selectors.push(selector);
+            }
+        }
+    }
+    selectors
+}
+
+fn add_network_policy<'a>(node: &'a Node, tags: &mut Vec<Tag<'a>>) {
+    tags.push(Tag::SelectsIn(&node.key.namespace));
+    for selector in pod_selectors(node)
+        .into_iter()
+        .filter(|it| it.requires_a_label())
+    {
+        tags.extend(selector.only_namespace().map(Tag::LooksInto));
+    }
+    for entry in node
+        .policy_rules()
+        .iter()
+        .flat_map(|rule| &rule.egress.entries)
+    {
+        tags.extend(entry.names.iter().map(|(_, name)| Tag::AllowsName(name)));
+    }
+    for peer in node.policy_rules().iter().flat_map(PolicyRule::peers) {
+        if let Peer::Service(key) = peer {
+            tags.push(Tag::RefersTo(key));
+        }
+    }
 }
 
 fn add_labels<'a>(node: &'a Node, tags: &mut Vec<Tag<'a>>) {
@@ -225,13 +345,9 @@ fn add_grant<'a>(namespace: &'a str, grant: &'a Grant, tags: &mut Vec<Tag<'a>>) 
     }
 }
 
-fn add_policy<'a>(namespace: &'a str, policy: &'a Policy, tags: &mut Vec<Tag<'a>>) {
+fn add_policy<'a>(policy: &'a Policy, tags: &mut Vec<Tag<'a>>) {
     for target in &policy.targets {
         tags.push(Tag::Targets(&target.key, target.section.as_deref()));
-    }
-    for selector in &policy.selectors {
-        let scope = (!selector.leaves_home()).then_some(namespace);
-        tags.push(Tag::Selects(scope, selector.labels.required_label()));
     }
 }
 

@@ -24,6 +24,8 @@ pub struct World<'a> {
     pub switches: &'a Switches,
     /// The `controllerName` of GatewayClasses that are not in the graph, by class name.
     pub classes: &'a BTreeMap<String, String>,
+    /// Where a cluster's objects are believed about its controllers.
+    pub controller_namespaces: &'a [String],
 }
 
 impl<'a> World<'a> {

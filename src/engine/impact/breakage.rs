@@ -1,7 +1,7 @@
 //! The faults that dependants have after a change and did not have before.
 
+use crate::engine::config::enforcement::Origin;
 use crate::engine::graph::{Graph, Node, World};
-use crate::engine::model::budget::Budget;
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::lookup::Coverage;
@@ -26,7 +26,12 @@ pub struct Breakage {
     pub is_sure: bool,
 }
 
-pub fn find(snapshot: &Snapshot, change: &Change<'_>, dependants: &[&Node]) -> Outcome<Breakage> {
+pub fn find(
+    snapshot: &Snapshot,
+    change: &Change<'_>,
+    dependants: &[&Node],
+    origin: Origin<'_>,
+) -> Outcome<Breakage> {
     let mut outcome = Outcome::default();
     if dependants.is_empty() {
         return outcome;
@@ -46,7 +51,10 @@ pub fn find(snapshot: &Snapshot, change: &Change<'_>, dependants: &[&Node]) -> O
         .all(|(_, index)| index.coverage != Coverage::Stale);
     for node in dependants {
         // What is found for one dependant is let go before the next, so each has the whole budget.
-        let budget = Budget::default();
+        let budget = origin.budget();
+        if budget.is_stopped() {
+            break;
+        }
         let later = snapshot.faults_of(after, node, &budget);
         outcome.crashed.extend(later.crashed);
         if later.found.is_empty() || is_going_away(&snapshot.graph, node) {

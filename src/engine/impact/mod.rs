@@ -76,7 +76,7 @@ pub fn of_write(snapshot: &Snapshot, write: Write<'_>, own: &[Finding]) -> Outco
         // The checked objects get findings of their own.
         dependants.retain(|dependant| is_shared(former, dependant));
     }
-    let mut outcome = breakage::find(snapshot, &change, &dependants);
+    let mut outcome = breakage::find(snapshot, &change, &dependants, origin);
     for broken in &mut outcome.found {
         let says_so = |key: &Key| {
             own.iter()
@@ -121,7 +121,7 @@ pub fn of_delete(snapshot: &Snapshot, node: &Node, origin: Origin<'_>) -> Outcom
         before: removed,
         after: Vec::new(),
     };
-    let broken = breakage::find(snapshot, &change, &dependants);
+    let broken = breakage::find(snapshot, &change, &dependants, origin);
     let mut outcome = findings(&DELETE, "deleting this", &FieldPath::default(), broken);
     let unguarded = guards::removed(snapshot, &change, &dependants, &FieldPath::default());
     outcome.found.extend(unguarded);
@@ -130,7 +130,8 @@ pub fn of_delete(snapshot: &Snapshot, node: &Node, origin: Origin<'_>) -> Outcom
         .found
         .extend(broken_expectations(snapshot, &change, origin));
 
-    let is_by_cleaner = matches!(origin, Origin::Admission { user } if CLEANERS.contains(&user));
+    let is_by_cleaner =
+        matches!(origin, Origin::Admission { user, .. } if CLEANERS.contains(&user));
     if is_by_cleaner || breakage::is_going_away(graph, node) {
         outcome.found = outcome.found.into_iter().map(Finding::doubted).collect();
     }

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::breakage::{self, Change};
+use crate::engine::config::enforcement::Origin;
 use crate::engine::graph::{Detail, Graph, Node};
 use crate::engine::model::kind::Kind;
 use crate::engine::model::lookup::Coverage;
@@ -19,7 +20,7 @@ fn node(object: &Value) -> Option<Node> {
 /// Each broken object with its rule.
 fn broken(snapshot: &Snapshot, change: &Change<'_>, among: &[&Node]) -> Vec<String> {
     let mut lines = Vec::new();
-    for breakage in breakage::find(snapshot, change, among).found {
+    for breakage in breakage::find(snapshot, change, among, Origin::File).found {
         lines.extend(
             breakage
                 .objects

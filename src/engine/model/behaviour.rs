@@ -129,7 +129,7 @@ impl Controller {
             Self::EnvoyGateway => &ENVOY_GATEWAY,
             Self::Cilium => &CILIUM,
             Self::Traefik => &TRAEFIK,
-            Self::Gke | Self::Other => &SPECIFICATION,
+            Self::Gke | Self::Other | Self::NetworkPlugin => &SPECIFICATION,
         }
     }
 }

@@ -1,6 +1,8 @@
 //! What one review may allocate, so that a small object cannot inflate the process.
 
 use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::Value;
 
@@ -22,6 +24,21 @@ pub const FINDING_BYTES: usize = 2 * size_of::<Finding>();
 pub struct Budget {
     bytes_left: Cell<usize>,
     refused: Cell<bool>,
+    stop: Option<Stop>,
+}
+
+/// Raised from outside once nobody waits for a review's answer. The engine itself has no clock.
+#[derive(Clone, Debug, Default)]
+pub struct Stop(Arc<AtomicBool>);
+
+impl Stop {
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
 }
 
 /// The work was not done. That is never a reason to refuse the object.
@@ -33,11 +50,24 @@ impl Default for Budget {
         Self {
             bytes_left: Cell::new(REVIEW_BYTES),
             refused: Cell::new(false),
+            stop: None,
         }
     }
 }
 
 impl Budget {
+    /// One that is spent as soon as `stop` is raised.
+    pub fn until(stop: Option<&Stop>) -> Self {
+        Self {
+            stop: stop.cloned(),
+            ..Self::default()
+        }
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stop.as_ref().is_some_and(Stop::is_raised)
+    }
+
     /// A draw that does not fit takes nothing, so smaller ones may still succeed.
     pub fn draw(&self, bytes: usize) -> Result<(), Spent> {
         self.has_room_for(bytes)?;
@@ -47,7 +77,7 @@ impl Budget {
 
     /// For memory that is freed before the next draw, and so takes nothing for good.
     pub fn has_room_for(&self, bytes: usize) -> Result<(), Spent> {
-        if bytes > self.left() {
+        if bytes > self.left() || self.is_stopped() {
             return Err(self.give_up());
         }
         Ok(())

@@ -11,6 +11,7 @@ pub const GATEWAY_GROUP: &str = "gateway.networking.k8s.io";
 pub const GATEWAY_EXPERIMENTAL_GROUP: &str = "gateway.networking.x-k8s.io";
 pub const ENVOY_GROUP: &str = "gateway.envoyproxy.io";
 pub const CILIUM_GROUP: &str = "cilium.io";
+pub const TIERS_GROUP: &str = "policy.networking.k8s.io";
 pub const LB_GROUP: &str = "lb.kilic.dev";
 
 pub const FAMILY_GROUPS: [&str; 5] = [
@@ -28,7 +29,7 @@ pub enum Scope {
 }
 
 /// What the graph reads a kind as. Kinds of one sort differ only in how they spell it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Sort {
     Namespace,
     Service,
@@ -70,6 +71,8 @@ pub enum Watching {
     WithWorkloads,
     /// Only the metadata, and only if `watch` asks for the kind.
     Names,
+    /// If its CRD is installed.
+    Installed,
     /// If its CRD is installed and `groups` has its group.
     Guarded,
     Never,
@@ -128,6 +131,11 @@ kinds! {
     }
     "networking.k8s.io" => {
         NetworkPolicy "networkpolicies" Namespaced NetworkPolicy Always,
+    }
+    TIERS_GROUP => {
+        ClusterNetworkPolicy "clusternetworkpolicies" Cluster NetworkPolicy Installed,
+        AdminNetworkPolicy "adminnetworkpolicies" Cluster NetworkPolicy Installed,
+        BaselineAdminNetworkPolicy "baselineadminnetworkpolicies" Cluster NetworkPolicy Installed,
     }
     "rbac.authorization.k8s.io" => {
         // Who may read bindings can map every permission.

@@ -166,9 +166,11 @@ impl Selector {
         )
     }
 
-    /// A label that everything it selects must have.
-    pub fn required_label(&self) -> Option<(&str, &str)> {
-        self.requirements.iter().find_map(Requirement::exact_label)
+    /// The labels that everything it selects must have.
+    pub fn required_labels(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.requirements
+            .iter()
+            .filter_map(Requirement::exact_label)
     }
 }
 

@@ -15,6 +15,9 @@ pub enum Controller {
     Gke,
     #[serde(skip)]
     Other,
+    /// Any network plugin but Cilium that enforces policy. It serves no Gateway.
+    #[serde(skip)]
+    NetworkPlugin,
 }
 
 impl Controller {
@@ -44,7 +47,7 @@ impl Controller {
             Self::EnvoyGateway => Some(Version(1, 9)),
             Self::Cilium => Some(Version(1, 20)),
             Self::Traefik => Some(Version(3, 7)),
-            Self::Gke | Self::Other => None,
+            Self::Gke | Self::Other | Self::NetworkPlugin => None,
         }
     }
 }
@@ -57,6 +60,7 @@ impl fmt::Display for Controller {
             Self::Traefik => "Traefik",
             Self::Gke => "GKE",
             Self::Other => "another controller",
+            Self::NetworkPlugin => "another network plugin",
         })
     }
 }
@@ -144,7 +148,7 @@ impl Versions {
             Controller::Cilium => self.cilium,
             Controller::EnvoyGateway => self.envoy_gateway,
             Controller::Traefik => self.traefik,
-            Controller::Gke | Controller::Other => None,
+            Controller::Gke | Controller::Other | Controller::NetworkPlugin => None,
         }
     }
 

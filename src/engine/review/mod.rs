@@ -18,7 +18,7 @@ use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::{Finding, printable, shortened};
 use crate::engine::model::kind::{Gvk, Kind};
 use crate::engine::model::path::FieldPath;
-use crate::engine::model::{Shape, limits};
+use crate::engine::model::{Shape, limits, secrecy};
 use crate::engine::rules::{self, Outcome};
 use crate::engine::schema::table::{IDENTITY, REQUIRED, TYPE};
 use crate::engine::schema::variant::{self, Variant};
@@ -103,7 +103,7 @@ pub fn prepare() {
 
 impl Snapshot {
     pub fn review(&self, request: Request<'_>) -> Review {
-        self.review_within(request, &Budget::default())
+        self.review_within(request, &request.origin.budget())
     }
 
     /// Only what the controller rules say of an object, and what it breaks. This is for Kubernetes'
@@ -111,7 +111,7 @@ impl Snapshot {
     pub fn review_effects(&self, request: Request<'_>) -> Review {
         let mut review = Review::default();
         if let Some(kind) = Kind::of(request.object) {
-            self.run_on_graph(kind, request, &Budget::default(), &mut review);
+            self.run_on_graph(kind, request, &request.origin.budget(), &mut review);
         }
         self.enforced(review, request.object, request.origin)
     }
@@ -138,6 +138,9 @@ impl Snapshot {
     fn enforced(&self, mut review: Review, object: &Value, origin: Origin<'_>) -> Review {
         self.enforcement
             .apply(&mut review.findings, Cursor::new(object), origin);
+        for finding in &mut review.findings {
+            secrecy::scrub(finding, object);
+        }
         if review.findings.is_empty() {
             review.omitted = 0;
         }

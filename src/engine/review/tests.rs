@@ -11,6 +11,7 @@ use crate::engine::testing::{lines, parse, snapshot};
 const NOTHING: [&str; 0] = [];
 const REVERSED: &str = "{start: 192.0.2.9, stop: 192.0.2.1}";
 const ADMISSION: Origin<'_> = Origin::Admission {
+    stop: None,
     user: "system:serviceaccount:ci:deployer",
 };
 

@@ -106,7 +106,7 @@ fn run_each<'a>(
     budget: &'a Budget,
 ) -> Outcome<Note<'a>> {
     let mut outcome = Outcome::default();
-    for check in checks {
+    for check in checks.take_while(|_| !budget.is_stopped()) {
         let mut report = Report::new(check.rule, linked.world, budget);
         let call = || match (check.function, subject) {
             (Function::OnNode(function), _) => function(linked, &mut report),
@@ -127,10 +127,13 @@ fn run_each<'a>(
 
 #[cfg(test)]
 mod tests {
+    use std::sync::LazyLock;
+
     use serde_json::json;
 
     use super::*;
     use crate::engine::graph::{Detail, Node};
+    use crate::engine::model::budget::Stop;
     use crate::engine::model::cursor::Cursor;
     use crate::engine::model::finding::Severity;
     use crate::engine::model::limits::NOTES_PER_RULE;
@@ -151,12 +154,15 @@ mod tests {
     static SOUND: Rule = rule("test/sound");
 
     fn outcome_of(checks: &'static [Check]) -> Outcome<Finding> {
+        outcome_within(checks, &Budget::default())
+    }
+
+    fn outcome_within(checks: &'static [Check], budget: &Budget) -> Outcome<Finding> {
         let object = json!({"spec": {}});
         let root = Cursor::new(&object);
         let node = Node::read(Kind::Service, root, Detail::Whole);
         let snapshot = snapshot("", Default::default());
-        let budget = Budget::default();
-        let subject = Subject::new(root, None, Linked::new(snapshot.world(), &node), &budget);
+        let subject = Subject::new(root, None, Linked::new(snapshot.world(), &node), budget);
         run(checks.iter(), &subject)
     }
 
@@ -178,6 +184,22 @@ mod tests {
             outcome.found,
             [SOUND.finding(FieldPath::of(&["spec", "ports"]), "missing")]
         );
+    }
+
+    #[test]
+    fn no_check_starts_once_the_review_is_stopped() {
+        static STOP: LazyLock<Stop> = LazyLock::new(Stop::default);
+        static CHECKS: [Check; 2] = [
+            Check::on(&SOUND, &[], |subject, report| {
+                report.add(subject.spec, "in time");
+                STOP.raise();
+            }),
+            Check::on(&SOUND, &[], |subject, report| {
+                report.add(subject.spec, "too late")
+            }),
+        ];
+        let outcome = outcome_within(&CHECKS, &Budget::until(Some(&STOP)));
+        assert_eq!(outcome.found.len(), 1);
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 mod check;
 pub mod cilium;
+pub mod config;
 pub mod controller;
 pub mod envoy;
 pub mod examples;

@@ -8,7 +8,7 @@ use crate::engine::alias::{deprecation, fields};
 use crate::engine::model::kind::Kind;
 use crate::engine::model::rule::Rule;
 use crate::engine::rules::{
-    Check, cilium, controller, envoy, gateway, impact, lb, old_versions, traefik, traffic,
+    Check, cilium, config, controller, envoy, gateway, impact, lb, old_versions, traefik, traffic,
 };
 use crate::engine::schema;
 
@@ -24,9 +24,14 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
     let mut of_controllers: Vec<_> = checks().map(|check| check.rule).collect();
     of_controllers.dedup_by_key(|rule| rule.id);
     of_controllers.push(&traffic::expectations::EXPECTATION_BROKEN);
-    [of_any_kind, of_controllers, impact::RULES.to_vec()]
-        .concat()
-        .into_iter()
+    [
+        of_any_kind,
+        of_controllers,
+        impact::RULES.to_vec(),
+        vec![&config::IGNORE_UNKNOWN],
+    ]
+    .concat()
+    .into_iter()
 }
 
 /// The rules about what controllers do, each with its function.

@@ -4,16 +4,17 @@ use std::collections::HashSet;
 
 use super::endpoint::Pods;
 use super::matching::selects_entity;
+use super::setup::CONTROL_PLANE;
 use super::{pods, proxies};
 use crate::engine::graph::controller::Controller;
 use crate::engine::graph::links::dependants::dependants_with;
 use crate::engine::graph::nodes::network_policy::Entity;
 use crate::engine::graph::tag::Tag;
 use crate::engine::graph::{Node, World};
-use crate::engine::model::kind::{Kind, MONITORS, NETWORK_POLICIES};
+use crate::engine::model::kind::{Kind, MONITORS, NETWORK_POLICIES, Scope, Sort, WORKLOADS};
 
-/// The Service from which Envoy Gateway's proxies get their configuration.
-pub const CONTROL_PLANE: &str = "envoy-gateway";
+/// How the full name of a Service ends, in nearly every cluster.
+pub const SERVICE_DOMAIN: &str = ".svc.cluster.local";
 
 /// The dependants of any of these versions of objects, in the order of their keys.
 pub fn dependants<'a>(world: World<'a>, versions: &[&'a Node]) -> Vec<&'a Node> {
@@ -21,6 +22,7 @@ pub fn dependants<'a>(world: World<'a>, versions: &[&'a Node]) -> Vec<&'a Node> 
         world,
         affected: Vec::new(),
         whole_kinds: HashSet::new(),
+        searched: HashSet::new(),
     };
     for node in versions {
         search.add_changed(node);
@@ -43,69 +45,140 @@ struct Search<'a> {
     affected: Vec<&'a Node>,
     /// Kinds with few objects, which it is quicker to check than to search.
     whole_kinds: HashSet<Kind>,
+    /// The namespaces in which the selectors of workloads, or the policies, are added already.
+    searched: HashSet<(Sort, &'a str)>,
 }
 
 impl<'a> Search<'a> {
     fn add_changed(&mut self, node: &'a Node) {
         let world = self.world;
-        let kind = node.kind();
-        match kind {
-            _ if NETWORK_POLICIES.contains(&kind) => self.add_policy(node),
-            _ if node.workload().is_some() => {
+        self.add_controlled(node);
+        match node.kind().sort() {
+            Sort::NetworkPolicy => self.add_policy(node),
+            Sort::Workload => {
                 self.add_pods(&Pods::of(node));
                 self.add_policies_of(&node.key.namespace);
+                self.add_selectors_near(node);
             }
-            Kind::Namespace => {
+            Sort::Namespace => {
                 // A policy elsewhere may admit its pods by its labels.
                 for workload in pods::workloads(world, Some(&node.key.name), None) {
                     self.add_pods(&Pods::of(workload));
                 }
-                self.whole_kinds
-                    .extend([Kind::Gateway, Kind::CiliumClusterwideNetworkPolicy]);
+                self.whole_kinds.insert(Kind::Gateway);
+                self.whole_kinds.extend(NETWORK_POLICIES);
             }
-            Kind::Service => {
-                self.whole_kinds.extend(MONITORS);
+            Sort::Service => self.add_service(node),
+            Sort::Gateway => {
                 self.add_rivals_for_addresses(node);
-                self.add_gateways_that_call(node);
-                // The DNS rules over its callers must match its name.
-                for caller in world
-                    .graph
-                    .referrers(&node.key)
-                    .filter(|other| other.workload().is_some())
-                {
-                    self.add_policies_of(&caller.key.namespace);
-                }
-                // What it targets decides whether a port of its pods is left over for another.
-                for pods in pods::behind(world, node) {
-                    self.affected.extend(pods::services_of(world, &pods));
-                }
+                // They may select its proxies, open its ports, or allow its address.
+                self.whole_kinds.extend(NETWORK_POLICIES);
             }
-            Kind::Gateway => self.add_rivals_for_addresses(node),
-            Kind::EndpointSlice => {
-                let service = node
-                    .endpoint_slice()
-                    .and_then(|slice| slice.service.as_ref());
+            Sort::Class | Sort::Proxy => self.whole_kinds.extend(NETWORK_POLICIES),
+            Sort::Route => self.add_policies_naming_hosts(node),
+            Sort::EndpointSlice => {
+                let slice = node.endpoint_slice();
+                let service = slice.and_then(|slice| slice.service.as_ref());
                 self.affected.extend(world.find(service).found());
                 self.whole_kinds.extend(NETWORK_POLICIES);
             }
-            Kind::RoleBinding | Kind::ClusterRoleBinding => {
-                for (namespace, _) in node
-                    .binding()
-                    .into_iter()
-                    .flat_map(|binding| &binding.accounts)
-                {
+            Sort::Data => {
+                if node.data().is_some_and(|data| !data.calls.is_empty()) {
+                    self.add_policies_of(&node.key.namespace);
+                }
+            }
+            Sort::Binding => {
+                for (namespace, _) in node.binding().into_iter().flat_map(|it| &it.accounts) {
                     self.add_policies_of(namespace);
                 }
             }
-            Kind::Node => {
+            Sort::Machine => {
                 self.whole_kinds.extend(NETWORK_POLICIES);
+                self.whole_kinds.insert(Kind::CiliumLoadBalancerIPPool);
                 self.add_balancers();
             }
-            Kind::CiliumLoadBalancerIPPool
-            | Kind::CiliumL2AnnouncementPolicy
-            | Kind::CiliumBGPAdvertisement
-            | Kind::CiliumBGPPeerConfig => self.add_balancers(),
-            _ => {}
+            Sort::LbPool | Sort::Announcement | Sort::PeerConfig => {
+                self.add_balancers();
+                self.whole_kinds.extend(NETWORK_POLICIES);
+            }
+            Sort::PodPool => self.whole_kinds.extend(NETWORK_POLICIES),
+            // The graph's own links lead to all that depends on these.
+            Sort::Monitor
+            | Sort::ListenerSet
+            | Sort::Grant
+            | Sort::Policy
+            | Sort::Backend
+            | Sort::ExtensionFilter
+            | Sort::BgpConfig
+            | Sort::Opaque
+            | Sort::Alone => {}
+        }
+    }
+
+    /// A controller's version and switches decide which policies are in force, and where proxies run.
+    fn add_controlled(&mut self, node: &Node) {
+        if !node.installations.is_empty() {
+            self.whole_kinds
+                .extend([NETWORK_POLICIES, WORKLOADS, MONITORS].concat());
+            self.whole_kinds.insert(Kind::Service);
+        }
+    }
+
+    fn add_service(&mut self, node: &'a Node) {
+        let world = self.world;
+        self.whole_kinds.extend(MONITORS);
+        self.add_rivals_for_addresses(node);
+        self.add_gateways_that_call(node);
+        if node.requested_addresses().next().is_some() {
+            // An egress entry may have its address.
+            self.whole_kinds.extend(NETWORK_POLICIES);
+        }
+        let name = format!("{}.{}{SERVICE_DOMAIN}", node.key.name, node.key.namespace);
+        self.add_policies(Tag::AllowsName(&name));
+        // The DNS rules over its callers must match its name.
+        for caller in world.graph.referrers(&node.key) {
+            if caller.workload().is_some() || caller.data().is_some() {
+                self.add_policies_of(&caller.key.namespace);
+            }
+        }
+        // What it targets decides which ports of its pods are left over, and which a policy must open.
+        for pods in pods::behind(world, node) {
+            self.affected.extend(pods::services_of(world, &pods));
+            pods.owner
+                .into_iter()
+                .for_each(|workload| self.add_selectors_near(workload));
+        }
+    }
+
+    /// The policies and Services that select a workload, or were probably meant to.
+    fn add_selectors_near(&mut self, workload: &'a Node) {
+        let graph = self.world.graph;
+        let namespace = &workload.key.namespace;
+        if self.searched.insert((Sort::Workload, namespace)) {
+            self.add_policies(Tag::LooksInto(namespace));
+            self.add_policies_of(namespace);
+            self.affected
+                .extend(graph.in_namespace(Kind::Service, namespace));
+        }
+        for (key, value) in workload.labels.iter() {
+            if let Some(value) = value {
+                let tag = Tag::AsksFor((key, value));
+                self.add_policies(tag);
+                self.affected.extend(graph.tagged(Kind::Service, tag));
+            }
+        }
+    }
+
+    fn add_policies_naming_hosts(&mut self, route: &Node) {
+        let hostnames = route.route().and_then(|route| route.hostnames.as_ref());
+        for name in hostnames.into_iter().flatten() {
+            self.add_policies(Tag::AllowsName(name));
+        }
+    }
+
+    fn add_policies(&mut self, tag: Tag<'_>) {
+        for kind in NETWORK_POLICIES {
+            self.affected.extend(self.world.graph.tagged(*kind, tag));
         }
     }
 
@@ -129,6 +202,10 @@ impl<'a> Search<'a> {
     }
 
     fn add_pods(&mut self, pods: &Pods<'a>) {
+        if pods.owner.is_none() {
+            // These stand for the proxies of many Gateways.
+            self.whole_kinds.insert(Kind::Gateway);
+        }
         self.affected.extend(pods.owner);
         for service in pods::services_of(self.world, pods) {
             self.affected.push(service);
@@ -145,16 +222,17 @@ impl<'a> Search<'a> {
     }
 
     /// Those that may select pods in a namespace, or in any when it is empty.
-    fn add_policies_of(&mut self, namespace: &str) {
-        self.whole_kinds
-            .insert(Kind::CiliumClusterwideNetworkPolicy);
-        for kind in NETWORK_POLICIES {
+    fn add_policies_of(&mut self, namespace: &'a str) {
+        if !self.searched.insert((Sort::NetworkPolicy, namespace)) {
+            return;
+        }
+        for &kind in NETWORK_POLICIES {
             // Every namespace counts on the DNS servers in kube-system.
-            if matches!(namespace, "" | "kube-system") {
-                self.whole_kinds.insert(*kind);
+            if kind.scope() == Scope::Cluster || matches!(namespace, "" | "kube-system") {
+                self.whole_kinds.insert(kind);
             } else {
                 self.affected
-                    .extend(self.world.graph.in_namespace(*kind, namespace));
+                    .extend(self.world.graph.in_namespace(kind, namespace));
             }
         }
     }

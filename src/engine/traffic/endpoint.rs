@@ -7,21 +7,11 @@ use std::net::IpAddr;
 use crate::engine::graph::Node;
 use crate::engine::graph::nodes::network_policy::Entity;
 use crate::engine::graph::nodes::service::PodPort;
-use crate::engine::graph::nodes::workload::{ContainerPort, Workload};
+use crate::engine::graph::nodes::workload::{ContainerPort, Workload, may_generate};
 use crate::engine::model::kind::Kind;
 use crate::engine::model::labels::Labels;
 use crate::engine::model::lookup::Lookup;
 use crate::engine::model::net::Transport;
-
-/// Controllers put these on a pod, so its template does not show them.
-const GENERATED_LABELS: [&str; 6] = [
-    "pod-template-",
-    "controller-revision-hash",
-    "controller-uid",
-    "job-name",
-    "batch.kubernetes.io/",
-    "statefulset.kubernetes.io/",
-];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Port {
@@ -86,19 +76,12 @@ impl<'a> Pods<'a> {
     }
 
     pub fn label(&self, key: &str) -> Lookup<&str> {
-        let is_generated = || {
-            key == "apps.kubernetes.io/pod-index"
-                || GENERATED_LABELS.iter().any(|start| key.starts_with(start))
-        };
+        let kind = self.owner.map(Node::kind);
         match self.labels.get(key) {
-            Lookup::Absent if self.has_more_labels || is_generated() => Lookup::Unknown,
+            Lookup::Absent if self.has_more_labels => Lookup::Unknown,
+            Lookup::Absent if kind.is_some_and(|kind| may_generate(kind, key)) => Lookup::Unknown,
             label => label,
         }
-    }
-
-    /// Whether an index finds them under each label that they have.
-    pub fn has_known_labels(&self) -> bool {
-        !self.has_more_labels && self.labels.iter().all(|(_, value)| value.is_some())
     }
 
     pub fn named_port(&self, name: &str) -> Lookup<&'a ContainerPort> {
@@ -148,6 +131,11 @@ pub enum Endpoint<'a> {
 }
 
 impl<'a> Endpoint<'a> {
+    /// Whether policies can select it.
+    pub fn has_policy(&self) -> bool {
+        matches!(self, Self::Pods(_) | Self::Entity(Entity::Ingress))
+    }
+
     pub fn pods(&self) -> Option<&Pods<'a>> {
         match self {
             Self::Pods(pods) => Some(pods),

@@ -96,24 +96,21 @@ pub fn selects_entity(selector: &PodSelector, entity: Entity) -> Truth {
     Truth::from(selector.namespace.is_none()).and(|| Truth::all(holding))
 }
 
-/// Whether a peer stays in its policy's namespace, where unseen proxies do not run. They run beside
-/// their controller or their Gateway, and not with the applications.
-fn is_away_from_proxies(selector: &PodSelector, pods: &Pods<'_>) -> bool {
+/// Whether a peer stays in a namespace where a Gateway's unseen proxies cannot run. They run beside
+/// their controller or their Gateway.
+fn is_away_from_proxies(world: World<'_>, selector: &PodSelector, pods: &Pods<'_>) -> bool {
     let (Some(home), Some(gateway), None) = (&selector.namespace, pods.owner, pods.namespace)
     else {
         return false;
     };
-    let may_hold_controller = [
-        "envoy", "gateway", "ingress", "network", "system", "default",
-    ]
-    .iter()
-    .any(|word| home.contains(word));
-    *home != gateway.key.namespace && !may_hold_controller
+    *home != gateway.key.namespace && !setup::may_hold_envoy_gateway(world, home)
 }
 
 pub fn is_peer(world: World<'_>, peer: &Peer, other: &Endpoint<'_>) -> Truth {
     match (peer, other) {
-        (Peer::Pods(selector), Endpoint::Pods(pods)) if is_away_from_proxies(selector, pods) => {
+        (Peer::Pods(selector), Endpoint::Pods(pods))
+            if is_away_from_proxies(world, selector, pods) =>
+        {
             Truth::No
         }
         (Peer::Anyone, _) => Truth::Yes,
@@ -144,11 +141,11 @@ fn is_pods(world: World<'_>, peer: &Peer, pods: &Pods<'_>) -> Truth {
             }
             other => other.exists(),
         },
-        // The specification leaves open whether an ipBlock matches a pod's address.
-        Peer::Cidr { .. } | Peer::Outside { .. } if setup::enforcer(world) == Enforcer::Other => {
+        // Manifests do not say which address a pod gets.
+        Peer::Cidr { .. } | Peer::Outside { .. } if setup::cidrs_match_pods(world) => {
             Truth::Unknown
         }
-        Peer::Cidr { .. } | Peer::Outside { .. } => Truth::No,
+        Peer::Cidr { .. } | Peer::Outside { .. } | Peer::SomeNodes => Truth::No,
         Peer::Anyone => Truth::Yes,
         Peer::Unknown => Truth::Unknown,
     }
@@ -187,7 +184,8 @@ fn is_entity(world: World<'_>, peer: &Peer, entity: Entity) -> Truth {
         }
         Peer::Entity(Entity::World) if entity == Entity::ApiServer => is_api_server_outside(world),
         Peer::Entity(Entity::ApiServer) if is_machine => Truth::Unknown,
-        Peer::Entity(_) => Truth::No,
+        Peer::SomeNodes if is_machine || entity == Entity::ApiServer => Truth::Unknown,
+        Peer::Entity(_) | Peer::SomeNodes => Truth::No,
         Peer::Cidr { .. } | Peer::Outside { .. } | Peer::Service(_) => match entity {
             Entity::World => Truth::Unknown,
             _ if setup::cidrs_match_nodes(world) && entity != Entity::Ingress => Truth::Unknown,
@@ -202,7 +200,9 @@ pub fn endpoint_addresses<'a>(
     world: World<'a>,
     service: &Key,
 ) -> impl Iterator<Item = IpAddr> + use<'a> {
-    let slices = world.candidates(Kind::EndpointSlice, Tag::RefersTo(service));
+    let slices = world
+        .graph
+        .tagged(Kind::EndpointSlice, Tag::RefersTo(service));
     slices
         .filter_map(|node| node.endpoint_slice())
         .flat_map(|slice| slice.addresses.iter().copied())

@@ -2,9 +2,12 @@
 //! both sides. Each step answers yes, no or unknown. `trace` prints them, and `traffic/` rules ask.
 
 pub mod addresses;
+pub mod clients;
 pub mod dependants;
 pub mod endpoint;
 pub mod expectation;
+pub mod fence;
+mod logic;
 pub mod matching;
 pub mod pods;
 pub mod proxies;

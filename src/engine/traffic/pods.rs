@@ -3,11 +3,12 @@
 use super::endpoint::Pods;
 use super::matching::{has_labels, selects_pods};
 use super::{proxies, setup};
-use crate::engine::graph::nodes::network_policy::{Attribute, PodSelector};
-use crate::engine::graph::tag::{Label, Tag, labels_and_none};
+use crate::engine::graph::nodes::network_policy::PodSelector;
+use crate::engine::graph::nodes::workload::is_indexed_label;
+use crate::engine::graph::tag::{Label, Tag};
 use crate::engine::graph::{CANDIDATES, Node, World};
 use crate::engine::model::kind::{Kind, WORKLOADS, Watching};
-use crate::engine::model::labels::{Labels, Requirement};
+use crate::engine::model::labels::Labels;
 use crate::engine::model::lookup::Lookup;
 
 /// The workloads that may have this label, in one namespace or in all.
@@ -46,30 +47,65 @@ pub fn knows_workloads(world: World<'_>, namespace: Option<&str>) -> bool {
     })
 }
 
+/// The workloads that may have all of these labels, in one namespace or in all.
+pub fn workloads_with<'a, I: Iterator<Item = (&'a str, &'a str)>>(
+    world: World<'a>,
+    namespace: Option<&'a str>,
+    labels: I,
+) -> impl Iterator<Item = &'a Node> + use<'a, I> {
+    let label = world
+        .graph
+        .rarest(WORKLOADS, namespace, labels.filter(is_indexed_label));
+    workloads(world, namespace, label)
+}
+
 /// The pods that a policy's selector picks or may pick, with the proxies that Envoy Gateway would
 /// make.
 pub fn possibly_selected<'a>(
     world: World<'a>,
     selector: &'a PodSelector,
 ) -> impl Iterator<Item = Pods<'a>> {
-    let running =
-        workloads(world, selector.only_namespace(), selector.required_label()).map(Pods::of);
-    let may_run_there = move |gateway: &&'a Node| {
-        let namespaces = selector
-            .only_namespace()
-            .zip(setup::proxy_namespace(world, &gateway.key.namespace));
-        namespaces.is_none_or(|(selected, actual)| selected == actual)
-    };
-    let gateways = world
-        .graph
-        .all(Kind::Gateway)
-        .filter(may_run_there)
-        .take(CANDIDATES);
-    let proxies = gateways.filter_map(move |gateway| proxies::envoy_pods(world, gateway));
-    let to_be_made = proxies.filter(|pods| pods.workload().is_none());
+    let namespace = selector.only_namespace();
+    let running = workloads_with(world, namespace, selector.required_labels()).map(Pods::of);
+    let to_be_made = std::iter::once_with(move || unseen_proxies(world, namespace)).flatten();
     running
         .chain(to_be_made)
         .filter(move |pods| !selects_pods(world, selector, pods).is_no())
+}
+
+/// The proxies that are not in the graph and may run in a namespace, or in any. Those of very many
+/// Gateways are stood for by pods of which nothing is known.
+fn unseen_proxies<'a>(world: World<'a>, namespace: Option<&'a str>) -> Vec<Pods<'a>> {
+    let may_run_there = |gateway: &&Node| {
+        let actual = setup::proxy_namespace(world, &gateway.key.namespace);
+        namespace
+            .zip(actual)
+            .is_none_or(|(wanted, actual)| wanted == actual)
+    };
+    let mut gateways = world.graph.all(Kind::Gateway).filter(may_run_there);
+    let first = gateways.by_ref().take(CANDIDATES);
+    let mut found: Vec<_> = first
+        .filter_map(|it| proxies::envoy_pods(world, it))
+        .collect();
+    found.retain(|pods| pods.workload().is_none());
+    found.extend(
+        gateways
+            .next()
+            .map(|_| Pods::imagined(None, Labels::default())),
+    );
+    found
+}
+
+/// All the pods that a selector surely picks. `None` for more than a rule should compare.
+pub fn all_if_few<'a>(world: World<'a>, selector: &'a PodSelector) -> Option<Vec<Pods<'a>>> {
+    let mut found: Vec<_> = possibly_selected(world, selector)
+        .take(CANDIDATES + 1)
+        .collect();
+    if found.len() > CANDIDATES {
+        return None;
+    }
+    found.retain(|pods| selects_pods(world, selector, pods).is_yes() && !pods.is_on_host_network());
+    Some(found)
 }
 
 /// Some of the pods that a selector surely picks.
@@ -87,9 +123,7 @@ pub fn sample_or_imagine<'a>(world: World<'a>, selector: &'a PodSelector) -> Vec
     if !found.is_empty() {
         return found;
     }
-    let required = selector
-        .requirements(Attribute::Label)
-        .filter_map(Requirement::exact_label);
+    let required = selector.required_labels();
     let labels = Labels::default().with(required.map(|(key, value)| (key, Some(value))));
     vec![Pods::imagined(selector.only_namespace(), labels)]
 }
@@ -100,11 +134,8 @@ pub fn behind<'a>(world: World<'a>, service: &'a Node) -> impl Iterator<Item = P
         .service()
         .and_then(|service| service.selector.as_ref().found());
     selector.into_iter().flat_map(move |selector| {
-        let candidates = workloads(
-            world,
-            Some(&service.key.namespace),
-            selector.required_label(),
-        );
+        let namespace = Some(service.key.namespace.as_str());
+        let candidates = workloads_with(world, namespace, selector.required_labels());
         candidates
             .map(Pods::of)
             .filter(|pods| !has_labels(selector, pods).is_no())
@@ -116,10 +147,9 @@ pub fn services_of<'a>(world: World<'a>, pods: &Pods<'_>) -> Vec<&'a Node> {
     let Some(namespace) = pods.namespace else {
         return Vec::new();
     };
-    let tags = labels_and_none(&pods.labels).map(|label| Tag::Selects(Some(namespace), label));
-    let mut services: Vec<_> = tags
-        .flat_map(|tag| world.candidates(Kind::Service, tag))
-        .collect();
+    let mut services = world
+        .graph
+        .selecting(Kind::Service, Some(namespace), &pods.labels);
     services.retain(|node| {
         let selector = node
             .service()

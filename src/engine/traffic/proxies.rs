@@ -52,7 +52,7 @@ pub fn envoy_pods<'a>(world: World<'a>, gateway: &'a Node) -> Option<Pods<'a>> {
     let tag = Tag::LabelledAnywhere(*owner.first()?);
     let workloads = [Kind::Deployment, Kind::DaemonSet]
         .into_iter()
-        .flat_map(|kind| world.candidates(kind, tag));
+        .flat_map(|kind| world.graph.tagged(kind, tag));
     if let Some(running) = workloads.into_iter().find(is_its) {
         return Some(Pods::of(running));
     }

@@ -1,13 +1,15 @@
 //! Whether a client gets through a Service to any pod behind it.
 
-use super::endpoint::{Endpoint, Pods, Port};
+use super::endpoint::{Endpoint, Port};
+use super::fence::{Applied, rules_over, written_rules_over};
 use super::matching::endpoint_at;
 use super::pods;
-use super::verdict::{Flow, Judgement, Reason, rules_over};
-use crate::engine::graph::nodes::network_policy::{Direction, Effect};
+use super::setup;
+use super::verdict::{Flow, Judgement, Reason};
+use crate::engine::graph::nodes::network_policy::{Direction, Effect, Tier};
 use crate::engine::graph::nodes::service::ServicePort;
 use crate::engine::graph::tag::Tag;
-use crate::engine::graph::{CANDIDATES, Node, World};
+use crate::engine::graph::{Node, World};
 use crate::engine::model::kind::{Kind, NETWORK_POLICIES};
 use crate::engine::model::lookup::Lookup;
 
@@ -22,27 +24,19 @@ pub fn destinations<'a>(
     world: World<'a>,
     service: &'a Node,
     port: &'a ServicePort,
-) -> Vec<Destination<'a>> {
-    let (Some(target), Some(transport)) = (&port.target, port.transport) else {
-        return Vec::new();
-    };
-    let of_pods = |pods: Pods<'a>| Destination {
-        port: pods
-            .resolve(target)
-            .map(|number| Port { number, transport }),
-        endpoint: Endpoint::Pods(pods),
-    };
-    let mut found: Vec<_> = pods::behind(world, service)
-        .take(CANDIDATES)
-        .map(of_pods)
-        .collect();
-    if service
-        .service()
-        .is_some_and(|service| service.selector.is_absent())
-    {
-        found.extend(hand_written(world, service, port).take(CANDIDATES));
-    }
-    found
+) -> impl Iterator<Item = Destination<'a>> {
+    let known = port.target.as_ref().zip(port.transport);
+    let of_pods = known.into_iter().flat_map(move |(target, transport)| {
+        pods::behind(world, service).map(move |pods| Destination {
+            port: pods
+                .resolve(target)
+                .map(|number| Port { number, transport }),
+            endpoint: Endpoint::Pods(pods),
+        })
+    });
+    let has_no_selector = service.service().is_some_and(|it| it.selector.is_absent());
+    let written = has_no_selector.then(|| hand_written(world, service, port));
+    of_pods.chain(written.into_iter().flatten())
 }
 
 fn hand_written<'a>(
@@ -51,7 +45,9 @@ fn hand_written<'a>(
     port: &'a ServicePort,
 ) -> impl Iterator<Item = Destination<'a>> {
     let name = port.name.as_ref().found().map_or("", |name| name.as_str());
-    let slices = world.candidates(Kind::EndpointSlice, Tag::RefersTo(&service.key));
+    let slices = world
+        .graph
+        .tagged(Kind::EndpointSlice, Tag::RefersTo(&service.key));
     slices
         .filter_map(Node::endpoint_slice)
         .flat_map(move |slice| {
@@ -94,20 +90,12 @@ impl<'a> Blocked<'a> {
         })
     }
 
-    /// What is dropped, and by which policy.
+    /// What is dropped. The judgement says why.
     pub fn what(&self) -> String {
-        let Self {
-            from,
-            to,
-            port,
-            judgement,
-        } = self;
-        let why = judgement.why_not();
-        match judgement.direction {
-            Direction::Ingress => {
-                format!("ingress to {to} on {port} from {from} is dropped: {why}")
-            }
-            Direction::Egress => format!("egress from {from} to {to} on {port} is dropped: {why}"),
+        let Self { from, to, port, .. } = self;
+        match self.judgement.direction {
+            Direction::Ingress => format!("policy drops ingress to {to} on {port} from {from}"),
+            Direction::Egress => format!("policy drops egress from {from} to {to} on {port}"),
         }
     }
 
@@ -120,14 +108,22 @@ impl<'a> Blocked<'a> {
             judgement,
         } = self;
         let direction = judgement.direction;
-        if matches!(judgement.reason, Reason::Entry(..)) {
-            return "Narrow that entry, since no allow overrides a deny".to_owned();
+        if let Reason::Entry(applied, _) = judgement.reason {
+            let advice = match applied.tier() {
+                Tier::Admin => "Narrow that entry, or accept the connection in one before it",
+                Tier::Ordinary => "Narrow that entry, since no allow overrides a deny",
+                Tier::Baseline => "Allow the connection in a network policy, which comes first",
+            };
+            return advice.to_owned();
         }
         let flow = Flow {
             from,
             to,
             port: *port,
         };
+        if let Some(policy) = dropped_policy_that_opens(world, flow, direction) {
+            return format!("{policy} would allow it, but Cilium does not load that policy");
+        }
         if let Some(number) = known_as.filter(|number| *number != port.number)
             && let Some(policy) = policy_that_opens(
                 world,
@@ -152,13 +148,32 @@ impl<'a> Blocked<'a> {
     }
 }
 
+fn dropped_policy_that_opens<'a>(
+    world: World<'a>,
+    flow: Flow<'_, 'a>,
+    direction: Direction,
+) -> Option<&'a Node> {
+    let mut rules = written_rules_over(world, flow.ends(direction).0)?;
+    rules.retain(|applied| setup::enforces(world, applied.policy).is_no());
+    first_that_opens(world, rules, flow, direction)
+}
+
 fn policy_that_opens<'a>(
     world: World<'a>,
     flow: Flow<'_, 'a>,
     direction: Direction,
 ) -> Option<&'a Node> {
-    let (own, _) = flow.ends(direction);
-    let opening = rules_over(world, own)?.into_iter().find(|applied| {
+    let rules = rules_over(world, flow.ends(direction).0)?;
+    first_that_opens(world, rules, flow, direction)
+}
+
+fn first_that_opens<'a>(
+    world: World<'a>,
+    rules: Vec<Applied<'a>>,
+    flow: Flow<'_, 'a>,
+    direction: Direction,
+) -> Option<&'a Node> {
+    let opening = rules.into_iter().find(|applied| {
         let mut entries = applied.rule.side(direction).entries.iter();
         entries.any(|entry| {
             entry.effect == Effect::Allow && !flow.matches(world, direction, entry).is_no()

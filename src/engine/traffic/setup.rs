@@ -2,11 +2,21 @@
 //!
 //! A switch that is not seen is taken to be at its default.
 
-use crate::engine::graph::World;
 use crate::engine::graph::controller::Controller;
+use crate::engine::graph::nodes::network_policy::{Condition, Tier};
+use crate::engine::graph::profile::Profile;
 use crate::engine::graph::tag::Tag;
+use crate::engine::graph::{Node, World};
+use crate::engine::model::key::Key;
 use crate::engine::model::kind::Kind;
+use crate::engine::model::release::Version;
 use crate::engine::model::truth::Truth;
+
+/// The Service from which Envoy Gateway's proxies get their configuration.
+pub const CONTROL_PLANE: &str = "envoy-gateway";
+
+const CONTROLLER_LABEL: (&str, &str) = ("control-plane", "envoy-gateway");
+const TIERS_SWITCH: &str = "enable-k8s-cluster-network-policy";
 
 /// Who enforces network policy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,10 +30,49 @@ pub fn enforcer(world: World<'_>) -> Enforcer {
     // A cloud's own build of Cilium goes by another name, but its policies give it away.
     let has_its_policies = world.graph.has_any(Kind::CiliumNetworkPolicy)
         || world.graph.has_any(Kind::CiliumClusterwideNetworkPolicy);
-    if !has_its_policies && world.profile(Controller::Cilium).runs().is_no() {
-        Enforcer::Other
+    if has_its_policies {
+        return Enforcer::Cilium;
+    }
+    match world.profile(Controller::Cilium).runs() {
+        Truth::No => Enforcer::Other,
+        Truth::Unknown if world.profile(Controller::NetworkPlugin).runs().is_yes() => {
+            Enforcer::Other
+        }
+        Truth::Unknown | Truth::Yes => Enforcer::Cilium,
+    }
+}
+
+/// Whether the network plugin takes a policy. One that it drops allows nothing and closes nothing.
+pub fn enforces(world: World<'_>, node: &Node) -> Truth {
+    let Some(policy) = node.network_policy() else {
+        return Truth::Unknown;
+    };
+    let is_plain = policy.tier == Tier::Ordinary && policy.conditions.is_empty();
+    if is_plain || enforcer(world) == Enforcer::Other {
+        return Truth::Yes;
+    }
+    let cilium = world.profile(Controller::Cilium);
+    let conditions = policy.conditions.iter().map(|condition| match *condition {
+        Condition::Never => Truth::No,
+        Condition::Before(version) => !cilium.reaches(version),
+        Condition::Switch(name) => cilium.is_on(name, false),
+    });
+    Truth::all(conditions).and(|| match policy.tier {
+        Tier::Ordinary => Truth::Yes,
+        Tier::Admin | Tier::Baseline => reads_tier(&cilium, node.kind()),
+    })
+}
+
+/// Whoever writes such a policy counts on it, so it is in force unless Cilium is seen to ignore it.
+fn reads_tier(cilium: &Profile<'_>, kind: Kind) -> Truth {
+    const FIRST_RELEASE: Version = Version(1, 20);
+    if cilium.is_on(TIERS_SWITCH, false).is_no() || cilium.reaches(FIRST_RELEASE).is_no() {
+        Truth::No
+    } else if kind != Kind::ClusterNetworkPolicy && cilium.runs().is_yes() {
+        // Cilium's source does not mention the older kinds, but another agent may enforce them.
+        Truth::Unknown
     } else {
-        Enforcer::Cilium
+        Truth::Yes
     }
 }
 
@@ -38,15 +87,36 @@ fn is_cilium_switch_on(world: World<'_>, name: &str) -> bool {
         .is_yes()
 }
 
-/// Whether Cilium drops nothing, whatever its policies say.
-pub fn is_policy_idle(world: World<'_>) -> bool {
-    cilium_switch(world, "enable-policy") == Some("never")
-        || is_cilium_switch_on(world, "policy-audit-mode")
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PolicyMode {
+    Default,
+    /// Cilium drops nothing, whatever its policies say.
+    Idle,
+    /// Pods that no policy selects are closed too.
+    AlwaysOn,
 }
 
-/// Whether pods that no policy selects are closed too.
-pub fn is_policy_always_on(world: World<'_>) -> bool {
-    cilium_switch(world, "enable-policy") == Some("always")
+pub fn policy_mode(world: World<'_>) -> PolicyMode {
+    let cilium = world.profile(Controller::Cilium);
+    match cilium.switch("enable-policy").found() {
+        _ if cilium.is_on("policy-audit-mode", false).is_yes() => PolicyMode::Idle,
+        Some("never") => PolicyMode::Idle,
+        Some("always") => PolicyMode::AlwaysOn,
+        _ => PolicyMode::Default,
+    }
+}
+
+/// Whether Envoy Gateway may run in a namespace, when it is not known where it does.
+pub fn may_hold_envoy_gateway(world: World<'_>, namespace: &str) -> bool {
+    let graph = world.graph;
+    let mut controllers = graph.tagged(Kind::Deployment, Tag::Installs(Controller::EnvoyGateway));
+    let labelled = Tag::Labelled(namespace, Some(CONTROLLER_LABEL));
+    !graph.knows_all_in(Kind::Deployment, namespace)
+        || graph.has_tagged(Kind::Deployment, labelled)
+        || graph
+            .shared(&Key::new(Kind::Service, namespace, CONTROL_PLANE))
+            .is_some()
+        || controllers.any(|controller| controller.key.namespace == namespace)
 }
 
 /// The namespace that Envoy Gateway runs the proxies of a Gateway in.
@@ -62,7 +132,7 @@ pub fn proxy_namespace<'a>(world: World<'a>, gateway_namespace: &'a str) -> Opti
 
 /// For a controller whose image has a name of its own.
 fn labelled_controller_namespace(world: World<'_>) -> Option<&str> {
-    let label = Tag::LabelledAnywhere(("control-plane", "envoy-gateway"));
+    let label = Tag::LabelledAnywhere(CONTROLLER_LABEL);
     let mut controllers = world.graph.tagged(Kind::Deployment, label);
     let only = controllers
         .next()
@@ -72,8 +142,18 @@ fn labelled_controller_namespace(world: World<'_>) -> Option<&str> {
 
 /// Whether a CIDR in a policy may match a node.
 pub fn cidrs_match_nodes(world: World<'_>) -> bool {
+    cidrs_match(world, "nodes")
+}
+
+/// Whether a CIDR in a policy may match a pod.
+pub fn cidrs_match_pods(world: World<'_>) -> bool {
+    cidrs_match(world, "pods")
+}
+
+/// The specification leaves it open for other plugins.
+fn cidrs_match(world: World<'_>, mode: &str) -> bool {
     let modes = cilium_switch(world, "policy-cidr-match-mode");
-    modes.is_some_and(|modes| modes.contains("nodes")) || enforcer(world) == Enforcer::Other
+    modes.is_some_and(|modes| modes.contains(mode)) || enforcer(world) == Enforcer::Other
 }
 
 /// Whether LB-IPAM takes the Services that name no class.

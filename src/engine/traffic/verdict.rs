@@ -1,91 +1,12 @@
 //! What network policy makes of one connection.
 
-use super::endpoint::{Endpoint, Pods, Port};
-use super::matching::{has_port, is_peer, selects_entity, selects_pods};
-use super::setup::{self, Enforcer};
-use crate::engine::graph::nodes::network_policy::{Direction, Effect, Entity, Entry, PolicyRule};
-use crate::engine::graph::tag::{Tag, labels_and_none};
+use super::endpoint::{Endpoint, Port};
+use super::fence::{Applied, Fence, weight};
+use super::matching::{has_port, is_peer};
+use crate::engine::graph::nodes::network_policy::{Direction, Effect, Entry, Tier};
 use crate::engine::graph::{Node, World};
-use crate::engine::model::kind::{Kind, NETWORK_POLICIES};
 use crate::engine::model::path::FieldPath;
 use crate::engine::model::truth::Truth;
-
-/// A rule of a policy that selects an endpoint, or may.
-#[derive(Clone, Copy)]
-pub struct Applied<'a> {
-    pub policy: &'a Node,
-    pub rule: &'a PolicyRule,
-    pub selects: Truth,
-}
-
-/// The rules over an endpoint. Only pods and Cilium's own Gateways have any.
-/// `None` when so little is known of the pods that too many policies may select them.
-pub fn rules_over<'a>(world: World<'a>, endpoint: &Endpoint<'_>) -> Option<Vec<Applied<'a>>> {
-    let policies = match endpoint {
-        Endpoint::Pods(pods) if !pods.is_on_host_network() => policies_near(world, pods)?,
-        Endpoint::Entity(Entity::Ingress) => world
-            .graph
-            .all(Kind::CiliumClusterwideNetworkPolicy)
-            .collect(),
-        _ => Vec::new(),
-    };
-    let mut applied = Vec::new();
-    for policy in policies {
-        for rule in policy.policy_rules() {
-            let selects = match endpoint.pods() {
-                Some(pods) => selects_pods(world, &rule.pods, pods),
-                None => selects_entity(&rule.pods, Entity::Ingress),
-            };
-            applied.extend((!selects.is_no()).then_some(Applied {
-                policy,
-                rule,
-                selects,
-            }));
-        }
-    }
-    Some(applied)
-}
-
-/// The policies that may select these pods. None is left out, as any of them may be what allows.
-fn policies_near<'a>(world: World<'a>, pods: &Pods<'_>) -> Option<Vec<&'a Node>> {
-    let graph = world.graph;
-    let mut policies = Vec::new();
-    for &kind in NETWORK_POLICIES.iter().filter(|kind| graph.has_any(**kind)) {
-        let is_clusterwide = kind == Kind::CiliumClusterwideNetworkPolicy;
-        let scope = pods.namespace.filter(|_| !is_clusterwide);
-        match scope {
-            _ if pods.has_known_labels() && (is_clusterwide || scope.is_some()) => {
-                for label in labels_and_none(&pods.labels) {
-                    policies.extend(graph.tagged(kind, Tag::Selects(scope, label)));
-                }
-            }
-            Some(namespace) => policies.extend(if_few(graph.in_namespace(kind, namespace))?),
-            None => policies.extend(if_few(graph.all(kind))?),
-        }
-    }
-    policies.sort_by_key(|policy| &policy.key);
-    policies.dedup_by_key(|policy| &policy.key);
-    Some(policies)
-}
-
-/// No index narrows these down, and a review must not grow with the cluster.
-fn if_few<'a>(policies: impl Iterator<Item = &'a Node>) -> Option<Vec<&'a Node>> {
-    const MOST: usize = 128;
-    let first: Vec<_> = policies.take(MOST + 1).collect();
-    (first.len() <= MOST).then_some(first)
-}
-
-/// Whether no policy that is not in the graph can select pods in this namespace.
-pub fn knows_policies(world: World<'_>, namespace: Option<&str>) -> bool {
-    let kinds = match setup::enforcer(world) {
-        Enforcer::Cilium => NETWORK_POLICIES,
-        Enforcer::Other => &[Kind::NetworkPolicy],
-    };
-    kinds.iter().all(|kind| match namespace {
-        Some(namespace) => world.graph.knows_all_in(*kind, namespace),
-        None => world.graph.knows_all(*kind),
-    })
-}
 
 #[derive(Clone, Copy)]
 pub enum Reason<'a> {
@@ -117,11 +38,7 @@ impl<'a> Judgement<'a> {
     pub fn path(&self) -> FieldPath {
         match self.reason {
             Reason::Open => FieldPath::default(),
-            Reason::Entry(applied, entry) => applied
-                .rule
-                .path()
-                .field(self.direction.section(entry.effect))
-                .index(entry.index),
+            Reason::Entry(applied, entry) => applied.path_of(self.direction, entry),
             Reason::Closed(applied) => applied
                 .rule
                 .path()
@@ -161,74 +78,17 @@ impl<'a> Flow<'_, 'a> {
     /// The answer of the sender's side or of the receiver's.
     pub fn judge(self, world: World<'a>, direction: Direction) -> Judgement<'a> {
         let (own, other) = self.ends(direction);
-        let mut closing = Strongest::default();
-        let mut allowing = Strongest::default();
-        let mut denying = Strongest::default();
-        let Some(rules) = rules_over(world, own) else {
-            return Judgement {
-                direction,
-                passes: Truth::Unknown,
-                reason: Reason::Open,
-            };
-        };
-        for applied in rules {
-            let side = applied.rule.side(direction);
-            if side.is_unlisted && setup::enforcer(world) == Enforcer::Other {
-                continue;
-            }
-            closing.offer(applied.selects.min(side.closes), Reason::Closed(applied));
-            if applied
-                .policy
-                .network_policy()
-                .is_some_and(|policy| !policy.is_whole)
-            {
-                allowing.offer(Truth::Unknown, Reason::Closed(applied));
-                denying.offer(Truth::Unknown, Reason::Closed(applied));
-            }
-            for entry in &side.entries {
-                let matches = applied
-                    .selects
-                    .and(|| self.matches(world, direction, entry));
-                let reason = Reason::Entry(applied, entry);
-                match entry.effect {
-                    Effect::Deny => denying.offer(matches, reason),
-                    Effect::Allow if entry.inspects => {
-                        allowing.offer(matches.min(Truth::Unknown), reason)
-                    }
-                    Effect::Allow => allowing.offer(matches, reason),
-                }
-            }
-        }
-
-        // A node's own connections to its pods, such as probes, pass a closed side.
-        let is_from_host =
-            direction == Direction::Ingress && matches!(other, Endpoint::Entity(Entity::Host));
-        let is_let_through = Truth::any([allowing.truth, !closing.truth, is_from_host.into()]);
-        let passes = is_let_through.min(!denying.truth);
-        let is_allowed = allowing.truth.is_yes();
-        let deciding = match passes {
-            _ if denying.truth.is_yes() => [denying, allowing, closing],
-            Truth::No => [closing, allowing, denying],
-            Truth::Unknown | Truth::Yes => [allowing, denying, closing],
-        };
-        let reason = deciding.into_iter().find_map(|strongest| strongest.reason);
-        // No policy can undo a deny entry, but one that is not known can change any other answer.
-        let is_known = denying.truth.is_yes()
-            || !has_side(own)
-            || knows_policies(world, own.pods().and_then(|pods| pods.namespace));
-        let is_overruled = match passes {
-            Truth::No => setup::is_policy_idle(world),
-            Truth::Yes => has_side(own) && !is_allowed && setup::is_policy_always_on(world),
-            Truth::Unknown => false,
-        };
+        let fence = Fence::of(world, own, direction);
+        let mut reasons = Reasons::of(&fence);
+        let passes = fence.passes(other, |applied, entry| {
+            let matches = self.matches(world, direction, entry);
+            reasons.offer(applied, entry, matches);
+            matches
+        });
         Judgement {
             direction,
-            passes: if is_known && !is_overruled {
-                passes
-            } else {
-                Truth::Unknown
-            },
-            reason: reason.unwrap_or(Reason::Open),
+            passes,
+            reason: reasons.deciding(passes),
         }
     }
 
@@ -252,11 +112,65 @@ impl<'a> Flow<'_, 'a> {
     }
 }
 
-fn has_side(endpoint: &Endpoint<'_>) -> bool {
-    matches!(
-        endpoint,
-        Endpoint::Pods(_) | Endpoint::Entity(Entity::Ingress)
-    )
+/// What may explain an answer.
+#[derive(Default)]
+pub struct Reasons<'a> {
+    admin: Strongest<'a>,
+    closing: Strongest<'a>,
+    allowing: Strongest<'a>,
+    denying: Strongest<'a>,
+    baseline: Strongest<'a>,
+}
+
+impl<'a> Reasons<'a> {
+    pub fn of(fence: &Fence<'a>) -> Self {
+        let mut reasons = Self::default();
+        for &applied in &fence.rules {
+            let closes = applied.rule.side(fence.direction).closes;
+            let strength = applied.selects.min(closes).max(applied.hides_entries());
+            reasons.closing.offer(strength, Reason::Closed(applied));
+        }
+        reasons
+    }
+
+    /// Takes the entries in the order of their fence.
+    pub fn offer(&mut self, applied: Applied<'a>, entry: &'a Entry, matches: Truth) {
+        let strongest = match (applied.tier(), entry.effect) {
+            (Tier::Admin, _) => &mut self.admin,
+            (Tier::Baseline, _) => &mut self.baseline,
+            (Tier::Ordinary, Effect::Allow) => &mut self.allowing,
+            (Tier::Ordinary, _) => &mut self.denying,
+        };
+        let applies = matches.min(weight(applied, entry));
+        strongest.offer(applies, Reason::Entry(applied, entry));
+    }
+
+    pub fn deciding(self, passes: Truth) -> Reason<'a> {
+        let Self {
+            admin,
+            closing,
+            allowing,
+            denying,
+            baseline,
+        } = self;
+        let is_decisive = |tier: &Strongest<'_>| match (tier.reason, passes) {
+            (Some(Reason::Entry(_, entry)), Truth::Yes) => entry.effect == Effect::Allow,
+            (Some(Reason::Entry(_, entry)), Truth::No) => entry.effect == Effect::Deny,
+            (Some(Reason::Entry(_, entry)), Truth::Unknown) => {
+                entry.effect != Effect::Pass || !tier.truth.is_yes()
+            }
+            _ => false,
+        };
+        let ordinary = match passes {
+            _ if denying.truth.is_yes() => [denying, allowing, closing],
+            Truth::No => [closing, allowing, denying],
+            Truth::Unknown | Truth::Yes => [allowing, denying, closing],
+        };
+        let [admin, baseline] = [admin, baseline].map(|tier| Some(tier).filter(is_decisive));
+        let mut all = admin.into_iter().chain(ordinary).chain(baseline);
+        all.find_map(|strongest| strongest.reason)
+            .unwrap_or(Reason::Open)
+    }
 }
 
 /// The surest of several reasons, and the first among equals.

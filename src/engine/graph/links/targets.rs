@@ -5,7 +5,7 @@ use super::permission::{admits, namespaces_open_to, permits};
 use crate::engine::graph::node::oldest;
 use crate::engine::graph::nodes::listener::Listener;
 use crate::engine::graph::nodes::policy::TargetSelector;
-use crate::engine::graph::tag::{Tag, labels_and_none};
+use crate::engine::graph::tag::Tag;
 use crate::engine::graph::{CANDIDATES, Node, World};
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::Kind;
@@ -63,11 +63,18 @@ fn selected_by<'a>(
     policy: &'a Key,
     selector: &'a TargetSelector,
 ) -> impl Iterator<Item = &'a Node> {
-    let label = selector.labels.required_label();
+    let in_namespace = move |namespace| {
+        let labels = selector.labels.required_labels();
+        let label = world
+            .graph
+            .rarest(&[selector.kind], Some(namespace), labels);
+        world
+            .graph
+            .tagged(selector.kind, Tag::Labelled(namespace, label))
+    };
     namespaces_open_to(world, policy, selector.kind)
         .into_iter()
-        .flat_map(move |namespace| world.candidates(selector.kind, Tag::Labelled(namespace, label)))
-        .take(CANDIDATES)
+        .flat_map(in_namespace)
         .filter(move |node| picks(world, policy, selector, node).is_yes())
 }
 
@@ -101,10 +108,8 @@ pub fn policies_that_may_select<'a>(world: World<'a>, kind: Kind, target: &Node)
     if !target.kind().is_selectable() || !world.graph.has_any(kind) {
         return policies;
     }
-    for label in labels_and_none(&target.labels) {
-        for scope in [Some(target.key.namespace.as_str()), None] {
-            policies.extend(world.candidates(kind, Tag::Selects(scope, label)));
-        }
+    for scope in [Some(target.key.namespace.as_str()), None] {
+        policies.extend(world.graph.selecting(kind, scope, &target.labels));
     }
     policies
 }

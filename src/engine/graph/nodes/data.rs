@@ -3,6 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
+use super::call::{self, Call};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::Name;
 use crate::engine::model::kind::Kind;
@@ -14,10 +15,12 @@ pub struct Data {
     keys: Box<[(Name, bool)]>,
     /// `.htpasswd` has passwords in another form than the one that Envoy reads.
     pub has_unreadable_passwords: bool,
+    /// The Services that a ConfigMap names, each under its key.
+    pub calls: Box<[(Name, Call)]>,
 }
 
 impl Data {
-    pub fn read(kind: Kind, root: Cursor<'_>) -> Self {
+    pub fn read(kind: Kind, root: Cursor<'_>, namespace: &str) -> Self {
         // A key of `stringData` replaces the same key of `data`, so it comes first.
         let entries = ["stringData", "binaryData", "data"]
             .into_iter()
@@ -31,6 +34,10 @@ impl Data {
         Self {
             secret_type: root.get("type").str_or("Opaque").map(Name::from),
             keys: keys.into(),
+            calls: match kind {
+                Kind::ConfigMap => call::of_config_map(root, namespace),
+                _ => Box::default(),
+            },
             has_unreadable_passwords: passwords.is_some_and(|file| !has_only_sha_passwords(&file)),
         }
     }

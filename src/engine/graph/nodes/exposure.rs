@@ -79,12 +79,32 @@ pub struct Request {
     /// It has Cilium's own annotation, so it counts on LB-IPAM.
     pub names_cilium: bool,
     pub names_other_provider: bool,
-    pub has_sharing_key: bool,
+    pub sharing: Option<Sharing>,
+}
+
+/// With whom a load balancer is willing to share its address. `None` in a field is not known.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sharing {
+    pub key: Option<Name>,
+}
+
+impl Sharing {
+    fn read(annotations: Cursor<'_>) -> Option<Self> {
+        let given = SHARING_KEY.map(|key| annotations.get(key));
+        let key = given.into_iter().find(|key| !key.is_absent())?;
+        Some(Self { key: key.name() })
+    }
 }
 
 impl Request {
+    pub fn may_share_with(&self, other: &Self) -> bool {
+        let (Some(mine), Some(theirs)) = (&self.sharing, &other.sharing) else {
+            return false;
+        };
+        mine.key.is_none() || theirs.key.is_none() || mine.key == theirs.key
+    }
+
     pub fn of_annotations(annotations: Cursor<'_>) -> Self {
-        let is_given = |key| !annotations.get(key).is_absent();
         let is_foreign = |key: &str| OTHER_PROVIDERS.iter().any(|start| key.starts_with(start));
         let mut request = Self {
             addresses: Vec::new(),
@@ -92,7 +112,7 @@ impl Request {
                 .into_iter()
                 .any(|key| annotations.get(key).exists()),
             names_other_provider: annotations.entries().any(|(key, _)| is_foreign(key)),
-            has_sharing_key: SHARING_KEY.into_iter().any(is_given),
+            sharing: Sharing::read(annotations),
         };
         for key in ADDRESSES {
             request.add(annotations.get(key));

@@ -8,6 +8,7 @@ pub mod authorization;
 pub mod backend;
 pub mod bgp;
 pub mod binding;
+pub mod call;
 pub mod data;
 pub mod exposure;
 pub mod extension_filter;

@@ -4,6 +4,7 @@ use super::lb_block;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::labels::Selector;
 use crate::engine::model::net::{AddressRange, Spans};
+use crate::engine::model::place::Place;
 
 pub const POD_POOL_FAMILIES: [&str; 2] = ["ipv4", "ipv6"];
 
@@ -11,6 +12,8 @@ pub const POD_POOL_FAMILIES: [&str; 2] = ["ipv4", "ipv6"];
 pub struct LbPool {
     /// Sorted, and apart from each other.
     pub ranges: Box<[AddressRange]>,
+    /// As they are written.
+    pub blocks: Box<[(Place, AddressRange)]>,
     /// Cilium hands out nothing from it already.
     pub is_conflicting: bool,
     pub has_unloadable_block: bool,
@@ -31,6 +34,10 @@ impl LbPool {
             .any(is_conflict_condition);
         Self {
             ranges: spans.merged().into(),
+            blocks: spans
+                .trimmed()
+                .map(|span| (span.at.place(), span.range))
+                .collect(),
             is_conflicting: is_marked || !spans.overlaps().is_empty(),
             has_unloadable_block: has_faults,
             has_known_blocks: !has_faults && spec.get("blocks").has_items(),

@@ -1,7 +1,8 @@
 //! CIDRs and addresses that pass the CRDs' patterns but not Go's parser.
 
-use super::policy::{self, DROPPED, Peer};
+use super::policy::DROPPED;
 use super::{READ_IN_SOURCE, bgp, cilium, egress, lb_pool, net, pod_pool};
+use crate::engine::graph::nodes::network_policy::validation::peers;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::Severity;
 use crate::engine::model::kind::Kind;
@@ -91,20 +92,8 @@ fn invalid_cidr<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             cidrs.for_each(|cidr| check(lb_pool::NOT_LOADED, cidr));
         }
         _ => {
-            for item in policy::items(subject) {
-                // Here alone, Cilium also takes a bare address.
-                let plain = item
-                    .peers(Peer::Cidr)
-                    .items()
-                    .filter(|cidr| cidr.str().and_then(net::address).is_none());
-                let sets = item.peers(Peer::CidrSet).items();
-                let of_sets = sets.flat_map(|set| {
-                    Some(set.get("cidr"))
-                        .filter(is_set)
-                        .into_iter()
-                        .chain(set.get("except").items())
-                });
-                plain.chain(of_sets).for_each(|cidr| check(DROPPED, cidr));
+            for cidr in peers::cidrs(subject.root) {
+                check(DROPPED, cidr);
             }
         }
     }

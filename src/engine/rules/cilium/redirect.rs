@@ -2,7 +2,7 @@
 
 use super::READ_IN_SOURCE;
 use super::policy::DROPPED;
-use super::port;
+use crate::engine::graph::nodes::network_policy::validation::port;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::Severity;
 use crate::engine::model::kind::Kind;

@@ -2,8 +2,8 @@
 
 use regex_syntax::hir::{Class, ClassUnicode, Hir, HirKind, Look};
 
-use super::policy;
 use crate::engine::graph::CANDIDATES;
+use crate::engine::graph::nodes::network_policy::validation::walk;
 use crate::engine::model::select::select_all;
 use crate::engine::rules::prelude::*;
 
@@ -37,7 +37,7 @@ static REGEX_TOO_LARGE: Rule = Rule {
 fn patterns<'a>(subject: &Subject<'a>) -> Vec<Cursor<'a>> {
     if subject.kind != Kind::HTTPRoute {
         let rules =
-            policy::items(subject).flat_map(|item| select(item.at, "toPorts.*.rules.http.*"));
+            walk::items(subject.root).flat_map(|item| select(item.at, "toPorts.*.rules.http.*"));
         return rules
             .flat_map(|rule| select_all(rule, &["path", "method", "host"]))
             .collect();

@@ -2,7 +2,6 @@
 
 use super::LB_IPAM;
 use crate::engine::graph::CANDIDATES;
-use crate::engine::graph::nodes::lb_block;
 use crate::engine::graph::tag::Tag;
 use crate::engine::rules::prelude::*;
 use crate::engine::traffic::addresses::{Balancer, Refusal};
@@ -14,7 +13,7 @@ pub static CHECKS: &[Check] = &[
     Check::across(&ADDRESS_TAKEN, BALANCERS, taken),
     Check::across(&ADDRESS_NOT_ANNOUNCED, BALANCERS, not_announced),
     Check::across(&L2_WITH_LOCAL_TRAFFIC, BALANCERS, l2_with_local_traffic),
-    Check::on(
+    Check::across(
         &POOL_HOLDS_NODE_ADDRESS,
         &[Kind::CiliumLoadBalancerIPPool],
         pool_holds_node_address,
@@ -33,8 +32,22 @@ static ADDRESS_NOT_GIVEN: Rule = Rule {
 };
 
 fn not_given<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
-    let balancer = Balancer::of(linked.world, linked.node);
-    let Some(refusal) = balancer.and_then(|balancer| balancer.refusal(linked.world)) else {
+    let Some(balancer) = Balancer::of(linked.world, linked.node) else {
+        return;
+    };
+    let Some(refusal) = balancer.refusal(linked.world) else {
+        for (place, address) in balancer
+            .unmet_requests(linked.world)
+            .filter_map(|it| it.request())
+        {
+            let message = format!(
+                "no pool would give it {address}, so it would get only its other addresses"
+            );
+            report.add(
+                place,
+                message.help("Ask only for addresses of pools that select its Service"),
+            );
+        }
         return;
     };
     let message = refusal.to_string();
@@ -48,8 +61,8 @@ fn not_given<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
 static ADDRESS_TAKEN: Rule = Rule {
     id: "traffic/address-taken",
     severity: Severity::Warning,
-    summary: "Two LoadBalancer Services or Gateways ask for one address, and one of them has no \
-        sharing key.",
+    summary: "Two LoadBalancer Services or Gateways ask for one address, and they do not have the \
+        same sharing key.",
     effect: "The first to ask keeps the address, and the other stays pending.",
     fix: "Choose a free address, or give both the same `lbipam.cilium.io/sharing-key`.",
     upstream: LB_IPAM,
@@ -65,8 +78,7 @@ fn taken<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     };
     for &(place, address) in &own.request.addresses {
         let holds_it = |other: &Balancer<'_>| {
-            let is_shared = own.request.has_sharing_key && other.request.has_sharing_key;
-            !is_shared
+            !own.request.may_share_with(&other.request)
                 && other
                     .request
                     .addresses
@@ -166,20 +178,20 @@ static POOL_HOLDS_NODE_ADDRESS: Rule = Rule {
     upstream: LB_IPAM,
 };
 
-fn pool_holds_node_address<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let graph = subject.linked.world.graph;
-    if !graph.has_any(Kind::Node) {
+fn pool_holds_node_address<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    let graph = linked.world.graph;
+    let Some(pool) = linked.node.lb_pool().filter(|_| graph.has_any(Kind::Node)) else {
         return;
-    }
-    for block in lb_block::spans(subject.spec).trimmed() {
-        let mut machines = graph.overlapping(Kind::Node, block.range).take(CANDIDATES);
+    };
+    for (place, block) in &pool.blocks {
+        let mut machines = graph.overlapping(Kind::Node, *block).take(CANDIDATES);
         if let Some((range, machine)) = machines.find(|(range, _)| range.first == range.last) {
             let message = format!(
                 "{} is the address of {machine}, whose own ports there could stop answering once \
                  a Service is given it. Leave it out of the block",
                 range.first
             );
-            report.add(block.at, message.about(&machine.key));
+            report.add(*place, message.about(&machine.key));
         }
     }
 }

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use super::POLICY_ENGINE;
 use crate::engine::graph::CANDIDATES;
 use crate::engine::graph::links::fleet::gateway_of;
+use crate::engine::graph::nodes::call::Call;
 use crate::engine::graph::nodes::listener::Protocol;
 use crate::engine::graph::nodes::monitor::{Monitor, ScrapedPort};
 use crate::engine::graph::nodes::service::ServicePort;
@@ -15,6 +16,7 @@ use crate::engine::model::labels::Labels;
 use crate::engine::model::net::Transport;
 use crate::engine::rules::prelude::*;
 use crate::engine::rules::report::Message;
+use crate::engine::traffic::clients::{self, Dialled};
 use crate::engine::traffic::endpoint::{Endpoint, Pods, Port};
 use crate::engine::traffic::matching::has_labels;
 use crate::engine::traffic::reach::{self, Blocked};
@@ -38,9 +40,10 @@ pub(super) fn message<'a>(
     blocked: &Blocked<'a>,
     known_as: Option<i64>,
 ) -> Message {
-    let text = format!(
-        "{outcome}, as {}. {}",
-        blocked.what(),
+    let text = format!("{outcome}, as {}", blocked.what());
+    let help = format!(
+        "{}. {}",
+        blocked.judgement.why_not(),
         blocked.advice(world, known_as)
     );
     let ends = [&blocked.to, &blocked.from].map(|end| end.pods().and_then(|pods| pods.owner));
@@ -49,7 +52,7 @@ pub(super) fn message<'a>(
         .policy()
         .into_iter()
         .chain(ends.into_iter().flatten());
-    involved.fold(text.into(), |message: Message, node| {
+    involved.fold(text.help(help), |message: Message, node| {
         message.about(&node.key)
     })
 }
@@ -74,13 +77,18 @@ fn route_blocked<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         Kind::UDPRoute => Transport::Udp,
         _ => Transport::Tcp,
     };
+    let is_at_layer_4 = matches!(linked.node.kind(), Kind::TCPRoute | Kind::UDPRoute);
     let mut judged = HashSet::new();
     for gateway in linked
         .placements()
         .filter_map(|placement| placement.gateway)
     {
         // Whatever the proxies of another controller are, a port that is open to nobody stops them.
-        let from = LazyCell::new(|| proxies::of(world, gateway).unwrap_or(Endpoint::Anyone));
+        let from = LazyCell::new(|| match proxies::of(world, gateway) {
+            // Cilium serves these routes with no proxy, so the backend sees the client itself.
+            Some(Endpoint::Entity(_)) if is_at_layer_4 => Endpoint::Anyone,
+            proxies => proxies.unwrap_or(Endpoint::Anyone),
+        });
         for backend in linked
             .node
             .route_rules()
@@ -202,11 +210,10 @@ const SCRAPERS: [&str; 5] = [
 
 /// The known scrapers. Operators make theirs, so with no Prometheus in sight any pod may be one.
 fn scrapers(world: World<'_>) -> Vec<Endpoint<'_>> {
-    let named = |name| {
-        pods::workloads(world, None, Some(("app.kubernetes.io/name", name))).take(CANDIDATES)
-    };
-    let mut scrapers: Vec<_> = SCRAPERS.into_iter().flat_map(named).map(Pods::of).collect();
-    if named("prometheus").next().is_none() {
+    let named = |name| pods::workloads(world, None, Some(("app.kubernetes.io/name", name)));
+    let known = SCRAPERS.into_iter().flat_map(named).take(CANDIDATES);
+    let mut scrapers: Vec<_> = known.map(Pods::of).collect();
+    if scrapers.len() == CANDIDATES || named("prometheus").next().is_none() {
         scrapers.push(Pods::imagined(None, Labels::default()));
     }
     scrapers.into_iter().map(Endpoint::Pods).collect()
@@ -219,7 +226,6 @@ fn scrape_targets<'a>(
     monitor: &'a Monitor,
     port: &ScrapedPort,
 ) -> Vec<(Pods<'a>, i64)> {
-    let label = monitor.selector.required_label();
     let namespaces: Vec<_> = match &monitor.namespaces {
         Some(names) => names.iter().map(|name| Some(name.as_str())).collect(),
         None => vec![None],
@@ -227,13 +233,16 @@ fn scrape_targets<'a>(
     let mut targets = Vec::new();
     for namespace in namespaces {
         if kind == Kind::PodMonitor {
-            let candidates = pods::workloads(world, namespace, label)
-                .take(CANDIDATES)
-                .map(Pods::of);
+            let candidates =
+                pods::workloads_with(world, namespace, monitor.selector.required_labels())
+                    .take(CANDIDATES)
+                    .map(Pods::of);
             let selected = candidates.filter(|pods| has_labels(&monitor.selector, pods).is_yes());
             targets.extend(selected.filter_map(|pods| with_port(pods, &[], port)));
             continue;
         }
+        let labels = monitor.selector.required_labels();
+        let label = world.graph.rarest(&[Kind::Service], namespace, labels);
         let tag = namespace
             .map(|namespace| Tag::Labelled(namespace, label))
             .or(label.map(Tag::LabelledAnywhere));
@@ -300,52 +309,62 @@ fn scrape_blocked<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
 static CLIENT_BLOCKED: Rule = Rule {
     id: "traffic/client-blocked",
     severity: Severity::Warning,
-    summary: "A container's environment or flags name a Service, and network policy drops the \
+    summary: "A container's environment, flags or ConfigMaps name a Service, and network policy drops the \
         connections to every pod behind it.",
     effect: "The client's connections time out, if it makes them.",
     fix: "Allow the client's egress and the server's ingress, on the server pod's port.",
     upstream: POLICY_ENGINE,
 };
 
+/// Why a workload gets through to no port of a Service that a call may mean, and the first of them.
+fn blocked_call<'a>(
+    world: World<'a>,
+    client: &'a Node,
+    call: &Call,
+    service: &'a Node,
+) -> Option<(Blocked<'a>, Option<i64>)> {
+    let from = Endpoint::Pods(Pods::of(client));
+    let ports = service.service()?.ports.iter();
+    let mut first = None;
+    for port in ports.filter(|port| call.port.is_none() || call.port == port.number) {
+        let blocked = reach::blocked(world, &from, service, port)?;
+        first.get_or_insert((blocked, port.number));
+    }
+    first
+}
+
 fn client_blocked<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
-    let world = linked.world;
-    let Some(workload) = linked
-        .node
-        .workload()
-        .filter(|_| reach::has_policies(world))
-    else {
+    let Linked { world, node, .. } = *linked;
+    if !reach::has_policies(world) {
         return;
-    };
-    let from = Endpoint::Pods(Pods::of(linked.node));
-    let mut judged = HashSet::new();
-    for call in workload
-        .calls
-        .iter()
-        .filter(|call| judged.insert((&call.service, call.port)))
-    {
-        let Some(node) = world.graph.get(&call.service).found() else {
+    }
+    for Dialled { call, config_map } in clients::calls_of(world, node) {
+        let Some(service) = world.graph.get(&call.service).found() else {
             continue;
         };
         // A server is often told its own address, which it does not call.
-        if pods::behind(world, node).any(|pods| pods.owner.is_some_and(|owner| linked.is(owner))) {
+        let is_server = |workload: &Node| {
+            let mut behind = pods::behind(world, service).filter_map(|pods| pods.owner);
+            behind.any(|owner| owner.key == workload.key)
+        };
+        let Some((blocked, known_as)) = blocked_call(world, node, &call, service) else {
             continue;
-        }
-        let ports = node
-            .service()
+        };
+        // Several workloads may share one list of addresses, of which each needs a few.
+        let mut readers = config_map
             .into_iter()
-            .flat_map(|service| &service.ports);
-        let called = ports
-            .filter(|port| call.port.is_none() || call.port == port.number)
-            .take(CANDIDATES);
-        let each = called.map(|port| Some((port, reach::blocked(world, &from, node, port)?)));
-        if let Some((port, blocked)) = each
-            .collect::<Option<Vec<_>>>()
-            .and_then(|all| all.into_iter().next())
-        {
-            let outcome = format!("this names {node}, which it could not reach");
+            .flat_map(|it| clients::readers_of(world, it));
+        let is_for_another = readers.any(|reader| {
+            !is_server(reader) && blocked_call(world, reader, &call, service).is_none()
+        });
+        if !is_server(node) && !is_for_another {
+            let outcome = format!("calls to {service} would fail");
+            let message = message(world, &outcome, &blocked, known_as).about(&service.key);
             report.add(
                 call.place,
-                message(world, &outcome, &blocked, port.number).about(&node.key),
+                config_map
+                    .iter()
+                    .fold(message, |it, map| it.about(&map.key)),
             );
         }
     }

@@ -11,8 +11,8 @@ use crate::engine::model::labels::Labels;
 use crate::engine::model::net::Transport;
 use crate::engine::rules::prelude::*;
 use crate::engine::rules::report::Message;
-use crate::engine::traffic::dependants::CONTROL_PLANE;
 use crate::engine::traffic::endpoint::{Endpoint, Pods};
+use crate::engine::traffic::setup::CONTROL_PLANE;
 use crate::engine::traffic::{proxies, reach};
 
 const XDS_PORT: i64 = 18000;

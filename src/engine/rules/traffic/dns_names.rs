@@ -5,21 +5,21 @@ use crate::engine::graph::nodes::network_policy::{Direction, Effect, Entry};
 use crate::engine::model::labels::Labels;
 use crate::engine::model::net::Transport;
 use crate::engine::rules::prelude::*;
+use crate::engine::traffic::dependants::SERVICE_DOMAIN;
 use crate::engine::traffic::endpoint::{Endpoint, Pods, Port};
+use crate::engine::traffic::fence::{knows_policies, rules_over};
 use crate::engine::traffic::matching::{has_port, is_peer};
-use crate::engine::traffic::pods;
-use crate::engine::traffic::verdict::{knows_policies, rules_over};
+use crate::engine::traffic::{clients, pods};
 
 const POLICIES: &[Kind] = &[
     Kind::CiliumNetworkPolicy,
     Kind::CiliumClusterwideNetworkPolicy,
 ];
 const UPSTREAM: &str = "Cilium up to 1.20 (pre-release), as read in its source and docs";
-const SERVICE_DOMAIN: &str = ".svc.cluster.local";
 
 pub static CHECKS: &[Check] = &[
     Check::across(&LOOKUP_REFUSED, POLICIES, lookup_refused),
-    Check::on(&FQDN_FOR_SERVICE, POLICIES, fqdn_for_service),
+    Check::across(&FQDN_FOR_SERVICE, POLICIES, fqdn_for_service),
 ];
 
 static LOOKUP_REFUSED: Rule = Rule {
@@ -97,7 +97,8 @@ fn refused_service(world: World<'_>, pods: &Pods<'_>, patterns: &[&str]) -> Opti
     if patterns.iter().any(is_of_other_domain) {
         return None;
     }
-    let services = pods.workload()?.calls.iter().map(|call| &call.service);
+    let calls = clients::calls_of(world, pods.owner?);
+    let services = calls.iter().map(|dialled| &dialled.call.service);
     services
         .filter(|key| world.graph.get(key).found().is_some())
         .map(|key| format!("{}.{}{SERVICE_DOMAIN}", key.name, key.namespace))
@@ -161,8 +162,8 @@ fn service_with_pods<'a>(world: World<'a>, name: &str) -> Option<&'a Node> {
     (!service.is_external_name && service.selector.as_ref().found().is_some()).then_some(node)
 }
 
-fn fqdn_for_service<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let Linked { world, node, .. } = subject.linked;
+fn fqdn_for_service<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    let Linked { world, node, .. } = *linked;
     let entries = node
         .policy_rules()
         .iter()

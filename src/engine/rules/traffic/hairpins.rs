@@ -16,7 +16,7 @@ use crate::engine::traffic::endpoint::{Endpoint, Port};
 use crate::engine::traffic::reach::{self, Blocked};
 use crate::engine::traffic::{pods, proxies};
 
-pub static CHECKS: &[Check] = &[Check::on(
+pub static CHECKS: &[Check] = &[Check::across(
     &HAIRPIN_BLOCKED,
     NETWORK_POLICIES,
     hairpin_blocked,
@@ -59,7 +59,7 @@ fn blocked_balancer<'a>(
         return blocked_listeners(world, from, node, &listeners);
     };
     Balancer::of(world, node)?;
-    let ports = service.ports.iter().take(CANDIDATES);
+    let ports = service.ports.iter();
     let each = ports.map(|port| reach::blocked(world, from, node, port));
     each.collect::<Option<Vec<_>>>()?.pop()
 }
@@ -71,7 +71,7 @@ fn blocked_address<'a>(
 ) -> Option<Blocked<'a>> {
     let owners = [Kind::Service, Kind::Gateway]
         .into_iter()
-        .flat_map(|kind| world.candidates(kind, Tag::Requests(address)));
+        .flat_map(|kind| world.graph.tagged(kind, Tag::Requests(address)));
     let each = owners.map(|owner| blocked_balancer(world, from, owner));
     each.collect::<Option<Vec<_>>>()?.pop()
 }
@@ -97,8 +97,8 @@ fn single_address(peer: &Peer) -> Option<(Place, IpAddr)> {
     }
 }
 
-fn hairpin_blocked<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let Linked { world, node, .. } = subject.linked;
+fn hairpin_blocked<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    let Linked { world, node, .. } = *linked;
     for rule in node.policy_rules().iter().take(CANDIDATES) {
         let allows = |entry: &&Entry| entry.effect == Effect::Allow;
         let entries = rule.egress.entries.iter().filter(allows);
@@ -118,8 +118,7 @@ fn hairpin_blocked<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             names.filter_map(|(place, name)| Some((*place, blocked_hostname(world, &from, name)?)));
         for (place, blocked) in by_address.chain(by_name) {
             if blocked.judgement.direction == Direction::Egress {
-                let outcome = "this leads to a load balancer of the cluster itself, where policy \
-                    sees the pods behind it. Connections would fail";
+                let outcome = "calls to this load balancer of the cluster itself would fail";
                 report.add(place, message(world, outcome, &blocked, None));
             }
         }

@@ -23,12 +23,12 @@ use crate::engine::traffic::pods;
 const COMPARED: usize = 512;
 
 pub static CHECKS: &[Check] = &[
-    Check::on(
+    Check::across(
         &SELECTS_NO_WORKLOAD,
         NETWORK_POLICIES,
         policy_selects_nothing,
     ),
-    Check::on(
+    Check::across(
         &SERVICE_SELECTS_NO_WORKLOAD,
         &[Kind::Service],
         service_selects_nothing,
@@ -127,8 +127,8 @@ static SELECTS_NO_WORKLOAD: Rule = Rule {
     upstream: POLICY_ENGINE,
 };
 
-fn policy_selects_nothing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let Linked { world, node, .. } = subject.linked;
+fn policy_selects_nothing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    let Linked { world, node, .. } = *linked;
     let mut selectors = Vec::new();
     for rule in node.policy_rules() {
         selectors.push((&rule.pods, "the policy would apply to no pod"));
@@ -211,8 +211,8 @@ static SERVICE_SELECTS_NO_WORKLOAD: Rule = Rule {
     upstream: "Kubernetes 1.34",
 };
 
-fn service_selects_nothing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let Linked { world, node, .. } = subject.linked;
+fn service_selects_nothing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    let Linked { world, node, .. } = *linked;
     let Some(selector) = node
         .service()
         .and_then(|service| service.selector.as_ref().found())
@@ -227,13 +227,13 @@ fn service_selects_nothing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     if let Some((workload, difference)) = near_miss(world, Some(&node.key.namespace), &requirements)
         && pods::services_of(world, &Pods::of(workload))
             .iter()
-            .all(|other| subject.linked.is(other))
+            .all(|other| linked.is(other))
     {
         let message = format!(
             "this matches no workload, so the Service would have no endpoints. {workload} \
              {difference}"
         );
-        report.add(subject.spec.get("selector"), message.about(&workload.key));
+        report.add(node.spec.field("selector"), message.about(&workload.key));
     }
 }
 
@@ -256,11 +256,9 @@ fn target_port_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         let Some(PodPort::Name(name)) = &port.target else {
             continue;
         };
-        let behind: Vec<_> = pods::behind(linked.world, linked.node)
-            .take(CANDIDATES)
-            .collect();
-        if let Some(workload) = behind.first().and_then(|pods| pods.owner)
-            && behind.iter().all(|pods| pods.named_port(name).is_absent())
+        let mut behind = pods::behind(linked.world, linked.node).peekable();
+        if let Some(workload) = behind.peek().and_then(|pods| pods.owner)
+            && behind.all(|pods| pods.named_port(name).is_absent())
         {
             let message = format!(
                 "{workload} has no port named {name:?}, so this port would have no endpoints. \

@@ -2,6 +2,7 @@
 
 use super::POLICY_ENGINE;
 use crate::engine::graph::CANDIDATES;
+use crate::engine::graph::nodes::call::Form;
 use crate::engine::graph::nodes::network_policy::{
     Direction, Effect, Entity, Entry, Peer, PolicyRule,
 };
@@ -12,8 +13,9 @@ use crate::engine::model::net::Transport;
 use crate::engine::rules::prelude::*;
 use crate::engine::rules::report::Message;
 use crate::engine::traffic::endpoint::{Endpoint, Pods, Port};
+use crate::engine::traffic::fence::{Applied, knows_policies, rules_over};
 use crate::engine::traffic::pods;
-use crate::engine::traffic::verdict::{Applied, Flow, knows_policies, rules_over};
+use crate::engine::traffic::verdict::Flow;
 
 const CILIUM_POLICIES: &[Kind] = &[
     Kind::CiliumNetworkPolicy,
@@ -112,9 +114,9 @@ fn has_no_dns<'a>(world: World<'a>, pods: &Pods<'a>) -> bool {
 fn is_for_another_resolver(entry: &Entry) -> bool {
     let is_resolver = |peer: &Peer| match peer {
         Peer::Cidr { cidr, .. } => cidr.prefix_len() > 0,
-        Peer::Pods(selector) => selector.required_label().is_some_and(|(_, value)| {
-            value.contains("dns") && !matches!(value, "kube-dns" | "coredns")
-        }),
+        Peer::Pods(selector) => selector
+            .required_labels()
+            .any(|(_, value)| value.contains("dns") && !matches!(value, "kube-dns" | "coredns")),
         Peer::Entity(entity) => *entity == Entity::Host,
         _ => false,
     };
@@ -144,13 +146,13 @@ fn dns_blocked<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             .filter(|pods| has_no_dns(world, pods))
             .collect();
         // One pod with no way out at all may be meant so. A whole namespace hardly is.
-        let is_blanket = rule.pods.required_label().is_none() && cut_off.len() == selected.len();
+        let is_blanket = !rule.pods.requires_a_label() && cut_off.len() == selected.len();
         let needs_names = |pods: &&Pods<'_>| {
             has_named_peers
                 || is_blanket
-                || pods
-                    .workload()
-                    .is_some_and(|workload| !workload.calls.is_empty())
+                || pods.workload().is_some_and(|workload| {
+                    workload.calls.iter().any(|it| it.form != Form::Possible)
+                })
         };
         if let Some(pods) = cut_off
             .into_iter()
@@ -206,7 +208,7 @@ fn api_server_blocked<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         return;
     }
     // Policy sees the server's own port, which is 6443 on many distributions.
-    let slices = world.candidates(
+    let slices = world.graph.tagged(
         Kind::EndpointSlice,
         Tag::RefersTo(&Key::new(Kind::Service, "default", "kubernetes")),
     );

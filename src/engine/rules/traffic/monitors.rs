@@ -4,8 +4,9 @@ use super::idle_selectors::similar_label;
 use crate::engine::graph::CANDIDATES;
 use crate::engine::graph::nodes::monitor::{Monitor, ScrapedPort};
 use crate::engine::graph::nodes::service::PodPort;
+use crate::engine::graph::nodes::workload::is_indexed_label;
 use crate::engine::graph::tag::{Label, Tag};
-use crate::engine::model::kind::MONITORS;
+use crate::engine::model::kind::{MONITORS, WORKLOADS};
 use crate::engine::rules::prelude::*;
 use crate::engine::rules::report::Message;
 use crate::engine::traffic::endpoint::Pods;
@@ -116,10 +117,15 @@ fn monitor_idle<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     let Some(monitor) = node.monitor() else {
         return;
     };
-    let (Some([namespace]), Some(label)) = (
-        monitor.namespaces.as_deref(),
-        monitor.selector.required_label(),
-    ) else {
+    let Some([namespace]) = monitor.namespaces.as_deref() else {
+        return;
+    };
+    let targets = match node.kind() {
+        Kind::PodMonitor => WORKLOADS,
+        _ => &[Kind::Service],
+    };
+    let labels = monitor.selector.required_labels().filter(is_indexed_label);
+    let Some(label) = world.graph.rarest(targets, Some(namespace), labels) else {
         return;
     };
     if !world.graph.knows_all_in(Kind::Service, namespace)

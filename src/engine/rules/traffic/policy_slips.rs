@@ -16,8 +16,8 @@ use crate::engine::traffic::matching::has_port;
 use crate::engine::traffic::{pods, proxies, setup};
 
 pub static CHECKS: &[Check] = &[
-    Check::on(&SERVICE_PORT_OPENED, NETWORK_POLICIES, service_port_opened),
-    Check::on(&CIDR_MATCHES_NOTHING, NETWORK_POLICIES, cidr_for_cluster),
+    Check::across(&SERVICE_PORT_OPENED, NETWORK_POLICIES, service_port_opened),
+    Check::across(&CIDR_MATCHES_NOTHING, NETWORK_POLICIES, cidr_for_cluster),
 ];
 
 static SERVICE_PORT_OPENED: Rule = Rule {
@@ -53,12 +53,7 @@ fn mappings<'a>(world: World<'a>, pods: &Pods<'a>) -> Vec<Mapping<'a>> {
         }
     }
     for by in pods::services_of(world, pods) {
-        for port in by
-            .service()
-            .into_iter()
-            .flat_map(|service| &service.ports)
-            .take(CANDIDATES)
-        {
+        for port in by.service().into_iter().flat_map(|service| &service.ports) {
             let number = port
                 .target
                 .as_ref()
@@ -77,7 +72,7 @@ fn mappings<'a>(world: World<'a>, pods: &Pods<'a>) -> Vec<Mapping<'a>> {
     mappings
 }
 
-/// The pods whose ports an entry is about.
+/// All the pods whose ports an entry is about, or none if they are many.
 pub(super) fn receivers<'a>(
     world: World<'a>,
     rule: &'a PolicyRule,
@@ -85,24 +80,30 @@ pub(super) fn receivers<'a>(
     entry: &'a Entry,
 ) -> Vec<Pods<'a>> {
     if direction == Direction::Ingress {
-        return pods::sample(world, &rule.pods);
+        return pods::all_if_few(world, &rule.pods).unwrap_or_default();
     }
     let mut receivers = Vec::new();
-    for peer in entry.peers.iter().take(CANDIDATES) {
+    for peer in &entry.peers {
         match peer {
             // One for every pod, or for more than pods, may well mean the port as it stands.
-            Peer::Pods(selector) if selector.required_label().is_some() => {
-                receivers.extend(pods::sample(world, selector))
+            Peer::Pods(selector) if selector.requires_a_label() => {
+                let Some(selected) = pods::all_if_few(world, selector) else {
+                    return Vec::new();
+                };
+                receivers.extend(selected);
             }
             Peer::Service(key) => {
                 let service = world.graph.get(key).found();
                 receivers.extend(
                     service
                         .into_iter()
-                        .flat_map(|service| pods::behind(world, service).take(CANDIDATES)),
+                        .flat_map(|service| pods::behind(world, service).take(CANDIDATES + 1)),
                 );
             }
             _ => return Vec::new(),
+        }
+        if receivers.len() > CANDIDATES {
+            return Vec::new();
         }
     }
     receivers
@@ -186,8 +187,8 @@ pub(super) fn allowing_entries(
         .take(CANDIDATES)
 }
 
-fn service_port_opened<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let Linked { world, node, .. } = subject.linked;
+fn service_port_opened<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    let Linked { world, node, .. } = *linked;
     for (rule, direction, entry) in allowing_entries(node) {
         if entry
             .ports
@@ -242,7 +243,7 @@ fn cluster_addresses<'a>(
             "is the address",
             "the entities host and remote-node, or kube-apiserver",
         )),
-        None if cidr.prefix_len() >= WIDEST_FOR_PODS => {
+        None if cidr.prefix_len() >= WIDEST_FOR_PODS && !setup::cidrs_match_pods(world) => {
             let (_, owner) = in_cluster.first()?;
             Some((
                 owner,
@@ -254,8 +255,8 @@ fn cluster_addresses<'a>(
     }
 }
 
-fn cidr_for_cluster<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let Linked { world, node, .. } = subject.linked;
+fn cidr_for_cluster<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    let Linked { world, node, .. } = *linked;
     if setup::enforcer(world) != setup::Enforcer::Cilium {
         return;
     }

@@ -10,6 +10,7 @@ use crate::engine::graph::tag::Tag;
 use crate::engine::model::kind::{NETWORK_POLICIES, WORKLOADS};
 use crate::engine::model::net::Transport;
 use crate::engine::rules::prelude::*;
+use crate::engine::traffic::clients::{self, Dialled};
 use crate::engine::traffic::endpoint::{Pods, Port};
 use crate::engine::traffic::pods;
 
@@ -25,7 +26,7 @@ pub static CHECKS: &[Check] = &[
     ),
     Check::across(&SLICE_PORT_MISMATCH, &[Kind::Service], slice_port_mismatch),
     Check::across(&CLIENT_PORT_MISSING, WORKLOADS, client_port_missing),
-    Check::on(&OPENED_PORT_MISSING, NETWORK_POLICIES, opened_port_missing),
+    Check::across(&OPENED_PORT_MISSING, NETWORK_POLICIES, opened_port_missing),
 ];
 
 fn declared<'a>(pods: &Pods<'a>) -> &'a [ContainerPort] {
@@ -124,7 +125,7 @@ fn target_port_mismatch<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     let Some([port]) = service.map(|service| &*service.ports) else {
         return;
     };
-    let behind = pods::behind(linked.world, linked.node).take(CANDIDATES);
+    let behind = pods::behind(linked.world, linked.node);
     let faults: Option<Vec<_>> = behind
         .map(|pods| Some((pods.owner?, mismatch(linked, &pods, port)?)))
         .collect();
@@ -152,7 +153,8 @@ fn slice_port_mismatch<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         return;
     };
     let slices: Vec<_> = world
-        .candidates(Kind::EndpointSlice, Tag::RefersTo(&node.key))
+        .graph
+        .tagged(Kind::EndpointSlice, Tag::RefersTo(&node.key))
         .collect();
     let Some(first) = slices.first() else {
         return;
@@ -184,7 +186,7 @@ fn slice_port_mismatch<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
 static CLIENT_PORT_MISSING: Rule = Rule {
     id: "traffic/client-port-missing",
     severity: Severity::Warning,
-    summary: "A container's environment or flags name a Service, with a port that the Service \
+    summary: "A container's environment, flags or ConfigMaps name a Service, with a port that the Service \
         does not have.",
     effect: "The client's connections fail, if it makes them.",
     fix: "Use the Service's `port`, and not its `targetPort`.",
@@ -192,12 +194,7 @@ static CLIENT_PORT_MISSING: Rule = Rule {
 };
 
 fn client_port_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
-    let calls = linked
-        .node
-        .workload()
-        .into_iter()
-        .flat_map(|workload| &workload.calls);
-    for call in calls {
+    for Dialled { call, .. } in clients::calls_of(linked.world, linked.node) {
         // The port of a bare URL is often given in a setting of its own.
         if let Some(number) = call.port.filter(|number| ![80, 443].contains(number))
             && let Some(node) = linked.world.graph.get(&call.service).found()
@@ -257,11 +254,11 @@ fn opening_fault(
     }
 }
 
-fn opened_port_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let Linked { world, node, .. } = subject.linked;
+fn opened_port_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    let Linked { world, node, .. } = *linked;
     for (rule, direction, entry) in allowing_entries(node) {
         // A policy for a whole namespace opens ports for pods that are yet to come.
-        let is_blanket = direction == Direction::Ingress && rule.pods.required_label().is_none();
+        let is_blanket = direction == Direction::Ingress && !rule.pods.requires_a_label();
         if is_blanket || entry.ports.iter().all(Ports::is_every) {
             continue;
         }

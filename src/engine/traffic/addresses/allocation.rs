@@ -18,6 +18,18 @@ pub enum Refusal<'a> {
     PoolDoesNotSelect(Place, IpAddr, &'a Node),
 }
 
+impl Refusal<'_> {
+    /// The address that was asked for, and where.
+    pub fn request(&self) -> Option<(Place, IpAddr)> {
+        match *self {
+            Self::InNoPool(place, address) | Self::PoolDoesNotSelect(place, address, _) => {
+                Some((place, address))
+            }
+            Self::NoPool | Self::NoPoolSelects => None,
+        }
+    }
+}
+
 impl std::fmt::Display for Refusal<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         const OUTCOME: &str = "so it would stay without an address";
@@ -48,25 +60,39 @@ impl<'a> Balancer<'a> {
             .is_none_or(|pool| !pool.services.matches(&self.labels).is_no())
     }
 
-    pub fn refusal(&self, world: World<'a>) -> Option<Refusal<'a>> {
+    /// Why each address that it asks for in vain is not given.
+    pub fn unmet_requests(&self, world: World<'a>) -> impl Iterator<Item = Refusal<'a>> {
         let graph = world.graph;
         let is_known = |pool: &Node| pool.lb_pool().is_some_and(|pool| pool.has_known_blocks);
-        if !graph.knows_all(POOL) {
-            return None;
-        }
-        for &(place, address) in &self.request.addresses {
+        let requests = self
+            .request
+            .addresses
+            .iter()
+            .filter(|_| graph.knows_all(POOL));
+        requests.filter_map(move |&(place, address)| {
             match graph
                 .overlapping(POOL, AddressRange::single(address))
                 .next()
             {
                 Some((_, pool)) if !self.may_draw_on(pool) => {
-                    return Some(Refusal::PoolDoesNotSelect(place, address, pool));
+                    Some(Refusal::PoolDoesNotSelect(place, address, pool))
                 }
-                None if graph.all(POOL).all(is_known) => {
-                    return Some(Refusal::InNoPool(place, address));
-                }
-                _ => {}
+                None if graph.all(POOL).all(is_known) => Some(Refusal::InNoPool(place, address)),
+                _ => None,
             }
+        })
+    }
+
+    /// Why it gets no address at all.
+    pub fn refusal(&self, world: World<'a>) -> Option<Refusal<'a>> {
+        let graph = world.graph;
+        if !graph.knows_all(POOL) {
+            return None;
+        }
+        // LB-IPAM goes on past an address that it cannot give, and publishes the others.
+        let unmet = self.unmet_requests(world).count();
+        if unmet > 0 && unmet == self.request.addresses.len() {
+            return self.unmet_requests(world).next();
         }
         // A disabled pool keeps the addresses that it has given.
         let has_address = self

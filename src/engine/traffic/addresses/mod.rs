@@ -171,7 +171,12 @@ impl<'a> Balancer<'a> {
         }
         balancer.request.names_cilium |= gateway.request.names_cilium;
         balancer.request.names_other_provider |= gateway.request.names_other_provider;
-        balancer.request.has_sharing_key |= gateway.request.has_sharing_key;
+        if balancer.request.sharing.is_none() {
+            balancer
+                .request
+                .sharing
+                .clone_from(&gateway.request.sharing);
+        }
         Some(balancer)
     }
 }

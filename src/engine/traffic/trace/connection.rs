@@ -6,6 +6,7 @@ use crate::engine::graph::nodes::service::{PodPort, ServicePort};
 use crate::engine::graph::{Node, World};
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::Kind;
+use crate::engine::model::labels::Labels;
 use crate::engine::model::lookup::Lookup;
 use crate::engine::model::path::FieldPath;
 use crate::engine::model::truth::Truth;
@@ -22,28 +23,46 @@ pub fn trace(
     to: &Party,
     port: Port,
 ) -> Result<Trace, Unanswerable> {
-    let from = endpoint(world, from)?;
-    match to {
-        Party::Object(key) if key.kind == Kind::Service => {
-            Ok(through_service(world, Some(&from), find(world, key)?, port))
+    let clients = members(world, from, to)?;
+    let mut ways = Vec::new();
+    if let Party::Object(key) = to
+        && key.kind == Kind::Service
+    {
+        let service = find(world, key)?;
+        ways.extend(
+            clients
+                .iter()
+                .map(|from| (from, through_service(world, Some(from), service, port))),
+        );
+    } else {
+        let servers = members(world, to, from)?;
+        for from in &clients {
+            ways.extend(
+                servers
+                    .iter()
+                    .map(|to| (from, direct(world, Flow { from, to, port }))),
+            );
         }
-        _ if matches!(from, Endpoint::Entity(Entity::Ingress)) => Ok(as_seen_on_arrival(
-            world,
-            Flow {
-                from: &from,
-                to: &endpoint(world, to)?,
-                port,
-            },
-        )),
-        _ => Ok(past_policy(
-            world,
-            Flow {
-                from: &from,
-                to: &endpoint(world, to)?,
-                port,
-            },
-            None,
-        )),
+    }
+    let dropped = ways.iter().filter(|(_, way)| way.arrives().is_no()).count();
+    let count = ways.len();
+    let best = ways.into_iter().min_by_key(|(_, way)| !way.arrives());
+    let Some((client, mut way)) = best else {
+        return Ok(Trace::default());
+    };
+    if count > 1 {
+        let text = format!("from {client}, which gets furthest");
+        let note =
+            format!("The question stands for {count} connections, and {dropped} are dropped.");
+        way.steps.insert(0, Step::new(Truth::Yes, text).note(note));
+    }
+    Ok(way)
+}
+
+fn direct<'a>(world: World<'a>, flow: Flow<'_, 'a>) -> Trace {
+    match flow.from {
+        Endpoint::Entity(Entity::Ingress) => as_seen_on_arrival(world, flow),
+        _ => past_policy(world, flow, None),
     }
 }
 
@@ -77,16 +96,42 @@ pub fn find<'a>(world: World<'a>, key: &Key) -> Result<&'a Node, Unanswerable> {
         .ok_or_else(|| Unanswerable::ObjectMissing(key.clone()))
 }
 
-fn endpoint<'a>(world: World<'a>, party: &Party) -> Result<Endpoint<'a>, Unanswerable> {
+/// Whom one end of a question stands for. Never empty.
+fn members<'a>(
+    world: World<'a>,
+    party: &Party,
+    other_end: &Party,
+) -> Result<Vec<Endpoint<'a>>, Unanswerable> {
     Ok(match party {
-        Party::Entity(entity) => Endpoint::Entity(*entity),
-        Party::Address(address) => endpoint_at(world, *address),
-        Party::Object(key) if key.kind == Kind::Service => {
-            let first = pods::behind(world, find(world, key)?).next();
-            Endpoint::Pods(first.ok_or_else(|| Unanswerable::NoPods(key.clone()))?)
+        Party::Entity(Entity::Cluster) if matches!(other_end, Party::Entity(Entity::Cluster)) => {
+            vec![Endpoint::Pods(Pods::imagined(None, Labels::default()))]
         }
-        Party::Object(key) => Endpoint::Pods(Pods::of(find(world, key)?)),
+        Party::Entity(Entity::Cluster) => cluster_members(world, other_end),
+        Party::Entity(entity) => vec![Endpoint::Entity(*entity)],
+        Party::Address(address) => vec![endpoint_at(world, *address)],
+        Party::Object(key) if key.kind == Kind::Service => {
+            let behind: Vec<_> = pods::behind(world, find(world, key)?)
+                .map(Endpoint::Pods)
+                .collect();
+            if behind.is_empty() {
+                return Err(Unanswerable::NoPods(key.clone()));
+            }
+            behind
+        }
+        Party::Object(key) => vec![Endpoint::Pods(Pods::of(find(world, key)?))],
     })
+}
+
+/// Every other pod, and the other nodes. A pod's own node is left out, as it always gets in.
+fn cluster_members<'a>(world: World<'a>, other_end: &Party) -> Vec<Endpoint<'a>> {
+    let is_another = |node: &&Node| !matches!(other_end, Party::Object(key) if *key == node.key);
+    let workloads = pods::workloads(world, None, None).filter(is_another);
+    let mut members: Vec<_> = workloads.map(Pods::of).map(Endpoint::Pods).collect();
+    if !pods::knows_workloads(world, None) {
+        members.push(Endpoint::Pods(Pods::imagined(None, Labels::default())));
+    }
+    members.extend([Entity::RemoteNode, Entity::ApiServer].map(Endpoint::Entity));
+    members
 }
 
 fn only(step: Step) -> Trace {
@@ -110,6 +155,9 @@ pub fn through_service<'a>(
         let step = Step::new(Truth::Unknown, text).at(node, FieldPath::of(&["spec"]));
         return only(step.note("It leads out of the cluster, and is not followed."));
     };
+    if service.is_headless && service.selector.as_ref().found().is_some() {
+        return to_pods_of_headless(world, from, node, port);
+    }
     let is_it = |(_, own): &(usize, &ServicePort)| {
         own.number == Some(port.number) && own.transport == Some(port.transport)
     };
@@ -147,14 +195,37 @@ pub fn through_service<'a>(
                 .note(no_such_pod_port(&destination, service_port)),
         ),
     };
-    let ways = destinations(world, node, service_port)
-        .into_iter()
-        .map(way_to);
+    let ways = destinations(world, node, service_port).map(way_to);
     ways.min_by_key(|way| !way.arrives()).unwrap_or_else(|| {
         // An operator may make the pods, and a controller the endpoints.
         let note = "No known workload or endpoint is behind it, so policy is not judged.";
         only(step(Truth::Unknown, text.clone()).note(note))
     })
+}
+
+/// Nothing proxies a headless Service. Its name resolves to the pods, and the client dials their port.
+fn to_pods_of_headless<'a>(
+    world: World<'a>,
+    from: Option<&Endpoint<'a>>,
+    service: &'a Node,
+    port: Port,
+) -> Trace {
+    let text = format!("{}, headless, to pod port {}", label(service), port.number);
+    let ways = pods::behind(world, service)
+        .map(|pods| to_pods(world, from, &Endpoint::Pods(pods), port, port.number));
+    let best = ways.min_by_key(|way| !way.arrives());
+    let passes = if best.is_some() {
+        Truth::Yes
+    } else {
+        Truth::Unknown
+    };
+    let mut step = Step::new(passes, text).at(service, FieldPath::of(&["spec", "clusterIP"]));
+    if best.is_none() {
+        step = step.note("No known workload is behind it, so policy is not judged.");
+    }
+    let mut trace = only(step);
+    trace.append(best.unwrap_or_default());
+    trace
 }
 
 fn no_such_pod_port(destination: &Destination<'_>, port: &ServicePort) -> String {
@@ -200,13 +271,13 @@ fn past_sides<'a>(
     let mut trace = Trace::default();
     for &direction in sides {
         let (own, _) = flow.ends(direction);
-        if !matches!(own, Endpoint::Pods(_) | Endpoint::Entity(Entity::Ingress)) {
+        if !own.has_policy() {
             continue;
         }
         let judgement = flow.judge(world, direction);
         let mut step = policy_step(own, judgement);
         if judgement.passes == Truth::Unknown
-            && (setup::is_policy_idle(world) || setup::is_policy_always_on(world))
+            && setup::policy_mode(world) != setup::PolicyMode::Default
         {
             step.notes = vec![
                 "Cilium does not enforce policy in its default mode, and its other \

@@ -12,12 +12,16 @@ use crate::engine::model::release::{Controller, Version};
 const MOST_CHARTS: usize = 64;
 
 /// Keys of `cilium-config`, and the chart's values that set them.
-const CILIUM_VALUES: [(&str, &str); 13] = [
+const CILIUM_VALUES: [(&str, &str); 14] = [
     ("default-lb-service-ipam", "defaultLBServiceIPAM"),
     ("enable-bgp-control-plane", "bgpControlPlane.enabled"),
     ("enable-egress-gateway", "egressGateway.enabled"),
     ("enable-host-firewall", "hostFirewall.enabled"),
     ("enable-ipv4-egress-gateway", "egressGateway.enabled"),
+    (
+        "enable-k8s-cluster-network-policy",
+        "k8sClusterNetworkPolicy.enabled",
+    ),
     ("enable-l2-announcements", "l2announcements.enabled"),
     ("enable-lb-ipam", "enableLBIPAM"),
     ("enable-node-selector-labels", "nodeSelectorLabels"),
@@ -125,7 +129,8 @@ pub fn of_kustomization(root: Cursor<'_>) -> Box<[Installation]> {
 fn controller_of(chart: &str) -> Option<Controller> {
     match chart.rsplit('/').next()? {
         "cilium" => Some(Controller::Cilium),
-        "gateway-helm" | "envoy-gateway" => Some(Controller::EnvoyGateway),
+        "tigera-operator" | "antrea" | "kube-ovn" => Some(Controller::NetworkPlugin),
+        "gateway-helm" => Some(Controller::EnvoyGateway),
         "traefik" => Some(Controller::Traefik),
         _ => None,
     }
@@ -140,6 +145,19 @@ fn read(chart: &Chart<'_>) -> Option<Installation> {
         None if chart.has_more_values => Cursor::over_patch(&serde_json::Value::Null),
         _ => chart.values,
     };
+    // The charts of Cilium, Envoy Gateway and Traefik all prefer this to the release's namespace.
+    match chart
+        .values
+        .get("namespaceOverride")
+        .lookup()
+        .and_then(Cursor::name)
+    {
+        Lookup::Found(name) if !name.is_empty() => installation.namespace = Some(name),
+        Lookup::Unknown if chart.values.get("namespaceOverride").exists() => {
+            installation.namespace = None;
+        }
+        _ => {}
+    }
     let tag = match controller {
         Controller::EnvoyGateway => {
             read_envoy_gateway(&mut installation, values.at(&["config", "envoyGateway"]));

@@ -138,7 +138,7 @@ pub fn is_switch(controller: Controller, name: &str) -> bool {
                 || name == "providers.kubernetesgateway"
                 || name == "providers.kubernetesgateway.experimentalchannel"
         }
-        Controller::Gke | Controller::Other => false,
+        Controller::Gke | Controller::Other | Controller::NetworkPlugin => false,
     }
 }
 

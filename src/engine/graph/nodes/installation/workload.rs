@@ -34,6 +34,7 @@ fn of_container(kind: Kind, container: Cursor<'_>) -> Option<Installation> {
         "traefik" if !has_word(|word| word.starts_with("--providers.")) => {
             (Controller::Traefik, true)
         }
+        _ if is_network_plugin(repository) => (Controller::NetworkPlugin, false),
         _ => return None,
     };
     let mut installation = Installation::new(controller, container);
@@ -51,6 +52,25 @@ fn of_container(kind: Kind, container: Cursor<'_>) -> Option<Installation> {
         _ => {}
     }
     Some(installation)
+}
+
+/// How the images end of the agents, other than Cilium's, that enforce network policy.
+const NETWORK_PLUGINS: [&str; 11] = [
+    "calico/node",
+    "calico-node",
+    "tigera/operator",
+    "antrea-agent-ubuntu",
+    "antrea-ubuntu",
+    "kube-router",
+    "kube-ovn",
+    "weave-npc",
+    "aws-network-policy-agent",
+    "kube-network-policies",
+    "azure-npm",
+];
+
+fn is_network_plugin(repository: &str) -> bool {
+    NETWORK_PLUGINS.iter().any(|end| repository.ends_with(end))
 }
 
 /// The repository and the tag.

@@ -158,10 +158,14 @@ fn lookups(entry: Cursor<'_>, allowance: &mut Allowance) -> Box<[Name]> {
 }
 
 fn inspects(port_rule: Cursor<'_>) -> bool {
-    let has_rules = port_rule
-        .get("rules")
-        .entries()
-        .any(|(_, list)| list.has_items());
+    // The usual `dns` rule is there for Cilium to see the answers, and turns no query away.
+    let allows_every_name = |list: Cursor<'_>| {
+        list.items()
+            .any(|rule| rule.get("matchPattern").str() == Some("*"))
+    };
+    let has_rules = port_rule.get("rules").entries().any(|(protocol, list)| {
+        list.has_items() && !(protocol == "dns" && allows_every_name(list))
+    });
     has_rules || port_rule.get("serverNames").has_items() || port_rule.get("listener").exists()
 }
 
@@ -244,7 +248,7 @@ fn peer(sort: List, at: Cursor<'_>, home: Option<&str>) -> Option<Peer> {
         List::Services => named_service(at.get("k8sService")).map_or(Peer::Unknown, Peer::Service),
         List::Names => Peer::Outside { is_by_name: true },
         List::Groups => Peer::Outside { is_by_name: false },
-        List::Nodes => Peer::Entity(Entity::RemoteNode),
+        List::Nodes => Peer::SomeNodes,
     })
 }
 

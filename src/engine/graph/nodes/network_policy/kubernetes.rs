@@ -54,16 +54,7 @@ fn side(
         if ports.is_empty() {
             ports.push(Ports::every(at.place()));
         }
-        entries.push(Entry {
-            effect: Effect::Allow,
-            index,
-            peers: peers.into(),
-            ports: ports.into(),
-            inspects: false,
-            sees_dns: false,
-            lookups: [].into(),
-            names: [].into(),
-        });
+        entries.push(Entry::plain(Effect::Allow, index, peers, ports));
     }
     Side {
         place: if list.exists() {

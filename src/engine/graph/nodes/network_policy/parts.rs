@@ -4,12 +4,14 @@ use std::fmt;
 
 use ipnet::IpNet;
 
+use super::validation::port;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::{Key, Name};
 use crate::engine::model::labels::{Requirement, Selector};
 use crate::engine::model::net::{self, Transport};
 use crate::engine::model::path::FieldPath;
 use crate::engine::model::place::Place;
+use crate::engine::model::release::Version;
 use crate::engine::model::truth::Truth;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +19,32 @@ pub struct NetworkPolicy {
     pub rules: Box<[PolicyRule]>,
     /// If not, it may allow or deny more than is here.
     pub is_whole: bool,
+    pub tier: Tier,
+    /// Within the admin or the baseline tier, the lowest is asked first. `None` is not known.
+    pub priority: Option<i64>,
+    /// Cilium loads it only if all of these hold.
+    pub conditions: Box<[Condition]>,
+}
+
+/// In the order in which they are asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tier {
+    /// The first entry that matches decides, or passes the connection on.
+    Admin,
+    /// NetworkPolicy and Cilium's two kinds, whose entries pool in no order.
+    Ordinary,
+    /// As `Admin`, for a side that no ordinary policy closes.
+    Baseline,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Condition {
+    /// It fails Cilium's validation.
+    Never,
+    /// It fails the validation of this release and later ones.
+    Before(Version),
+    /// It needs this switch, which is off by default.
+    Switch(&'static str),
 }
 
 /// A policy's `spec`, or one of its `specs`. Those for nodes and not for pods are left out.
@@ -35,6 +63,12 @@ impl PolicyRule {
             Direction::Ingress => &self.ingress,
             Direction::Egress => &self.egress,
         }
+    }
+
+    /// The peers of its entries, in both directions.
+    pub fn peers(&self) -> impl Iterator<Item = &Peer> {
+        let entries = self.ingress.entries.iter().chain(&self.egress.entries);
+        entries.flat_map(|entry| &entry.peers)
     }
 
     pub fn path(&self) -> FieldPath {
@@ -58,8 +92,8 @@ impl Direction {
     /// The field that lists its allowing or its denying entries.
     pub fn section(self, effect: Effect) -> &'static str {
         match (self, effect) {
-            (Self::Ingress, Effect::Allow) => "ingress",
-            (Self::Egress, Effect::Allow) => "egress",
+            (Self::Ingress, Effect::Allow | Effect::Pass) => "ingress",
+            (Self::Egress, Effect::Allow | Effect::Pass) => "egress",
             (Self::Ingress, Effect::Deny) => "ingressDeny",
             (Self::Egress, Effect::Deny) => "egressDeny",
         }
@@ -88,6 +122,8 @@ pub struct Side {
 pub enum Effect {
     Allow,
     Deny,
+    /// Leaves the connection to the next tier.
+    Pass,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -109,6 +145,22 @@ pub struct Entry {
     pub names: Box<[(Place, Name)]>,
 }
 
+impl Entry {
+    /// One that looks no higher than layer 4.
+    pub(super) fn plain(effect: Effect, index: usize, peers: Vec<Peer>, ports: Vec<Ports>) -> Self {
+        Self {
+            effect,
+            index,
+            peers: peers.into(),
+            ports: ports.into(),
+            inspects: false,
+            sees_dns: false,
+            lookups: [].into(),
+            names: [].into(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Peer {
     Anyone,
@@ -120,6 +172,8 @@ pub enum Peer {
         except: Box<[IpNet]>,
     },
     Service(Key),
+    /// The nodes that have certain labels.
+    SomeNodes,
     /// Addresses outside the cluster that manifests do not list: by DNS name or by group.
     Outside {
         is_by_name: bool,
@@ -130,7 +184,11 @@ pub enum Peer {
 
 impl Peer {
     pub(super) fn of_cidr(cidr: Cursor<'_>, except: Cursor<'_>) -> Self {
-        let parse = |at: Cursor<'_>| net::prefix(at.str()?);
+        // Cilium also takes a bare address.
+        let parse = |at: Cursor<'_>| {
+            let text = at.str()?;
+            net::prefix(text).or_else(|| net::address(text).map(IpNet::from))
+        };
         match (parse(cidr), except.items().map(parse).collect()) {
             (Some(parsed), Some(except)) => Self::Cidr {
                 place: cidr.place(),
@@ -220,7 +278,8 @@ impl Ports {
         let end = at.get("endPort");
         let protocol = at.get("protocol").str_or(default_protocol);
         let transport = protocol.and_then(Transport::named);
-        let number = port.int().or_else(|| port.str()?.parse().ok());
+        let as_text = port.str().filter(|text| !port::is_name(text));
+        let number = port.int().or_else(|| port::number(as_text?).map(i64::from));
         let numbers = match (number, port.str()) {
             _ if end.is_unknown()
                 || (transport.is_none() && !matches!(protocol, Some("ANY" | ""))) =>
@@ -285,10 +344,15 @@ impl PodSelector {
         self.requirements(attribute).next().is_some()
     }
 
-    /// A label that every pod it selects must have.
-    pub fn required_label(&self) -> Option<(&str, &str)> {
+    /// The labels that every pod it selects must have.
+    pub fn required_labels(&self) -> impl Iterator<Item = (&str, &str)> {
         self.requirements(Attribute::Label)
-            .find_map(Requirement::exact_label)
+            .filter_map(Requirement::exact_label)
+    }
+
+    /// Whether it is for certain pods, and not for a whole namespace or more.
+    pub fn requires_a_label(&self) -> bool {
+        self.required_labels().next().is_some()
     }
 
     /// The one namespace that its pods can be in.

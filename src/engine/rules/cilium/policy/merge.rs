@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::{EGRESS, INGRESS, Item, POLICIES, Peer, PortRule, is_empty, port_number, rules};
+use super::POLICIES;
+use crate::engine::graph::nodes::network_policy::validation::port;
+use crate::engine::graph::nodes::network_policy::validation::walk::{
+    EGRESS, INGRESS, Item, PeerList, PortRule, is_empty, port_number, rules,
+};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::Severity;
 use crate::engine::model::rule::Rule;
 use crate::engine::rules::cilium::RUN_ON_1_20;
-use crate::engine::rules::cilium::port;
 use crate::engine::rules::{Check, Report, Subject};
 
 pub static CHECKS: &[Check] = &[Check::on(&POLICY_MERGE_CONFLICT, POLICIES, merge_conflict)];
@@ -49,7 +52,7 @@ static POLICY_MERGE_CONFLICT: Rule = Rule {
 };
 
 fn merge_conflict<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for rule in rules(subject) {
+    for rule in rules(subject.root) {
         for items in [INGRESS.items(rule), EGRESS.items(rule)] {
             find_conflicts(items.clone(), "L7 protocol", l7_demands, report);
             find_conflicts(items, "authentication mode", authentication_demand, report);
@@ -119,7 +122,7 @@ fn find_conflicts<'a, D: Iterator<Item = Demand<'a>>>(
             // These stand for addresses that are looked up later, and may stand for none.
             if item
                 .filled_peer_lists()
-                .any(|(peer, _)| matches!(peer, Peer::Services | Peer::Groups))
+                .any(|(peer, _)| matches!(peer, PeerList::Services | PeerList::Groups))
             {
                 report.warn(demand.at, message);
             } else {
@@ -130,7 +133,7 @@ fn find_conflicts<'a, D: Iterator<Item = Demand<'a>>>(
 }
 
 /// The item's peers, in a form that ignores their order.
-fn peers(item: Item<'_>) -> Vec<(Peer, BTreeSet<String>)> {
+fn peers(item: Item<'_>) -> Vec<(PeerList, BTreeSet<String>)> {
     let texts = |list: Cursor<'_>| {
         list.items()
             .filter_map(Cursor::value)

@@ -1,14 +1,21 @@
 //! The other end of a connection: endpoints, CIDRs, entities and the rest.
 
-use super::{DROPPED, EFFECT_DROPPED, Item, POLICIES, Peer, items, ports};
-use crate::engine::model::net;
+use super::{DROPPED, EFFECT_DROPPED, POLICIES, validate};
+use crate::engine::graph::nodes::network_policy::validation::peers::{
+    self, EXTENDED_PROTOCOLS, NODE_LABELS,
+};
+use crate::engine::graph::nodes::network_policy::validation::walk::{PeerList, items};
 use crate::engine::model::truth::Truth;
-use crate::engine::rules::cilium::{READ_IN_SOURCE, RUN_ON_1_20, cilium};
+use crate::engine::rules::cilium::{READ_IN_SOURCE, RUN_ON_1_20};
 use crate::engine::rules::prelude::*;
 
 pub static CHECKS: &[Check] = &[
-    Check::on(&POLICY_MIXED_PEERS, POLICIES, mixed_peers),
-    Check::on(&POLICY_EXCEPT_OUTSIDE_CIDR, POLICIES, except_outside_cidr),
+    Check::on(&POLICY_MIXED_PEERS, POLICIES, |subject, report| {
+        validate(peers::mixed_peers, subject, report)
+    }),
+    Check::on(&POLICY_EXCEPT_OUTSIDE_CIDR, POLICIES, |subject, report| {
+        validate(peers::except_outside_cidr, subject, report)
+    }),
     Check::on(&POLICY_EMPTY_PEER_LIST, POLICIES, empty_peer_list),
     Check::on(&POLICY_NEEDS_AGENT_FLAG, POLICIES, needs_agent_flag),
     Check::across(&POLICY_CIDR_GROUP_MISSING, POLICIES, cidr_group_missing),
@@ -23,27 +30,6 @@ static POLICY_MIXED_PEERS: Rule = Rule {
     upstream: RUN_ON_1_20,
 };
 
-fn mixed_peers<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for item in items(subject) {
-        let mut filled = item.filled_peer_lists();
-        let Some((first, _)) = filled.next() else {
-            continue;
-        };
-        for (peer, list) in filled {
-            let (first, other) = (item.field(first), item.field(peer));
-            let fix = format!(
-                "move {other} to an entry of its own under {}",
-                item.section.field
-            );
-            item.refuse(
-                report,
-                list,
-                format!("one entry cannot have both {first} and {other}, so {DROPPED}; {fix}"),
-            );
-        }
-    }
-}
-
 static POLICY_EXCEPT_OUTSIDE_CIDR: Rule = Rule {
     id: "cilium/policy-except-outside-cidr",
     severity: Severity::Error,
@@ -53,32 +39,6 @@ static POLICY_EXCEPT_OUTSIDE_CIDR: Rule = Rule {
     upstream: "Run on Cilium 1.20 (pre-release), which is the first to refuse an `except` that \
         is merely wider.",
 };
-
-fn except_outside_cidr<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let sets_of = |item: Item<'a>| {
-        item.peers(Peer::CidrSet)
-            .items()
-            .map(move |set| (item, set))
-    };
-    for (item, set) in items(subject).flat_map(sets_of) {
-        let Some(cidr) = set.get("cidr").str().and_then(net::prefix) else {
-            continue;
-        };
-        for (at, except) in net::prefixes(set.get("except")) {
-            let message = |relation| {
-                format!(
-                    "{except} is {relation} {cidr}, so {DROPPED}; remove it, or write a part of \
-                     {cidr}"
-                )
-            };
-            if !cidr.contains(&except.addr()) {
-                item.refuse(report, at, message("not inside"));
-            } else if except.prefix_len() < cidr.prefix_len() {
-                report.add_since(cilium(1, 20), at, message("wider than"));
-            }
-        }
-    }
-}
 
 static POLICY_EMPTY_PEER_LIST: Rule = Rule {
     id: "cilium/policy-empty-peer-list",
@@ -93,7 +53,7 @@ static POLICY_EMPTY_PEER_LIST: Rule = Rule {
 };
 
 fn empty_peer_list<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for item in items(subject) {
+    for item in items(subject.root) {
         let mut voiding = item.voiding_peer_lists();
         if let Some((filled, _)) = item.filled_peer_lists().next() {
             for (empty, list) in voiding {
@@ -105,15 +65,15 @@ fn empty_peer_list<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                     ),
                 );
             }
-        } else if Peer::Fqdns.belongs_in(item.section)
-            && item.peers(Peer::Fqdns).is_empty_list()
+        } else if PeerList::Fqdns.belongs_in(item.section)
+            && item.peers(PeerList::Fqdns).is_empty_list()
             && item.at.get("toPorts").has_items()
             && voiding.next().is_none()
         {
             let message = "`toFQDNs: []` restricts nothing, so this entry would allow every \
                 destination on its ports; \
                 list the names, or remove the entry";
-            report.add(item.peers(Peer::Fqdns), message);
+            report.add(item.peers(PeerList::Fqdns), message);
         }
     }
 }
@@ -131,15 +91,15 @@ static POLICY_NEEDS_AGENT_FLAG: Rule = Rule {
 };
 
 fn needs_agent_flag<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for item in items(subject).filter(|item| item.peers(Peer::Nodes).has_items()) {
-        if let Some(fault) = flag_fault(subject, "enable-node-selector-labels") {
-            let field = item.field(Peer::Nodes);
+    for item in peers::naming_nodes(subject.root) {
+        if let Some(fault) = flag_fault(subject, NODE_LABELS) {
+            let field = item.field(PeerList::Nodes);
             let message = format!("{field} {fault}, or use the remote-node entity");
-            report.add(item.peers(Peer::Nodes), message);
+            report.add(item.peers(PeerList::Nodes), message);
         }
     }
-    for entry in ports(subject).filter(|entry| entry.get("port").str_or("") == Some("")) {
-        if let Some(fault) = flag_fault(subject, "enable-extended-ip-protocols") {
+    for entry in peers::without_port(subject.root) {
+        if let Some(fault) = flag_fault(subject, EXTENDED_PROTOCOLS) {
             let message = format!("an entry with no port {fault}, or write `port: \"0\"` for all");
             report.add(entry, message);
         }

@@ -1,24 +1,26 @@
 //! What a policy's rules select, and whether they say anything.
 
-use super::{
-    DROPPED, EFFECT_DROPPED, EFFECT_UNREADABLE, POLICIES, SECTIONS, UNREADABLE, Verdict, is_empty,
-    rules,
-};
+use super::{EFFECT_DROPPED, EFFECT_UNREADABLE, POLICIES, validate};
+use crate::engine::graph::nodes::network_policy::validation::structure;
+use crate::engine::graph::nodes::network_policy::validation::walk::rules;
 use crate::engine::model::finding::Severity;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::rule::Rule;
 use crate::engine::rules::cilium::RUN_ON_1_20;
-use crate::engine::rules::cilium::cilium;
 use crate::engine::rules::{Check, Report, Subject};
 
 pub static CHECKS: &[Check] = &[
-    Check::on(&POLICY_NO_RULES, POLICIES, no_rules),
+    Check::on(&POLICY_NO_RULES, POLICIES, |subject, report| {
+        validate(structure::no_rules, subject, report)
+    }),
     Check::on(
         &POLICY_NODE_SELECTOR_NAMESPACED,
         &[Kind::CiliumNetworkPolicy],
-        node_selector_namespaced,
+        |subject, report| validate(structure::node_selector_namespaced, subject, report),
     ),
-    Check::on(&POLICY_LABEL_KEY_EMPTY, POLICIES, label_key_empty),
+    Check::on(&POLICY_LABEL_KEY_EMPTY, POLICIES, |subject, report| {
+        validate(structure::label_key_empty, subject, report)
+    }),
     Check::on(
         &POLICY_FOREIGN_NAMESPACE,
         &[Kind::CiliumNetworkPolicy],
@@ -37,49 +39,6 @@ static POLICY_NO_RULES: Rule = Rule {
     upstream: "Cilium 1.17 and later. Run on 1.20 (pre-release).",
 };
 
-fn no_rules<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for rule in rules(subject).filter(|rule| {
-        SECTIONS
-            .iter()
-            .all(|section| is_empty(rule.get(section.field)))
-    }) {
-        let (at, problem, fix) = match SECTIONS
-            .iter()
-            .find(|section| rule.get(section.field).exists())
-        {
-            Some(section) => {
-                let field = section.field;
-                let fix = match section.verdict {
-                    Verdict::Allow => {
-                        format!("to deny all {field} by default, write `{field}: [{{}}]`")
-                    }
-                    Verdict::Deny => "add an entry, or to deny by default write `ingress: [{}]` \
-                                      or `egress: [{}]`"
-                        .into(),
-                };
-                (
-                    rule.get(field),
-                    format!("`{field}: []` leaves this rule empty"),
-                    fix,
-                )
-            }
-            None => {
-                let fix = "to deny by default, write `ingress: [{}]` or `egress: [{}]`";
-                (
-                    rule,
-                    "this rule has no ingress or egress entries".into(),
-                    fix.into(),
-                )
-            }
-        };
-        report.add_since(
-            cilium(1, 17),
-            at,
-            format!("{problem}, so {DROPPED} and deny nothing; {fix}"),
-        );
-    }
-}
-
 static POLICY_NODE_SELECTOR_NAMESPACED: Rule = Rule {
     id: "cilium/policy-node-selector-namespaced",
     severity: Severity::Error,
@@ -89,19 +48,6 @@ static POLICY_NODE_SELECTOR_NAMESPACED: Rule = Rule {
     upstream: RUN_ON_1_20,
 };
 
-fn node_selector_namespaced<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for selector in rules(subject)
-        .map(|rule| rule.get("nodeSelector"))
-        .filter(|selector| selector.exists())
-    {
-        let fix = "make it a CiliumClusterwideNetworkPolicy, or select pods with endpointSelector";
-        report.add(
-            selector,
-            format!("a namespaced policy cannot select nodes, so {DROPPED}; {fix}"),
-        );
-    }
-}
-
 static POLICY_LABEL_KEY_EMPTY: Rule = Rule {
     id: "cilium/policy-label-key-empty",
     severity: Severity::Error,
@@ -110,20 +56,6 @@ static POLICY_LABEL_KEY_EMPTY: Rule = Rule {
     fix: "Give the label a key, or remove it.",
     upstream: RUN_ON_1_20,
 };
-
-fn label_key_empty<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    let keys = rules(subject)
-        .flat_map(|rule| rule.get("labels").items())
-        .map(|label| label.get("key"));
-    for key in keys.filter(|key| key.str() == Some("")) {
-        report.add(
-            key,
-            format!(
-                "this label's key is empty, so {UNREADABLE}; give it a key, or remove the label"
-            ),
-        );
-    }
-}
 
 static POLICY_FOREIGN_NAMESPACE: Rule = Rule {
     id: "cilium/policy-foreign-namespace",
@@ -144,7 +76,7 @@ fn foreign_namespace<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let Some(own) = subject.stated_namespace() else {
         return;
     };
-    for selector in rules(subject).map(|rule| rule.get("endpointSelector")) {
+    for selector in rules(subject.root).map(|rule| rule.get("endpointSelector")) {
         let expressions = selector
             .get("matchExpressions")
             .items()

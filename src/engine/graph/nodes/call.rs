@@ -1,0 +1,340 @@
+//! The Services that a workload's settings name.
+//!
+//! A setting may hold a password, so only the host and the port of an address are kept.
+
+use std::borrow::Cow;
+
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::grammars::is_dns_label;
+use crate::engine::model::key::{Key, Name};
+use crate::engine::model::kind::Kind;
+use crate::engine::model::place::Place;
+use crate::engine::model::select::select;
+
+const MOST_CALLS: usize = 64;
+
+/// Bytes of one value that are searched for addresses.
+const LONGEST_VALUE: usize = 64 << 10;
+
+/// A setting whose name ends so holds a host.
+const ADDRESS_NAMES: [&str; 7] = [
+    "HOST", "HOSTNAME", "ADDR", "ADDRESS", "ENDPOINT", "SERVER", "URL",
+];
+
+/// Such a setting says where the pod itself is found, or whom it is not to proxy.
+const OWN_ADDRESS_NAMES: [&str; 9] = [
+    "AUDIENCE",
+    "REDIRECT",
+    "NO_PROXY",
+    "ADVERTISE",
+    "PUBLIC",
+    "EXTERNAL",
+    "ORIGIN",
+    "ALLOWED",
+    "ISSUER",
+];
+
+/// In such a setting, `word:1234` is a credential and not an address.
+const SECRET_NAMES: [&str; 6] = ["PASS", "SECRET", "TOKEN", "KEY", "CRED", "AUTH"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    pub place: Place,
+    pub service: Key,
+    pub port: Option<i64>,
+    pub form: Form,
+}
+
+/// How plainly a text is the address of a Service.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// `NAME.NAMESPACE.svc`, which can be nothing else.
+    Qualified,
+    /// A URL, or the value of a setting for a host. The name may be one outside the cluster.
+    Address,
+    /// `word:1234`. It counts only if there is such a Service, and is never shown otherwise.
+    Possible,
+}
+
+/// A ConfigMap that a workload reads.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SettingsSource {
+    pub place: Place,
+    pub config_map: Key,
+    /// `None` for all of its keys.
+    pub key: Option<Name>,
+}
+
+/// `pod` is a pod's `spec`.
+pub fn of_pod(pod: Cursor<'_>, namespace: &str) -> Box<[Call]> {
+    let mut finder = Finder::new(namespace);
+    for container in pod.get("containers").items() {
+        for variable in container.get("env").items() {
+            let name = variable.get("name").str().unwrap_or_default();
+            finder.search(variable.get("value"), name);
+        }
+        // A flag's value is in its own word or in the next.
+        let mut flag = "";
+        for word in container
+            .get("command")
+            .items()
+            .chain(container.get("args").items())
+        {
+            finder.search(word, flag);
+            flag = word
+                .str()
+                .filter(|it| it.starts_with('-') && !it.contains('='))
+                .unwrap_or("");
+        }
+    }
+    finder.found.into()
+}
+
+/// Each call of a ConfigMap, under its key.
+pub fn of_config_map(root: Cursor<'_>, namespace: &str) -> Box<[(Name, Call)]> {
+    let mut finder = Finder::new(namespace);
+    let mut keys = Vec::new();
+    for (key, value) in root.get("data").entries() {
+        finder.search(value, key);
+        keys.resize(finder.found.len(), Name::from(key));
+    }
+    keys.into_iter().zip(finder.found).collect()
+}
+
+pub fn settings_of(pod: Cursor<'_>, namespace: &str) -> Box<[SettingsSource]> {
+    let source = |reference: Cursor<'_>, key: Option<Name>| {
+        let name = reference.get("name");
+        Some(SettingsSource {
+            place: name.place(),
+            config_map: Key::new(Kind::ConfigMap, namespace, name.str()?),
+            key,
+        })
+    };
+    let mut sources = Vec::new();
+    for reference in select(pod, "containers.*.envFrom.*.configMapRef") {
+        sources.extend(source(reference, None));
+    }
+    for reference in select(pod, "containers.*.env.*.valueFrom.configMapKeyRef") {
+        let key = reference.get("key").name();
+        sources.extend(key.and_then(|key| source(reference, Some(key))));
+    }
+    for volume in select(pod, "volumes.*.configMap") {
+        if volume.get("items").is_absent() {
+            sources.extend(source(volume, None));
+        }
+        for key in volume
+            .get("items")
+            .items()
+            .filter_map(|item| item.get("key").name())
+        {
+            sources.extend(source(volume, Some(key)));
+        }
+    }
+    sources.truncate(MOST_CALLS);
+    sources.into()
+}
+
+struct Finder<'a> {
+    namespace: &'a str,
+    found: Vec<Call>,
+}
+
+impl<'a> Finder<'a> {
+    fn new(namespace: &'a str) -> Self {
+        Self {
+            namespace,
+            found: Vec::new(),
+        }
+    }
+
+    /// Searches the value of a setting, which may be a list, a command or a whole file.
+    fn search(&mut self, at: Cursor<'_>, name: &str) {
+        let Some(text) = at.str().filter(|text| text.len() <= LONGEST_VALUE) else {
+            return;
+        };
+        let is_file = text.trim_end().contains('\n');
+        for line in text.lines().map(str::trim) {
+            if !line.starts_with(['#', ';']) && !line.starts_with("//") {
+                self.search_line(at.place(), line, if is_file { "" } else { name }, is_file);
+            }
+        }
+    }
+
+    fn search_line(&mut self, place: Place, line: &str, name: &str, is_in_file: bool) {
+        let is_separator = |c: char| c.is_whitespace() || ",;\"'`[]()".contains(c);
+        let line = without_credentials(line);
+        let mut name = name;
+        for word in line.split(is_separator).filter(|word| !word.is_empty()) {
+            if word.starts_with('#') || self.found.len() == MOST_CALLS {
+                return;
+            }
+            let mut value = word;
+            if let Some((setting, rest)) = split_setting(word) {
+                (name, value) = (setting, rest);
+            }
+            // Only a value by itself is a host for its setting's name alone.
+            let takes_bare_host = !is_in_file && (value != word || word == line);
+            self.found
+                .extend(read(place, name, value, self.namespace, takes_bare_host));
+        }
+    }
+}
+
+/// A password in a URL may hold any separator, so all between a scheme and the last `@` is cut.
+fn without_credentials(line: &str) -> Cow<'_, str> {
+    let parts = line
+        .split_once("://")
+        .and_then(|(start, rest)| Some((start, rest.rsplit_once('@')?.1)));
+    match parts {
+        Some((start, end)) => format!("{start}://{end}").into(),
+        None => line.into(),
+    }
+}
+
+/// Reads `name=value`, `--name=value` and `name:`.
+fn split_setting(word: &str) -> Option<(&str, &str)> {
+    let (name, value) = word
+        .split_once('=')
+        .or_else(|| Some((word.strip_suffix(':')?, "")))?;
+    let is_name = name
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    is_name.then_some((name, value))
+}
+
+/// In a file, the port of a bare host is usually on another line, and its setting may be unused.
+fn read(place: Place, name: &str, value: &str, home: &str, takes_bare_host: bool) -> Option<Call> {
+    let (scheme, authority) = split_address(value)?;
+    let (host, port) = match (authority.split_once(':'), scheme) {
+        (Some((host, port)), _) => (host, Some(port.parse::<u16>().ok()?.into())),
+        (None, Some("http")) => (authority, Some(80)),
+        (None, Some("https")) => (authority, Some(443)),
+        (None, _) => (authority, None),
+    };
+    let (service, is_qualified) = service_named(host, home)?;
+    let name = name.to_ascii_uppercase();
+    let has = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
+    let is_for_a_host = ADDRESS_NAMES.iter().any(|end| name.ends_with(end));
+    let form = if has(&OWN_ADDRESS_NAMES) {
+        return None;
+    } else if is_qualified {
+        Form::Qualified
+    } else if scheme.is_some() || is_for_a_host && (takes_bare_host || port.is_some()) {
+        Form::Address
+    } else if port.is_some() && !has(&SECRET_NAMES) {
+        Form::Possible
+    } else {
+        return None;
+    };
+    Some(Call {
+        place,
+        service,
+        port,
+        form,
+    })
+}
+
+/// The scheme, and the host with its port. `None` where credentials cannot be told from those.
+fn split_address(text: &str) -> Option<(Option<&str>, &str)> {
+    let (scheme, rest) = match text.split_once("://") {
+        Some((scheme, rest)) => (Some(scheme), rest),
+        None => (None, text),
+    };
+    if rest.contains('@') {
+        return None;
+    }
+    // gRPC writes `dns:///host:port`.
+    let rest = rest
+        .strip_prefix('/')
+        .filter(|_| scheme == Some("dns"))
+        .unwrap_or(rest);
+    Some((scheme, rest.split(['/', '?']).next()?))
+}
+
+/// Reads `NAME`, `NAME.NAMESPACE` and `NAME.NAMESPACE.svc`, with any cluster domain after that, and
+/// says whether it was the last.
+fn service_named(host: &str, home: &str) -> Option<(Key, bool)> {
+    let mut labels = host.trim_end_matches('.').splitn(4, '.');
+    let name = labels.next()?;
+    let namespace = labels.next().unwrap_or(home);
+    let zone = labels.next();
+    let is_service = zone.is_none_or(|zone| zone == "svc")
+        && name.starts_with(|c: char| c.is_ascii_lowercase())
+        && is_dns_label(name)
+        && is_dns_label(namespace)
+        && name != "localhost";
+    is_service.then(|| (Key::new(Kind::Service, namespace, name), zone.is_some()))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn shown(calls: &[Call]) -> String {
+        let show =
+            |call: &Call| format!("{} {}", call.service.short_name(), call.port.unwrap_or(0));
+        calls.iter().map(show).collect::<Vec<_>>().join(", ")
+    }
+
+    #[test]
+    fn only_the_service_and_port_of_a_value_are_kept() {
+        let cases = [
+            (
+                "A",
+                "postgres://ann:hunter2@db.data.svc.cluster.local:5432/x",
+                "data/db 5432",
+            ),
+            ("A", "postgres://ann:hun/ter@2@db:5432", "shop/db 5432"),
+            ("A", "postgres://ann:12,hunter:2@db:5432", "shop/db 5432"),
+            ("A", "http://cart", "shop/cart 80"),
+            ("A", "dns:///cart:9000", "shop/cart 9000"),
+            ("A", "cache.data.svc", "data/cache 0"),
+            ("BASKET", "cart:80", "shop/cart 80"),
+            (
+                "BROKERS",
+                "one:9092,two.data:9092",
+                "shop/one 9092, data/two 9092",
+            ),
+            ("OPTIONS", "-Ddb.host=db -Xmx1g", "shop/db 0"),
+            ("DB_HOST", "db.data:6543", "data/db 6543"),
+            ("PASSWORD", "hunter2", ""),
+            ("PASSWORD", "hunter:2", ""),
+            ("MAIL_ADDRESS", "ann@db", ""),
+            ("A", "https://pay.example.com", ""),
+            ("A", "db-0.db.data.svc", ""),
+            ("NO_PROXY", "db.data.svc,cart.shop.svc", ""),
+            (
+                "FILE",
+                "# url: http://old:80\nurl: http://cart:81 # http://other\nhost: db\n",
+                "shop/cart 81",
+            ),
+        ];
+        for (name, value, expected) in cases {
+            let pod = json!({"containers": [{"env": [{"name": name, "value": value}]}]});
+            assert_eq!(
+                shown(&of_pod(Cursor::new(&pod), "shop")),
+                expected,
+                "{value}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_flag_takes_its_value_from_its_own_word_or_the_next() {
+        let args = [
+            "--db-host",
+            "db",
+            "serve",
+            "--cache=cache:6379",
+            "--public-url",
+            "http://web",
+        ];
+        let pod = json!({"containers": [{"args": args}]});
+        assert_eq!(
+            shown(&of_pod(Cursor::new(&pod), "shop")),
+            "shop/db 0, shop/cache 6379"
+        );
+    }
+}
