@@ -1,5 +1,6 @@
 //! crdgate is a program. Its interface is the command line, not this library.
 
+mod analysis;
 mod cli;
 mod cluster;
 mod engine;

@@ -19,7 +19,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
-    let snapshot = args.schemas.snapshot(&Checks::default(), &|_| true)?;
+    let snapshot = args
+        .schemas
+        .snapshot(&args.schemas.project()?, &Checks::default(), &|_| true)?;
     let aliases = &snapshot.enforcement.aliases;
     let catalog = &*snapshot.catalog;
     let name = args

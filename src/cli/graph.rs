@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Verdict;
-use super::setup::Topology;
+use super::setup::Sources;
+use crate::analysis::Scope;
 use crate::engine::views::drawing::Drawing;
 use crate::report::drawing::{self, Format};
 
@@ -21,12 +22,28 @@ pub struct Args {
     #[arg(long, short, value_enum, default_value_t)]
     output: Format,
     #[command(flatten)]
-    topology: Topology,
+    sources: Sources,
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
-    let (snapshot, _files) = args.topology.load(&args.paths)?;
-    let drawing = Drawing::of(&snapshot, args.namespace.as_deref());
-    super::print(|out| drawing::write(args.output, &drawing, out))?;
+    let analysis = args.sources.analyse(&args.paths, None)?;
+    let draw = |scope: &Scope| Drawing::of(&scope.snapshot, args.namespace.as_deref());
+    let mut drawings: Vec<_> = analysis
+        .scopes()
+        .map(|scope| (scope, draw(scope)))
+        .collect();
+    // The largest is the likeliest to be meant.
+    drawings.sort_by_key(|(_, drawing)| std::cmp::Reverse(drawing.boxes.len()));
+    if let [(drawn, drawing), others @ ..] = drawings.as_slice() {
+        super::print(|out| drawing::write(args.output, drawing, out))?;
+        if others.iter().any(|(_, drawing)| !drawing.boxes.is_empty()) {
+            super::complain(format_args!(
+                "drew the scope {}; --scope picks one of {}",
+                drawn.name,
+                analysis.head.names()
+            ));
+        }
+    }
+    analysis.not_seen().sentences().for_each(super::complain);
     Ok(Verdict::Clean)
 }

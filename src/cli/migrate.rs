@@ -14,8 +14,8 @@ use crate::engine::model::Shape;
 use crate::engine::model::finding::printable;
 use crate::manifest::migrate::{Migrated, migrate_within};
 use crate::manifest::{self, Cause, Source};
-use crate::workspace::survey::Survey;
-use crate::workspace::{FileId, Role, Workspace, attachments};
+use crate::workspace::cache::Cache;
+use crate::workspace::{File, ReadOptions, Workspace, attachments};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,14 +38,18 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Verdict> {
     let mut verdict = Verdict::Clean;
-    let options = args.schemas.project()?.options(false)?;
+    let project = args.schemas.project()?;
+    let options = ReadOptions {
+        records_patches: true,
+        ..ReadOptions::new(project.exclude()?, Cache::of_user(), super::tell)
+    };
     let workspace = Workspace::read(&or_standard_input(&args.paths)?, &options);
-    let passed_over = Survey::of(&workspace).passed_over;
     let mut sources = Vec::new();
-    for (id, file) in workspace.files.iter().enumerate() {
+    for file in &workspace.files.asked_for {
         match &file.source {
-            _ if passed_over.contains_key(&id) || !workspace.may_rewrite(id) => {}
-            Ok(source) => sources.push((id, source)),
+            // A link can lead out of the named folder.
+            _ if file.passed_over().is_some() || !workspace.may_rewrite(file) => {}
+            Ok(source) => sources.push((&**file, source)),
             // Before anything is written, so that a mistyped path changes nothing.
             Err(error) if matches!(error.cause, Cause::Io(_)) => bail!("{error}"),
             Err(error) => {
@@ -54,7 +58,11 @@ pub fn run(args: Args) -> Result<Verdict> {
             }
         }
     }
-    let snapshot = args.schemas.snapshot(&Checks::default(), &|_| true)?;
+    let mut snapshot = args
+        .schemas
+        .snapshot(&project, &Checks::default(), &|_| true)?;
+    // The repository's own CRDs say which versions are deprecated, as they do for `check`.
+    snapshot.catalog = crate::analysis::with_own_crds(&snapshot.catalog, &workspace);
     let mut migration = Migration {
         aliases: &snapshot.enforcement.aliases,
         catalog: &snapshot.catalog,
@@ -98,7 +106,7 @@ pub fn run(args: Args) -> Result<Verdict> {
 
 fn migrate_all(
     workspace: &Workspace,
-    sources: &[(FileId, &Source)],
+    sources: &[(&File, &Source)],
     migration: &Migration<'_>,
 ) -> Vec<Migrated> {
     let constraints = attachments::constraints(workspace, migration);
@@ -107,14 +115,15 @@ fn migrate_all(
         held_back: migration.held_back.clone(),
         ..*migration
     };
+    let patch_files = workspace.patch_files();
     let none = BTreeMap::new();
-    let results = sources.par_iter().map(|(id, source)| {
-        let is_patch = workspace.files[*id].role == Role::Patch;
+    let results = sources.par_iter().map(|(file, source)| {
+        let is_patch = patch_files.contains(&file.location);
         let migration = if is_patch { &for_patches } else { migration };
         migrate_within(
             &source.text,
             migration,
-            constraints.get(id).unwrap_or(&none),
+            constraints.get(&file.location).unwrap_or(&none),
         )
     });
     results.collect()

@@ -2,17 +2,14 @@
 
 mod aliases;
 mod audit;
+mod build;
 mod check;
 mod completions;
 mod controllers;
 mod crds;
-pub mod entries;
 mod explain;
 mod graph;
-mod known;
 mod migrate;
-mod project;
-mod related;
 mod self_test;
 mod serve;
 mod setup;
@@ -38,6 +35,8 @@ enum Command {
     Serve(serve::Args),
     /// Check manifests in files, folders or standard input
     Check(check::Args),
+    /// Print the objects that kustomize, Helm, Flux and Argo CD make of a repository
+    Build(build::Args),
     /// Draw Gateways, routes, backends and policies, with broken links in red
     Graph(graph::Args),
     /// Follow a request or a connection, and say where it goes or what stops it
@@ -86,6 +85,7 @@ pub fn main() -> ExitCode {
                 Command::Audit(args) => audit::run(args),
                 Command::SelfTest(args) => self_test::run(args),
                 Command::Check(args) => check::run(args),
+                Command::Build(args) => build::run(args),
                 Command::Graph(args) => graph::run(args),
                 Command::Trace(args) => trace::run(args),
                 Command::Explain(args) => explain::run(args),
@@ -111,6 +111,11 @@ pub fn main() -> ExitCode {
 
 fn complain(message: impl std::fmt::Display) {
     _ = writeln!(io::stderr(), "crdgate: {}", printable(&message.to_string()));
+}
+
+/// [`complain`], for code that takes a plain function.
+fn tell(message: &str) {
+    complain(message);
 }
 
 /// Writes to standard output, with colour only on a terminal. A reader that stops early, such as

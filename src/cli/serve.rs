@@ -79,9 +79,11 @@ pub fn run(args: Args) -> Result<Verdict> {
     #[cfg(target_os = "linux")]
     let _ = rustix::thread::disable_transparent_huge_pages(true);
     start_logging(args.log_level);
-    let snapshot = Arc::new(ArcSwap::from_pointee(
-        args.schemas.offline_snapshot(&args.checks, &|_| true)?,
-    ));
+    let snapshot = Arc::new(ArcSwap::from_pointee(args.schemas.offline_snapshot(
+        &args.schemas.project()?,
+        &args.checks,
+        &|_| true,
+    )?));
     let webhook = Arc::new(Webhook::new(snapshot.clone())?);
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .thread_stack_size(STACK_BYTES)

@@ -6,18 +6,17 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::known::Known;
-use super::project::Project;
 use super::{Verdict, complain};
+use crate::analysis::{Analysis, BaseTree, Entry, Inputs, Project, Reading, WantedKinds};
 use crate::cluster::{self, Cluster};
-use crate::engine::config::enforcement::Enforcement;
 use crate::engine::config::rule_selector::RuleSelector;
 use crate::engine::graph::Graph;
-use crate::engine::model::lookup::Coverage;
+use crate::engine::model::lookup::Completeness;
 use crate::engine::schema::Catalog;
 use crate::engine::snapshot::Snapshot;
 use crate::manifest;
-use crate::report::{self, Entry, Format, Summary};
+use crate::report::{self, Footer, Format, Summary};
+use crate::workspace::cache::Cache;
 
 #[derive(clap::Args)]
 pub struct Schemas {
@@ -61,10 +60,11 @@ impl Schemas {
     /// be left out.
     pub fn snapshot(
         &self,
+        project: &Project,
         checks: &Checks,
         wanted: &(dyn Fn(&str) -> bool + Sync),
     ) -> Result<Snapshot> {
-        let mut snapshot = self.offline_snapshot(checks, wanted)?;
+        let mut snapshot = self.offline_snapshot(project, checks, wanted)?;
         if self.cluster {
             with_cluster(async |cluster| Ok(cluster::read_crds(cluster, &mut snapshot).await?))?;
         }
@@ -75,7 +75,7 @@ impl Schemas {
     pub fn graph(&self, snapshot: &Snapshot, is_complete: bool) -> Result<Graph> {
         let mut snapshot = snapshot.clone();
         if is_complete {
-            snapshot.graph = Graph::with_coverage(Coverage::Complete);
+            snapshot.graph = Graph::with_completeness(Completeness::Complete);
         }
         if self.cluster {
             let refusals = with_cluster(async |cluster| {
@@ -91,15 +91,15 @@ impl Schemas {
     /// What files and flags give, before any cluster is read.
     pub fn offline_snapshot(
         &self,
+        project: &Project,
         checks: &Checks,
         wanted: &(dyn Fn(&str) -> bool + Sync),
     ) -> Result<Snapshot> {
         let next_crds = (!checks.next_crds.is_empty())
             .then(|| manifest::crds::load(&checks.next_crds, &|_| true));
-        let project = self.project()?;
         let crds: Vec<_> = self.crds.iter().cloned().chain(project.crds()).collect();
         Ok(Snapshot {
-            enforcement: Arc::new(Enforcement::new(project.settings, &checks.only)),
+            enforcement: Arc::new(project.enforcement(&checks.only)?),
             catalog: Arc::new(Catalog {
                 files: manifest::crds::load(&crds, wanted)?,
                 ..Catalog::default()
@@ -110,29 +110,86 @@ impl Schemas {
     }
 }
 
-/// For the commands that ask about all objects together, and report on none by itself.
+/// For the commands that read a repository.
 #[derive(clap::Args)]
-pub struct Topology {
-    /// The files are everything: an object that is not there is absent
+pub struct Sources {
+    /// Objects that exist beside the named ones, or are their stored versions
+    #[arg(long, value_name = "PATH")]
+    context: Vec<PathBuf>,
+    /// The files and the context are everything: an object that is not there is absent
     #[arg(long)]
     complete: bool,
+    /// A folder of charts, each named NAME-VERSION or NAME-VERSION.tgz
+    #[arg(long, value_name = "DIR")]
+    charts: Vec<PathBuf>,
+    /// Download the charts, remote bases and CRDs that the cache lacks
+    #[arg(long)]
+    pub render: bool,
+    /// Only this cluster or overlay
+    #[arg(long, value_name = "NAME")]
+    scope: Option<String>,
     #[command(flatten)]
-    schemas: Schemas,
+    pub schemas: Schemas,
 }
 
-impl Topology {
-    /// The cluster's objects, with those of all the files' scopes laid over them.
-    pub fn load(&self, paths: &[PathBuf]) -> Result<(Snapshot, Known)> {
-        let options = self.schemas.project()?.options(false)?;
-        let files = if self.schemas.cluster {
-            Known::read_around_faults(paths, &options)?
+impl Sources {
+    pub fn inputs(&self, paths: Vec<PathBuf>) -> Inputs {
+        Inputs {
+            paths,
+            context: self.context.clone(),
+            base: None,
+            chart_folders: self.charts.clone(),
+            cache: Cache::of_user(),
+            downloads: self.render,
+            is_complete: self.complete,
+            are_fragments: false,
+            scope: self.scope.clone(),
+            tell: super::tell,
+        }
+    }
+
+    /// For a question about all the objects together. With `--cluster`, there need be no paths.
+    pub fn analyse(&self, paths: &[PathBuf], base: Option<BaseTree>) -> Result<Analysis> {
+        let paths = if self.schemas.cluster {
+            paths.to_vec()
         } else {
-            Known::read_around_faults(&or_standard_input(paths)?, &options)?
+            or_standard_input(paths)?
         };
-        let mut snapshot = self.schemas.snapshot(&Checks::default(), &|_| false)?;
+        let project = self.schemas.project()?;
+        let reading = Reading::of(
+            Inputs {
+                base,
+                ..self.inputs(paths)
+            },
+            &project,
+        )?;
+        reading.require_named_files()?;
+        let snapshot = self.snapshot(&project, &Checks::default(), &|_| false)?;
+        Analysis::new(reading, snapshot, WantedKinds::default())
+    }
+
+    /// With the CRDs of the kinds that the files have.
+    pub fn analyse_for_check(
+        &self,
+        inputs: Inputs,
+        project: &Project,
+        checks: &Checks,
+    ) -> Result<Analysis> {
+        let reading = Reading::of(inputs, project)?;
+        let kinds = reading.kinds();
+        let snapshot = self.snapshot(project, checks, &|kind| kinds.has(kind))?;
+        Analysis::new(reading, snapshot, kinds)
+    }
+
+    fn snapshot(
+        &self,
+        project: &Project,
+        checks: &Checks,
+        wanted: &(dyn Fn(&str) -> bool + Sync),
+    ) -> Result<Snapshot> {
+        let mut snapshot = self.schemas.snapshot(project, checks, wanted)?;
         snapshot.graph = self.schemas.graph(&snapshot, self.complete)?;
-        files.scopes.add_all_to(&mut snapshot.graph);
-        Ok((snapshot, files))
+        Ok(snapshot)
     }
 }
 
@@ -156,17 +213,15 @@ pub fn with_cluster<T>(work: impl AsyncFnOnce(&Cluster) -> Result<T>) -> Result<
 }
 
 impl Output {
-    pub fn report(&self, entries: &[Entry<'_>]) -> Result<Verdict> {
-        super::print(|out| report::write(self.output, entries, out))?;
+    pub fn report(&self, entries: &[Entry], footer: &Footer) -> Result<Verdict> {
+        super::print(|out| report::write(self.output, entries, footer, out))?;
+        if !self.output.has_room_for_notes() {
+            footer.not_seen.sentences().for_each(complain);
+        }
         Ok(self.verdict(entries))
     }
 
-    pub fn report_on_files(&self, entries: &[Entry<'_>], passed_over: usize) -> Result<Verdict> {
-        super::print(|out| report::write_on_files(self.output, entries, passed_over, out))?;
-        Ok(self.verdict(entries))
-    }
-
-    pub fn verdict(&self, entries: &[Entry<'_>]) -> Verdict {
+    pub fn verdict(&self, entries: &[Entry]) -> Verdict {
         let Summary {
             errors, warnings, ..
         } = Summary::of(entries);

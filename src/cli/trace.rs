@@ -4,13 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::setup::Topology;
-use super::{Verdict, related};
-use crate::engine::graph::World;
+use super::Verdict;
+use super::setup::Sources;
 use crate::engine::model::key::Key;
 use crate::engine::traffic::endpoint::Port;
 use crate::engine::traffic::question::{Header, HttpRequest, Party, Question, Url, gateway_named};
-use crate::engine::traffic::trace;
 use crate::report::trace::{self as report, Format};
 
 #[derive(clap::Args)]
@@ -49,7 +47,7 @@ pub struct Args {
     #[arg(long, short, value_enum, default_value_t)]
     output: Format,
     #[command(flatten)]
-    topology: Topology,
+    sources: Sources,
 }
 
 impl Args {
@@ -79,27 +77,20 @@ impl Args {
 
 pub fn run(args: Args) -> Result<Verdict> {
     let question = args.question()?;
-    let (snapshot, files) = args.topology.load(&args.paths)?;
-    // A cluster says for itself what it lets us see.
-    let graph = if snapshot.catalog.cluster.is_some() {
-        snapshot.graph.clone()
-    } else {
-        snapshot.graph.as_whole_network()
+    let analysis = args.sources.analyse(&args.paths, None)?;
+    let not_seen = analysis.not_seen();
+    let answers = analysis
+        .trace(&question)
+        .inspect_err(|_| not_seen.sentences().for_each(super::complain))?;
+    let names_scopes = analysis.head.scopes.len() > 1;
+    let answer = report::Answer {
+        question: &question,
+        traces: &answers,
+        names_scopes,
+        not_seen: &not_seen,
     };
-    let trace = trace::answer(
-        World {
-            graph: &graph,
-            ..snapshot.world()
-        },
-        &question,
-    )?;
-    let locate = |step: &trace::Step| {
-        let (key, path) = step.source.as_ref()?;
-        related::line_of((&files.workspace, &files.scopes), key, path)
-    };
-    let lines: Vec<_> = trace.steps.iter().map(locate).collect();
-    super::print(|out| report::write(args.output, &question, &trace, &lines, out))?;
-    Ok(if trace.arrives().is_no() {
+    super::print(|out| report::write(args.output, &answer, out))?;
+    Ok(if answer.arrives().is_no() {
         Verdict::Faulty
     } else {
         Verdict::Clean

@@ -15,7 +15,7 @@ use crate::engine::graph::profile::Sighting;
 use crate::engine::graph::{Detail, Graph, KindIndex, Node};
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::{Gvk, Kind, Watching};
-use crate::engine::model::lookup::Coverage;
+use crate::engine::model::lookup::Completeness;
 use crate::engine::schema::{Crd, CrdSet, Source};
 use crate::engine::snapshot::Snapshot;
 
@@ -109,7 +109,7 @@ pub async fn read_crds(cluster: &Cluster, snapshot: &mut Snapshot) -> Result<(),
 
 fn set_crds(snapshot: &mut Snapshot, crds: CrdSet) {
     let catalog = Arc::make_mut(&mut snapshot.catalog);
-    (catalog.cluster, catalog.cluster_coverage) = (Some(crds), Coverage::Complete);
+    (catalog.cluster, catalog.cluster_completeness) = (Some(crds), Completeness::Complete);
 }
 
 /// Returns the refusals of kinds that we may not list, which stay unknown.
@@ -129,7 +129,7 @@ pub async fn read_neighbours(
                     .for_each(|raw| add(&mut index, kind, raw, source.detail))
             })
             .await?;
-        index.coverage = Coverage::Complete;
+        index.completeness = Completeness::Complete;
         Ok::<_, ClusterError>((kind, index))
     };
     let mut refusals = Vec::new();
@@ -180,9 +180,9 @@ impl Publisher {
     }
 }
 
-fn go_stale(coverage: &mut Coverage) {
-    if *coverage == Coverage::Complete {
-        *coverage = Coverage::Stale;
+fn go_stale(completeness: &mut Completeness) {
+    if *completeness == Completeness::Complete {
+        *completeness = Completeness::Stale;
     }
 }
 
@@ -248,7 +248,7 @@ async fn follow_crds(
         }
         Change::Deleted(raw) => edit(&mut |crds| crds.remove_named(raw.name())),
         Change::Lost => publisher.publish(|snapshot| {
-            go_stale(&mut Arc::make_mut(&mut snapshot.catalog).cluster_coverage)
+            go_stale(&mut Arc::make_mut(&mut snapshot.catalog).cluster_completeness)
         }),
     };
     source.watch(take).await;
@@ -294,7 +294,7 @@ async fn follow_kind(kind: Kind, source: Collection, publisher: Publisher) {
         Change::Listing => listed = KindIndex::default(),
         Change::ListedOne(raw) => add(&mut listed, kind, &raw, detail),
         Change::Listed => {
-            listed.coverage = Coverage::Complete;
+            listed.completeness = Completeness::Complete;
             publisher.publish(|snapshot| {
                 for node in controllers::kept_nodes(&snapshot.graph, kind) {
                     listed.insert(node);
@@ -306,7 +306,7 @@ async fn follow_kind(kind: Kind, source: Collection, publisher: Publisher) {
         Change::Deleted(raw) => edit(&mut |index| index.remove(&key_of(kind, &raw))),
         Change::Lost => edit(&mut |index| {
             index.has_failed_watch = true;
-            go_stale(&mut index.coverage);
+            go_stale(&mut index.completeness);
         }),
     };
     source.watch(take).await;

@@ -10,7 +10,7 @@ use crate::engine::graph::{Detail, Graph, Node};
 use crate::engine::languages::yaml;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::kind::Kind;
-use crate::engine::model::lookup::Coverage;
+use crate::engine::model::lookup::Completeness;
 use crate::engine::schema::{Catalog, Crd, CrdSet, Source};
 use crate::engine::snapshot::Snapshot;
 
@@ -53,7 +53,7 @@ pub fn lines(findings: &[Finding]) -> Vec<String> {
 /// is in `shop`. A later object takes the place of an earlier one.
 pub fn cluster(objects: &str) -> Snapshot {
     let mut snapshot = snapshot("", CrdSet::default());
-    snapshot.graph = Graph::with_coverage(Coverage::Complete);
+    snapshot.graph = Graph::with_completeness(Completeness::Complete);
     for line in objects.lines().map(str::trim).filter(|it| !it.is_empty()) {
         let [kind, name, fields] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else {
             panic!("{line}");

@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock};
 use arc_swap::ArcSwap;
 use serde_json::{Value, json};
 
-use crate::cli::entries;
+use crate::analysis::testing;
 use crate::engine::alias::migrate::Migration;
 use crate::engine::config::enforcement::Enforcement;
 use crate::engine::config::settings::Settings;
@@ -18,7 +18,7 @@ use crate::engine::graph::{Detail, Graph, Node};
 use crate::engine::languages::go_regexp;
 use crate::engine::model::Shape;
 use crate::engine::model::kind::Kind;
-use crate::engine::model::lookup::Coverage;
+use crate::engine::model::lookup::Completeness;
 use crate::engine::review::Request;
 use crate::engine::rules::format_string;
 use crate::engine::schema::Pattern;
@@ -37,16 +37,7 @@ static BUILT_IN: LazyLock<Snapshot> = LazyLock::new(|| Snapshot {
 /// Reads, checks and reports a file. Every excerpt must hold the part that it marks.
 pub fn manifest(text: &str) {
     crate::engine::languages::yaml::block::assert_agrees(text);
-    let source = Source {
-        path: "input.yaml".into(),
-        text: text.to_owned(),
-        marked: None,
-    };
-    let review = |object: &manifest::Object| BUILT_IN.review(Request::new(&object.value));
-    let entries: Vec<_> = Parsed::all(&source)
-        .iter()
-        .flat_map(|parsed| entries::of_document(parsed, review))
-        .collect();
+    let entries = testing::check_text(text, BUILT_IN.clone()).unwrap_or_default();
     for excerpt in entries
         .iter()
         .flat_map(|entry| &entry.findings)
@@ -57,7 +48,7 @@ pub fn manifest(text: &str) {
             "{excerpt:?}"
         );
     }
-    assert!(report::write(Format::Text, &entries, &mut Vec::new()).is_ok());
+    assert!(report::write(Format::Text, &entries, &Default::default(), &mut Vec::new()).is_ok());
 }
 
 /// A valid pattern stays valid as an alternative, and any text matches itself once quoted.
@@ -150,7 +141,7 @@ pub fn rules(input: &[u8]) {
 }
 
 fn snapshot_of(objects: &[Value]) -> Snapshot {
-    let mut graph = Graph::with_coverage(Coverage::Complete);
+    let mut graph = Graph::with_completeness(Completeness::Complete);
     for object in objects {
         if let Some(node) = Kind::of(object).and_then(|kind| Node::new(kind, object, Detail::Whole))
         {

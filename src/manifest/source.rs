@@ -39,6 +39,8 @@ pub enum Cause {
     TooLarge,
     #[error("it is not UTF-8, nor UTF-16 with a byte order mark; save it as UTF-8")]
     Encoding,
+    #[error("git-crypt has locked it")]
+    Encrypted,
 }
 
 impl Source {
@@ -65,6 +67,9 @@ impl<'p> Bytes<'p> {
     }
 
     pub fn text(&self) -> Result<Cow<'_, str>, ReadError> {
+        if self.content.starts_with(b"\0GITCRYPT\0") {
+            return Err(ReadError::new(self.path, Cause::Encrypted));
+        }
         match encoding_rs::UTF_8.decode(&self.content) {
             (text, _, false) => Ok(text),
             (_, _, true) => Err(ReadError::new(self.path, Cause::Encoding)),

@@ -2,17 +2,20 @@
 
 use std::io::{self, Write};
 
-use super::{Entry, Located, Summary, on_disk};
+use super::{Entry, Footer, Located, Summary, on_disk};
 use crate::engine::model::finding::printable;
 
-pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
+pub fn write(entries: &[Entry], footer: &Footer, out: &mut dyn Write) -> io::Result<()> {
     for entry in entries {
-        for Located {
-            finding, position, ..
-        } in &entry.findings
-        {
+        for located in &entry.findings {
+            let Located {
+                finding,
+                file,
+                position,
+                ..
+            } = located;
             write!(out, "::{} ", finding.severity.as_str())?;
-            if let Some(path) = entry.file.and_then(on_disk) {
+            if let Some(path) = file.as_deref().and_then(on_disk) {
                 write!(out, "file={},", property(&path.to_string_lossy()))?;
                 position.map_or(Ok(()), |at| {
                     write!(out, "line={},col={},", at.line, at.column)
@@ -22,9 +25,12 @@ pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
                 out,
                 "title={}::{}",
                 property(finding.rule),
-                data(&entry.sentence(finding))
+                data(&entry.sentence(located))
             )?;
         }
+    }
+    for sentence in footer.not_seen.sentences() {
+        writeln!(out, "::notice title=crdgate::{}", data(sentence))?;
     }
     let Summary {
         objects,

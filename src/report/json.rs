@@ -6,16 +6,19 @@ use std::num::NonZeroUsize;
 
 use serde::Serialize;
 
-use super::{Entry, Identity, Located, Summary};
+use super::{Footer, Summary};
+use crate::analysis::{Entry, Identity, Located, NotSeen};
 use crate::engine::model::finding::Severity;
 use crate::engine::model::key::Key;
 use crate::engine::model::path::FieldPath;
 use crate::engine::schema::Source;
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Output<'a> {
     objects: Vec<Object<'a>>,
     summary: Totals,
+    not_seen: &'a NotSeen,
 }
 
 #[derive(Serialize)]
@@ -46,15 +49,18 @@ struct Finding<'a> {
     rule: &'a str,
     severity: Severity,
     path: &'a FieldPath,
+    file: Option<Cow<'a, str>>,
     line: Option<usize>,
     column: Option<usize>,
     message: &'a str,
+    help: Option<&'a str>,
     related: &'a [Key],
+    scopes: &'a [String],
 }
 
-pub fn write(entries: &[Entry<'_>], passed_over: usize, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(entries: &[Entry], footer: &Footer, out: &mut dyn Write) -> io::Result<()> {
     let objects = entries.iter().map(|entry| Object {
-        file: entry.file.map(|file| file.to_string_lossy()),
+        file: entry.file.as_ref().map(|file| file.to_string_lossy()),
         line: entry.line,
         identity: &entry.identity,
         schema: entry.schema,
@@ -66,9 +72,10 @@ pub fn write(entries: &[Entry<'_>], passed_over: usize, out: &mut dyn Write) -> 
         &mut *out,
         &Output {
             objects: objects.collect(),
+            not_seen: &footer.not_seen,
             summary: Totals {
                 summary: Summary::of(entries),
-                passed_over: NonZeroUsize::new(passed_over),
+                passed_over: NonZeroUsize::new(footer.passed_over),
             },
         },
     )?;
@@ -77,7 +84,11 @@ pub fn write(entries: &[Entry<'_>], passed_over: usize, out: &mut dyn Write) -> 
 
 fn finding(
     Located {
-        finding, position, ..
+        finding,
+        file,
+        position,
+        scopes,
+        ..
     }: &Located,
 ) -> Finding<'_> {
     Finding {
@@ -87,6 +98,9 @@ fn finding(
         line: position.map(|position| position.line),
         column: position.map(|position| position.column),
         message: &finding.message,
+        help: finding.help.as_deref(),
         related: &finding.related,
+        file: file.as_ref().map(|file| file.to_string_lossy()),
+        scopes,
     }
 }

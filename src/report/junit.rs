@@ -10,7 +10,7 @@ use crate::engine::model::finding::printable;
 
 type Xml<'a> = Writer<&'a mut dyn Write>;
 
-pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
+pub fn write(entries: &[Entry], out: &mut dyn Write) -> io::Result<()> {
     let mut xml = Writer::new_with_indent(out, ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     let mut suites = entries.chunk_by(|a, b| a.file == b.file);
@@ -20,8 +20,8 @@ pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
     writeln!(xml.into_inner())
 }
 
-fn write_suite(xml: &mut Xml<'_>, suite: &[Entry<'_>]) -> io::Result<()> {
-    let name = match suite.first().and_then(|entry| entry.file) {
+fn write_suite(xml: &mut Xml<'_>, suite: &[Entry]) -> io::Result<()> {
+    let name = match suite.first().and_then(|entry| entry.file.as_ref()) {
         Some(file) => printable(&file.to_string_lossy()),
         None => "cluster".to_owned(),
     };
@@ -32,7 +32,7 @@ fn write_suite(xml: &mut Xml<'_>, suite: &[Entry<'_>]) -> io::Result<()> {
     })
 }
 
-fn first_error<'a>(entry: &'a Entry<'_>) -> Option<&'a Located> {
+fn first_error<'a>(entry: &'a Entry) -> Option<&'a Located> {
     entry
         .findings
         .iter()
@@ -43,10 +43,10 @@ fn write_group(
     xml: &mut Xml<'_>,
     element: &str,
     name: &str,
-    entries: &[Entry<'_>],
+    entries: &[Entry],
     content: impl FnOnce(&mut Xml<'_>) -> io::Result<()>,
 ) -> io::Result<()> {
-    let count = |counts: fn(&Entry<'_>) -> bool| {
+    let count = |counts: fn(&Entry) -> bool| {
         entries
             .iter()
             .filter(|entry| counts(entry))
@@ -70,7 +70,7 @@ fn write_group(
 }
 
 /// Warnings go to the case's output, since JUnit has nothing between passing and failing.
-fn write_case(xml: &mut Xml<'_>, suite: &str, entry: &Entry<'_>) -> io::Result<()> {
+fn write_case(xml: &mut Xml<'_>, suite: &str, entry: &Entry) -> io::Result<()> {
     let name = entry
         .identity
         .label()
@@ -103,13 +103,13 @@ fn write_case(xml: &mut Xml<'_>, suite: &str, entry: &Entry<'_>) -> io::Result<(
     case.write_inner_content(content).map(drop)
 }
 
-fn line(suite: &str, entry: &Entry<'_>, located: &Located) -> String {
+fn line(suite: &str, entry: &Entry, located: &Located) -> String {
     let finding = &located.finding;
     let place = located
         .position
         .map(|at| format!("{suite}:{}:{}: ", at.line, at.column));
     let severity = finding.severity.as_str();
-    let sentence = entry.sentence(finding);
+    let sentence = entry.sentence(located);
     format!(
         "{}{severity}[{}]: {sentence}",
         place.unwrap_or_default(),

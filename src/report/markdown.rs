@@ -2,15 +2,22 @@
 
 use std::io::{self, Write};
 
-use super::{Entry, Located, Summary, on_disk, text};
+use super::{Entry, Footer, Located, Summary, on_disk, text};
 use crate::engine::model::finding::{printable, shortened};
 
 /// GitHub refuses a comment of over 65,536 characters. This leaves room for the lines around the rows.
-const MOST_BYTES: usize = 60_000;
+const MOST_BYTES: usize = 55_000;
 
-pub fn write(entries: &[Entry<'_>], passed_over: usize, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(entries: &[Entry], footer: &Footer, out: &mut dyn Write) -> io::Result<()> {
     let summary = Summary::of(entries);
-    writeln!(out, "### crdgate: {}", text::counts(&summary, passed_over))?;
+    writeln!(
+        out,
+        "### crdgate: {}",
+        text::counts(&summary, footer.passed_over)
+    )?;
+    for sentence in footer.not_seen.sentences() {
+        writeln!(out, "\n{}", code(sentence))?;
+    }
     let mut rows = Vec::new();
     for entry in entries {
         rows.extend(entry.findings.iter().map(|located| (entry, located)));
@@ -35,15 +42,15 @@ pub fn write(entries: &[Entry<'_>], passed_over: usize, out: &mut dyn Write) -> 
     Ok(())
 }
 
-fn row(entry: &Entry<'_>, located: &Located) -> String {
+fn row(entry: &Entry, located: &Located) -> String {
     let finding = &located.finding;
-    let place = match (entry.file.and_then(on_disk), located.position) {
+    let place = match (located.file.as_deref().and_then(on_disk), located.position) {
         (Some(file), Some(at)) => code(&format!("{}:{}", file.display(), at.line)),
         (Some(file), None) => code(&file.to_string_lossy()),
         (None, _) => String::new(),
     };
     let level = finding.severity.as_str();
-    let sentence = code(&shortened(&entry.sentence(finding), 2000));
+    let sentence = code(&shortened(&entry.sentence(located), 2000));
     format!("| {level} | `{}` | {place} | {sentence} |", finding.rule)
 }
 

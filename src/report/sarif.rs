@@ -19,7 +19,7 @@ const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'_')
     .remove(b'~');
 
-pub fn write(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Result<()> {
+pub fn write(entries: &[Entry], out: &mut dyn Write) -> io::Result<()> {
     let findings = || {
         entries
             .iter()
@@ -56,9 +56,9 @@ fn descriptor(rule: &Rule) -> Value {
     })
 }
 
-fn result(entry: &Entry<'_>, located: &Located) -> Value {
+fn result(entry: &Entry, located: &Located) -> Value {
     let finding = &located.finding;
-    let physical = physical_location(entry.file, located.position);
+    let physical = physical_location(located.file.as_deref(), located.position);
     let related = related_locations(located, &physical);
     let mut location = json!({"physicalLocation": physical});
     if let Some(label) = entry.identity.label() {
@@ -67,7 +67,7 @@ fn result(entry: &Entry<'_>, located: &Located) -> Value {
     json!({
         "ruleId": finding.rule,
         "level": finding.severity,
-        "message": message(&entry.sentence(finding)),
+        "message": message(&entry.sentence(located)),
         "locations": [location],
         "relatedLocations": related,
     })

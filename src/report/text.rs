@@ -6,7 +6,7 @@ use std::path::Path;
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use anstyle::Style;
 
-use super::{Entry, Located, Summary};
+use super::{Entry, Footer, Located, Summary};
 use crate::engine::languages::yaml::Position;
 use crate::engine::model::finding::{printable, shortened};
 use crate::engine::model::kind::{FAMILY_GROUPS, Gvk};
@@ -20,7 +20,7 @@ const RENDERER: Renderer = Renderer::styled().term_width(10_000);
 
 const RELATED_EXCERPTS: usize = 3;
 
-pub fn write(entries: &[Entry<'_>], passed_over: usize, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(entries: &[Entry], footer: &Footer, out: &mut dyn Write) -> io::Result<()> {
     for entry in entries {
         for located in &entry.findings {
             writeln!(out, "{}\n", RENDERER.render(&[group(entry, located)]))?;
@@ -40,7 +40,11 @@ pub fn write(entries: &[Entry<'_>], passed_over: usize, out: &mut dyn Write) -> 
             writeln!(out, "{}", printable(&line))?;
         }
     }
-    write_summary(entries, passed_over, out)
+    write_summary(entries, footer.passed_over, out)?;
+    footer
+        .not_seen
+        .sentences()
+        .try_for_each(|sentence| writeln!(out, "{sentence}"))
 }
 
 /// As in `3 objects: 1 error, 0 warnings`.
@@ -58,7 +62,7 @@ pub(super) fn counts(summary: &Summary, passed_over: usize) -> String {
     line
 }
 
-fn write_summary(entries: &[Entry<'_>], passed_over: usize, out: &mut dyn Write) -> io::Result<()> {
+fn write_summary(entries: &[Entry], passed_over: usize, out: &mut dyn Write) -> io::Result<()> {
     writeln!(
         out,
         "{BOLD}{}{BOLD:#}",
@@ -78,7 +82,7 @@ fn write_summary(entries: &[Entry<'_>], passed_over: usize, out: &mut dyn Write)
     Ok(())
 }
 
-fn has_crd(entry: &Entry<'_>) -> bool {
+fn has_crd(entry: &Entry) -> bool {
     let api_version = entry.identity.api_version.as_deref().unwrap_or_default();
     FAMILY_GROUPS.contains(&Gvk::new(api_version, "").group)
 }
@@ -87,7 +91,7 @@ fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-fn group<'a>(entry: &Entry<'_>, located: &'a Located) -> Group<'a> {
+fn group<'a>(entry: &Entry, located: &'a Located) -> Group<'a> {
     let finding = &located.finding;
     let level = if finding.is_error() {
         Level::ERROR
@@ -96,12 +100,15 @@ fn group<'a>(entry: &Entry<'_>, located: &'a Located) -> Group<'a> {
     };
     let subject = subject(entry, located);
     let mut elements: Vec<Element<'a>> = Vec::new();
-    match (entry.file.zip(located.position), &located.excerpt) {
+    match (
+        located.file.as_deref().zip(located.position),
+        &located.excerpt,
+    ) {
         (Some((file, at)), Some(excerpt)) => {
             elements.extend(snippet(file, at, excerpt, AnnotationKind::Primary, subject));
         }
         _ => {
-            elements.extend(entry.file.map(|file| match located.position {
+            elements.extend(located.file.as_deref().map(|file| match located.position {
                 Some(at) => origin(file, at),
                 None => Origin::path(printable(&file.to_string_lossy())).into(),
             }));
@@ -119,11 +126,22 @@ fn group<'a>(entry: &Entry<'_>, located: &'a Located) -> Group<'a> {
         let kind = AnnotationKind::Context;
         elements.extend(snippet(&place.file, place.position, excerpt, kind, label));
     }
+    elements.extend(
+        located
+            .scope_note()
+            .map(|scopes| Level::NOTE.with_name("in").message(scopes).into()),
+    );
+    elements.extend(
+        finding
+            .help
+            .as_ref()
+            .map(|help| Level::HELP.message(help).into()),
+    );
     Group::with_title(level.primary_title(&finding.message).id(finding.rule)).elements(elements)
 }
 
 /// As in `spec.ingress of CiliumNetworkPolicy shop/deny`.
-fn subject(entry: &Entry<'_>, located: &Located) -> String {
+fn subject(entry: &Entry, located: &Located) -> String {
     let path = printable(&shortened(&located.finding.path.to_string(), 300));
     match entry.identity.label() {
         Some(label) if path.is_empty() => label,

@@ -1,16 +1,17 @@
 //! The output of `crdgate trace`. Users' scripts depend on the names in its JSON.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use anstyle::AnsiColor;
 use serde_json::{Value, json};
 
+use crate::analysis::{NotSeen, ScopedTrace};
 use crate::engine::model::finding::printable;
 use crate::engine::model::key::Key;
 use crate::engine::model::truth::Truth;
 use crate::engine::traffic::question::Question;
 use crate::engine::traffic::trace::{Step, Trace};
+use crate::workspace::origin::Pinpoint;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -20,20 +21,75 @@ pub enum Format {
 }
 
 /// The file and line that decide a step.
-pub type Line = Option<(PathBuf, usize)>;
+type Line = Option<Pinpoint>;
 
-/// `lines` has an item for each step.
-pub fn write(
-    format: Format,
-    question: &Question,
-    trace: &Trace,
-    lines: &[Line],
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    match format {
-        Format::Text => write_text(trace, lines, out),
-        Format::Json => writeln!(out, "{}", as_json(question, trace, lines)),
+pub struct Answer<'a> {
+    pub question: &'a Question,
+    /// One for each scope that the question concerns.
+    pub traces: &'a [ScopedTrace],
+    /// Whether the repository has more than one scope.
+    pub names_scopes: bool,
+    pub not_seen: &'a NotSeen,
+}
+
+impl Answer<'_> {
+    /// No if any scope drops it.
+    pub fn arrives(&self) -> Truth {
+        Truth::all(self.traces.iter().map(|one| one.trace.arrives()))
     }
+}
+
+pub fn write(format: Format, answer: &Answer<'_>, out: &mut dyn Write) -> io::Result<()> {
+    if format == Format::Json {
+        return writeln!(out, "{}", all_as_json(answer));
+    }
+    for ScopedTrace {
+        scope,
+        trace,
+        places,
+    } in answer.traces
+    {
+        if answer.names_scopes {
+            writeln!(out, "In {}:", printable(scope))?;
+        }
+        write_text(trace, places, out)?;
+    }
+    answer
+        .not_seen
+        .sentences()
+        .try_for_each(|sentence| writeln!(out, "{sentence}"))
+}
+
+/// The top level is the answer of the scope that does worst, with the guards that all have.
+fn all_as_json(answer: &Answer<'_>) -> Value {
+    let of_scope = |one: &ScopedTrace| {
+        let mut fields = as_json(answer.question, &one.trace, &one.places);
+        fields["scope"] = one.scope.as_str().into();
+        fields
+    };
+    let Some(worst) = answer.traces.iter().min_by_key(|one| one.trace.arrives()) else {
+        return Value::Null;
+    };
+    let mut top = of_scope(worst);
+    if let Some(guards) = top.get_mut("guards") {
+        let is_in_all = |guard: &&_| {
+            answer
+                .traces
+                .iter()
+                .all(|one| one.trace.guards.contains(guard))
+        };
+        *guards = json!(
+            worst
+                .trace
+                .guards
+                .iter()
+                .filter(is_in_all)
+                .collect::<Vec<_>>()
+        );
+    }
+    top["scopes"] = answer.traces.iter().map(of_scope).collect();
+    top["notSeen"] = json!(answer.not_seen);
+    top
 }
 
 fn write_text(trace: &Trace, lines: &[Line], out: &mut dyn Write) -> io::Result<()> {
@@ -56,10 +112,7 @@ fn write_text(trace: &Trace, lines: &[Line], out: &mut dyn Write) -> io::Result<
         let style = colour.on_default().bold();
         write!(out, "{style}{mark}{style:#} ")?;
         match line {
-            Some((file, number)) => {
-                let file = file.strip_prefix(".").unwrap_or(file).to_string_lossy();
-                writeln!(out, "{text:width$}  {}:{number}", printable(&file))?;
-            }
+            Some(place) => writeln!(out, "{text:width$}  {place}")?,
             None => writeln!(out, "{text}")?,
         }
         for note in &step.notes {
@@ -99,7 +152,7 @@ fn step_as_json(step: &Step, line: &Line) -> Value {
         "notes": step.notes,
         "object": step.source.as_ref().map(|(key, _)| key),
         "path": step.source.as_ref().map(|(_, path)| path),
-        "file": line.as_ref().map(|(file, _)| file.to_string_lossy()),
-        "line": line.as_ref().map(|(_, number)| number),
+        "file": line.as_ref().map(|place| place.file.to_string_lossy()),
+        "line": line.as_ref().and_then(Pinpoint::line),
     })
 }

@@ -13,7 +13,7 @@ use super::admit::Route;
 use super::decision::Decision;
 use super::intake::Rejection;
 use crate::engine::model::finding::Severity;
-use crate::engine::model::lookup::Coverage;
+use crate::engine::model::lookup::Completeness;
 use crate::engine::snapshot::Snapshot;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -210,11 +210,14 @@ impl Metrics {
         let set_watch =
             |kind: &str, is_up: bool| self.watches.with_label_values(&[kind]).set(is_up.into());
         if snapshot.catalog.cluster.is_some() {
-            let coverage = snapshot.catalog.cluster_coverage;
-            set_watch("CustomResourceDefinition", coverage == Coverage::Complete);
+            let completeness = snapshot.catalog.cluster_completeness;
+            set_watch(
+                "CustomResourceDefinition",
+                completeness == Completeness::Complete,
+            );
         }
         for (kind, index) in snapshot.graph.kinds() {
-            if index.has_failed_watch || index.coverage == Coverage::Complete {
+            if index.has_failed_watch || index.completeness == Completeness::Complete {
                 set_watch(kind.name(), !index.has_failed_watch);
             }
             self.neighbours

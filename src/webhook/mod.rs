@@ -22,7 +22,7 @@ pub use self::server::{Listeners, serve};
 pub use self::tls::{CertificateFiles, Certificates};
 #[cfg(fuzzing)]
 pub use self::{admit::Route, intake::Thread};
-use crate::engine::model::lookup::Coverage;
+use crate::engine::model::lookup::Completeness;
 use crate::engine::snapshot::Snapshot;
 
 /// What every request shares.
@@ -53,7 +53,7 @@ impl Webhook {
     fn reason_not_ready(&self) -> Option<&'static str> {
         let snapshot = self.snapshot.load();
         let awaits_crds = snapshot.catalog.cluster.is_some()
-            && snapshot.catalog.cluster_coverage == Coverage::Partial;
+            && snapshot.catalog.cluster_completeness == Completeness::Partial;
         let reasons = [
             (self.is_stopping(), "stopping"),
             (self.certificates.expiry().is_none(), "no certificate yet"),

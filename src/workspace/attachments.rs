@@ -1,23 +1,29 @@
 //! Keeps kustomize's patches attached through a migration: a patch's target moves with its
 //! objects, or they all stay.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::change::{Change, Target};
-use super::{FileId, Role, Workspace, layer};
+use super::Workspace;
+use super::kustomize::PatchUse;
+use super::origin::Site;
 use crate::engine::alias::edit::{self, Edit};
 use crate::engine::alias::migrate::Migration;
 use crate::engine::model::Shape;
-use crate::engine::model::cursor::Cursor;
 use crate::engine::model::kind::Gvk;
-use crate::engine::model::path::{FieldPath, Segment};
+use crate::engine::model::path::Segment;
 use crate::manifest::migrate::{Constraint, can_edit};
-use crate::manifest::{Document, documents};
 
 /// A file, and the offset of a document in it.
-type DocumentId = (FileId, usize);
+type DocumentId = (Arc<Path>, usize);
+
+/// `None` for what is inside a string or comes from a chart, which cannot be edited.
+fn document_of(site: &Site) -> Option<DocumentId> {
+    Some((site.file().location.clone(), site.document_offset()?))
+}
 
 /// What a migration would make of an object.
 #[derive(Clone)]
@@ -29,14 +35,15 @@ struct Move {
     edits: Vec<Edit>,
 }
 
-/// A change, and the objects that it selects.
+/// A patch, and the objects that it selects in any build.
 struct Attachment<'a> {
-    change: &'a Change,
+    patch: &'a PatchUse,
     objects: Vec<Move>,
+    passed_by: Vec<&'a Value>,
 }
 
 /// By file, then by the offset of a document.
-pub type Constraints = BTreeMap<FileId, BTreeMap<usize, Constraint>>;
+pub type Constraints = BTreeMap<Arc<Path>, BTreeMap<usize, Constraint>>;
 
 pub fn constraints(workspace: &Workspace, migration: &Migration<'_>) -> Constraints {
     let attachments = attachments(workspace, migration);
@@ -46,11 +53,16 @@ pub fn constraints(workspace: &Workspace, migration: &Migration<'_>) -> Constrai
         let count = kept.len();
         let mut retargets = Vec::new();
         for attachment in &attachments {
-            match attachment.follow(workspace, migration, &kept) {
+            match attachment.follow(migration, &kept) {
                 Some(edits) => retargets.extend(edits),
                 None => {
-                    kept.extend(attachment.objects.iter().map(|object| object.document));
-                    kept.extend(attachment.change.written.fragment);
+                    kept.extend(
+                        attachment
+                            .objects
+                            .iter()
+                            .map(|object| object.document.clone()),
+                    );
+                    kept.extend(attachment.patch.fragment.as_ref().and_then(document_of));
                 }
             }
         }
@@ -78,68 +90,58 @@ pub fn constraints(workspace: &Workspace, migration: &Migration<'_>) -> Constrai
     constraints
 }
 
+impl Workspace {
+    /// The files that hold merge patches, which are fragments.
+    pub fn patch_files(&self) -> BTreeSet<Arc<Path>> {
+        let fragments = self
+            .patches
+            .iter()
+            .filter_map(|patch| document_of(patch.fragment.as_ref()?));
+        fragments.map(|(file, _)| file).collect()
+    }
+}
+
 fn attachments<'a>(workspace: &'a Workspace, migration: &Migration<'_>) -> Vec<Attachment<'a>> {
-    let mut attachments: Vec<Attachment<'_>> = Vec::new();
-    for (id, file) in workspace.files.iter().enumerate() {
-        let layers = || {
-            workspace
-                .uses(id)
-                .iter()
-                .filter_map(|one| one.layer.as_deref())
-        };
-        if file.role == Role::Patch || layers().next().is_none() {
-            continue;
-        }
-        for document in documents(file.text()) {
-            for object in document.objects().unwrap_or_default() {
-                let changes = layers().flat_map(|one| layer::changes_of(Some(one), &object.value));
-                let mut planned = None;
-                for change in changes {
-                    let plan = || Move::of(workspace, id, &document, &object.value, migration);
-                    let moved = planned.get_or_insert_with(plan).clone();
-                    // A base is read once for each overlay, and its patches with it.
-                    let is_written = change.written != Default::default();
-                    let is_same = |other: &&mut Attachment<'_>| {
-                        std::ptr::eq(other.change, change)
-                            || is_written && other.change.written == change.written
-                    };
-                    match attachments.iter_mut().find(is_same) {
-                        Some(attachment) => attachment.objects.push(moved),
-                        None => attachments.push(Attachment {
-                            change,
-                            objects: vec![moved],
-                        }),
-                    }
-                }
-            }
+    let mut attachments = BTreeMap::new();
+    let mut planned = HashMap::new();
+    for patch in &workspace.patches {
+        // A base is read once for each overlay, and its patches with it.
+        let written = [&patch.target_site, &patch.fragment].map(|site| site.as_ref().map(Site::id));
+        let attachment = attachments.entry(written).or_insert_with(|| Attachment {
+            patch,
+            objects: Vec::new(),
+            passed_by: Vec::new(),
+        });
+        attachment.passed_by.extend(&patch.passed_by);
+        for site in &patch.objects {
+            let moved = planned
+                .entry(site.id())
+                .or_insert_with(|| Move::of(site, migration));
+            attachment.objects.extend(moved.clone());
         }
     }
-    attachments
+    attachments.into_values().collect()
 }
 
 impl Move {
-    fn of(
-        workspace: &Workspace,
-        file: FileId,
-        document: &Document<'_>,
-        object: &Value,
-        migration: &Migration<'_>,
-    ) -> Self {
-        let mut edits = migration.plan(object).edits;
-        let is_whole_document = || document.parse().is_ok_and(|value| value == *object);
-        if !workspace.may_rewrite(file)
-            || !edits.is_empty() && is_whole_document() && !can_edit(document, &edits)
+    fn of(site: &Site, migration: &Migration<'_>) -> Option<Self> {
+        let document = site.file().document_at(site.document_offset()?)?;
+        let object = site.path.resolve(&document.parse().ok()?)?.clone();
+        let mut edits = migration.plan(&object).edits;
+        let is_whole_document = site.path.0.is_empty();
+        if site.file().rank.is_none()
+            || !edits.is_empty() && is_whole_document && !can_edit(&document, &edits)
         {
             edits.clear();
         }
         let mut moved = object.clone();
         edits.iter().for_each(|edit| _ = edit.apply(&mut moved));
-        Self {
-            document: (file, document.offset),
+        Some(Self {
+            document: document_of(site)?,
             to: serde_json::json!({"apiVersion": moved["apiVersion"], "kind": moved["kind"]}),
-            changes_type: Gvk::of(&moved) != Gvk::of(object),
+            changes_type: Gvk::of(&moved) != Gvk::of(&object),
             edits,
-        }
+        })
     }
 
     /// Whether it moves a field at, above or below these steps.
@@ -155,26 +157,23 @@ impl Move {
     }
 }
 
-fn document_at(workspace: &Workspace, (file, offset): DocumentId) -> Option<Document<'_>> {
-    let mut all = documents(workspace.files[file].text()).into_iter();
-    all.find(|document| document.offset == offset)
-}
-
 impl Attachment<'_> {
     /// The edits that keep it attached. `None` if there are none that would.
     fn follow(
         &self,
-        workspace: &Workspace,
         migration: &Migration<'_>,
         kept: &BTreeSet<DocumentId>,
     ) -> Option<Vec<(DocumentId, Edit)>> {
-        let written = &self.change.written;
         let moves = |object: &&Move| !object.edits.is_empty() && !kept.contains(&object.document);
         let moving: Vec<_> = self.objects.iter().filter(moves).collect();
         let all_move = moving.len() == self.objects.len();
-        let fragment = written.fragment.filter(|id| !kept.contains(id));
-        let fragment = fragment.and_then(|id| fragment_move(workspace, id, migration));
-        let fragment = fragment.filter(|fragment| !fragment.edits.is_empty());
+        let fragment = self
+            .patch
+            .fragment
+            .as_ref()
+            .and_then(|site| fragment_move(site, migration));
+        let fragment = fragment
+            .filter(|fragment| !fragment.edits.is_empty() && !kept.contains(&fragment.document));
         if let Some(fragment) = &fragment {
             // It would write new fields into an object of the old type, or no longer find it.
             let agrees = |object: &&Move| object.to == fragment.to;
@@ -188,62 +187,46 @@ impl Attachment<'_> {
                 return None;
             }
         }
-        let is_touched = |object: &&Move| {
-            self.change
-                .effects
-                .iter()
-                .any(|effect| object.touches(effect.steps()))
-        };
+        let is_touched =
+            |object: &&Move| self.patch.changed.iter().any(|steps| object.touches(steps));
         if fragment.is_none() && moving.iter().any(is_touched) {
             return None;
         }
-        let takes = |object: &&Move| {
-            Gvk::of(&object.to).is_some_and(|to| self.change.target.takes_type(to))
-        };
-        if moving.iter().all(takes) || written.target.is_none() && fragment.is_some() {
+        let takes =
+            |object: &&Move| Gvk::of(&object.to).is_some_and(|to| self.patch.target.takes_type(to));
+        if moving.iter().all(takes) || self.patch.target_site.is_none() && fragment.is_some() {
             return Some(Vec::new());
         }
         let to = &moving.first()?.to;
         if !all_move || moving.iter().any(|object| object.to != *to) {
             return None;
         }
-        let (file, offset, path) = written.target.as_ref()?;
-        let edits = retarget(workspace, (*file, *offset), path, Gvk::of(to)?)?;
-        Some(
-            edits
-                .into_iter()
-                .map(|edit| ((*file, *offset), edit))
-                .collect(),
-        )
+        // The target would then select these as well.
+        if self.passed_by.contains(&to) {
+            return None;
+        }
+        let site = self.patch.target_site.as_ref()?;
+        let document = document_of(site)?;
+        let edits = retarget(site, Gvk::of(to)?)?.into_iter();
+        Some(edits.map(|edit| (document.clone(), edit)).collect())
     }
 }
 
-fn fragment_move(workspace: &Workspace, id: DocumentId, migration: &Migration<'_>) -> Option<Move> {
-    let document = document_at(workspace, id)?;
+fn fragment_move(site: &Site, migration: &Migration<'_>) -> Option<Move> {
     let migration = Migration {
         shape: Shape::Patch,
         held_back: migration.held_back.clone(),
         ..*migration
     };
-    Some(Move::of(
-        workspace,
-        id.0,
-        &document,
-        &document.parse().ok()?,
-        &migration,
-    ))
+    Move::of(site, &migration)
 }
 
-/// `None` where the target cannot be edited, or would then select other objects too.
-fn retarget(
-    workspace: &Workspace,
-    id: DocumentId,
-    at: &FieldPath,
-    to: Gvk<'_>,
-) -> Option<Vec<Edit>> {
-    let document = document_at(workspace, id).filter(|_| workspace.may_rewrite(id.0))?;
+/// `None` where the target cannot be edited.
+fn retarget(site: &Site, to: Gvk<'_>) -> Option<Vec<Edit>> {
+    site.file().rank?;
+    let document = site.file().document_at(site.document_offset()?)?;
     let value = document.parse().ok()?;
-    let target = at.resolve(&value)?;
+    let target = site.path.resolve(&value)?;
     let mut edits = Vec::new();
     for (field, new) in [
         ("group", to.group),
@@ -252,35 +235,11 @@ fn retarget(
     ] {
         if target.get(field).is_some_and(|old| old != new) {
             edits.push(Edit {
-                parent: at.clone(),
+                parent: site.path.clone(),
                 field: field.to_owned(),
                 change: edit::Change::Set(new.into()),
             });
         }
     }
-    let selector = Target::read(Cursor::new(target));
-    let is_safe = can_edit(&document, &edits) && !selects_more(workspace, &selector, id, to);
-    is_safe.then_some(edits)
-}
-
-/// Whether the builds that apply this document's patches have an object of the new type already,
-/// which the target would then select as well.
-fn selects_more(workspace: &Workspace, target: &Target, id: DocumentId, to: Gvk<'_>) -> bool {
-    let is_from_here = |change: &Change| {
-        let written = change.written.target.as_ref();
-        written.is_some_and(|(file, offset, _)| (*file, *offset) == id)
-    };
-    workspace.files.iter().enumerate().any(|(index, file)| {
-        let uses = workspace.uses(index).iter();
-        let mut layers = uses.flat_map(|one| layer::chain(one.layer.as_deref()));
-        if !layers.any(|layer| layer.changes.iter().any(is_from_here)) {
-            return false;
-        }
-        let documents = documents(file.text()).into_iter();
-        let mut objects = documents.flat_map(|document| document.objects().unwrap_or_default());
-        objects.any(|object| {
-            let name = object.value["metadata"]["name"].as_str();
-            Gvk::of(&object.value) == Some(to) && target.takes_name(name)
-        })
-    })
+    can_edit(&document, &edits).then_some(edits)
 }

@@ -1,75 +1,88 @@
 //! Objects from which a controller makes others, that then are in no file.
 
-use serde_json::Value;
+use serde_json::json;
 
+use super::object::ObjectId;
+use crate::engine::graph::coverage::{Hole, HoleCause};
+use crate::engine::graph::{Detail, Node};
 use crate::engine::model::cursor::Cursor;
-use crate::engine::model::kind::{GATEWAY_GROUP, Gvk, Kind};
+use crate::engine::model::key::DEFAULT_NAMESPACE;
+use crate::engine::model::kind::{GATEWAY_GROUP, Kind};
 
-pub enum Made<'a> {
-    /// With its name, if that is known. It is in the maker's namespace.
-    Object(Kind, Option<&'a str>),
-    /// Objects of this kind, in any namespace.
-    Anywhere(Kind),
-    /// Objects of any kind, in this namespace.
-    Chart(Cursor<'a>),
+#[derive(Default)]
+pub struct Made {
+    /// Of these only the names are known.
+    pub nodes: Vec<Node>,
+    pub holes: Vec<Hole>,
 }
 
-pub fn made_by(object: &Value) -> Vec<Made<'_>> {
-    let Some(gvk) = Gvk::of(object) else {
-        return Vec::new();
-    };
-    let metadata = Cursor::new(object).get("metadata");
-    let spec = Cursor::new(object).get("spec");
-    let secret = |name| {
-        vec![Made::Object(
-            Kind::Secret,
-            or(name, metadata.get("name")).str(),
-        )]
-    };
-    let has_annotation = |part: &str| {
-        let mut annotations = metadata.get("annotations").entries();
-        annotations.any(|(key, _)| key.contains(part))
-    };
-    let mut made = match (gvk.group, gvk.kind) {
+pub fn made_by(id: &ObjectId, root: Cursor<'_>) -> Made {
+    let metadata = root.get("metadata");
+    let spec = root.get("spec");
+    let namespace = metadata.get("namespace");
+    let own_name = metadata.get("name");
+    let mut made = Made::default();
+    let mut secret = |name| made.add(Kind::Secret, or(name, own_name), namespace);
+    match (id.group.as_str(), id.kind.as_str()) {
         ("cert-manager.io", "Certificate") => secret(spec.get("secretName")),
         ("external-secrets.io", "ExternalSecret") => secret(spec.at(&["target", "name"])),
         ("bitnami.com", "SealedSecret") | ("onepassword.com", "OnePasswordItem") => {
-            secret(metadata.get("name"))
+            secret(own_name)
         }
         ("secrets.hashicorp.com", _) => secret(spec.at(&["destination", "name"])),
         ("external-secrets.io", "ClusterExternalSecret")
         | ("isindir.github.com" | "secrets.infisical.com" | "secrets.doppler.com", _)
-        | ("secrets-store.csi.x-k8s.io", _) => vec![Made::Anywhere(Kind::Secret)],
+        | ("secrets-store.csi.x-k8s.io", _) => made.add_anywhere(Kind::Secret),
         ("trust.cert-manager.io", "Bundle") => {
-            vec![
-                Made::Anywhere(Kind::ConfigMap),
-                Made::Anywhere(Kind::Secret),
-            ]
+            made.add_anywhere(Kind::ConfigMap);
+            made.add_anywhere(Kind::Secret);
         }
-        ("helm.toolkit.fluxcd.io", "HelmRelease") | ("helm.cattle.io", "HelmChart") => {
-            vec![Made::Chart(or(
-                spec.get("targetNamespace"),
-                metadata.get("namespace"),
-            ))]
+        ("helm.cattle.io", "HelmChart") => {
+            let target = or(spec.get("targetNamespace"), namespace);
+            let hole = Hole::new(HoleCause::ChartNotRendered, id.name.clone());
+            made.holes.push(hole.in_namespace(target.str()));
         }
         // cert-manager makes the Secret of each listener of an annotated Gateway.
-        (GATEWAY_GROUP, "Gateway" | "ListenerSet") if has_annotation("cert-manager.io/") => {
+        (GATEWAY_GROUP, "Gateway" | "ListenerSet")
+            if has_annotation(metadata, "cert-manager.io/") =>
+        {
             let listeners = spec.get("listeners").items();
             let references = listeners.flat_map(|one| one.at(&["tls", "certificateRefs"]).items());
-            references
-                .map(|one| Made::Object(Kind::Secret, one.get("name").str()))
-                .collect()
+            references.for_each(|reference| secret(reference.get("name")));
         }
-        _ => Vec::new(),
+        _ => {}
+    }
+    let is_copied = |holder| {
+        has_annotation(holder, "reflector.v1.") || has_annotation(holder, "replicator.v1.")
     };
-    let template = spec.at(&["secretTemplate", "annotations"]);
-    let mut keys = template
-        .entries()
-        .chain(metadata.get("annotations").entries());
-    if keys.any(|(key, _)| key.starts_with("reflector.v1.") || key.starts_with("replicator.v1.")) {
-        made.push(Made::Anywhere(Kind::of(object).unwrap_or(Kind::Secret)));
+    if is_copied(metadata) || is_copied(spec.get("secretTemplate")) {
+        made.add_anywhere(Kind::find(&id.group, &id.kind).unwrap_or(Kind::Secret));
     }
     made
+}
+
+impl Made {
+    fn add(&mut self, kind: Kind, name: Cursor<'_>, namespace: Cursor<'_>) {
+        let (name, namespace) = (name.str(), namespace.str_or(DEFAULT_NAMESPACE));
+        let object = json!({"metadata": {"name": name, "namespace": namespace}});
+        match namespace.and(Node::new(kind, &object, Detail::MetadataOnly)) {
+            Some(node) => self.nodes.push(node),
+            None => self.holes.push(by_controller(kind).in_namespace(namespace)),
+        }
+    }
+
+    fn add_anywhere(&mut self, kind: Kind) {
+        self.holes.push(by_controller(kind));
+    }
+}
+
+fn by_controller(kind: Kind) -> Hole {
+    Hole::new(HoleCause::Controller, "").of_kind(kind)
+}
+
+fn has_annotation(holder: Cursor<'_>, part: &str) -> bool {
+    let mut annotations = holder.get("annotations").entries();
+    annotations.any(|(key, _)| key.contains(part))
 }
 
 fn or<'a>(field: Cursor<'a>, fallback: Cursor<'a>) -> Cursor<'a> {

@@ -1,142 +1,252 @@
-//! Turns a repository into scopes: sets of objects that are applied to one cluster together.
+//! Turns a repository into the objects that its clusters get.
 //!
-//! `files` finds the files, `builds` follows kustomize, Flux and Argo CD through them, and `layer`
-//! says what those do to an object on its way. `survey` and `scopes` then give each scope a graph.
+//! `files` finds the files, and `starts` where builds begin. `rollout` follows each through `flux`
+//! and `argo`, which call `kustomize` and `helm`. `origin` remembers where each field was written.
 
+mod argo;
 pub mod attachments;
-mod builds;
-mod change;
-mod deployer;
+pub mod cache;
+mod delivery;
+pub mod download;
 mod files;
-mod kustomization;
-mod layer;
+mod flux;
+mod folders;
+mod helm;
+mod kustomize;
 mod makers;
-mod paths;
-mod recognise;
-mod render;
-pub mod scopes;
-mod spelling;
-mod substitutes;
-pub mod survey;
-mod variables;
+pub mod masking;
+mod memo;
+mod neighbours;
+mod object;
+pub mod origin;
+pub mod paths;
+mod placeholders;
+pub mod program;
+mod record;
+mod rollout;
+mod starts;
+mod test_inputs;
+mod tools;
 
-use std::path::PathBuf;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde_json::Value;
+use self::cache::Cache;
+use self::download::{Downloads, Network};
+pub use self::files::{Exclude, File, Files, IgnoreRules, Moment, PassedOver, clone_around};
+pub use self::helm::Renderer;
+use self::kustomize::PatchUse;
+pub use self::object::{BuiltObject, ObjectId};
+pub use self::record::Fault;
+use self::record::Record;
+use self::tools::Tools;
+use crate::engine::graph::Node;
+use crate::engine::graph::coverage::Hole;
 
-use self::builds::Build;
-pub use self::files::{Exclude, File, FileId, Role};
-use self::layer::Layer;
-pub use self::recognise::Reason;
-pub use self::render::{Origin, Rendered};
-use crate::engine::model::path::FieldPath;
-use crate::manifest::{Document, Parsed};
-
-#[derive(Clone, Default)]
-pub struct Options {
+#[derive(Clone)]
+pub struct ReadOptions {
     pub exclude: Exclude,
-    /// Run kustomize and helm.
-    pub render: bool,
+    /// Folders of charts, each named `NAME-VERSION` or `NAME-VERSION.tgz`.
+    pub chart_folders: Vec<PathBuf>,
+    pub network: Network,
+    pub cache: Option<Cache>,
+    pub renderer: Arc<Renderer>,
+    pub moment: Moment,
+    /// What `-` stands for, once standard input has been read.
+    pub standard_input: Option<String>,
+    /// For a migration, which must keep patches attached.
+    pub records_patches: bool,
+    /// Says what is going on, to a person who waits.
+    pub tell: fn(&str),
+}
+
+impl ReadOptions {
+    /// With no network.
+    pub fn new(exclude: Exclude, cache: Option<Cache>, tell: fn(&str)) -> Self {
+        Self {
+            exclude,
+            chart_folders: Vec::new(),
+            network: Network::Off,
+            renderer: Arc::new(Renderer::new(cache.clone())),
+            cache,
+            moment: Moment::After,
+            standard_input: None,
+            records_patches: false,
+            tell,
+        }
+    }
 }
 
 pub struct Workspace {
-    pub files: Vec<File>,
-    /// Files that were not read at all.
-    pub unread: Vec<(PathBuf, Reason)>,
+    pub files: Files,
+    pub parts: Vec<Part>,
     pub faults: Vec<Fault>,
-    /// The programs that rendering needed and did not find.
-    pub missing_tools: Vec<&'static str>,
-    /// The first named folder, or else the working one.
-    pub top: PathBuf,
-    builds: Vec<Build>,
-    /// How many of the files, from the first, were named or found in a named folder.
-    asked_for: usize,
-    /// By file.
-    uses: Vec<Vec<Use>>,
+    /// Whether a kustomization or a deployer says what is applied.
+    pub has_builds: bool,
+    pub charts_rendered: usize,
+    /// The names of the repository's own charts that nothing installs, and that were not rendered.
+    pub idle_charts: Vec<String>,
+    /// The hosts that its charts and remote bases come from.
+    pub hosts: BTreeSet<String>,
+    /// Why the system would not let some file be read.
+    pub unreadable: Option<String>,
+    patches: Vec<PatchUse>,
 }
 
-/// One way in which a file's objects reach a cluster.
+/// What one cluster gets from one starting point.
+pub struct Part {
+    /// The starting point's folder, from the top. It is the same in another version of the tree.
+    pub folder: String,
+    /// Set where a deployer names the cluster.
+    pub cluster: Option<String>,
+    pub kind: PartKind,
+    pub members: Vec<Member>,
+    pub holes: Vec<Hole>,
+    /// What says something of a controller, and is no object of this cluster.
+    pub installers: Vec<Node>,
+}
+
+/// How much is known of whether a part is applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum PartKind {
+    /// Flux or Argo CD applies folders of this repository.
+    Deployed,
+    /// A kustomization that no deployer names.
+    Built,
+    /// Files on the command line.
+    Named,
+    /// The files of a folder that nothing lists.
+    Loose,
+    /// Left out of the list that would apply it.
+    Parked,
+}
+
+impl PartKind {
+    pub fn is_build(self) -> bool {
+        matches!(self, Self::Deployed | Self::Built)
+    }
+}
+
 #[derive(Clone)]
-pub struct Use {
-    pub build: usize,
-    layer: Option<Arc<Layer>>,
+pub struct Member {
+    pub object: Arc<BuiltObject>,
+    pub trust: Trust,
+    /// Its own deployer is fully built, and makes a Service in its namespace.
+    pub knows_its_services: bool,
 }
 
-/// Something wrong with a build as a whole.
-#[derive(PartialEq)]
-pub struct Fault {
-    pub file: FileId,
-    pub path: FieldPath,
-    pub message: String,
-    pub is_sure: bool,
+/// How sure it is that the cluster gets an object just as it was built here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trust {
+    Sure,
+    /// A plugin or something else that could not be seen may change it.
+    Doubtful,
+    /// Its build failed, and that is the one thing to say of it.
+    Unjudged,
 }
 
 impl Workspace {
-    pub fn read(paths: &[PathBuf], options: &Options) -> Self {
-        let mut files = files::Files::find(paths, &options.exclude);
-        let asked_for = files.all.len();
-        let found = builds::find(&mut files, options.render);
-        let mut uses = vec![Vec::new(); files.all.len()];
-        for (index, build) in found.builds.iter().enumerate() {
-            for member in &build.members {
-                uses[member.file].push(Use {
-                    build: index,
-                    layer: member.layer.clone(),
+    pub fn read(paths: &[PathBuf], options: &ReadOptions) -> Self {
+        let chart_folders: Vec<_> = options
+            .chart_folders
+            .iter()
+            .map(|folder| paths::real(folder))
+            .collect();
+        let also_readable = chart_folders
+            .iter()
+            .cloned()
+            .chain(options.cache.as_ref().map(Cache::bases));
+        let tools = Tools {
+            files: Files::find(paths, options, also_readable.collect()),
+            moment: options.moment,
+            records_patches: options.records_patches,
+            downloads: Downloads::new(options.cache.clone(), options.network.clone(), options.tell),
+            renderer: options.renderer.clone(),
+            chart_folders,
+            charts: Default::default(),
+            written: Default::default(),
+            apis: Default::default(),
+        };
+        let builds = starts::builds(&tools, !matches!(options.network, Network::Off));
+        let idle_charts = starts::idle_charts(&tools, &builds);
+        let has_builds = builds.iter().any(|build| build.kind().is_build());
+        let mut record = Record::default();
+        let mut parts = Vec::new();
+        for mut build in builds {
+            let folder = paths::between(tools.files.top(), build.folder());
+            let folder =
+                Some(folder.to_string_lossy().into_owned()).filter(|name| !name.is_empty());
+            let kind = build.kind();
+            for (cluster, members, contents) in build.rollout.take_clusters() {
+                parts.push(Part {
+                    folder: folder.clone().unwrap_or(".".to_owned()),
+                    cluster,
+                    kind,
+                    members,
+                    holes: contents.holes,
+                    installers: contents.installers,
                 });
             }
+            if kind == PartKind::Parked || kind == PartKind::Loose && has_builds {
+                build
+                    .rollout
+                    .record
+                    .faults
+                    .iter_mut()
+                    .for_each(|fault| fault.is_sure = false);
+            }
+            record.add(build.rollout.record);
         }
+        parts.retain(|part| {
+            !part.members.is_empty() || !part.holes.is_empty() || !part.installers.is_empty()
+        });
         Self {
-            top: files.roots.first().unwrap_or(&files.working_folder).clone(),
-            files: files.all,
-            unread: files.unread,
-            faults: found.faults,
-            missing_tools: found.missing_tools,
-            builds: found.builds,
-            asked_for,
-            uses,
+            parts,
+            has_builds,
+            faults: distinct(record.faults),
+            charts_rendered: record.charts_rendered,
+            idle_charts: idle_charts
+                .iter()
+                .map(|file| helm::ChartSource::Folder(file.folder().to_owned()).name())
+                .collect(),
+            hosts: tools.downloads.hosts(),
+            unreadable: record.unreadable,
+            patches: record.patches,
+            files: tools.files,
         }
-    }
-
-    pub fn uses(&self, file: FileId) -> &[Use] {
-        &self.uses[file]
     }
 
     /// A file's path from the top, which is the same in another version of the tree.
-    pub fn place_of(&self, file: FileId) -> PathBuf {
-        paths::between(&self.top, &self.files[file].location)
+    pub fn place_of(&self, location: &Path) -> PathBuf {
+        paths::between(self.files.top(), location)
     }
 
-    /// Whether a file is among those that were asked for, and not only listed by one of them.
-    pub fn may_rewrite(&self, file: FileId) -> bool {
-        file < self.asked_for
+    /// Whether a file was named, or really lies in a named folder.
+    pub fn may_rewrite(&self, file: &File) -> bool {
+        file.is_named || file.rank.is_some() && self.files.is_checked(&file.location)
     }
 
-    /// Why a document would not make its file a manifest.
-    fn reason_to_pass_over(&self, file: FileId, document: &Parsed<'_>) -> Option<Reason> {
-        match self.files[file].role {
-            Role::PassedOver(reason) => Some(reason),
-            Role::Found => recognise::by_document(document),
-            Role::Manifest | Role::Kustomization | Role::Patch => None,
-        }
-    }
-}
-
-impl Use {
-    /// Whether `apply` would change nothing, so that the object needs no copy.
-    pub fn leaves_alone(&self, document: &Document<'_>) -> bool {
-        let marks = ["$", "ENC[", "{{"];
-        self.layer.is_none() && !marks.iter().any(|mark| document.text.contains(mark))
-    }
-
-    /// The object as it reaches the cluster. `None` if a patch deletes it.
-    pub fn apply(&self, object: Value, document: &Document<'_>, file: &File) -> Option<Value> {
-        layer::apply(self.layer.as_deref(), object, document.text, file.role)
+    /// The files that were not judged, as reports show them.
+    pub fn passed_over(&self) -> Vec<(&Path, PassedOver)> {
+        let read = self
+            .files
+            .asked_for
+            .iter()
+            .filter_map(|file| Some((&*file.path, file.passed_over()?)));
+        let unread = self
+            .files
+            .unread
+            .iter()
+            .map(|(path, reason)| (path.as_path(), *reason));
+        read.chain(unread).collect()
     }
 }
 
-/// A strategic merge patch as a fragment to judge. `None` if it sets nothing.
-pub fn fragment(patch: Value, document: &Document<'_>) -> Option<Value> {
-    let fragment = change::without_directives(patch)?;
-    layer::apply(None, fragment, document.text, Role::Patch)
+/// A base is built once for each overlay, and its faults with it. The gravest copy is kept.
+fn distinct(mut faults: Vec<Fault>) -> Vec<Fault> {
+    faults.sort_by_key(|fault| !fault.is_sure);
+    let mut seen = HashSet::new();
+    faults.retain(|fault| seen.insert((fault.site.id(), fault.message.clone())));
+    faults
 }

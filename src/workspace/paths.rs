@@ -1,4 +1,4 @@
-//! Paths as text, so that following a build costs no system call.
+//! Small helpers for paths.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -13,6 +13,21 @@ pub fn resolve(folder: &Path, relative: impl AsRef<Path>) -> PathBuf {
         }
     }
     resolved
+}
+
+/// Absolute, and with links followed as far as the path exists.
+pub fn real(path: &Path) -> PathBuf {
+    let absolute = resolve(&std::env::current_dir().unwrap_or_default(), path);
+    absolute.canonicalize().unwrap_or(absolute)
+}
+
+/// In name order, without hidden ones.
+pub fn entries_of(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut paths: Vec<_> = visible.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
 }
 
 /// The way from `folder` to `target`. Both are absolute.

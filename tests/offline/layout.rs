@@ -24,7 +24,7 @@ const LAYOUT: &[(&str, &str)] = &[
     ),
     (
         "engine/graph",
-        "acceptance links profile world switches store unseen index groups tag contested edge controller node nodes",
+        "acceptance links profile world switches store coverage index groups tag contested edge controller node nodes",
     ),
 ];
 
@@ -126,7 +126,7 @@ fn an_import_that_points_up_is_seen_in_each_spelling() {
     for text in [
         "use crate::engine::rules::Check;",
         "use crate::engine::{languages::yaml, model};",
-        "let _ = super::super::table::rules();",
+        "let _ = super::super::rules::table::rules();",
     ] {
         assert_eq!(upward_imports(&module, text).len(), 1, "{text}");
     }

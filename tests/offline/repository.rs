@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::support::{Run, command, crd, crdgate_in, folder};
+use crate::support::{Run, crd, crdgate_in, folder};
 
 const GATEWAY: &str = "apiVersion: gateway.networking.k8s.io/v1
 kind: Gateway
@@ -54,7 +54,7 @@ fn findings(run: &Run) -> Vec<String> {
     let mut found = Vec::new();
     for object in run.json()["objects"].as_array().unwrap() {
         for finding in object["findings"].as_array().unwrap() {
-            let [severity, rule, file] = [&finding["severity"], &finding["rule"], &object["file"]]
+            let [severity, rule, file] = [&finding["severity"], &finding["rule"], &finding["file"]]
                 .map(|text| text.as_str().unwrap().trim_start_matches("./"));
             found.push(format!("{severity} {rule} {file}:{}", finding["line"]));
         }
@@ -94,9 +94,10 @@ fn other_files_are_passed_over_and_listed() {
     std::os::unix::fs::symlink("nowhere", top.path().join("gone.yaml")).unwrap();
     let run = crdgate_in(top.path(), &["check", ".", "--list-passed-over"], "");
     assert_eq!(run.status, 0, "{run:?}");
-    assert!(run.stdout.contains("5 files passed over"), "{run:?}");
+    assert!(run.stdout.contains("6 files passed over"), "{run:?}");
     for said in [
         "old/a.yaml: the configuration excludes it",
+        "out: a .gitignore names it",
         "a link to nothing",
         "nothing was",
     ] {
@@ -156,11 +157,11 @@ fn argo_applications_meet_only_in_one_cluster() {
 }
 
 #[test]
-fn what_a_patch_may_change_is_unknown_and_the_rest_is_judged() {
-    let with_patch = |path: &str| {
+fn a_finding_points_at_the_patch_that_wrote_the_field() {
+    let with_patch = |value: &str| {
         let kustomization = format!(
-            "resources: [pool.yaml]\npatches: [{{target: {{name: a}}, \
-             patch: '[{{op: replace, path: {path}, value: x}}]'}}]"
+            "resources: [pool.yaml]\npatches:\n  - target: {{name: a}}\n    patch: |\n      \
+             - op: replace\n        path: /spec/blocks/0\n        value: {value}\n"
         );
         let reversed = pool("a", "{start: 192.0.2.9, stop: 192.0.2.1}");
         check(
@@ -171,18 +172,19 @@ fn what_a_patch_may_change_is_unknown_and_the_rest_is_judged() {
             &[],
         )
     };
-    assert_eq!(with_patch("/spec/blocks/0/start"), NONE);
-    assert_eq!(with_patch("/spec/blocks"), NONE);
+    assert_eq!(with_patch("{cidr: 192.0.2.0/24}"), NONE);
     assert_eq!(
-        with_patch("/spec/disabled"),
-        ["error cilium/lb-pool-range-reversed pool.yaml:6"]
+        with_patch("{start: 192.0.2.8, stop: 192.0.2.1}"),
+        ["error cilium/lb-pool-range-reversed kustomization.yaml:7"]
     );
 }
 
 #[test]
 fn a_patch_that_flux_hands_down_counts() {
     let handing_down = |kind: &str| {
-        let inner = format!("{{target: {{kind: {kind}}}, patch: \"spec: {{blocks: []}}\"}}");
+        let inner = format!(
+            "{{target: {{kind: {kind}}}, patch: \"spec: {{blocks: [{{cidr: 192.0.2.0/24}}]}}\"}}"
+        );
         let outer = format!(
             "patches: [{{target: {{kind: Kustomization}}, patch: 'spec: {{patches: [{inner}]}}'}}]"
         );
@@ -274,47 +276,28 @@ fn schemas_need_no_flag_and_show_no_secret() {
 }
 
 #[test]
-fn a_render_is_traced_to_its_source_and_a_failed_one_stops_no_other() {
-    use std::os::unix::fs::PermissionsExt;
-
-    let built = pool("prod-a", "{start: 192.0.2.9, stop: 192.0.2.1}");
-    let script = format!(
-        "#!/bin/sh\ncase $3 in\n*/good) echo '{built}';;\n\
-         *) echo 'Error: no good {{hunter2}}' >&2; exit 1;;\nesac\n"
-    );
+fn a_failed_build_is_one_finding_and_stops_no_other() {
+    let reversed = |name| pool(name, "{start: 192.0.2.9, stop: 192.0.2.1}");
+    let failing = "resources: [all.yaml]\nreplacements:\n\
+                   - source: {kind: Secret, fieldPath: stringData.a, options: {delimiter: ':', index: 9}}\n  targets: []";
+    let secret =
+        "---\n{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {a: hunter2}}";
     let top = folder(&[
-        ("bad/kustomization.yaml", "resources: []"),
+        ("bad/kustomization.yaml", failing),
+        ("bad/all.yaml", &(reversed("a") + secret)),
         ("good/kustomization.yaml", "resources: [pool.yaml]"),
-        (
-            "good/pool.yaml",
-            &pool("a", "{start: 192.0.2.1, stop: 192.0.2.1}"),
-        ),
-        ("bin/kustomize", &script),
+        ("good/pool.yaml", &reversed("b")),
     ]);
-    let bin = top.path().join("bin");
-    std::fs::set_permissions(bin.join("kustomize"), PermissionsExt::from_mode(0o755)).unwrap();
-    let mut command = command();
-    command
-        .current_dir(top.path())
-        .env("PATH", bin)
-        .args(["check", "--render", "."]);
-    let text = String::from_utf8(command.output().unwrap().stdout).unwrap();
-    assert!(
-        text.contains("good/pool.yaml:6") && text.contains("bad/kustomization.yaml"),
-        "{text}"
-    );
-    assert!(
-        text.contains("no good") && !text.contains("hunter2"),
-        "{text}"
-    );
-
-    let missing = command.env("PATH", top.path()).output().unwrap();
-    assert_eq!(missing.status.code(), Some(2));
-    assert!(
-        String::from_utf8(missing.stderr)
-            .unwrap()
-            .contains("needs kustomize")
-    );
+    let expected = [
+        "error schema/syntax bad/kustomization.yaml:3",
+        "error cilium/lb-pool-range-reversed good/pool.yaml:6",
+    ];
+    assert_eq!(check_in(top.path(), &[]), expected);
+    for command in ["check", "build"] {
+        let run = crdgate_in(top.path(), &[command, "."], "");
+        assert_eq!(run.status, 1);
+        assert!(!format!("{run:?}").contains("hunter2"), "{run:?}");
+    }
 }
 
 #[test]

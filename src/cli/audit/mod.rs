@@ -12,12 +12,12 @@ use serde_json::Value;
 
 use super::setup::{Checks, Output, Schemas, with_cluster};
 use super::{Verdict, complain};
+use crate::analysis::{Entry, Identity};
 use crate::cluster::reports::Shelf;
 use crate::cluster::{self, Cluster, audit, repair};
 use crate::engine::config::enforcement::BREAK_GLASS_LABEL;
 use crate::engine::model::kind::Gvk;
 use crate::engine::snapshot::Snapshot;
-use crate::report::{Entry, Identity};
 
 /// Said before an upgrade, when a clean report could be taken for proof.
 const UNSEEN: &str = "audit sees only stored objects, not clients that still send an old \
@@ -60,7 +60,7 @@ fn dns_label(text: &str) -> Result<String, &'static str> {
 
 #[derive(Default)]
 struct Found {
-    entries: Vec<Entry<'static>>,
+    entries: Vec<Entry>,
     /// The objects that carry the break-glass label.
     breaking_glass: Vec<Identity>,
 }
@@ -73,7 +73,9 @@ struct Shortfall {
 }
 
 pub fn run(args: Args) -> Result<Verdict> {
-    let mut snapshot = args.schemas.offline_snapshot(&args.checks, &|_| true)?;
+    let mut snapshot =
+        args.schemas
+            .offline_snapshot(&args.schemas.project()?, &args.checks, &|_| true)?;
     let mut shortfall = Shortfall::default();
     // Hidden unless standard error is a terminal.
     let progress = ProgressBar::no_length().with_style(ProgressStyle::with_template(
@@ -139,7 +141,7 @@ fn report(args: &Args, found: &Found) -> Result<Verdict> {
         super::print(|out| summary::write(found, out))?;
         return Ok(args.output.verdict(&found.entries));
     }
-    let verdict = args.output.report(&found.entries)?;
+    let verdict = args.output.report(&found.entries, &Default::default())?;
     for object in found.breaking_glass.iter().filter_map(Identity::label) {
         complain(format_args!("{object} is labelled {BREAK_GLASS_LABEL}"));
     }

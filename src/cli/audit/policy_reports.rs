@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use super::Found;
 use super::urgency::{Urgency, family};
+use crate::analysis::Identity;
 use crate::cluster::reports::Report;
 use crate::engine::config::enforcement::BREAK_GLASS_LABEL;
 use crate::engine::model::finding::{Finding, printable, shortened};
-use crate::report::Identity;
 
 /// With messages at their longest, this many still fit etcd's limit of 1.5 MiB for an object.
 const RESULTS_PER_REPORT: usize = 200;

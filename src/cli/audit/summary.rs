@@ -6,9 +6,9 @@ use std::io::{self, Write};
 
 use super::Found;
 use super::urgency::Urgency;
+use crate::analysis::Entry;
 use crate::engine::config::enforcement::BREAK_GLASS_LABEL;
 use crate::engine::model::finding::Severity;
-use crate::report::Entry;
 
 const MESSAGES_SHOWN: usize = 3;
 const OBJECTS_SHOWN: usize = 3;
@@ -48,7 +48,7 @@ pub fn write(found: &Found, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{all}, {} with findings", faulty.count())
 }
 
-fn by_rule<'a>(entries: &'a [Entry<'_>]) -> BTreeMap<&'static str, Group<'a>> {
+fn by_rule<'a>(entries: &'a [Entry]) -> BTreeMap<&'static str, Group<'a>> {
     let mut groups = BTreeMap::<_, Group<'_>>::new();
     for entry in entries {
         let object = entry.identity.label().unwrap_or_default();

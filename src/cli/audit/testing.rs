@@ -1,8 +1,8 @@
 //! Audit results for tests.
 
+use crate::analysis::{Entry, Identity, Located};
 use crate::engine::model::path::FieldPath;
 use crate::engine::rules::table;
-use crate::report::{Entry, Identity, Located};
 
 /// `name` is `namespace/name`, or a name alone.
 pub fn identity(name: &str) -> Identity {
@@ -15,7 +15,7 @@ pub fn identity(name: &str) -> Identity {
 }
 
 /// It has no finding if there is no such rule.
-pub fn entry(name: &str, rule_id: &str, message: &str) -> Entry<'static> {
+pub fn entry(name: &str, rule_id: &str, message: &str) -> Entry {
     let rules = table::rules().filter(|rule| rule.id == rule_id);
     let findings = rules.map(|rule| rule.finding(FieldPath::of(&["spec"]), message));
     Entry {

@@ -1,6 +1,5 @@
 //! `crdgate crds`
 
-mod download;
 mod export;
 mod pull;
 

@@ -9,7 +9,7 @@ use super::groups::{Groups, Member};
 use super::node::Node;
 use super::tag::{Tag, choices_of, tags_of};
 use crate::engine::model::key::{Key, Name};
-use crate::engine::model::lookup::Coverage;
+use crate::engine::model::lookup::Completeness;
 use crate::engine::model::net::{AddressRange, number};
 
 /// Ranges of one family whose length has the same number of bits. No member can start further than
@@ -40,7 +40,7 @@ type Ranges = MapS<(u128, Option<Member>), AddressRange>;
 
 #[derive(Clone, Default)]
 pub struct KindIndex {
-    pub coverage: Coverage,
+    pub completeness: Completeness,
     /// Its watch is down, or has never been allowed to list the kind.
     pub has_failed_watch: bool,
     len: usize,

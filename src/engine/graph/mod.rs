@@ -7,6 +7,7 @@
 pub mod acceptance;
 pub mod contested;
 pub mod controller;
+pub mod coverage;
 pub mod edge;
 mod groups;
 mod index;
@@ -17,11 +18,9 @@ pub mod profile;
 mod store;
 pub mod switches;
 pub mod tag;
-mod unseen;
 mod world;
 
 pub use self::index::KindIndex;
 pub use self::node::{Detail, Node};
 pub use self::store::Graph;
-pub use self::unseen::Unseen;
 pub use self::world::{CANDIDATES, World};

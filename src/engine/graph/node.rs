@@ -132,8 +132,13 @@ impl Content {
 impl Node {
     /// A node for the graph. `None` for an object with no name, or of a kind that it does not hold.
     pub fn new(kind: Kind, object: &Value, detail: Detail) -> Option<Self> {
+        Self::of(kind, Cursor::new(object), detail)
+    }
+
+    /// As [`Node::new`], for an object that may have unknown values.
+    pub fn of(kind: Kind, root: Cursor<'_>, detail: Detail) -> Option<Self> {
         let is_in_graph = kind.sort() != Sort::Alone;
-        let node = is_in_graph.then(|| Self::read(kind, Cursor::new(object), detail));
+        let node = is_in_graph.then(|| Self::read(kind, root, detail));
         node.filter(|node| !node.key.name.is_empty())
     }
 

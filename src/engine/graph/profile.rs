@@ -143,6 +143,11 @@ impl<'a> Profile<'a> {
         }
     }
 
+    /// `None` unless all that name one agree.
+    pub fn version(&self) -> Option<Version> {
+        agreed(self.versions().into_iter())
+    }
+
     /// With no version found, files are taken to be for the newest release, and a cluster is not.
     pub fn reaches(&self, wanted: Version) -> Truth {
         let versions = self.versions();
@@ -291,13 +296,13 @@ mod tests {
 
     use super::*;
     use crate::engine::graph::{Detail, Graph};
-    use crate::engine::model::lookup::Coverage;
+    use crate::engine::model::lookup::Completeness;
     use crate::engine::testing::snapshot;
 
     #[test]
     fn only_a_cluster_shows_that_a_controller_does_not_run() {
         let mut snapshot = snapshot("", Default::default());
-        snapshot.graph = Graph::with_coverage(Coverage::Complete);
+        snapshot.graph = Graph::with_completeness(Completeness::Complete);
         assert_eq!(
             snapshot.world().profile(Controller::Cilium).runs(),
             Truth::Unknown

@@ -1,16 +1,16 @@
 //! The graph itself: nodes by kind, and the lookups on them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::coverage::Coverage;
 use super::index::KindIndex;
 use super::node::Node;
 use super::tag::{Label, Tag};
-use super::unseen::Unseen;
 use crate::engine::model::key::Key;
-use crate::engine::model::kind::{Kind, NETWORK_POLICIES};
+use crate::engine::model::kind::{Kind, NETWORK_POLICIES, ROUTES};
 use crate::engine::model::labels::Labels;
-use crate::engine::model::lookup::{Coverage, Lookup};
+use crate::engine::model::lookup::{Completeness, Lookup};
 use crate::engine::model::net::AddressRange;
 
 #[derive(Clone, Default)]
@@ -18,18 +18,16 @@ pub struct Graph {
     kinds: BTreeMap<Kind, KindIndex>,
     /// The graph before the change under review. What only that one has is known to be gone.
     former: Option<Arc<Graph>>,
-    /// What may exist besides, whatever the coverage. A cluster's graph has none.
-    unseen: Vec<Arc<Unseen>>,
-    /// Known to be gone from this scope, though another still has them.
-    deleted: Option<Arc<BTreeSet<Key>>>,
+    /// What files leave open, or are taken to settle. A cluster's graph has nothing there.
+    coverage: Option<Arc<Coverage>>,
 }
 
 impl Graph {
-    /// An empty graph in which every kind has this coverage.
-    pub fn with_coverage(coverage: Coverage) -> Self {
+    /// An empty graph in which every kind has this completeness.
+    pub fn with_completeness(completeness: Completeness) -> Self {
         let mut graph = Self::default();
         for kind in Kind::ALL {
-            graph.of_kind(*kind).coverage = coverage;
+            graph.of_kind(*kind).completeness = completeness;
         }
         graph
     }
@@ -65,20 +63,33 @@ impl Graph {
         self.former = Some(Arc::new(former));
     }
 
-    pub fn allow_for(&mut self, unseen: Arc<Unseen>, deleted: BTreeSet<Key>) {
-        self.unseen.push(unseen);
-        self.deleted = (!deleted.is_empty()).then(|| Arc::new(deleted));
+    pub fn cover(&mut self, coverage: Coverage) {
+        self.coverage = Some(Arc::new(coverage));
+    }
+
+    pub fn coverage(&self) -> Option<&Coverage> {
+        self.coverage.as_deref()
+    }
+
+    /// The graph with only what is sure. `None` if it assumes nothing.
+    pub fn without_assumptions(&self) -> Option<Self> {
+        let mut graph = self.clone();
+        graph.cover(self.coverage()?.without_assumptions()?);
+        Some(graph)
     }
 
     /// The graph, taking its routes, grants and network policies to be all that there are. Whoever
     /// asks where traffic goes has given the objects that decide it.
     pub fn as_whole_network(&self) -> Self {
         let mut graph = self.clone();
-        for kind in NETWORK_POLICIES
-            .iter()
-            .chain(&[Kind::HTTPRoute, Kind::ReferenceGrant])
-        {
-            graph.of_kind(*kind).coverage = Coverage::Complete;
+        let others = [
+            Kind::ReferenceGrant,
+            Kind::ListenerSet,
+            Kind::SecurityPolicy,
+            Kind::ClientTrafficPolicy,
+        ];
+        for kind in [NETWORK_POLICIES, ROUTES, &others].into_iter().flatten() {
+            graph.of_kind(*kind).completeness = Completeness::Complete;
         }
         graph
     }
@@ -87,11 +98,16 @@ impl Graph {
         self.former.as_deref()
     }
 
-    pub fn coverage(&self, kind: Kind) -> Coverage {
-        self.kinds
-            .get(&kind)
-            .map(|index| index.coverage)
-            .unwrap_or_default()
+    /// As far as its source goes, and before any hole.
+    pub fn completeness(&self, kind: Kind) -> Completeness {
+        match self.coverage() {
+            Some(coverage) if coverage.assumed.contains(&kind) => Completeness::Complete,
+            _ => self
+                .kinds
+                .get(&kind)
+                .map(|index| index.completeness)
+                .unwrap_or_default(),
+        }
     }
 
     /// Whether finding no object of this kind means that there is none.
@@ -102,19 +118,14 @@ impl Graph {
     /// Whether finding no object of this kind in a namespace means that there is none.
     /// The empty namespace, which a cluster-scoped kind has, stands for all of them.
     pub fn knows_all_in(&self, kind: Kind, namespace: &str) -> bool {
-        let mut elsewhere = self
-            .unseen
-            .iter()
-            .flat_map(|one| one.keys_in(kind, namespace));
-        self.coverage(kind) == Coverage::Complete
-            && !self.may_have_unnamed(kind, namespace)
-            && elsewhere.all(|key| self.shared(key).is_some())
-    }
-
-    fn may_have_unnamed(&self, kind: Kind, namespace: &str) -> bool {
-        self.unseen
-            .iter()
-            .any(|one| one.has_unnamed(kind, namespace))
+        let leaves_open = |coverage: &Coverage| {
+            coverage.may_have_unnamed(kind, namespace)
+                || coverage
+                    .possible(kind, namespace)
+                    .any(|key| self.shared(key).is_none())
+        };
+        self.completeness(kind) == Completeness::Complete
+            && !self.coverage().is_some_and(leaves_open)
     }
 
     pub fn has_any(&self, kind: Kind) -> bool {
@@ -135,17 +146,22 @@ impl Graph {
     }
 
     fn surely_lacks(&self, key: &Key) -> bool {
-        if self.deleted.as_ref().is_some_and(|keys| keys.contains(key)) {
+        let is_complete = self.completeness(key.kind) == Completeness::Complete;
+        let Some(coverage) = self.coverage() else {
+            return is_complete || self.formerly(|former| former.shared(key).is_some());
+        };
+        if coverage.deleted.contains(key) {
             return true;
         }
-        if self.unseen.iter().any(|one| one.has_key(key)) {
+        if coverage.may_have(key) {
             return false;
         }
-        let is_open = |graph: &Self| graph.may_have_unnamed(key.kind, &key.namespace);
         // A chart that comes with the change may take over what the change deletes.
-        let had_it =
-            |former: &Self| former.shared(key).is_some() && (is_open(former) || !is_open(self));
-        self.coverage(key.kind) == Coverage::Complete && !is_open(self) || self.formerly(had_it)
+        let had_it = |former: &Self| {
+            former.shared(key).is_some() && !coverage.has_new_hole_for(key, former.coverage())
+        };
+        (is_complete || coverage.knows_services_for(key)) && !coverage.may_make(key)
+            || self.formerly(had_it)
     }
 
     /// Whether something held before this change, or before one that led to it.
@@ -273,12 +289,12 @@ mod tests {
     fn only_complete_coverage_or_a_deletion_says_absent() {
         let key = Key::new(Kind::HTTPRoute, "shop", "cart");
         assert!(
-            Graph::with_coverage(Coverage::Complete)
+            Graph::with_completeness(Completeness::Complete)
                 .get(&key)
                 .is_absent()
         );
-        for coverage in [Coverage::Partial, Coverage::Stale] {
-            let mut graph = Graph::with_coverage(coverage);
+        for completeness in [Completeness::Partial, Completeness::Stale] {
+            let mut graph = Graph::with_completeness(completeness);
             assert!(!graph.get(&key).is_absent());
             let mut former = graph.clone();
             former.add(route("cart", "edge"));

@@ -4,7 +4,7 @@ use crate::engine::config::enforcement::Origin;
 use crate::engine::graph::{Graph, Node, World};
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::Kind;
-use crate::engine::model::lookup::Coverage;
+use crate::engine::model::lookup::Completeness;
 use crate::engine::rules::{Note, Outcome};
 use crate::engine::snapshot::Snapshot;
 
@@ -48,7 +48,7 @@ pub fn find(
     let is_current = snapshot
         .graph
         .kinds()
-        .all(|(_, index)| index.coverage != Coverage::Stale);
+        .all(|(_, index)| index.completeness != Completeness::Stale);
     for node in dependants {
         // What is found for one dependant is let go before the next, so each has the whole budget.
         let budget = origin.budget();

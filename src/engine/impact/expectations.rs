@@ -7,30 +7,13 @@ use crate::engine::rules::traffic::expectations::EXPECTATION_BROKEN;
 use crate::engine::snapshot::Snapshot;
 use crate::engine::traffic::expectation::{Expectation, Standing};
 
-fn in_force(snapshot: &Snapshot) -> &[Expectation] {
+pub fn in_force(snapshot: &Snapshot) -> &[Expectation] {
     let enforcement = &snapshot.enforcement;
     if enforcement.is_on(EXPECTATION_BROKEN.id) {
         &enforcement.settings.expect
     } else {
         &[]
     }
-}
-
-/// What one set of objects says of each expectation, in the configuration's order.
-pub fn standings(snapshot: &Snapshot) -> Vec<Standing> {
-    let expectations = in_force(snapshot);
-    if expectations.is_empty() {
-        return Vec::new();
-    }
-    let graph = snapshot.graph.as_whole_network();
-    let world = World {
-        graph: &graph,
-        ..snapshot.world()
-    };
-    expectations
-        .iter()
-        .map(|expectation| expectation.standing(world))
-        .collect()
 }
 
 /// A finding for an expectation that does not stand, with its path in the configuration.

@@ -6,7 +6,7 @@ use super::breakage::{self, Change};
 use crate::engine::config::enforcement::Origin;
 use crate::engine::graph::{Detail, Graph, Node};
 use crate::engine::model::kind::Kind;
-use crate::engine::model::lookup::Coverage;
+use crate::engine::model::lookup::Completeness;
 use crate::engine::rules::examples;
 use crate::engine::rules::table;
 use crate::engine::snapshot::Snapshot;
@@ -41,7 +41,7 @@ fn every_object_that_a_change_breaks_is_among_its_dependants() {
             let documents = example.surroundings().into_iter().chain([example.object]);
             let objects: Vec<_> = documents.map(parse).collect();
             let mut snapshot = snapshot(example.configuration, Default::default());
-            snapshot.graph = Graph::with_coverage(Coverage::Complete);
+            snapshot.graph = Graph::with_completeness(Completeness::Complete);
             objects
                 .iter()
                 .filter_map(node)

@@ -2,10 +2,11 @@
 
 use serde_json::Value;
 
+use super::json;
 use super::key::Name;
 use super::lookup::Lookup;
 use super::place::{Place, Spot};
-use super::{json, unknown};
+use super::unknown::{Unknown, Unknowns};
 
 /// Lists that server-side apply merges item by item. A patch replaces any other list whole.
 const MERGED_LISTS: [&str; 11] = [
@@ -41,7 +42,7 @@ impl Shape {
 /// A place in an object, which may hold nothing. Null counts as nothing, since the API server drops
 /// it.
 ///
-/// A cursor is three words and allocates nothing: its path is found from the value's address, and
+/// A cursor is five words and allocates nothing: its path is found from the value's address, and
 /// only when a rule reports it.
 #[derive(Clone, Copy, Debug)]
 pub struct Cursor<'a> {
@@ -52,6 +53,8 @@ pub struct Cursor<'a> {
     present: bool,
     /// Inside a patch, where the stored object may supply what is missing.
     partial: bool,
+    /// The texts of the object that something fills in later.
+    unknowns: Option<&'a Unknowns>,
 }
 
 impl<'a> Cursor<'a> {
@@ -61,7 +64,30 @@ impl<'a> Cursor<'a> {
             field: "",
             present: true,
             partial: false,
+            unknowns: None,
         }
+    }
+
+    pub fn with(self, unknowns: Option<&'a Unknowns>) -> Self {
+        Self { unknowns, ..self }
+    }
+
+    /// Whether the anchor is filled in later.
+    fn is_hidden(self) -> bool {
+        self.unknowns
+            .is_some_and(|unknowns| unknowns.hides(self.anchor))
+    }
+
+    /// What is known of a text that is filled in later.
+    pub fn unknown(self) -> Option<&'a Unknown> {
+        self.unknowns
+            .filter(|_| self.present)?
+            .of_text(self.anchor.as_str()?)
+    }
+
+    /// The text as it is written, be it known or not.
+    pub fn spelling(self) -> Option<&'a str> {
+        self.str().or_else(|| Some(self.unknown()?.spelling()))
     }
 
     pub fn over_patch(root: &'a Value) -> Self {
@@ -75,7 +101,7 @@ impl<'a> Cursor<'a> {
         if !self.present {
             return self;
         }
-        match json::field(self.anchor, field) {
+        match json::field(self.anchor, field).filter(|_| !self.is_hidden()) {
             None | Some(Value::Null) => Self {
                 field,
                 present: false,
@@ -108,6 +134,7 @@ impl<'a> Cursor<'a> {
             field: "",
             present: true,
             partial,
+            unknowns: self.unknowns,
         })
     }
 
@@ -132,12 +159,12 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn value(self) -> Option<&'a Value> {
-        Some(self.anchor).filter(|value| self.present && !value.is_null() && !unknown::is(value))
+        Some(self.anchor).filter(|value| self.present && !value.is_null() && !self.is_hidden())
     }
 
     /// Also true of a variable, whose value is not known.
     pub fn exists(self) -> bool {
-        self.value().is_some() || self.present && unknown::is_present(self.anchor)
+        self.value().is_some() || self.unknown().is_some_and(Unknown::is_surely_there)
     }
 
     /// Surely missing. Unlike `!exists()`, this is false where a patch leaves the field unknown.
@@ -145,14 +172,14 @@ impl<'a> Cursor<'a> {
         self.value().is_none() && !self.is_partial()
     }
 
-    /// Missing from a patch, so the stored object decides, or [marked](unknown) as unknown.
+    /// Missing from a patch, so the stored object decides, or filled in later.
     pub fn is_unknown(self) -> bool {
         self.value().is_none() && self.is_partial()
     }
 
     /// Whether the stored object may add fields or merged-list items to what is here.
     pub fn is_partial(self) -> bool {
-        self.partial || unknown::is(self.anchor)
+        self.partial || self.is_hidden()
     }
 
     pub fn has_items(self) -> bool {

@@ -68,7 +68,7 @@ impl<T> Lookup<T> {
 
 /// How many of the objects of a kind are known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Coverage {
+pub enum Completeness {
     /// Some objects or none: what is not here is unknown.
     #[default]
     Partial,

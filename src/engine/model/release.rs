@@ -143,6 +143,14 @@ pub struct Versions {
 }
 
 impl Versions {
+    pub fn from_each(version_of: impl Fn(Controller) -> Option<Version>) -> Self {
+        Self {
+            cilium: version_of(Controller::Cilium),
+            envoy_gateway: version_of(Controller::EnvoyGateway),
+            traefik: version_of(Controller::Traefik),
+        }
+    }
+
     pub fn of(&self, controller: Controller) -> Option<Version> {
         match controller {
             Controller::Cilium => self.cilium,

@@ -18,6 +18,7 @@ use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::{Finding, printable, shortened};
 use crate::engine::model::kind::{Gvk, Kind};
 use crate::engine::model::path::FieldPath;
+use crate::engine::model::unknown::Unknowns;
 use crate::engine::model::{Shape, limits, secrecy};
 use crate::engine::rules::{self, Outcome};
 use crate::engine::schema::table::{IDENTITY, REQUIRED, TYPE};
@@ -31,6 +32,8 @@ pub struct Request<'a> {
     /// The stored object, on an update.
     pub old: Option<&'a Value>,
     pub shape: Shape,
+    /// The texts of both objects that something fills in later. Only files have any.
+    pub unknowns: Option<&'a Unknowns>,
     pub origin: Origin<'a>,
     /// The type that the client sent, if the API server converted the object since.
     pub sent_as: Option<Gvk<'a>>,
@@ -44,6 +47,7 @@ impl<'a> Request<'a> {
             object,
             old: None,
             shape: Shape::Whole,
+            unknowns: None,
             origin: Origin::File,
             sent_as: None,
             listed_as: None,

@@ -3,8 +3,6 @@
 use std::borrow::Cow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use serde_json::Value;
-
 use super::{Request, Review};
 use crate::engine::alias::upgrade;
 use crate::engine::alias::{deprecation, fields};
@@ -65,9 +63,11 @@ impl Snapshot {
         if let Some(kind) = kind {
             self.run_on_graph(kind, admitted, budget, &mut review);
         }
-        review
-            .findings
-            .retain(|finding| !rests_on_unknown(finding, request.object));
+        if let Some(unknowns) = request.unknowns {
+            review
+                .findings
+                .retain(|finding| !rests_on_unknown(finding, request.object, unknowns));
+        }
         if budget.ran_out()
             && !review
                 .findings
@@ -150,10 +150,11 @@ impl Snapshot {
         budget: &Budget,
         review: &mut Review,
     ) {
-        let root = request.shape.cursor(request.object);
+        let root = request.shape.cursor(request.object).with(request.unknowns);
+        let stored_root = |old| Cursor::new(old).with(request.unknowns);
         let old = request
             .old
-            .map(|old| (old, Node::read(kind, Cursor::new(old), Detail::Whole)));
+            .map(|old| (old, Node::read(kind, stored_root(old), Detail::Whole)));
         let mut node = Node::read(kind, root, Detail::Whole);
         if node.created.is_none() {
             let stored = old
@@ -163,10 +164,10 @@ impl Snapshot {
             node.created = stored.and_then(|stored| stored.created.clone());
         }
 
-        let mut outcome = self.run_rules(&node, root, request.old, budget);
+        let mut outcome = self.run_rules(&node, root, request.old.map(stored_root), budget);
         if let Some((old, old_node)) = &old {
             if outcome.found.iter().any(|finding| !finding.doubtful) {
-                let stored = self.run_rules(old_node, Cursor::new(old), None, budget);
+                let stored = self.run_rules(old_node, stored_root(old), None, budget);
                 outcome.found = updates::excuse_stored(outcome.found, request.object, &stored, old);
                 // Past the budget a finding has no path, so it cannot be compared.
                 if budget.ran_out() {
@@ -195,11 +196,11 @@ impl Snapshot {
         &self,
         node: &Node,
         root: Cursor<'_>,
-        old: Option<&Value>,
+        old: Option<Cursor<'_>>,
         budget: &Budget,
     ) -> Outcome<Finding> {
         let linked = Linked::new(self.world(), node);
-        let subject = Subject::new(root, old.map(Cursor::new), linked, budget);
+        let subject = Subject::new(root, old, linked, budget);
         let checks = table::checks_of(node.kind()).iter().copied();
         rules::run(
             checks.filter(|check| self.enforcement.is_on(check.rule.id)),

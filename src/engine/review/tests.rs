@@ -170,7 +170,14 @@ fn only_kinds_outside_the_families_are_skipped() {
     let typo = snapshot.review(Request::new(&parse(
         "{apiVersion: gateway.networking.k8s.io/v1, kind: HttpRoute}",
     )));
-    assert!(!typo.skipped && typo.findings[0].message.contains("did you mean HTTPRoute?"));
+    assert!(
+        !typo.skipped
+            && typo.findings[0]
+                .help
+                .as_ref()
+                .unwrap()
+                .contains("Did you mean HTTPRoute?")
+    );
 }
 
 #[test]

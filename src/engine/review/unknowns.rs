@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::engine::model::finding::Finding;
 use crate::engine::model::rule::covers;
-use crate::engine::model::unknown;
+use crate::engine::model::unknown::Unknowns;
 use crate::engine::schema::table::{CEL, TYPE, UNKNOWN_FIELD};
 
 const WHOLE_OBJECT: usize = usize::MAX;
@@ -33,27 +33,26 @@ fn surroundings<'a>(finding: &Finding, object: &'a Value) -> Option<&'a Value> {
     segments.try_fold(object, |value, segment| segment.child_of(value))
 }
 
-/// Rules read through the cursor, which hides a mark. Schemas see it as the text that it is.
-pub fn rests_on_unknown(finding: &Finding, object: &Value) -> bool {
-    if surroundings(finding, object).is_some_and(unknown::is_within) {
+/// Rules read through the cursor, which hides an unknown value. Schemas see it as the text that it is.
+pub fn rests_on_unknown(finding: &Finding, object: &Value, unknowns: &Unknowns) -> bool {
+    if surroundings(finding, object).is_some_and(|around| unknowns.hides_part_of(around)) {
         return true;
     }
     let mut value = object;
     for segment in &finding.path.0 {
         match segment.child_of(value) {
+            _ if unknowns.hides(value) => return true,
             Some(child) => value = child,
-            None if unknown::is(value) => return true,
             // A CEL rule can name a field that is not there.
-            None => return finding.rule == CEL.id && unknown::is_within(value),
+            None => return finding.rule == CEL.id && unknowns.hides_part_of(value),
         }
     }
     if finding.rule == UNKNOWN_FIELD.id || covers("deprecated", finding.rule) {
-        return unknown::is(value) && !unknown::is_present(value);
+        return unknowns.hides_shape_of(value);
     }
     let judges_whole = covers("schema", finding.rule) || covers("upgrade", finding.rule);
-    unknown::is(value)
-        || unknown::is_quoted_in(&finding.message)
-        || judges_whole && finding.rule != TYPE.id && unknown::is_within(value)
+    unknowns.hides(value)
+        || judges_whole && finding.rule != TYPE.id && unknowns.hides_part_of(value)
 }
 
 #[cfg(test)]

@@ -28,7 +28,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
         of_any_kind,
         of_controllers,
         impact::RULES.to_vec(),
-        vec![&config::IGNORE_UNKNOWN],
+        vec![&config::CHANGED, &config::IGNORE_UNKNOWN],
     ]
     .concat()
     .into_iter()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::builtin;
 use super::crd::Crd;
-use crate::engine::model::lookup::Coverage;
+use crate::engine::model::lookup::Completeness;
 
 /// CRDs by kind. Few kinds exist in more than one group.
 #[derive(Clone, Default)]
@@ -20,10 +20,11 @@ impl CrdSet {
             .map(|crd| &**crd)
     }
 
-    pub fn insert(&mut self, crd: Crd) {
+    pub fn insert(&mut self, crd: impl Into<Arc<Crd>>) {
+        let crd = crd.into();
         let same_kind = self.0.entry(crd.kind.clone()).or_default();
         same_kind.retain(|other| other.group != crd.group);
-        same_kind.push(Arc::new(crd));
+        same_kind.push(crd);
     }
 
     /// Takes those of `other` whose kinds this has no CRD for.
@@ -51,7 +52,7 @@ pub struct Catalog {
     /// `None` when no cluster is watched.
     pub cluster: Option<CrdSet>,
     /// Whether `cluster` has been listed yet, and is still being watched.
-    pub cluster_coverage: Coverage,
+    pub cluster_completeness: Completeness,
     pub files: CrdSet,
 }
 

@@ -114,18 +114,18 @@ fn no_schema(catalog: &Catalog, gvk: Gvk<'_>) -> Finding {
         .iter()
         .filter(|kind| kind.group() == gvk.group)
         .map(|kind| kind.name());
-    let hint = match closest(gvk.kind, loaded.chain(known.collect::<Vec<_>>()))
-        .filter(|nearest| *nearest != gvk.kind)
-    {
-        Some(nearest) => format!("did you mean {nearest}? If not, load"),
-        None => "load".to_owned(),
-    };
+    let nearest = closest(gvk.kind, loaded.chain(known.collect::<Vec<_>>()));
     let message = format!(
-        "no schema for {}, so only the controller rules ran; {hint} its CRD with --crds (see \
-         `crdgate crds pull`) or --cluster",
+        "no schema for {}, so only the controller rules ran",
         gvk.kind
     );
-    MISSING.finding(FieldPath::of(&["kind"]), message)
+    let finding = MISSING.finding(FieldPath::of(&["kind"]), message);
+    match nearest.filter(|nearest| *nearest != gvk.kind) {
+        Some(nearest) => finding.with_help(format!(
+            "Did you mean {nearest}? If not, load its CRD with --crds or --cluster."
+        )),
+        None => finding,
+    }
 }
 
 /// Fields that the client sent and the API server dropped before any webhook saw them.

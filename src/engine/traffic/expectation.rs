@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::endpoint::Port;
 use super::question::{Header, HttpRequest, Party, Question, gateway_named};
-use super::trace::{self, Evidence, Step, Trace};
+use super::trace::{self, Evidence, Step, Trace, Unanswerable};
 use crate::engine::graph::World;
 use crate::engine::graph::nodes::guard::GuardKind;
 use crate::engine::model::key::Key;
@@ -203,6 +203,17 @@ fn only_from(_: World<'_>, to: &Party, port: Option<Port>, allowed: &[Party]) ->
 fn answer_standing(world: World<'_>, question: &Question, wanted: &Wanted) -> Standing {
     let ways = match trace::ways(world, Evidence::Specs, question) {
         Ok(ways) => ways,
+        Err(Unanswerable::ObjectMissing(key))
+            if world.graph.coverage().is_some_and(|it| it.may_make(&key)) =>
+        {
+            let message = format!(
+                "{question} cannot be followed, since {key} may come from something that was not seen"
+            );
+            return Standing::Unknown(Grounds {
+                message,
+                objects: vec![key],
+            });
+        }
         Err(cause) => return Standing::NotHere(format!("{question} cannot be followed: {cause}")),
     };
     let demands = wanted.demands();

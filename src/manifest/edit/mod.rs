@@ -1,6 +1,5 @@
 //! Makes edits in a document's text, and leaves every other byte as it is.
 
-mod render;
 mod splice;
 mod tree;
 

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 
-use super::render::{self, Quotes};
 use super::tree::{Form, Node, Pair, Tree};
 use crate::engine::alias::edit::{Change, Edit};
+use crate::engine::languages::yaml::write::{self, Quotes};
 use crate::engine::model::path::Segment;
 use crate::manifest::Syntax;
 
@@ -42,7 +42,7 @@ impl Splicer<'_> {
             }
             (Change::Set(value), None) => self.add_to_flow(map, &edit.field, value),
             (Change::Rename(name), Some([key, _])) => {
-                splice(key.bytes.clone(), render::string(name, self.quotes(key)))
+                splice(key.bytes.clone(), write::string(name, self.quotes(key)))
             }
             (Change::Wrap, Some(pair)) => self.wrap(pair),
             (Change::Remove, Some([key, value])) if map.pairs().len() == 1 => {
@@ -72,13 +72,13 @@ impl Splicer<'_> {
             && !written.is_empty()
             && !matches!(&old.form, Form::Scalar(text) if text.is_empty())
         {
-            return splice(old.bytes.clone(), render::flow(value, self.quotes(old)));
+            return splice(old.bytes.clone(), write::flow(value, self.quotes(old)));
         }
         let colon = self.after_colon(key)?;
         let pair = format!(
             "{} {}",
             self.text.get(key.bytes.start..colon)?,
-            render::flow(value, self.default_quotes())
+            write::flow(value, self.default_quotes())
         );
         self.keeping_comments(key.bytes.start..old.bytes.end.max(colon), &pair)
     }
@@ -86,7 +86,7 @@ impl Splicer<'_> {
     fn add_to_block(&self, map: &Node, name: &str, value: &Value) -> Option<Splice> {
         let [key, last] = map.pairs().last()?;
         let next_line = self.next_line(key.bytes.start);
-        let lines = render::block_pair(name, value).join(&next_line);
+        let lines = write::block_pair(name, value).join(&next_line);
         let end = self.end_of_line(last.bytes.end);
         let indent = self.before(key.bytes.start);
         if end == self.end_of_line(key.bytes.start) || !indent.trim().is_empty() {
@@ -115,7 +115,7 @@ impl Splicer<'_> {
     fn add_to_flow(&self, map: &Node, name: &str, value: &Value) -> Option<Splice> {
         let Some([key, last]) = map.pairs().last() else {
             let inside = map.bytes.start + 1;
-            let pair = render::flow_pair(name, value, self.default_quotes());
+            let pair = write::flow_pair(name, value, self.default_quotes());
             return matches!(map.form, Form::Map(..)).then(|| splice(inside..inside, pair))?;
         };
         let starts_line = self.before(key.bytes.start).trim().is_empty();
@@ -126,7 +126,7 @@ impl Splicer<'_> {
         };
         splice(
             last.bytes.end..last.bytes.end,
-            format!(",{gap}{}", render::flow_pair(name, value, self.quotes(key))),
+            format!(",{gap}{}", write::flow_pair(name, value, self.quotes(key))),
         )
     }
 

@@ -19,7 +19,7 @@ use crate::engine::model::budget::Budget;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::kind::{FAMILY_GROUPS, GATEWAY_GROUP, Gvk, Kind};
 use crate::engine::model::path::{FieldPath, Segment};
-use crate::engine::model::unknown::has_leaf;
+use crate::engine::model::unknown::any_part;
 use crate::engine::schema::variant::{self, Variant};
 use crate::engine::schema::{self, Catalog};
 
@@ -340,7 +340,7 @@ fn is_filled_in_later(path: &FieldPath, object: &Value) -> bool {
     is_directive
         || path
             .resolve(object)
-            .is_some_and(|value| has_leaf(value, is_variable))
+            .is_some_and(|value| any_part(value, &is_variable))
 }
 
 /// A note for each protective field that has moved: it is off until the cluster knows its new

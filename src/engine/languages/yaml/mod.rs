@@ -6,6 +6,7 @@ mod refusals;
 pub mod scalar;
 pub mod spelling;
 mod token;
+pub mod write;
 
 use std::collections::HashMap;
 

@@ -3,7 +3,7 @@
 use super::READ_IN_SOURCE;
 use crate::engine::graph::CANDIDATES;
 use crate::engine::graph::nodes::lb_block;
-use crate::engine::model::lookup::Coverage;
+use crate::engine::model::lookup::Completeness;
 use crate::engine::model::net::{self, AddressRange};
 use crate::engine::rules::prelude::*;
 
@@ -47,7 +47,7 @@ struct Overlap<'a> {
 fn doubt(world: World<'_>, other: &Node) -> Option<&'static str> {
     if other.terminating {
         Some("is being deleted")
-    } else if world.graph.coverage(other.kind()) == Coverage::Stale {
+    } else if world.graph.completeness(other.kind()) == Completeness::Stale {
         Some("may have changed since the watch of pools was cut")
     } else if other.lb_pool()?.is_conflicting {
         Some("is already conflicting")

@@ -2,7 +2,7 @@
 
 use super::features::{CrdNeed, FEATURES};
 use crate::engine::graph::nodes::installation::Installation;
-use crate::engine::model::lookup::Coverage;
+use crate::engine::model::lookup::Completeness;
 use crate::engine::rules::prelude::*;
 
 const WORKLOADS: &[Kind] = &[Kind::Deployment, Kind::DaemonSet];
@@ -76,7 +76,7 @@ fn is_lacking(world: World<'_>, need: &CrdNeed, kind: Kind) -> bool {
             .any(|it| it.served && it.name == need.version),
         // Files may hold only some of the CRDs, and a cluster's group may not be watched.
         None => {
-            catalog.cluster_coverage == Coverage::Complete
+            catalog.cluster_completeness == Completeness::Complete
                 && catalog.loaded(kind.group(), Kind::Gateway.name()).is_some()
         }
     }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::{Example, FILES, identity};
+use crate::analysis::testing;
 use crate::engine::config::enforcement::Origin;
 use crate::engine::graph::{Detail, Graph, Node};
 use crate::engine::impact::expectations;
@@ -14,15 +15,15 @@ use crate::engine::languages::yaml;
 use crate::engine::model::Shape;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::kind::Kind;
-use crate::engine::model::lookup::Coverage;
+use crate::engine::model::lookup::Completeness;
 use crate::engine::model::rule::{Rule, covers};
 use crate::engine::review::Request;
 use crate::engine::rules::table;
 use crate::engine::schema::{self, CrdSet};
 use crate::engine::testing::{crd_set, parse, snapshot};
-use crate::manifest::{Parsed, Source};
 
-const MODES: [&str; 7] = [
+const MODES: [&str; 8] = [
+    "configuration-edit",
     "delete",
     "patch",
     "partial",
@@ -64,14 +65,14 @@ impl<'a> Scene<'a> {
 
     /// The other objects, with the checked one written over them.
     fn graph(&self) -> Graph {
-        let coverage = if self.is("partial") {
-            Coverage::Partial
+        let completeness = if self.is("partial") {
+            Completeness::Partial
         } else if self.is("stale") {
-            Coverage::Stale
+            Completeness::Stale
         } else {
-            Coverage::Complete
+            Completeness::Complete
         };
-        let mut graph = Graph::with_coverage(coverage);
+        let mut graph = Graph::with_completeness(completeness);
         self.others
             .iter()
             .filter_map(|other| self.node(other))
@@ -133,7 +134,10 @@ impl<'a> Scene<'a> {
         assert_eq!(review.crashed, [""; 0], "on {}", self.object);
         let mut findings = review.findings;
         if !snapshot.enforcement.settings.expect.is_empty() {
-            let standings = expectations::standings(&snapshot).into_iter().enumerate();
+            let standings = expectations::in_force(&snapshot)
+                .iter()
+                .map(|one| one.standing(snapshot.world()))
+                .enumerate();
             findings.extend(standings.filter_map(|(index, it)| expectations::finding(index, it)));
         }
         findings
@@ -141,22 +145,22 @@ impl<'a> Scene<'a> {
 }
 
 fn findings_of(example: &Example) -> Vec<Finding> {
-    if yaml::parse(example.object).is_ok() {
+    let plain = snapshot("", CrdSet::default());
+    let entries = if example.modes.contains(&"configuration-edit") {
+        let tree = |text| testing::folder(&[(".crdgate.yaml", text)]).unwrap();
+        let (now, before) = (tree(example.object), tree(example.surroundings()[0]));
+        testing::check(now.path(), Some(before.path()), plain)
+    } else if yaml::parse(example.object).is_err() {
+        // Text that does not parse never reaches the engine, so it takes the way of `check`.
+        testing::check_text(example.object, plain)
+    } else {
         return Scene::new(example).findings();
-    }
-    // Text that does not parse never reaches the engine, so it takes the way of `check`.
-    let source = Source {
-        path: "example.yaml".into(),
-        text: example.object.to_owned(),
-        marked: None,
     };
-    let mut findings = Vec::new();
-    for document in Parsed::all(&source) {
-        for entry in crate::cli::entries::of_document(&document, |_| Default::default()) {
-            findings.extend(entry.findings.into_iter().map(|located| located.finding));
-        }
-    }
-    findings
+    let located = entries
+        .unwrap()
+        .into_iter()
+        .flat_map(|entry| entry.findings);
+    located.map(|located| located.finding).collect()
 }
 
 /// What the rule says of each example, and the examples whose label is untrue.

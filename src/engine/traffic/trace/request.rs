@@ -51,6 +51,7 @@ pub fn ways(
         Selection::Misdirected { .. } | Selection::Hit(..) => Vec::new(),
     };
     let mut trace = best.trace;
+    trace.has_no_listener = matches!(best.selection, Selection::NoDoor);
     trace.is_host_foreign = trace.backend.is_none() && !is_named(world, &fronts, &host);
     if let Some(last) = trace.steps.last_mut() {
         last.notes.extend(hints);

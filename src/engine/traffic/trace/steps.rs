@@ -57,6 +57,8 @@ pub struct Trace {
     pub may_have_more_guards: bool,
     /// No route or listener names the request's host.
     pub is_host_foreign: bool,
+    /// No listener is for the request's scheme, port and host.
+    pub has_no_listener: bool,
     /// The share of one backend is dropped, and that of another is not.
     pub is_split: bool,
 }

@@ -1,0 +1,101 @@
+//! `--base`: the files before the change, as paths or as a git revision.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
+use crate::workspace::paths::{between, real};
+use crate::workspace::{clone_around, program};
+
+const GIT_TIME: Duration = Duration::from_secs(300);
+
+pub struct BaseTree {
+    pub paths: Vec<PathBuf>,
+    /// Holds the files of a revision, until the run ends.
+    _checkout: Option<TempDir>,
+}
+
+impl BaseTree {
+    /// `None` if `named` is empty. One that is neither a path nor a revision counts as empty, as
+    /// before a first commit.
+    pub fn of(named: &[PathBuf], checked: &[PathBuf], tell: fn(&str)) -> Result<Option<Self>> {
+        let is_there = |path: &PathBuf| path.exists() || path == Path::new("-");
+        if let [only] = named
+            && !is_there(only)
+            && let Some(tree) = Self::of_revision(only.as_os_str(), checked)?
+        {
+            return Ok(Some(tree));
+        }
+        for path in named.iter().filter(|path| !is_there(path)) {
+            tell(&format!(
+                "the base {} does not exist, so it counts as empty",
+                path.display()
+            ));
+        }
+        Ok((!named.is_empty()).then(|| Self {
+            paths: named.to_vec(),
+            _checkout: None,
+        }))
+    }
+
+    /// `None` if git knows no such revision. The clone's own index and files are not touched.
+    fn of_revision(revision: &OsStr, checked: &[PathBuf]) -> Result<Option<Self>> {
+        let first = real(checked.first().map_or(Path::new("."), PathBuf::as_path));
+        let (Some(clone), Some(git)) = (clone_around(&first), program::find("git")) else {
+            return Ok(None);
+        };
+        let checkout = tempfile::tempdir()?;
+        let top = checkout.path().join("base");
+        let run = |arguments: &[&str]| {
+            let mut command = Command::new(&git);
+            command
+                .current_dir(clone)
+                .env("GIT_INDEX_FILE", checkout.path().join("index"));
+            program::run(command.args(arguments), &[], GIT_TIME)
+        };
+        let wanted = format!("{}^{{tree}}", revision.display());
+        let Ok(tree) = run(&[
+            "rev-parse",
+            "--verify",
+            "--quiet",
+            "--end-of-options",
+            &wanted,
+        ]) else {
+            return Ok(None);
+        };
+        run(&["read-tree", String::from_utf8_lossy(&tree).trim()])
+            .and_then(|_| {
+                run(&[
+                    "checkout-index",
+                    "--all",
+                    &format!("--prefix={}/", top.display()),
+                ])
+            })
+            .with_context(|| format!("git cannot check out {}", revision.display()))?;
+        // This marks the top of a repository, as in the clone.
+        std::fs::create_dir_all(top.join(".git"))?;
+        let paths = checked
+            .iter()
+            .map(|path| top.join(between(clone, &real(path))));
+        Ok(Some(Self {
+            paths: paths.collect(),
+            _checkout: Some(checkout),
+        }))
+    }
+
+    /// Where a file of the checked tree would be in this one.
+    pub fn counterpart_of(&self, location: &Path, checked: &[PathBuf]) -> Option<PathBuf> {
+        let (copy, original) = self
+            .paths
+            .first()
+            .zip(checked.first().filter(|path| path.is_dir()))?;
+        Some(crate::workspace::paths::resolve(
+            &real(copy),
+            between(&real(original), location),
+        ))
+    }
+}

@@ -1,0 +1,9 @@
+//! Argo CD: Applications and ApplicationSets.
+
+mod application;
+mod application_set;
+mod generators;
+mod helm;
+
+pub use self::application::{cluster_of, sync};
+pub use self::application_set::expand;
