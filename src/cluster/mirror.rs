@@ -112,6 +112,18 @@ fn set_crds(snapshot: &mut Snapshot, crds: CrdSet) {
     (catalog.cluster, catalog.cluster_completeness) = (Some(crds), Completeness::Complete);
 }
 
+async fn read_kind(kind: Kind, source: Collection) -> Result<(Kind, KindIndex), ClusterError> {
+    let mut index = KindIndex::default();
+    let take = async |page: Vec<Raw>| {
+        for raw in &page {
+            add(&mut index, kind, raw, source.detail);
+        }
+    };
+    source.each_page(take).await?;
+    index.completeness = Completeness::Complete;
+    Ok((kind, index))
+}
+
 /// Returns the refusals of kinds that we may not list, which stay unknown.
 pub async fn read_neighbours(
     cluster: &Cluster,
@@ -121,20 +133,9 @@ pub async fn read_neighbours(
         .iter()
         .filter_map(|kind| Some((*kind, source_of(cluster, snapshot, *kind)?)))
         .collect();
-    let read = async |(kind, source): (Kind, Collection)| {
-        let mut index = KindIndex::default();
-        source
-            .each_page(async |page| {
-                page.iter()
-                    .for_each(|raw| add(&mut index, kind, raw, source.detail))
-            })
-            .await?;
-        index.completeness = Completeness::Complete;
-        Ok::<_, ClusterError>((kind, index))
-    };
     let mut refusals = Vec::new();
     for result in futures::stream::iter(sources)
-        .map(read)
+        .map(|(kind, source)| read_kind(kind, source))
         .buffered(4)
         .collect::<Vec<_>>()
         .await

@@ -20,7 +20,7 @@ const LAYOUT: &[(&str, &str)] = &[
     ),
     (
         "engine/traffic",
-        "expectation trace dependants clients addresses routing question reach verdict fence logic pods proxies matching setup endpoint",
+        "expectation trace connections dependants clients addresses routing question reach verdict fence logic pods proxies matching setup endpoint",
     ),
     (
         "engine/graph",

@@ -17,6 +17,7 @@ pub mod lookup;
 pub mod net;
 pub mod path;
 pub mod place;
+pub mod port_set;
 pub mod release;
 pub mod rule;
 pub mod secrecy;

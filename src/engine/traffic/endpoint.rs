@@ -8,6 +8,7 @@ use crate::engine::graph::Node;
 use crate::engine::graph::nodes::network_policy::Entity;
 use crate::engine::graph::nodes::service::PodPort;
 use crate::engine::graph::nodes::workload::{ContainerPort, Workload, may_generate};
+use crate::engine::model::key::Name;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::labels::Labels;
 use crate::engine::model::lookup::Lookup;
@@ -126,6 +127,8 @@ pub enum Endpoint<'a> {
     /// Outside the cluster.
     Address(IpAddr),
     Entity(Entity),
+    /// Outside the cluster, by a DNS name or a pattern of them.
+    Name(Name),
     /// Whoever it may be. A connection is denied to this only if it is denied to everyone.
     Anyone,
 }
@@ -150,6 +153,7 @@ impl fmt::Display for Endpoint<'_> {
             Self::Pods(pods) => pods.fmt(f),
             Self::Address(address) => address.fmt(f),
             Self::Entity(entity) => write!(f, "the entity {}", entity.name()),
+            Self::Name(name) => name.fmt(f),
             Self::Anyone => f.write_str("anyone"),
         }
     }

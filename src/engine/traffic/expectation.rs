@@ -6,8 +6,9 @@ use std::fmt;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::connections::{self, Confidence, Intruder, ListingError, PeerPattern};
 use super::endpoint::Port;
-use super::question::{Header, HttpRequest, Party, Question, gateway_named};
+use super::question::{Header, HttpRequest, Question, gateway_named};
 use super::trace::{self, Evidence, Step, Trace, Unanswerable};
 use crate::engine::graph::World;
 use crate::engine::graph::nodes::guard::GuardKind;
@@ -55,9 +56,9 @@ enum Claim {
     Answer(Question, Wanted),
     /// With no port, it is about all of them.
     OnlyFrom {
-        to: Party,
+        to: PeerPattern,
         port: Option<Port>,
-        allowed: Vec<Party>,
+        allowed: Vec<PeerPattern>,
     },
 }
 
@@ -191,13 +192,50 @@ impl Expectation {
     }
 }
 
-fn only_from(_: World<'_>, to: &Party, port: Option<Port>, allowed: &[Party]) -> Standing {
-    let port = port.map(|port| format!(" on {port}")).unwrap_or_default();
-    let count = allowed.len();
-    Standing::Unknown(Grounds {
-        message: format!("whether only these {count} peers reach {to}{port} is not worked out"),
-        objects: Vec::new(),
-    })
+fn only_from(
+    world: World<'_>,
+    to: &PeerPattern,
+    port: Option<Port>,
+    allowed: &[PeerPattern],
+) -> Standing {
+    let claim = format!("only the listed peers should reach {to}");
+    let grounds = |message, objects| Grounds { message, objects };
+    match connections::intruder(world, to, port, allowed) {
+        Ok(None) => Standing::Held,
+        Ok(Some(Intruder {
+            confidence: Confidence::Sure,
+            text,
+            policies,
+        })) => Standing::Broken(grounds(
+            format!("{claim}, but it is open to {text}"),
+            policies,
+        )),
+        Ok(Some(Intruder {
+            confidence: Confidence::AsSeen,
+            text,
+            policies,
+        })) => {
+            let message = format!("{claim}, but the policies that are seen open it to {text}");
+            Standing::Unknown(grounds(message, policies))
+        }
+        Ok(Some(Intruder {
+            confidence: Confidence::Possible,
+            text,
+            policies,
+        })) => Standing::Unknown(grounds(
+            format!("{claim}, and it may be open to {text}"),
+            policies,
+        )),
+        Ok(Some(Intruder {
+            confidence: Confidence::UnlessSeenAreAll,
+            ..
+        })) => {
+            let message = format!("{claim}, and policies that are not seen may open it");
+            Standing::Unknown(grounds(message, Vec::new()))
+        }
+        Err(cause @ ListingError::NamesNothing(_)) => Standing::NotHere(cause.to_string()),
+        Err(cause) => Standing::Unknown(grounds(format!("{claim}, but {cause}"), Vec::new())),
+    }
 }
 
 fn answer_standing(world: World<'_>, question: &Question, wanted: &Wanted) -> Standing {

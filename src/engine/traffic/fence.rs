@@ -200,6 +200,15 @@ impl<'a> Fence<'a> {
         fence
     }
 
+    /// As if the policies that are seen were all there are, and Cilium in its default mode.
+    pub fn as_seen(&self) -> Self {
+        Self {
+            direction: self.direction,
+            rules: self.rules.clone(),
+            doubts: Doubts::default(),
+        }
+    }
+
     /// Whether traffic with `other` passes. `matches` says what an entry is about, and is asked in
     /// the order of the rules.
     pub fn passes<L: Logic>(

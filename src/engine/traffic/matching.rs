@@ -1,6 +1,7 @@
 //! Whether a selector, a peer or a port of a policy matches one end of a connection.
 
 use std::net::IpAddr;
+use std::ops::RangeInclusive;
 
 use ipnet::IpNet;
 
@@ -9,14 +10,14 @@ use super::setup::{self, Enforcer};
 use crate::engine::graph::World;
 use crate::engine::graph::node::NAMESPACE_NAME_LABEL;
 use crate::engine::graph::nodes::network_policy::{
-    Attribute, Direction, Entity, Numbers, Peer, PodSelector, Ports,
+    Attribute, Direction, Entity, Entry, Numbers, Peer, PodSelector, Ports,
 };
 use crate::engine::graph::tag::Tag;
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::labels::Selector;
 use crate::engine::model::lookup::Lookup;
-use crate::engine::model::net::AddressRange;
+use crate::engine::model::net::{AddressRange, Transport};
 use crate::engine::model::truth::Truth;
 
 /// Cilium leaves labels that start so out of a pod's identity, unless it is configured otherwise.
@@ -122,7 +123,25 @@ pub fn is_peer(world: World<'_>, peer: &Peer, other: &Endpoint<'_>) -> Truth {
         (_, Endpoint::Pods(pods)) => is_pods(world, peer, pods),
         (_, Endpoint::Address(address)) => is_address(world, peer, *address),
         (_, Endpoint::Entity(entity)) => is_entity(world, peer, *entity),
+        // A name is taken to lie outside every range but the whole.
+        (Peer::Cidr { cidr, .. }, Endpoint::Name(_)) => (cidr.prefix_len() == 0).into(),
+        (Peer::Outside { .. } | Peer::Service(_), Endpoint::Name(_)) => Truth::No,
+        (_, Endpoint::Name(_)) => is_entity(world, peer, Entity::World),
     }
+}
+
+/// Whether the other end of a connection is among the peers of an entry.
+pub fn has_peer(world: World<'_>, entry: &Entry, other: &Endpoint<'_>) -> Truth {
+    match other {
+        Endpoint::Name(name) if allows_name(entry, name) => Truth::Yes,
+        _ => Truth::any(entry.peers.iter().map(|peer| is_peer(world, peer, other))),
+    }
+}
+
+/// `name` may be a pattern itself, which only the same pattern or a wider one allows.
+pub fn allows_name(entry: &Entry, name: &str) -> bool {
+    let mut patterns = entry.names.iter();
+    patterns.any(|(_, pattern)| pattern == name || may_match_name(pattern, name))
 }
 
 fn is_pods(world: World<'_>, peer: &Peer, pods: &Pods<'_>) -> Truth {
@@ -229,35 +248,70 @@ pub fn is_api_server_outside(world: World<'_>) -> Truth {
     }
 }
 
+/// The ports that one item of an entry stands for.
+pub struct PortSpan {
+    /// `None` for any.
+    pub transport: Option<Transport>,
+    pub numbers: RangeInclusive<i64>,
+    /// If not, it stands for some of these.
+    pub is_sure: bool,
+}
+
 /// `destination` is `None` when the connection does not end at pods.
+pub fn span_of(
+    ports: &Ports,
+    direction: Direction,
+    destination: Option<&Pods<'_>>,
+) -> Option<PortSpan> {
+    const EVERY: RangeInclusive<i64> = 1..=65_535;
+    let span = |numbers, is_sure| PortSpan {
+        transport: ports.transport,
+        numbers,
+        is_sure,
+    };
+    let (name, end) = match &ports.numbers {
+        Numbers::All => return Some(span(EVERY, true)),
+        Numbers::Unknown => return Some(span(EVERY, false)),
+        Numbers::Range(first, last) => return Some(span(*first..=*last, true)),
+        Numbers::Named(name, end) => (name, end),
+    };
+    let named = match destination?.named_port(name) {
+        Lookup::Found(named) => named,
+        Lookup::Absent => return None,
+        Lookup::Unknown => return Some(span(EVERY, false)),
+    };
+    if ports
+        .transport
+        .zip(named.transport)
+        .is_some_and(|(wanted, own)| wanted != own)
+    {
+        return None;
+    }
+    // Cilium extends a name by endPort on ingress only.
+    let end = end.filter(|_| direction == Direction::Ingress);
+    Some(PortSpan {
+        transport: ports.transport.or(named.transport),
+        numbers: named
+            .number
+            .map_or(EVERY, |first| first..=end.unwrap_or(first).max(first)),
+        is_sure: named.number.is_some() && named.transport.is_some(),
+    })
+}
+
 pub fn has_port(
     ports: &Ports,
     direction: Direction,
     destination: Option<&Pods<'_>>,
     port: Port,
 ) -> Truth {
-    if ports
-        .transport
-        .is_some_and(|transport| transport != port.transport)
-    {
-        return Truth::No;
-    }
-    match &ports.numbers {
-        Numbers::All => Truth::Yes,
-        Numbers::Unknown => Truth::Unknown,
-        Numbers::Range(first, last) => (*first..=*last).contains(&port.number).into(),
-        Numbers::Named(name, end) => {
-            let named = destination.map_or(Lookup::Absent, |pods| pods.named_port(name));
-            let Lookup::Found(named) = named else {
-                return named.exists();
-            };
-            // Cilium extends a name by endPort on ingress only.
-            let end = end.filter(|_| direction == Direction::Ingress);
-            let is_in_range = named
-                .number
-                .map(|first| (first..=end.unwrap_or(first).max(first)).contains(&port.number));
-            Truth::from(named.transport.map(|own| own == port.transport)).min(is_in_range.into())
-        }
+    let has_it = |span: &PortSpan| {
+        span.transport.is_none_or(|own| own == port.transport)
+            && span.numbers.contains(&port.number)
+    };
+    match span_of(ports, direction, destination).filter(has_it) {
+        Some(span) if span.is_sure => Truth::Yes,
+        Some(_) => Truth::Unknown,
+        None => Truth::No,
     }
 }
 
@@ -274,5 +328,22 @@ pub fn endpoint_at<'a>(world: World<'a>, address: IpAddr) -> Endpoint<'a> {
             Endpoint::Entity(Entity::ApiServer)
         }
         None => Endpoint::Address(address),
+    }
+}
+
+/// Whether a pattern may match a name. A label with a `*` is judged by its two ends alone.
+pub fn may_match_name(pattern: &str, name: &str) -> bool {
+    let label_may_match =
+        |(wanted, label): (&str, &str)| match (wanted.split_once('*'), wanted.rsplit_once('*')) {
+            (Some((start, _)), Some((_, end))) => label.starts_with(start) && label.ends_with(end),
+            _ => wanted == label,
+        };
+    match pattern.rsplit_once("**") {
+        _ if pattern == "*" => true,
+        Some((_, end)) => end.contains('*') || name.ends_with(end),
+        None => {
+            pattern.split('.').count() == name.split('.').count()
+                && pattern.split('.').zip(name.split('.')).all(label_may_match)
+        }
     }
 }

@@ -3,6 +3,7 @@
 
 pub mod addresses;
 pub mod clients;
+pub mod connections;
 pub mod dependants;
 pub mod endpoint;
 pub mod expectation;

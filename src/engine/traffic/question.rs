@@ -7,7 +7,7 @@ use http::Uri;
 
 use super::endpoint::Port;
 use crate::engine::graph::nodes::network_policy::Entity;
-use crate::engine::model::key::Key;
+use crate::engine::model::key::{Key, Name};
 use crate::engine::model::kind::{Kind, WORKLOADS};
 use crate::engine::model::net::Transport;
 
@@ -173,17 +173,19 @@ pub fn gateway_named(text: &str) -> Result<Key, &'static str> {
 /// One end of a connection, as people name it.
 #[derive(Clone, Debug)]
 pub enum Party {
-    /// A workload, a Pod or a Service.
+    /// A workload, a Pod, a Service, or a Gateway for its proxies.
     Object(Key),
     Address(IpAddr),
     Entity(Entity),
+    /// A DNS name outside the cluster.
+    Name(Name),
 }
 
 impl FromStr for Party {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let kinds = || WORKLOADS.iter().chain([&Kind::Service]);
+        let kinds = || WORKLOADS.iter().chain([&Kind::Service, &Kind::Gateway]);
         match text.split('/').collect::<Vec<_>>().as_slice() {
             ["entity", name] => Entity::named(name).map(Self::Entity).ok_or_else(|| {
                 format!(
@@ -191,6 +193,9 @@ impl FromStr for Party {
                     Entity::ALL.map(Entity::name).join(", ")
                 )
             }),
+            ["fqdn", name] => Ok(Self::Name(
+                name.trim_end_matches('.').to_ascii_lowercase().into(),
+            )),
             [kind, namespace, name] => {
                 match kinds().find(|known| known.name().eq_ignore_ascii_case(kind)) {
                     Some(kind) => Ok(Self::Object(Key::new(*kind, namespace, name))),
@@ -200,10 +205,9 @@ impl FromStr for Party {
                     }
                 }
             }
-            _ => text
-                .parse()
-                .map(Self::Address)
-                .map_err(|_| "write KIND/NAMESPACE/NAME, an IP address or entity/NAME".to_owned()),
+            _ => text.parse().map(Self::Address).map_err(|_| {
+                "write KIND/NAMESPACE/NAME, an IP address, entity/NAME or fqdn/NAME".to_owned()
+            }),
         }
     }
 }
@@ -213,6 +217,7 @@ impl std::fmt::Display for Party {
         match self {
             Self::Object(key) => key.fmt(f),
             Self::Address(address) => address.fmt(f),
+            Self::Name(name) => name.fmt(f),
             Self::Entity(entity) => write!(f, "the entity {}", entity.name()),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::endpoint::{Endpoint, Port};
 use super::fence::{Applied, Fence, weight};
-use super::matching::{has_port, is_peer};
+use super::matching::{has_peer, has_port};
 use crate::engine::graph::nodes::network_policy::{Direction, Effect, Entry, Tier};
 use crate::engine::graph::{Node, World};
 use crate::engine::model::path::FieldPath;
@@ -77,9 +77,13 @@ impl<'a> Flow<'_, 'a> {
 
     /// The answer of the sender's side or of the receiver's.
     pub fn judge(self, world: World<'a>, direction: Direction) -> Judgement<'a> {
-        let (own, other) = self.ends(direction);
-        let fence = Fence::of(world, own, direction);
-        let mut reasons = Reasons::of(&fence);
+        self.judge_at(world, &Fence::of(world, self.ends(direction).0, direction))
+    }
+
+    pub fn judge_at(self, world: World<'a>, fence: &Fence<'a>) -> Judgement<'a> {
+        let direction = fence.direction;
+        let (_, other) = self.ends(direction);
+        let mut reasons = Reasons::of(fence);
         let passes = fence.passes(other, |applied, entry| {
             let matches = self.matches(world, direction, entry);
             reasons.offer(applied, entry, matches);
@@ -99,8 +103,7 @@ impl<'a> Flow<'_, 'a> {
             .ports
             .iter()
             .map(|ports| has_port(ports, direction, self.to.pods(), self.port));
-        Truth::any(ports)
-            .and(|| Truth::any(entry.peers.iter().map(|peer| is_peer(world, peer, other))))
+        Truth::any(ports).and(|| has_peer(world, entry, other))
     }
 
     /// The end whose policies judge this direction, and the other.
@@ -114,7 +117,7 @@ impl<'a> Flow<'_, 'a> {
 
 /// What may explain an answer.
 #[derive(Default)]
-pub struct Reasons<'a> {
+struct Reasons<'a> {
     admin: Strongest<'a>,
     closing: Strongest<'a>,
     allowing: Strongest<'a>,
@@ -123,7 +126,7 @@ pub struct Reasons<'a> {
 }
 
 impl<'a> Reasons<'a> {
-    pub fn of(fence: &Fence<'a>) -> Self {
+    fn of(fence: &Fence<'a>) -> Self {
         let mut reasons = Self::default();
         for &applied in &fence.rules {
             let closes = applied.rule.side(fence.direction).closes;
@@ -134,7 +137,7 @@ impl<'a> Reasons<'a> {
     }
 
     /// Takes the entries in the order of their fence.
-    pub fn offer(&mut self, applied: Applied<'a>, entry: &'a Entry, matches: Truth) {
+    fn offer(&mut self, applied: Applied<'a>, entry: &'a Entry, matches: Truth) {
         let strongest = match (applied.tier(), entry.effect) {
             (Tier::Admin, _) => &mut self.admin,
             (Tier::Baseline, _) => &mut self.baseline,
@@ -145,7 +148,7 @@ impl<'a> Reasons<'a> {
         strongest.offer(applies, Reason::Entry(applied, entry));
     }
 
-    pub fn deciding(self, passes: Truth) -> Reason<'a> {
+    fn deciding(self, passes: Truth) -> Reason<'a> {
         let Self {
             admin,
             closing,

@@ -25,7 +25,7 @@ pub struct Workload {
     pub uses_cluster_dns: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ContainerPort {
     pub name: Option<Name>,
     pub number: Option<i64>,

@@ -8,7 +8,7 @@ use crate::engine::rules::prelude::*;
 use crate::engine::traffic::dependants::SERVICE_DOMAIN;
 use crate::engine::traffic::endpoint::{Endpoint, Pods, Port};
 use crate::engine::traffic::fence::{knows_policies, rules_over};
-use crate::engine::traffic::matching::{has_port, is_peer};
+use crate::engine::traffic::matching::{has_port, is_peer, may_match_name};
 use crate::engine::traffic::{clients, pods};
 
 const POLICIES: &[Kind] = &[
@@ -32,23 +32,6 @@ static LOOKUP_REFUSED: Rule = Rule {
         `*.*.svc.cluster.local`.",
     upstream: UPSTREAM,
 };
-
-/// Whether a pattern may match a name. A label with a `*` is judged by its two ends alone.
-fn may_match(pattern: &str, name: &str) -> bool {
-    let label_may_match =
-        |(wanted, label): (&str, &str)| match (wanted.split_once('*'), wanted.rsplit_once('*')) {
-            (Some((start, _)), Some((_, end))) => label.starts_with(start) && label.ends_with(end),
-            _ => wanted == label,
-        };
-    match pattern.rsplit_once("**") {
-        _ if pattern == "*" => true,
-        Some((_, end)) => end.contains('*') || name.ends_with(end),
-        None => {
-            pattern.split('.').count() == name.split('.').count()
-                && pattern.split('.').zip(name.split('.')).all(label_may_match)
-        }
-    }
-}
 
 /// An entry with no `dns` rule that reaches the servers lets every lookup through.
 fn may_allow_every_lookup(world: World<'_>, entry: &Entry) -> bool {
@@ -102,7 +85,7 @@ fn refused_service(world: World<'_>, pods: &Pods<'_>, patterns: &[&str]) -> Opti
     services
         .filter(|key| world.graph.get(key).found().is_some())
         .map(|key| format!("{}.{}{SERVICE_DOMAIN}", key.name, key.namespace))
-        .find(|name| !patterns.iter().any(|pattern| may_match(pattern, name)))
+        .find(|name| !patterns.iter().any(|pattern| may_match_name(pattern, name)))
 }
 
 fn lookup_refused<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
@@ -128,7 +111,7 @@ fn lookup_refused<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
                 continue;
             };
             let is_refused = |name: &str| {
-                !name.contains('*') && !patterns.iter().any(|pattern| may_match(pattern, name))
+                !name.contains('*') && !patterns.iter().any(|pattern| may_match_name(pattern, name))
             };
             if let Some((place, name)) = names.clone().find(|(_, name)| is_refused(name)) {
                 report.add(*place, message(&pods, name));

@@ -198,7 +198,22 @@ fn meant_workload<'a>(world: World<'a>, selector: &'a PodSelector) -> Option<(&'
         return None;
     }
     let requirements: Vec<_> = selector.requirements(Attribute::Label).collect();
-    near_miss(world, selector.only_namespace(), &requirements)
+    relabelled(world, selector)
+        .or_else(|| near_miss(world, selector.only_namespace(), &requirements))
+}
+
+/// A workload that the selector picked before the change under review, and that is still there.
+fn relabelled<'a>(world: World<'a>, selector: &'a PodSelector) -> Option<(&'a Node, String)> {
+    let before = World {
+        graph: world.graph.former()?,
+        ..world
+    };
+    let picked = pods::sample(before, selector)
+        .into_iter()
+        .filter_map(|pods| pods.owner);
+    let mut workloads = picked.filter_map(|former| world.graph.get(&former.key).found());
+    let workload = workloads.find(|node| node.workload().is_some())?;
+    Some((workload, "no longer has these labels".to_owned()))
 }
 
 static SERVICE_SELECTS_NO_WORKLOAD: Rule = Rule {

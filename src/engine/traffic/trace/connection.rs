@@ -15,7 +15,7 @@ use crate::engine::traffic::matching::endpoint_at;
 use crate::engine::traffic::question::Party;
 use crate::engine::traffic::reach::{Blocked, Destination, destinations};
 use crate::engine::traffic::verdict::{Flow, Judgement, Reason};
-use crate::engine::traffic::{pods, setup};
+use crate::engine::traffic::{pods, proxies, setup};
 
 pub fn trace(
     world: World<'_>,
@@ -117,6 +117,10 @@ fn members<'a>(
                 return Err(Unanswerable::NoPods(key.clone()));
             }
             behind
+        }
+        Party::Name(name) => vec![Endpoint::Name(name.clone())],
+        Party::Object(key) if key.kind == Kind::Gateway => {
+            vec![proxies::of(world, find(world, key)?).unwrap_or(Endpoint::Anyone)]
         }
         Party::Object(key) => vec![Endpoint::Pods(Pods::of(find(world, key)?))],
     })

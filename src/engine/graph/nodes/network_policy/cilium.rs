@@ -142,7 +142,7 @@ fn dns_name(selector: Cursor<'_>) -> Option<(Place, Name)> {
 }
 
 fn names(entry: Cursor<'_>) -> Box<[(Place, Name)]> {
-    const MOST_NAMES: usize = 64;
+    const MOST_NAMES: usize = 4096;
     let selectors = entry.get("toFQDNs").items().take(MOST_NAMES);
     selectors.filter_map(dns_name).collect()
 }

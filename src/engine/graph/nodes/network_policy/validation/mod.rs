@@ -59,7 +59,7 @@ pub enum Weight {
     Tolerated,
 }
 
-pub struct Fault<'a> {
+pub struct Violation<'a> {
     pub at: Cursor<'a>,
     pub message: String,
     pub weight: Weight,
@@ -67,7 +67,7 @@ pub struct Fault<'a> {
 
 #[derive(Default)]
 pub struct Faults<'a> {
-    pub found: Vec<Fault<'a>>,
+    pub found: Vec<Violation<'a>>,
     has_fatal: bool,
 }
 
@@ -89,7 +89,7 @@ impl<'a> Faults<'a> {
         let decides = matches!(weight, Weight::Fatal) && !self.has_fatal;
         if decides || self.found.len() <= NOTES_PER_RULE {
             self.has_fatal |= decides;
-            self.found.push(Fault {
+            self.found.push(Violation {
                 at,
                 message,
                 weight,
