@@ -87,3 +87,44 @@ def network(args, scratch):
                   f"cluster-wide policy {of_policy:.3f} s, peak {peak:.0f} MiB", flush=True)
     if costs[1] > 2 * costs[0] or of_policy > HOOK_TIMEOUT_SECONDS / 3 or peak > 160:
         raise SystemExit("over the target")
+
+
+def with_shared_label(number):
+    """An application whose selectors start with a label that all share, as many charts write them."""
+    labels = {"app.kubernetes.io/component": "server", "app.kubernetes.io/name": f"web-{number}"}
+    workload, service, own_policy = deployment(number), workloads.service(number), policy(number)
+    workload["spec"]["selector"]["matchLabels"] = workload["spec"]["template"]["metadata"]["labels"] = labels
+    service["spec"]["selector"] = own_policy["spec"]["endpointSelector"]["matchLabels"] = labels
+    return workload, service, workloads.route(number), own_policy
+
+
+def cpu_to_review(server, body):
+    rounds, start = 5, server.cpu_seconds()
+    for _ in range(rounds):
+        assert server.review(body)["allowed"]
+    return (server.cpu_seconds() - start) / rounds
+
+
+def shared_label(args, scratch):
+    """The reviews that touch all of 2,000 applications in one namespace."""
+    count, most_seconds = 2_000, 0.25
+    api = Api(args.kubeconfig)
+    for new in [*workloads.gateway(), *(one for number in range(count) for one in with_shared_label(number))]:
+        api.create(new)
+    namespace = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "default"}}
+    labelled = namespace | {"metadata": {"name": "default", "labels": {"team": "shop"}}}
+    deny_all = default_deny()
+    deny_all["spec"]["ingressDeny"] = [{"fromEntities": ["all"]}]
+    with Crdgate(args, scratch, cluster=True) as server:
+        kinds = "HTTPRoute", "Service", "Deployment", "CiliumNetworkPolicy"
+        wait_for(lambda: all(f'crdgate_neighbours{{kind="{kind}"}} {count + (kind == "Service")}' in server.get("/metrics") for kind in kinds))
+        seconds_to_warn(server, workloads.review(deny_all))
+        costs = {
+            "a cluster-wide policy that breaks nothing": cpu_to_review(server, workloads.review(default_deny())),
+            "one that cuts off every route": cpu_to_review(server, workloads.review(deny_all)),
+            "a Namespace label": cpu_to_review(server, workloads.review(labelled, namespace)),
+        }
+    for name, seconds in costs.items():
+        print(f"{name}: {seconds:.3f} s of CPU")
+    if max(costs.values()) > most_seconds:
+        raise SystemExit("over the target")

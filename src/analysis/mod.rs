@@ -7,6 +7,7 @@ mod assumptions;
 mod base;
 mod catalogs;
 mod check;
+mod connections;
 mod entry;
 mod expectations;
 mod grouping;
@@ -27,6 +28,7 @@ use anyhow::{Result, bail};
 
 pub use self::base::BaseTree;
 pub use self::catalogs::with_own_crds;
+pub use self::connections::ScopedListing;
 pub use self::entry::{Entry, Identity, Located, RelatedPlace};
 pub use self::not_seen::NotSeen;
 pub use self::project::Project;

@@ -10,6 +10,7 @@ mod crds;
 mod explain;
 mod graph;
 mod migrate;
+mod reach;
 mod self_test;
 mod serve;
 mod setup;
@@ -41,6 +42,8 @@ enum Command {
     Graph(graph::Args),
     /// Follow a request or a connection, and say where it goes or what stops it
     Trace(trace::Args),
+    /// List every connection that network policy allows
+    Reach(reach::Args),
     /// Check the objects in a live cluster, and what old versions they still carry
     Audit(audit::Args),
     /// Prove that the cluster calls the installed webhook, with a dry run of a bad object
@@ -87,6 +90,7 @@ pub fn main() -> ExitCode {
                 Command::Check(args) => check::run(args),
                 Command::Build(args) => build::run(args),
                 Command::Graph(args) => graph::run(args),
+                Command::Reach(args) => reach::run(args),
                 Command::Trace(args) => trace::run(args),
                 Command::Explain(args) => explain::run(args),
                 Command::Migrate(args) => migrate::run(args),

@@ -73,7 +73,7 @@ fn lines(drawing: &Drawing) -> Vec<Line<'_>> {
 }
 
 /// Mermaid reads HTML, Markdown and its own entities in a label, so only plain characters stay.
-fn mermaid_label(lines: &[impl AsRef<str>]) -> String {
+pub(super) fn mermaid_label(lines: &[impl AsRef<str>]) -> String {
     let escape = |c: char| match c {
         _ if c.is_ascii_alphanumeric() => c.to_string(),
         ' ' | '-' | '.' | '/' | '(' | ')' => c.to_string(),
@@ -129,7 +129,7 @@ fn write_mermaid(drawing: &Drawing, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Graphviz reads backslashes and HTML entities in a label.
-fn dot_label(lines: &[impl AsRef<str>]) -> String {
+pub(super) fn dot_label(lines: &[impl AsRef<str>]) -> String {
     let escape = |line: &str| {
         line.replace('\\', "\\\\")
             .replace('"', "\\\"")

@@ -55,7 +55,7 @@ fn row(entry: &Entry, located: &Located) -> String {
 }
 
 /// Only in a code span do links, mentions and HTML all stay text.
-fn code(text: &str) -> String {
+pub(super) fn code(text: &str) -> String {
     // A table splits at a bar even there. A backslash before one would undo its escape.
     let text = printable(text).replace("\\|", "\\ |").replace('|', "\\|");
     let longest_run = text.split(|c| c != '`').map(str::len).max();

@@ -6,6 +6,7 @@ mod json;
 mod junit;
 mod markdown;
 pub mod objects;
+pub mod reach;
 mod sarif;
 mod text;
 pub mod trace;

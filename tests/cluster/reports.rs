@@ -116,16 +116,14 @@ fn the_cron_job_writes_reports_and_removes_only_its_stale_ones() {
         "ClusterRole",
         "crdgate-audit",
     );
-    let mut rules = plane.api.get(&role).ok()["rules"].take();
-    rules[1]["apiGroups"] = json!(["example.com"]);
+    let granted = plane.api.get(&role).ok()["rules"].to_string();
+    let rules: Value = granted
+        .replace("\"services\"", "\"endpoints\"")
+        .parse()
+        .unwrap();
     plane.api.merge(&role, json!({"rules": rules})).ok();
     let account = "--as=system:serviceaccount:crdgate:crdgate-audit";
-    let may_list = || {
-        plane.kubectl(
-            &["auth", "can-i", "list", "ciliumnetworkpolicies", account],
-            "",
-        )
-    };
+    let may_list = || plane.kubectl(&["auth", "can-i", "list", "services", account], "");
     eventually(may_list, |answer| answer.stdout.starts_with("no"));
     run_job(&plane, &[]).exits(2).says("not complete");
     assert_eq!(results(&plane).len(), 1);

@@ -1,9 +1,9 @@
 //! The snapshot follows the cluster, and outlasts the API server.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::support::objects::{pool, widget};
-use crate::support::{Gate, Release, crds, eventually};
+use crate::support::objects::{named, pool, widget};
+use crate::support::{Gate, NAME, Release, crds, eventually};
 
 const POOL: &str = "CiliumLoadBalancerIPPool";
 
@@ -104,4 +104,28 @@ fn the_last_snapshot_serves_until_the_api_server_is_back() {
         || plane.api.dry_run(&pool("overlapping", 25, 26)),
         |reply| reply.refuses("after"),
     );
+}
+
+#[test]
+#[ignore = "needs kube-apiserver: it refuses the list"]
+fn a_kind_that_is_forbidden_from_the_start_shows_as_a_watch_that_is_down() {
+    let Gate {
+        plane,
+        replicas,
+        release,
+    } = &mut Gate::start(json!({}));
+    replicas.clear();
+    let role = named("rbac.authorization.k8s.io/v1", "ClusterRole", NAME);
+    let granted = plane.api.get(&role).ok()["rules"].to_string();
+    let rules: Value = granted
+        .replace("\"services\"", "\"endpoints\"")
+        .parse()
+        .unwrap();
+    plane.api.merge(&role, json!({"rules": rules})).ok();
+    let user = format!("--as={}", Release::USER);
+    let may_list = || plane.kubectl(&["auth", "can-i", "list", "services", "-A", &user], "");
+    eventually(may_list, |answer| answer.stdout.starts_with("no"));
+    let replicas = release.start(plane, 1);
+    replicas[0].await_metric("crdgate_watch_connected{kind=\"Service\"}", 0);
+    replicas[0].await_metric("crdgate_watch_connected{kind=\"Namespace\"}", 1);
 }

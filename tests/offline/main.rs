@@ -9,6 +9,7 @@ mod docs;
 mod impact;
 mod layout;
 mod migrate;
+mod reach;
 mod released;
 mod reports;
 mod repository;

@@ -227,7 +227,7 @@ fn only_from(
             policies,
         )),
         Ok(Some(Intruder {
-            confidence: Confidence::UnlessSeenAreAll,
+            confidence: Confidence::ShutAsSeen,
             ..
         })) => {
             let message = format!("{claim}, and policies that are not seen may open it");

@@ -160,10 +160,15 @@ fn is_pods(world: World<'_>, peer: &Peer, pods: &Pods<'_>) -> Truth {
             }
             other => other.exists(),
         },
-        // Manifests do not say which address a pod gets.
-        Peer::Cidr { .. } | Peer::Outside { .. } if setup::cidrs_match_pods(world) => {
-            Truth::Unknown
+        Peer::Cidr { cidr, except, .. } if setup::cidrs_match_pods(world) => {
+            let is_inside = |pods: IpNet| {
+                let is_excepted = |hole: &IpNet| hole.contains(&pods) || pods.contains(hole);
+                cidr.contains(&pods) && !except.iter().any(is_excepted)
+            };
+            // Manifests do not say which address of that range a pod gets.
+            Truth::from(setup::pod_range(world).is_some_and(is_inside)).max(Truth::Unknown)
         }
+        Peer::Outside { is_by_name: false } if setup::cidrs_match_pods(world) => Truth::Unknown,
         Peer::Cidr { .. } | Peer::Outside { .. } | Peer::SomeNodes => Truth::No,
         Peer::Anyone => Truth::Yes,
         Peer::Unknown => Truth::Unknown,

@@ -2,6 +2,8 @@
 //!
 //! A switch that is not seen is taken to be at its default.
 
+use ipnet::IpNet;
+
 use crate::engine::graph::controller::Controller;
 use crate::engine::graph::nodes::network_policy::{Condition, Tier};
 use crate::engine::graph::profile::Profile;
@@ -9,6 +11,7 @@ use crate::engine::graph::tag::Tag;
 use crate::engine::graph::{Node, World};
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::Kind;
+use crate::engine::model::net;
 use crate::engine::model::release::Version;
 use crate::engine::model::truth::Truth;
 
@@ -52,6 +55,10 @@ pub fn enforces(world: World<'_>, node: &Node) -> Truth {
         return Truth::Yes;
     }
     let cilium = world.profile(Controller::Cilium);
+    // The tiers are a standard of their own, so Cilium's limits on them hold only where it is seen.
+    if policy.tier != Tier::Ordinary && !cilium.runs().is_yes() {
+        return reads_tier(&cilium, node.kind());
+    }
     let conditions = policy.conditions.iter().map(|condition| match *condition {
         Condition::Never => Truth::No,
         Condition::Before(version) => !cilium.reaches(version),
@@ -148,6 +155,24 @@ pub fn cidrs_match_nodes(world: World<'_>) -> bool {
 /// Whether a CIDR in a policy may match a pod.
 pub fn cidrs_match_pods(world: World<'_>) -> bool {
     cidrs_match(world, "pods")
+}
+
+/// A range that holds the IPv4 address of every pod, where Cilium matches pods by CIDR.
+pub fn pod_range(world: World<'_>) -> Option<IpNet> {
+    // What Cilium's chart sets for its default allocator.
+    const DEFAULT_POOL: &str = "10.0.0.0/8";
+    if enforcer(world) == Enforcer::Other {
+        return None;
+    }
+    let cilium = world.profile(Controller::Cilium);
+    let pool = match cilium.switch("ipam").or_default_to("cluster-pool") {
+        Some("cluster-pool") => cilium
+            .switch("cluster-pool-ipv4-cidr")
+            .or_default_to(DEFAULT_POOL),
+        _ => None,
+    };
+    pool.and_then(net::prefix)
+        .or_else(|| net::prefix("0.0.0.0/0"))
 }
 
 /// The specification leaves it open for other plugins.

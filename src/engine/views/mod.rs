@@ -1,3 +1,4 @@
 //! Questions about a whole graph, each answered as data for `report/` to print.
 
+pub mod connection_map;
 pub mod drawing;

@@ -10,6 +10,7 @@ use super::directory::{Directory, End, Ends};
 use super::openness::Passage;
 use super::table::{ConnectionTable, gather};
 use crate::engine::graph::World;
+use crate::engine::graph::nodes::network_policy::Entity;
 use crate::engine::model::port_set::PortSet;
 use crate::engine::traffic::endpoint::Port;
 use crate::engine::traffic::reach::has_policies;
@@ -165,7 +166,8 @@ fn gains(lacking: &Passage, having: &Passage, is_closed: bool) -> [Shift; 2] {
 
 fn told(directory: &Directory, one_sided: &Ends, rows: Rows) -> Vec<ConnectionChange> {
     let names = directory.those(|end| matches!(end, End::Name(_)));
-    let addresses = directory.those(|end| matches!(end, End::Addresses(_)));
+    let addresses =
+        directory.those(|end| matches!(end, End::Addresses(_) | End::Entity(Entity::ApiServer)));
     let mut by_name = HashSet::new();
     for ((shift, cause, _), _) in rows.iter().filter(|(_, to)| !to.is_disjoint(&names)) {
         by_name.insert((shift.is_closed, shift.ports.clone(), cause.clone()));

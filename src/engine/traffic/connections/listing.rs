@@ -7,7 +7,8 @@ use super::directory::{Directory, End, Ends};
 use super::openness::Passage;
 use super::pattern::PeerPattern;
 use super::table::{ConnectionTable, gather};
-use crate::engine::graph::World;
+use crate::engine::graph::nodes::network_policy::{Entity, Entry};
+use crate::engine::graph::{Node, World};
 use crate::engine::model::key::{Key, Name};
 use crate::engine::model::port_set::PortSet;
 
@@ -28,7 +29,8 @@ pub enum ListingError {
     NamesNothing(PeerPattern),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Confidence {
     Sure,
     /// The policies that are seen allow it, and others may exist.
@@ -36,7 +38,7 @@ pub enum Confidence {
     /// It depends on a label, an address or a rule above layer 4 that is not known.
     Possible,
     /// The policies that are seen drop it, and others may exist.
-    UnlessSeenAreAll,
+    ShutAsSeen,
 }
 
 /// Each of `from` reaches each of `to`.
@@ -47,6 +49,8 @@ pub struct Connection {
     pub confidence: Confidence,
     /// Those with an entry that allows it. With none, no policy restricts it.
     pub policies: Vec<Key>,
+    /// Its addresses are listed only because they may be those of a name that is allowed.
+    only_repeats_names: bool,
 }
 
 pub struct Listing {
@@ -55,6 +59,8 @@ pub struct Listing {
     pub connections: Vec<Connection>,
     /// The workloads whose ingress no policy has anything to say of.
     pub unprotected: Ends,
+    /// The workloads that a policy which is not seen may select.
+    pub in_doubt: Ends,
     /// The ends that the filter names.
     pub focus: Ends,
 }
@@ -110,22 +116,31 @@ impl Listing {
         for class in table.ingress.all.iter().filter(|class| class.is_governed) {
             unprotected.difference_with(&class.members);
         }
+        let mut in_doubt = directory.nobody();
+        let classes = table.ingress.all.iter().chain(&table.egress.all);
+        classes
+            .filter(|class| class.is_in_doubt)
+            .for_each(|class| in_doubt.union_with(&class.members));
+        in_doubt.remove_range(directory.pod_numbers().end..);
         unprotected.intersect_with(&inside);
         unprotected.intersect_with(&to);
         Ok(Self {
-            connections: connections(&table, rows),
+            connections: connections(&table, &directory, rows),
             directory,
             unprotected,
+            in_doubt,
             focus,
         })
     }
 
     /// Whether a connection tells a reader anything that the others do not.
     pub fn is_news(&self, connection: &Connection) -> bool {
-        let mut quiet = self.directory.quiet.clone();
-        quiet.difference_with(&self.focus);
-        let is_quiet = connection.from.is_subset(&quiet) || connection.to.is_subset(&quiet);
-        !is_quiet && connection.confidence != Confidence::UnlessSeenAreAll
+        let is_quiet =
+            |ends: &Ends| ends.is_subset(&self.directory.quiet) && ends.is_disjoint(&self.focus);
+        !is_quiet(&connection.from)
+            && !is_quiet(&connection.to)
+            && connection.confidence != Confidence::ShutAsSeen
+            && !connection.only_repeats_names
     }
 }
 
@@ -156,17 +171,34 @@ fn strata(Passage { actual, as_seen }: &Passage) -> [(Confidence, PortSet); 4] {
             as_seen.possible.without(&as_seen.sure),
         ),
         (
-            Confidence::UnlessSeenAreAll,
+            Confidence::ShutAsSeen,
             actual.possible.without(&as_seen.possible),
         ),
     ]
 }
 
-fn connections(table: &ConnectionTable<'_>, rows: Rows) -> Vec<Connection> {
+fn connections(table: &ConnectionTable<'_>, directory: &Directory, rows: Rows) -> Vec<Connection> {
     let mut connections = Vec::new();
     for ((confidence, ports, from), to) in rows {
         let policies = table.allowing(&from, &to, &ports);
+        let has_names =
+            |policy: &&Node| egress_entries(policy).any(|entry| !entry.names.is_empty());
+        let inspects = |policy: &&Node| {
+            egress_entries(policy).any(|it| it.inspects && it.names.is_empty() && !it.sees_dns)
+        };
+        // The API server may be outside the cluster too.
+        let is_address = |number| {
+            matches!(
+                directory.get(number),
+                Some(End::Addresses(_) | End::Entity(Entity::ApiServer))
+            )
+        };
+        let is_to_addresses = to.ones().all(is_address);
         connections.push(Connection {
+            only_repeats_names: confidence == Confidence::Possible
+                && is_to_addresses
+                && policies.iter().any(has_names)
+                && !policies.iter().any(inspects),
             policies: policies
                 .into_iter()
                 .map(|policy| policy.key.clone())
@@ -187,4 +219,11 @@ fn connections(table: &ConnectionTable<'_>, rows: Rows) -> Vec<Connection> {
             .then_with(|| a.from.ones().cmp(b.from.ones()))
     });
     connections
+}
+
+fn egress_entries(policy: &Node) -> impl Iterator<Item = &Entry> {
+    policy
+        .policy_rules()
+        .iter()
+        .flat_map(|rule| &rule.egress.entries)
 }

@@ -19,9 +19,8 @@ mod table;
 mod tests;
 mod wording;
 
-pub use self::cause::Cause;
 pub use self::changes::{ConnectionChange, changes};
-pub use self::directory::{Directory, End, Ends};
+pub use self::directory::{End, Ends};
 pub use self::listing::{Confidence, Connection, Filter, Listing, ListingError};
 pub use self::only_from::{Intruder, intruder};
 pub use self::pattern::PeerPattern;

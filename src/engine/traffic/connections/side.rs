@@ -25,6 +25,7 @@ pub struct FencedClass<'a> {
     pub cells: Vec<Cell<'a>>,
     /// Whether any policy has something to say of them.
     pub is_governed: bool,
+    pub is_in_doubt: bool,
 }
 
 /// Other ends that a class treats alike.
@@ -92,6 +93,7 @@ impl<'a> Classes<'a> {
                     members: Ends::with_capacity(endpoints.len()),
                     cells,
                     is_governed: !fence.rules.is_empty(),
+                    is_in_doubt: fence.doubts != Doubts::default(),
                 });
             }
             if let (Some(class), Some(slot)) =

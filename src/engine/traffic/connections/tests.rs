@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+use super::directory::Directory;
 use super::*;
 use crate::engine::graph::nodes::network_policy::Entity;
 use crate::engine::graph::{Detail, Graph, Node};

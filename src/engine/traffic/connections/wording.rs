@@ -27,6 +27,12 @@ impl Directory {
         list(&self.crowds(ends))
     }
 
+    /// However long it gets.
+    pub fn describe_all(&self, ends: &Ends) -> String {
+        let crowds: Vec<_> = self.crowds(ends).iter().map(Crowd::to_string).collect();
+        crowds.join(", ")
+    }
+
     pub fn crowds(&self, ends: &Ends) -> Vec<Crowd<'_>> {
         if ends.is_subset(&self.quiet) {
             return ends

@@ -120,7 +120,8 @@ const ENVOY_GATEWAY_SWITCHES: [&str; 8] = [
 ];
 
 /// Cilium's switches beside those that start with `enable-`.
-const CILIUM_MODES: [&str; 6] = [
+const CILIUM_MODES: [&str; 7] = [
+    "cluster-pool-ipv4-cidr",
     "default-lb-service-ipam",
     "gateway-api-hostnetwork-enabled",
     "ipam",
