@@ -43,6 +43,14 @@ pub struct HttpRequest {
 }
 
 impl HttpRequest {
+    pub fn get(url: Url) -> Self {
+        Self {
+            url,
+            method: "GET".to_owned(),
+            headers: Vec::new(),
+        }
+    }
+
     /// The first with this name.
     pub fn header(&self, name: &str) -> Option<&str> {
         let header = self

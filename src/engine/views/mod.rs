@@ -2,3 +2,4 @@
 
 pub mod connection_map;
 pub mod drawing;
+pub mod ways_in;

@@ -333,6 +333,8 @@ pub struct Filter {
     pub action: Action,
     /// Where a mirror sends its copies.
     pub backend: Option<Key>,
+    /// The kind and the name in its `extensionRef`, whatever the group.
+    pub extension: Option<(Name, Name)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -348,7 +350,15 @@ pub enum Action {
 }
 
 impl Filter {
+    pub fn extension_title(&self) -> String {
+        match &self.extension {
+            Some((kind, name)) => format!("{kind} {name}"),
+            None => "with a variable".to_owned(),
+        }
+    }
+
     fn read(at: Cursor<'_>, namespace: &str) -> Self {
+        let extension = at.get("extensionRef");
         let action = match at.get("type").str() {
             Some("RequestRedirect") => {
                 Action::Redirect(Redirect::read(at.get("requestRedirect")).into())
@@ -358,7 +368,7 @@ impl Filter {
             Some("CORS") => Action::Cors,
             Some("ExternalAuth") => Action::ExternalAuth,
             Some("ExtensionRef") | None => {
-                Action::Extension(referent(at.get("extensionRef"), Purpose::Filter, namespace))
+                Action::Extension(referent(extension, Purpose::Filter, namespace))
             }
             Some(_) => Action::Other,
         };
@@ -369,6 +379,10 @@ impl Filter {
                 Purpose::RouteBackend,
                 namespace,
             ),
+            extension: extension
+                .get("kind")
+                .name()
+                .zip(extension.get("name").name()),
             action,
         }
     }

@@ -1,15 +1,20 @@
 //! What a controller has said of a stored Gateway API object, where it found fault.
 
+use std::net::IpAddr;
+
 use super::gateway::ParentRef;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::Name;
 use crate::engine::model::kind::{ENVOY_GROUP, GATEWAY_GROUP, Kind};
+use crate::engine::model::net;
 
 const MOST_ENTRIES: usize = 64;
 
 #[derive(Clone, Debug)]
 pub struct Status {
     pub entries: Box<[StatusEntry]>,
+    /// Those of a Gateway.
+    pub addresses: Box<[IpAddr]>,
 }
 
 /// The conditions of the whole object, of one listener, or under one parent.
@@ -57,11 +62,15 @@ impl Status {
                 blocks.push((StatusOf::Parent(parent), entry));
             }
         }
+        let addresses = status.get("addresses").items().take(MOST_ENTRIES);
         let entries = blocks
             .into_iter()
             .filter_map(|(about, block)| StatusEntry::read(about, block, generation));
         Some(Box::new(Self {
             entries: entries.collect(),
+            addresses: addresses
+                .filter_map(|it| net::address(it.get("value").str()?))
+                .collect(),
         }))
     }
 }

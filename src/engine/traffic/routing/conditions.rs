@@ -215,6 +215,21 @@ impl Conditions {
             .and(|| Truth::all(self.others.iter().map(holds)))
     }
 
+    /// All but the text of the path.
+    pub fn describe(&self) -> Vec<String> {
+        let path = match self.path {
+            Test::Exact(_) => Some("exactly"),
+            Test::Starts(_) => Some("and whatever follows"),
+            Test::Regex { .. } => Some("as a regular expression"),
+            Test::Segments(_) | Test::Unknown => None,
+        };
+        let others = self
+            .describe_others()
+            .into_iter()
+            .map(|it| format!("with {it}"));
+        path.map(str::to_owned).into_iter().chain(others).collect()
+    }
+
     /// Values are left out, as a header may hold a token.
     pub fn describe_others(&self) -> Vec<String> {
         let describe = |(attribute, test): &(Attribute, Test)| match attribute {

@@ -122,6 +122,7 @@ impl<'a> Mount<'_, 'a> {
             rank,
             handling: Rc::new(handling),
             is_fallback: false,
+            is_implied: false,
         }
     }
 
@@ -200,9 +201,11 @@ impl<'a> Mount<'_, 'a> {
                 }
                 Lookup::Absent => handling.answer = Answer::Status(BACKEND_ERROR, written),
                 Lookup::Unknown => {
-                    let reason = "It has a filter that is not known, which may answer, rewrite or ask for a login.";
-                    handling.obstacles.push(Obstacle::doubt(reason, written));
-                    handling.may_have_more_guards = true;
+                    let reason = format!(
+                        "The filter {} is not known, and may answer, rewrite or guard.",
+                        filter.extension_title()
+                    );
+                    handling.unread.push(Obstacle::doubt(reason, written));
                 }
             },
             Action::Mirror | Action::Cors | Action::Other => {}

@@ -36,7 +36,31 @@ pub enum Selection<'t, 'a> {
     Hit(Hit<'t, 'a>, Vec<Hit<'t, 'a>>),
 }
 
+impl Hit<'_, '_> {
+    /// Whether its hostname is the request's without a variable having to be guessed.
+    pub fn names(&self, request: &HttpRequest) -> bool {
+        self.hostname
+            .takes(&request.url.host, Wildcard::AnyLabels)
+            .is_yes()
+    }
+}
+
 impl<'t, 'a> Selection<'t, 'a> {
+    pub fn rivals(&self) -> &[Hit<'t, 'a>] {
+        match self {
+            Self::Hit(_, rivals) => rivals,
+            _ => &[],
+        }
+    }
+
+    /// The same, had the rule that was found not been there.
+    pub fn missed(self) -> Self {
+        match self {
+            Self::Hit(hit, _) => Self::NoEntry(hit.door, Truth::Unknown),
+            miss => miss,
+        }
+    }
+
     pub fn hit(&self) -> Option<&Hit<'t, 'a>> {
         match self {
             Self::Hit(hit, _) => Some(hit),
@@ -245,7 +269,7 @@ impl<'a> Front<'a> {
 }
 
 impl Door<'_> {
-    fn is_for(&self, url: &Url) -> bool {
+    pub fn is_for(&self, url: &Url) -> bool {
         let has_scheme = match self.protocol {
             Protocol::Http => !url.is_https,
             Protocol::Https | Protocol::Tls => url.is_https,
@@ -277,5 +301,14 @@ fn door_for<'t, 'a>(doors: &[&'t Door<'a>], host: &str) -> Option<(&'t Door<'a>,
             !door.is_raw(),
         ))
     });
-    fitting.first().copied()
+    // Where a variable leaves it open, the best guess is a door that surely has a rule for the host.
+    let has_site = |door: &Door<'_>| {
+        let mut sites = door.sites.near(host).into_iter();
+        sites.any(|(it, _)| it.takes(host, Wildcard::AnyLabels).is_yes())
+    };
+    let (closest, is_sure) = *fitting.first()?;
+    let likely = fitting
+        .iter()
+        .find(|(door, takes)| takes.is_yes() || has_site(door));
+    Some((likely.map_or(closest, |(door, _)| door), is_sure))
 }

@@ -199,6 +199,8 @@ pub struct Entry<'a> {
     pub handling: Rc<Handling<'a>>,
     /// Nobody asked for it, as with HTTPS under a controller's self-signed certificate.
     pub is_fallback: bool,
+    /// The controller adds it to what is written, so it is no fault if it gets no request.
+    pub is_implied: bool,
 }
 
 impl<'a> Entry<'a> {
@@ -222,8 +224,10 @@ pub struct Handling<'a> {
     pub title: String,
     /// Why the rule is not sure to be attached here.
     pub attachment: Option<Obstacle<'a>>,
-    /// What makes the rule answer an error in place of its answer, or may change that answer.
+    /// What makes the rule answer an error in place of its answer, or may.
     pub obstacles: Vec<Obstacle<'a>>,
+    /// What is not understood, and so may answer, rewrite or guard.
+    pub unread: Vec<Obstacle<'a>>,
     pub guards: Vec<Guard<'a>>,
     pub access: Option<Access<'a>>,
     /// A policy that is not seen may apply.
@@ -238,11 +242,26 @@ impl<'a> Handling<'a> {
             title,
             attachment: None,
             obstacles: Vec::new(),
+            unread: Vec::new(),
             guards: Vec::new(),
             access: None,
             may_have_more_guards: false,
             answer,
         }
+    }
+
+    pub fn changes_path(&self) -> bool {
+        match &self.answer {
+            Answer::Forward(forward) => !forward.rewrites.is_empty(),
+            Answer::Redirect(redirect, _) => !redirect.rewrites.is_empty(),
+            Answer::Status(..) => false,
+        }
+    }
+
+    /// Whether two requests that it gets can fare differently.
+    pub fn depends_on_request(&self) -> bool {
+        let keeps_url = matches!(&self.answer, Answer::Forward(it) if it.host.is_none());
+        !keeps_url || self.changes_path() || self.access.is_some()
     }
 }
 
@@ -277,10 +296,10 @@ pub struct Share<'a> {
 }
 
 impl Forward<'_> {
-    /// A share's part of the requests, in hundredths of a percent.
-    pub fn part_of(&self, share: &Share<'_>) -> i64 {
+    /// The part that a weight gets of the requests, in hundredths of a percent.
+    pub fn part_of(&self, weight: i64) -> i64 {
         let total: i128 = self.shares.iter().map(|it| i128::from(it.weight)).sum();
-        let part = (i128::from(share.weight) * 10_000 + total / 2) / total.max(1);
+        let part = (i128::from(weight) * 10_000 + total / 2) / total.max(1);
         part.try_into().unwrap_or_default()
     }
 }

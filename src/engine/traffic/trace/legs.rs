@@ -143,7 +143,7 @@ pub fn deliver<'a>(
     trace
 }
 
-fn no_address<'a>(world: World<'a>, owner: &'a Node) -> Option<Step> {
+pub fn no_address<'a>(world: World<'a>, owner: &'a Node) -> Option<Step> {
     let balancer = Balancer::of(world, owner)?;
     let fault = match balancer.refusal(world) {
         Some(refusal) => format!("{refusal}."),

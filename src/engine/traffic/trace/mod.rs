@@ -1,8 +1,10 @@
 //! A question followed step by step, with the object that decides each step.
 
 mod connection;
+pub mod difference;
 mod legs;
 mod near_misses;
+pub mod outcome;
 mod readiness;
 mod request;
 mod steps;
@@ -10,8 +12,9 @@ mod steps;
 pub mod tests;
 mod walk;
 
+pub use self::legs::{deliver, no_address};
 pub use self::steps::{Step, Trace, Unanswerable};
-pub use self::walk::Evidence;
+pub use self::walk::{Evidence, Walker};
 use super::question::Question;
 use crate::engine::graph::World;
 

@@ -266,11 +266,12 @@ impl<'a> Walk<'_, 'a> {
             )));
         }
         self.trace.is_routing_doubtful = !doubts.is_empty();
-        self.trace.may_have_more_guards |= handling.may_have_more_guards;
+        self.trace.may_have_more_guards |=
+            handling.may_have_more_guards || !handling.unread.is_empty();
         doubts.extend(self.reports([self.status_under(hit.entry.route(), hit.door)]));
         let step = step_past(rule_title(hit), Some(&handling.written), &doubts);
         self.trace.steps.push(step);
-        for obstacle in &handling.obstacles {
+        for obstacle in handling.obstacles.iter().chain(&handling.unread) {
             let node = obstacle
                 .written
                 .as_ref()
@@ -357,8 +358,7 @@ impl<'a> Walk<'_, 'a> {
     fn forward(&mut self, handling: &Handling<'a>, forward: &Forward<'a>, door: &Door<'a>) {
         let Some(heaviest) = forward.shares.iter().min_by_key(|it| -it.weight) else {
             // A filter or a rule that is not known may answer.
-            let may_answer =
-                passes(&handling.obstacles) == Truth::Unknown || self.trace.is_routing_doubtful;
+            let may_answer = !handling.unread.is_empty() || self.trace.is_routing_doubtful;
             let passes = if may_answer {
                 Truth::Unknown
             } else {
@@ -394,7 +394,7 @@ impl<'a> Walk<'_, 'a> {
             let mut leg = self.share(share, door.protocol);
             best = best.max(leg.arrives());
             if let Some(first) = leg.steps.first_mut().filter(|_| forward.shares.len() > 1) {
-                first.text = format!("{}: {}", percent(forward.part_of(share)), first.text);
+                first.text = format!("{}: {}", percent(forward.part_of(share.weight)), first.text);
             }
             self.trace.append(leg);
         }

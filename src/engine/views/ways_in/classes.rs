@@ -1,0 +1,242 @@
+//! One text for each way in which a set of tests can come out.
+
+use std::collections::{HashSet, VecDeque};
+
+use regex_automata::hybrid::LazyStateID;
+use regex_automata::hybrid::dfa::{Cache, DFA};
+use regex_automata::nfa::thompson;
+use regex_automata::util::{start, syntax};
+use regex_automata::{Anchored, MatchKind};
+
+use crate::engine::traffic::routing::conditions::Test;
+
+/// Past these, the regular expressions of one hostname are compared only by some examples.
+const MOST_PATTERNS: usize = 1000;
+const MOST_STATES: usize = 50_000;
+const AUTOMATON_BYTES: usize = 32 << 20;
+
+/// In the order that makes examples easy to read.
+const PLAIN: &str =
+    "xabcdefghijklmnopqrstuvwyz0123456789/-._~XABCDEFGHIJKLMNOPQRSTUVWYZ!$'()*+,:@=";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Texts {
+    /// Only those that no proxy would tidy.
+    Paths,
+    HeaderValues,
+    /// Of a query parameter or a cookie.
+    Words,
+}
+
+pub struct Examples {
+    pub texts: Vec<String>,
+    /// Whether every class has one.
+    pub is_complete: bool,
+}
+
+/// A word that is no part of any of these texts.
+pub fn fresh_word<'t>(texts: impl Iterator<Item = &'t str> + Clone) -> String {
+    let mut word = "any".to_owned();
+    while texts.clone().any(|text| text.contains(&word)) {
+        word.push('x');
+    }
+    word
+}
+
+pub fn examples(tests: &[&Test], sort: Texts) -> Examples {
+    let fresh = fresh_word(tests.iter().filter_map(|test| test.text()));
+    let mut texts = Vec::new();
+    for test in tests {
+        match test {
+            Test::Exact(text) | Test::Starts(text) => texts.push(text.to_string()),
+            Test::Segments(prefix) => {
+                let prefix = prefix.trim_end_matches('/');
+                texts.extend((!prefix.is_empty()).then(|| prefix.to_owned()));
+                texts.extend([format!("{prefix}/"), format!("{prefix}/{fresh}")]);
+            }
+            Test::Regex { .. } | Test::Unknown => {}
+        }
+    }
+    texts.push(if sort == Texts::Paths {
+        format!("/{fresh}")
+    } else {
+        fresh
+    });
+    // Whole texts and whole segments nest, so the examples above are all that they need.
+    let needs_search = tests
+        .iter()
+        .any(|it| matches!(it, Test::Starts(_) | Test::Regex { .. }));
+    let is_complete = !needs_search || search(tests, sort, &mut texts).is_some();
+    let mut seen = HashSet::new();
+    texts.retain(|text| seen.insert(text.clone()));
+    Examples { texts, is_complete }
+}
+
+/// Each is found somewhere in a text that passes, or may.
+fn sources(test: &Test) -> Vec<String> {
+    match test {
+        Test::Exact(text) => vec![format!("^{}$", regex::escape(text))],
+        Test::Segments(prefix) => vec![format!(
+            "^{}(?:/|$)",
+            regex::escape(prefix.trim_end_matches('/'))
+        )],
+        Test::Starts(prefix) => vec![format!("^{}", regex::escape(prefix))],
+        Test::Regex { sure, perhaps, .. } => {
+            // One that cannot be compiled may match any text, so it tells none apart.
+            let readable = [sure]
+                .into_iter()
+                .chain(perhaps)
+                .filter(|it| it.regex().is_some());
+            readable.map(|it| it.source.clone()).collect()
+        }
+        Test::Unknown => Vec::new(),
+    }
+}
+
+/// Walks the automaton of all the tests, shortest texts first. `None` when it had to stop early.
+fn search(tests: &[&Test], sort: Texts, found: &mut Vec<String>) -> Option<()> {
+    let sources = tests.iter().flat_map(|test| sources(test));
+    let mut patterns: Vec<_> = sources
+        .map(|it| format!("(?s:.*)(?:{it})(?s:.*)"))
+        .collect();
+    patterns.sort();
+    patterns.dedup();
+    let automaton = automaton(&patterns)?;
+    let mut cache = automaton.create_cache();
+    let anchored = start::Config::new().anchored(Anchored::Yes);
+    let first = automaton.start_state(&mut cache, &anchored).ok()?;
+    let extra = if sort == Texts::HeaderValues {
+        " ;&\"?#%"
+    } else if sort == Texts::Paths {
+        ";&"
+    } else {
+        ""
+    };
+
+    let mut pending = VecDeque::from([(first, Ending::Start, String::new())]);
+    let mut visited = HashSet::new();
+    let mut signatures = HashSet::new();
+    while let Some((state, ending, text)) = pending.pop_front() {
+        if ending.can_end() && signatures.insert(matching(&automaton, &mut cache, state)?) {
+            found.push(text.clone());
+        }
+        for byte in PLAIN.bytes().chain(extra.bytes()) {
+            let Some(ending) = ending.after(byte, sort) else {
+                continue;
+            };
+            let next = automaton.next_state(&mut cache, state, byte).ok()?;
+            if visited.insert((next, ending)) {
+                pending.push_back((next, ending, format!("{text}{}", char::from(byte))));
+            }
+        }
+        if visited.len() > MOST_STATES {
+            return None;
+        }
+    }
+    Some(())
+}
+
+fn automaton(patterns: &[String]) -> Option<DFA> {
+    // Clearing the cache would give the states new numbers.
+    let config = DFA::config()
+        .match_kind(MatchKind::All)
+        .cache_capacity(AUTOMATON_BYTES)
+        .minimum_cache_clear_count(Some(0));
+    let mut builder = DFA::builder();
+    builder.configure(config);
+    builder.syntax(syntax::Config::new().unicode(false).utf8(false));
+    builder.thompson(
+        thompson::Config::new()
+            .utf8(false)
+            .nfa_size_limit(Some(AUTOMATON_BYTES)),
+    );
+    (patterns.len() <= MOST_PATTERNS).then(|| builder.build_many(patterns).ok())?
+}
+
+/// The patterns that match a text which ends in this state.
+fn matching(automaton: &DFA, cache: &mut Cache, state: LazyStateID) -> Option<Vec<usize>> {
+    let end = automaton.next_eoi_state(cache, state).ok()?;
+    let count = if end.is_match() {
+        automaton.match_len(cache, end)
+    } else {
+        0
+    };
+    let mut patterns: Vec<_> = (0..count)
+        .map(|it| automaton.match_pattern(cache, end, it).as_usize())
+        .collect();
+    patterns.sort_unstable();
+    Some(patterns)
+}
+
+/// How a text ends, as far as that limits what may follow.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Ending {
+    Start,
+    Slash,
+    /// A path's last segment is `.`
+    Dot,
+    TwoDots,
+    Space,
+    Other,
+}
+
+impl Ending {
+    fn after(self, byte: u8, sort: Texts) -> Option<Self> {
+        match (sort, self, byte) {
+            (Texts::Paths, Self::Start | Self::Other, b'/') => Some(Self::Slash),
+            (Texts::Paths, Self::Start, _) | (Texts::Paths, _, b'/') => None,
+            (Texts::Paths, Self::Slash, b'.') => Some(Self::Dot),
+            (Texts::Paths, Self::Dot, b'.') => Some(Self::TwoDots),
+            (_, Self::Start, b' ') => None,
+            (_, _, b' ') => Some(Self::Space),
+            _ => Some(Self::Other),
+        }
+    }
+
+    fn can_end(self) -> bool {
+        matches!(self, Self::Slash | Self::Other)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::model::behaviour::Anchoring;
+    use crate::engine::traffic::routing::select::tidied;
+
+    #[test]
+    fn every_tidy_path_is_in_the_class_of_some_example() {
+        let mut random = fastrand::Rng::with_seed(11);
+        let path = |random: &mut fastrand::Rng| {
+            let parts =
+                (0..random.usize(..5)).map(|_| random.choice(["/", "a", "b", "A", "1"]).unwrap());
+            tidied(&format!("/{}", parts.collect::<String>()))
+        };
+        for _ in 0..60 {
+            let mut test = || match (random.u8(..6), path(&mut random)) {
+                (0, path) => Test::Exact(path.into()),
+                (1, path) => Test::Starts(path.into()),
+                (2, path) => Test::regex(&format!("(?i){path}[0-9]+.*"), Anchoring::Unknown),
+                (_, path) => Test::Segments(path.into()),
+            };
+            let tests = [test(), test(), test()];
+            let class = |text: &str| tests.each_ref().map(|it| it.passes(text));
+            let examples = examples(&tests.each_ref(), Texts::Paths);
+            assert!(examples.is_complete);
+            assert!(examples.texts.iter().all(|it| *it == tidied(it)));
+            for _ in 0..50 {
+                let asked = path(&mut random);
+                assert!(
+                    examples.texts.iter().any(|it| class(it) == class(&asked)),
+                    "{asked}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn an_automaton_that_grows_too_large_is_given_up() {
+        let test = Test::regex(".*a.{20}", Anchoring::Whole);
+        assert!(!examples(&[&test], Texts::Paths).is_complete);
+    }
+}
