@@ -60,6 +60,7 @@ data:
     - cilium
     - cilium-system
     - envoy-gateway-system
+    - ingress-nginx
     - traefik
     - traefik-system
     groups:
@@ -101,6 +102,8 @@ rules:
   - apiGroups:
     - networking.k8s.io
     resources:
+    - ingressclasses
+    - ingresses
     - networkpolicies
     verbs:
     - list
@@ -306,7 +309,7 @@ spec:
         app.kubernetes.io/instance: "crdgate"
         app.kubernetes.io/version: "0.1.0"
       annotations:
-        checksum/config: 67b5ea9a7ed6edf030b2ffb67793af3b890bbee74b03fc8900b0d5d97f07b6e9
+        checksum/config: 615eb9dec48929b843d9bb0f68673bb62bfc04ef25710e4a976a2cc0cfd0eb46
     spec:
       serviceAccountName: crdgate
       terminationGracePeriodSeconds: 45

@@ -21,7 +21,7 @@ config:
   # enforceNamespaces: [shop, team-*]
   # Only here are workloads and ConfigMaps believed about a controller's version and switches.
   # List no namespace that a tenant can write to. webhook.ciliumNamespace is added.
-  controllerNamespaces: [kube-system, calico-system, cilium, cilium-system, envoy-gateway-system, traefik, traefik-system]
+  controllerNamespaces: [kube-system, calico-system, cilium, cilium-system, envoy-gateway-system, ingress-nginx, traefik, traefik-system]
   watch:
     # Each adds cluster-wide list and watch rights. crdgate asks for metadata only, but RBAC cannot hold it to that.
     secrets: false
@@ -40,6 +40,8 @@ webhook:
   # break. It always fails open.
   impact: true
   impactTimeoutSeconds: 2
+  # Send Ingresses and IngressClasses to that hook too. Their rules only warn.
+  ingress: false
   # These two limit every hook.
   namespaceSelector: {}
   objectSelector: {}

@@ -6,10 +6,12 @@
 mod assumptions;
 mod base;
 mod catalogs;
+mod changes;
 mod check;
 mod connections;
 mod entry;
 mod expectations;
+mod exposure;
 mod grouping;
 mod not_seen;
 mod project;
@@ -28,8 +30,10 @@ use anyhow::{Result, bail};
 
 pub use self::base::BaseTree;
 pub use self::catalogs::with_own_crds;
+pub use self::changes::{Changed, Compared, PlacedChange, ScopeChanges};
 pub use self::connections::ScopedListing;
 pub use self::entry::{Entry, Identity, Located, RelatedPlace};
+pub use self::exposure::ScopeWays;
 pub use self::not_seen::NotSeen;
 pub use self::project::Project;
 pub use self::questions::ScopedTrace;

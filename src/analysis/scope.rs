@@ -375,8 +375,27 @@ impl Scope {
 
     /// The file and line that a person must edit to change this field of an object.
     pub fn locate(&self, key: &Key, field: &FieldPath) -> Option<Pinpoint> {
-        let object = self.definitions(key).last()?.object.as_ref()?;
-        pinpoint(&[(object.site_of(field, &object.value()), false)]).pop()
+        self.locate_all([Some((key.clone(), field.clone()))])
+            .pop()?
+    }
+
+    /// An item for each field, with each document read once.
+    pub fn locate_all(
+        &self,
+        fields: impl IntoIterator<Item = Option<(Key, FieldPath)>>,
+    ) -> Vec<Option<Pinpoint>> {
+        let site_of = |(key, field): (Key, FieldPath)| {
+            let object = self.definitions(&key).last()?.object.as_ref()?;
+            Some((object.site_of(&field, &object.value()), false))
+        };
+        let sites: Vec<_> = fields.into_iter().map(|it| it.and_then(site_of)).collect();
+        let has_site: Vec<_> = sites.iter().map(Option::is_some).collect();
+        let sites: Vec<_> = sites.into_iter().flatten().collect();
+        let mut found = pinpoint(&sites).into_iter();
+        has_site
+            .into_iter()
+            .map(|has_one| has_one.then(|| found.next()).flatten())
+            .collect()
     }
 
     /// The snapshot for questions about traffic. Whoever asks where traffic goes has given the

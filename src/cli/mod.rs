@@ -7,7 +7,9 @@ mod check;
 mod completions;
 mod controllers;
 mod crds;
+mod diff;
 mod explain;
+mod exposure;
 mod graph;
 mod migrate;
 mod reach;
@@ -44,6 +46,10 @@ enum Command {
     Trace(trace::Args),
     /// List every connection that network policy allows
     Reach(reach::Args),
+    /// List every way in from outside, with its guards and backends
+    Exposure(exposure::Args),
+    /// Say what a change opens, closes, reroutes or leaves unguarded
+    Diff(diff::Args),
     /// Check the objects in a live cluster, and what old versions they still carry
     Audit(audit::Args),
     /// Prove that the cluster calls the installed webhook, with a dry run of a bad object
@@ -92,6 +98,8 @@ pub fn main() -> ExitCode {
                 Command::Graph(args) => graph::run(args),
                 Command::Reach(args) => reach::run(args),
                 Command::Trace(args) => trace::run(args),
+                Command::Exposure(args) => exposure::run(args),
+                Command::Diff(args) => diff::run(args),
                 Command::Explain(args) => explain::run(args),
                 Command::Migrate(args) => migrate::run(args),
                 Command::Aliases(args) => aliases::run(args),

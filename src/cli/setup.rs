@@ -150,6 +150,27 @@ impl Sources {
 
     /// For a question about all the objects together. With `--cluster`, there need be no paths.
     pub fn analyse(&self, paths: &[PathBuf], base: Option<BaseTree>) -> Result<Analysis> {
+        let (reading, snapshot) = self.read(paths, base)?;
+        Analysis::new(reading, snapshot, WantedKinds::default())
+    }
+
+    /// For a question about how traffic fares now. In a cluster, that takes every EndpointSlice.
+    pub fn analyse_with_endpoints(&self, paths: &[PathBuf]) -> Result<Analysis> {
+        let (reading, mut snapshot) = self.read(paths, None)?;
+        if self.schemas.cluster {
+            let read = async |cluster: &Cluster| {
+                Ok(cluster::read_endpoints(cluster, &mut snapshot.graph).await?)
+            };
+            if let Some(refusal) = with_cluster(read)? {
+                complain(format_args!(
+                    "{refusal}; whether pods are ready is not known"
+                ));
+            }
+        }
+        Analysis::new(reading, snapshot, WantedKinds::default())
+    }
+
+    fn read(&self, paths: &[PathBuf], base: Option<BaseTree>) -> Result<(Reading, Snapshot)> {
         let paths = if self.schemas.cluster {
             paths.to_vec()
         } else {
@@ -165,7 +186,7 @@ impl Sources {
         )?;
         reading.require_named_files()?;
         let snapshot = self.snapshot(&project, &Checks::default(), &|_| false)?;
-        Analysis::new(reading, snapshot, WantedKinds::default())
+        Ok((reading, snapshot))
     }
 
     /// With the CRDs of the kinds that the files have.

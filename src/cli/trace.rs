@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use super::Verdict;
 use super::setup::Sources;
 use crate::engine::model::key::Key;
+use crate::engine::model::kind::Kind;
 use crate::engine::traffic::endpoint::Port;
 use crate::engine::traffic::question::{Header, HttpRequest, Party, Question, Url, gateway_named};
 use crate::report::trace::{self as report, Format};
@@ -28,6 +29,9 @@ pub struct Args {
     /// The Gateway that gets the request, where several could
     #[arg(long, value_name = "NS/NAME", value_parser = gateway_named, conflicts_with = "from")]
     gateway: Option<Key>,
+    /// The same for the class of an Ingress
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["from", "gateway"])]
+    ingress_class: Option<String>,
     /// The request's method
     #[arg(long, default_value = "GET", conflicts_with = "from")]
     method: String,
@@ -64,9 +68,13 @@ impl Args {
                     method: self.method.to_ascii_uppercase(),
                     headers: self.header.clone(),
                 };
+                let class = self.ingress_class.as_deref();
                 Ok(Question::Request {
                     request,
-                    gateway: self.gateway.clone(),
+                    gateway: self
+                        .gateway
+                        .clone()
+                        .or(class.map(|name| Key::new(Kind::IngressClass, "", name))),
                 })
             }
             (None, Some(from), Some(to), Some(port)) => Ok(Question::Connection { from, to, port }),
@@ -77,7 +85,7 @@ impl Args {
 
 pub fn run(args: Args) -> Result<Verdict> {
     let question = args.question()?;
-    let analysis = args.sources.analyse(&args.paths, None)?;
+    let analysis = args.sources.analyse_with_endpoints(&args.paths)?;
     let not_seen = analysis.not_seen();
     let answers = analysis
         .trace(&question)

@@ -5,6 +5,7 @@ pub mod audit;
 mod backoff;
 pub mod certificate;
 mod controllers;
+mod endpoints;
 mod mirror;
 pub mod probe;
 mod raw;
@@ -12,4 +13,5 @@ pub mod repair;
 pub mod reports;
 
 pub use self::api::Cluster;
+pub use self::endpoints::read_endpoints;
 pub use self::mirror::{follow, read_crds, read_neighbours};

@@ -12,6 +12,7 @@ use crate::engine::model::truth::Truth;
 use crate::engine::views::drawing::{Arrow, Drawing, Shape};
 
 const RED: &str = "#d1242f";
+const HOSTNAMES_SHOWN: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -31,6 +32,17 @@ pub fn write(format: Format, drawing: &Drawing, out: &mut dyn Write) -> io::Resu
 
 fn box_lines(key: &Key, shape: &Shape) -> Vec<String> {
     let mut lines = vec![key.kind.to_string(), printable(&key.short_name())];
+    lines.extend(
+        shape
+            .hostnames
+            .iter()
+            .take(HOSTNAMES_SHOWN)
+            .map(|it| printable(it)),
+    );
+    if let more @ 1.. = shape.hostnames.len().saturating_sub(HOSTNAMES_SHOWN) {
+        lines.push(format!("and {more} more"));
+    }
+    lines.extend(shape.guards.iter().map(|kind| format!("behind {kind}")));
     if shape.exists.is_no() {
         lines.push("(missing)".to_owned());
     }
@@ -51,7 +63,15 @@ struct Line<'a> {
 
 impl Line<'_> {
     fn carries_traffic(&self) -> bool {
-        matches!(self.arrow.role, Role::Parent | Role::Backend)
+        matches!(
+            self.arrow.role,
+            Role::Parent | Role::Backend | Role::Endpoints
+        )
+    }
+
+    fn labels(&self) -> Vec<&str> {
+        let shares = self.arrow.shares.iter().map(String::as_str);
+        shares.chain(self.arrow.faults.iter().copied()).collect()
     }
 }
 
@@ -64,7 +84,9 @@ fn lines(drawing: &Drawing) -> Vec<Line<'_>> {
             continue;
         };
         let (tail, head) = match arrow.role {
-            Role::Backend | Role::PolicyTarget | Role::Selects | Role::Grant => (from, to),
+            Role::Backend | Role::Endpoints | Role::PolicyTarget | Role::Selects | Role::Grant => {
+                (from, to)
+            }
             _ => (to, from),
         };
         lines.push(Line { tail, head, arrow });
@@ -111,14 +133,15 @@ fn write_mermaid(drawing: &Drawing, out: &mut dyn Write) -> io::Result<()> {
         } else {
             "-.->"
         };
-        if arrow.faults.is_empty() {
-            writeln!(out, "  n{tail} {stroke} n{head}")?;
-        } else {
-            writeln!(
+        match line.labels().as_slice() {
+            [] => writeln!(out, "  n{tail} {stroke} n{head}")?,
+            labels => writeln!(
                 out,
                 "  n{tail} {stroke}|\"{}\"| n{head}",
-                mermaid_label(&arrow.faults)
-            )?;
+                mermaid_label(labels)
+            )?,
+        }
+        if !arrow.faults.is_empty() {
             writeln!(
                 out,
                 "  linkStyle {number} stroke:{RED},stroke-width:2px,color:{RED}"
@@ -159,7 +182,7 @@ fn write_dot(drawing: &Drawing, out: &mut dyn Write) -> io::Result<()> {
     }
     for line in lines(drawing) {
         let Line { tail, head, arrow } = line;
-        let label = dot_label(&arrow.faults);
+        let label = dot_label(&line.labels());
         let stroke = if line.carries_traffic() {
             ""
         } else {
@@ -175,12 +198,23 @@ fn write_dot(drawing: &Drawing, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn write_json(drawing: &Drawing, out: &mut dyn Write) -> io::Result<()> {
-    let nodes = drawing
-        .boxes
-        .iter()
-        .map(|(key, shape)| json!({"object": key, "exists": shape.exists, "rules": shape.faults}));
+    let nodes = drawing.boxes.iter().map(|(key, shape)| {
+        json!({
+            "object": key,
+            "exists": shape.exists,
+            "hostnames": shape.hostnames,
+            "guards": shape.guards,
+            "rules": shape.faults,
+        })
+    });
     let edges = drawing.arrows.iter().map(|((from, to), arrow)| {
-        json!({"from": from, "to": to, "role": arrow.role, "rules": arrow.faults})
+        json!({
+            "from": from,
+            "to": to,
+            "role": arrow.role,
+            "shares": arrow.shares,
+            "rules": arrow.faults,
+        })
     });
     let graph = json!({"nodes": nodes.collect::<Value>(), "edges": edges.collect::<Value>()});
     writeln!(out, "{graph}")

@@ -1,6 +1,8 @@
 //! What a run found, and a file for each way to print it.
 
+pub mod diff;
 pub mod drawing;
+pub mod exposure;
 mod github;
 mod json;
 mod junit;
@@ -10,6 +12,7 @@ pub mod reach;
 mod sarif;
 mod text;
 pub mod trace;
+pub mod ways;
 
 use std::io::{self, Write};
 use std::path::Path;

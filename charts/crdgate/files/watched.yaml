@@ -4,6 +4,8 @@ always:
     - namespaces
     - services
   "networking.k8s.io":
+    - ingressclasses
+    - ingresses
     - networkpolicies
   "policy.networking.k8s.io":
     - adminnetworkpolicies
@@ -65,3 +67,5 @@ guarded:
     - servicemonitors
   "multicluster.x-k8s.io":
     - serviceimports
+  "traefik.io":
+    - middlewares

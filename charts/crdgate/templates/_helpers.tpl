@@ -188,7 +188,7 @@ rules:
   - apiGroups: [networking.k8s.io]
     apiVersions: [v1]
     operations: [CREATE, UPDATE, DELETE]
-    resources: [networkpolicies]
+    resources: [networkpolicies{{ if .Values.webhook.ingress }}, ingresses, ingressclasses{{ end }}]
   - apiGroups: [policy.networking.k8s.io]
     apiVersions: ["*"]
     operations: [CREATE, UPDATE, DELETE]

@@ -16,12 +16,13 @@ use crate::engine::traffic::expectation::Expectation;
 const FORMAT_VERSION: u32 = 1;
 
 /// Where the controllers are usually installed.
-const CONTROLLER_NAMESPACES: [&str; 7] = [
+const CONTROLLER_NAMESPACES: [&str; 8] = [
     "kube-system",
     "calico-system",
     "cilium",
     "cilium-system",
     "envoy-gateway-system",
+    "ingress-nginx",
     "traefik",
     "traefik-system",
 ];

@@ -26,7 +26,7 @@ pub enum Role {
     Grant,
     /// From a workload to a Service that its environment names.
     Calls,
-    /// From an EndpointSlice to its Service.
+    /// From an EndpointSlice to its Service, or in a drawing from a Service to its workloads.
     Endpoints,
 }
 
@@ -53,6 +53,14 @@ pub fn edges(node: &Node) -> Vec<Edge<'_>> {
                 .iter()
                 .filter_map(|parent| parent.key.as_ref());
             parents.for_each(|key| add(Role::Parent, key));
+        }
+        Content::Ingress(ingress) => {
+            let class = ingress.class.as_ref().found();
+            class.into_iter().for_each(|key| add(Role::Class, key));
+            let services = ingress.backends().filter_map(|it| it.service.as_ref());
+            services.for_each(|key| add(Role::Backend, key));
+            let secrets = ingress.tls.iter().filter_map(|it| it.secret.as_ref());
+            secrets.for_each(|key| add(Role::Certificate, key));
         }
         Content::Grant(grant) => grant.named.iter().for_each(|key| add(Role::Grant, key)),
         Content::Workload(workload) => workload

@@ -12,10 +12,12 @@ use super::nodes::data::Data;
 use super::nodes::extension_filter::ExtensionFilter;
 use super::nodes::gateway::{Class, Gateway, ListenerSet, Parameters};
 use super::nodes::grant::Grant;
+use super::nodes::ingress::{Ingress, IngressClass};
 use super::nodes::installation::Installation;
 use super::nodes::link::{self, Link};
 use super::nodes::listener::Listener;
 use super::nodes::machine::Machine;
+use super::nodes::middleware::Middleware;
 use super::nodes::monitor::Monitor;
 use super::nodes::network_policy::{NetworkPolicy, PolicyRule};
 use super::nodes::policy::Policy;
@@ -77,6 +79,9 @@ pub enum Content {
     Gateway(Box<Gateway>),
     ListenerSet(Box<ListenerSet>),
     Route(Route),
+    Ingress(Box<Ingress>),
+    IngressClass(IngressClass),
+    Middleware(Middleware),
     Grant(Grant),
     Policy(Box<Policy>),
     Backend(Box<Backend>),
@@ -111,6 +116,9 @@ impl Content {
             Sort::Gateway => Self::Gateway(Gateway::read(spec, namespace).into()),
             Sort::ListenerSet => Self::ListenerSet(ListenerSet::read(spec, namespace).into()),
             Sort::Route => Self::Route(Route::read(spec, namespace)),
+            Sort::Ingress => Self::Ingress(Ingress::read(root, namespace).into()),
+            Sort::IngressClass => Self::IngressClass(IngressClass::read(root)),
+            Sort::Middleware => Self::Middleware(Middleware::read(spec, namespace)),
             Sort::Grant => Self::Grant(Grant::read(spec, namespace)),
             Sort::Policy => Self::Policy(Policy::read(kind, spec, namespace).into()),
             Sort::Backend => Self::Backend(Backend::read(spec).into()),
@@ -298,6 +306,9 @@ views! {
     gateway: Gateway,
     listener_set: ListenerSet,
     route: Route,
+    ingress: Ingress,
+    ingress_class: IngressClass,
+    middleware: Middleware,
     grant: Grant,
     policy: Policy,
     backend: Backend,

@@ -229,7 +229,8 @@ impl<'a> Profile<'a> {
         if !addresses.is_empty() {
             return Some(addresses);
         }
-        for (_, installation) in &self.sources {
+        let all = self.sources.iter().map(|(_, it)| it);
+        for installation in all.filter(|it| !it.serves_only_ingresses()) {
             let names = installation
                 .switch_names()
                 .filter(|name| is_entry_point(name));

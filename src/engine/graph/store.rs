@@ -85,6 +85,7 @@ impl Graph {
         let others = [
             Kind::ReferenceGrant,
             Kind::ListenerSet,
+            Kind::Ingress,
             Kind::SecurityPolicy,
             Kind::ClientTrafficPolicy,
         ];

@@ -68,7 +68,7 @@ pub enum Tag<'a> {
     NamesHost(&'a Key),
     /// A route under this parent with this wildcard, or with no hostname when it is empty.
     ServesBroadly(&'a Key, &'a str),
-    /// An HTTPRoute with exactly this hostname.
+    /// An HTTPRoute or an Ingress with exactly this hostname.
     Serves(&'a str),
     IsLoadBalancer,
     /// Asks for this load balancer address.
@@ -132,6 +132,9 @@ pub fn tags_of(node: &Node) -> Vec<Tag<'_>> {
         Content::Gateway(gateway) => add_claims(node, gateway.class.as_ref(), &mut tags),
         Content::ListenerSet(set) => add_claims(node, set.parent.key.as_ref(), &mut tags),
         Content::Route(route) => add_route(node, route, &mut tags),
+        Content::Ingress(ingress) => {
+            tags.extend(ingress.rules.iter().map(|it| Tag::Serves(it.host.as_str())));
+        }
         Content::Grant(grant) => add_grant(namespace, grant, &mut tags),
         Content::Policy(policy) => add_policy(policy, &mut tags),
         Content::BgpConfig(config) => add_bgp(config, &mut tags),
@@ -294,15 +297,11 @@ fn add_route<'a>(node: &'a Node, route: &'a Route, tags: &mut Vec<Tag<'a>>) {
             .map(move |demand| Tag::Demands(parent, *demand))
     };
     tags.extend(parents.clone().flat_map(under).take(MOST_DEMANDS));
+    if node.kind() == Kind::HTTPRoute {
+        let names = route.host_patterns.iter().take(MOST_DEMANDS);
+        tags.extend(names.map(|it| Tag::Serves(it.as_str())));
+    }
     if let Some(names) = &route.hostnames {
-        if node.kind() == Kind::HTTPRoute {
-            tags.extend(
-                names
-                    .iter()
-                    .take(MOST_DEMANDS)
-                    .map(|name| Tag::Serves(name)),
-            );
-        }
         let wildcards = names
             .iter()
             .filter(|name| name.starts_with('*'))

@@ -94,6 +94,7 @@ fn may_bear_on_guards(kind: Kind) -> bool {
             Kind::SecurityPolicy
                 | Kind::ClientTrafficPolicy
                 | Kind::EnvoyProxy
+                | Kind::Middleware
                 | Kind::GatewayClass
                 | Kind::ReferenceGrant
                 | Kind::Namespace
@@ -113,17 +114,8 @@ struct Passage {
 
 impl Passage {
     fn new(front: &Key, door: &Door<'_>, entry: &Entry<'_>) -> Self {
-        let Entry {
-            conditions,
-            handling,
-            ..
-        } = entry;
-        let path = conditions.path.text().unwrap_or("/");
-        let by_rules = handling
-            .access
-            .as_ref()
-            .and_then(|it| it.admission("GET", path).guard);
-        let guards = door.guards.iter().chain(&handling.guards).chain(&by_rules);
+        let conditions = &entry.conditions;
+        let guards = entry.guards_behind(door).into_iter();
         let guards = guards.map(|it| ((it.kind, it.written.node.key.clone()), it.holds.is_yes()));
         Self {
             door: (front.clone(), door.port),

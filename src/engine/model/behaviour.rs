@@ -4,6 +4,7 @@ use super::release::Controller;
 use super::truth::Truth;
 
 pub struct Behaviour {
+    pub ingress: IngressDialect,
     pub hosts: HostChoice,
     pub order: RuleOrder,
     pub regex: Anchoring,
@@ -19,6 +20,15 @@ pub struct Behaviour {
     pub compiles_with_go: bool,
     /// Whether an HTTPS listener is served only with a Secret that it names.
     pub needs_certificate: bool,
+}
+
+/// How it reads an Ingress. Each has a file in `traffic::routing::ingress`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum IngressDialect {
+    Specification,
+    Nginx,
+    Cilium,
+    Traefik,
 }
 
 /// Which hostnames' rules a request is tried on.
@@ -77,6 +87,7 @@ pub enum Ports {
 }
 
 const SPECIFICATION: Behaviour = Behaviour {
+    ingress: IngressDialect::Specification,
     hosts: HostChoice::Descending,
     order: RuleOrder::Specification,
     regex: Anchoring::Unknown,
@@ -91,6 +102,7 @@ const SPECIFICATION: Behaviour = Behaviour {
 
 /// As in 1.9: `internal/gatewayapi/sort.go` and `validate.go`, and `internal/xds/translator`.
 const ENVOY_GATEWAY: Behaviour = Behaviour {
+    ingress: IngressDialect::Specification,
     hosts: HostChoice::MostSpecificOnPort,
     order: RuleOrder::ExactHeadersFirst,
     regex: Anchoring::Whole,
@@ -105,6 +117,7 @@ const ENVOY_GATEWAY: Behaviour = Behaviour {
 
 /// As in `operator/pkg/model/translation/envoy_virtual_host.go`.
 const CILIUM: Behaviour = Behaviour {
+    ingress: IngressDialect::Cilium,
     hosts: HostChoice::MostSpecific,
     order: RuleOrder::RegexSecond,
     regex: Anchoring::Whole,
@@ -115,6 +128,7 @@ const CILIUM: Behaviour = Behaviour {
 
 /// As in 3.7: `pkg/provider/kubernetes/gateway/httproute.go` and `pkg/muxer/http`.
 const TRAEFIK: Behaviour = Behaviour {
+    ingress: IngressDialect::Traefik,
     hosts: HostChoice::Pooled,
     order: RuleOrder::Points,
     regex: Anchoring::Anywhere,
@@ -123,12 +137,33 @@ const TRAEFIK: Behaviour = Behaviour {
     ..SPECIFICATION
 };
 
+/// It serves only Ingresses.
+const INGRESS_NGINX: Behaviour = Behaviour {
+    ingress: IngressDialect::Nginx,
+    hosts: HostChoice::MostSpecific,
+    tidies_paths: true,
+    proxies: Proxies::Controller,
+    ..SPECIFICATION
+};
+
 impl Controller {
+    /// By the `controller` of an IngressClass. Several installations of ingress-nginx in one cluster
+    /// each have a name of their own under `k8s.io`.
+    pub fn of_ingress_class(name: &str) -> Self {
+        match name.split_once('/') {
+            Some(("k8s.io", own)) if own != "ingress-gce" => Self::IngressNginx,
+            Some(("traefik.io", "ingress-controller")) => Self::Traefik,
+            Some(("cilium.io", "ingress-controller")) => Self::Cilium,
+            _ => Self::Other,
+        }
+    }
+
     pub fn behaviour(self) -> &'static Behaviour {
         match self {
             Self::EnvoyGateway => &ENVOY_GATEWAY,
             Self::Cilium => &CILIUM,
             Self::Traefik => &TRAEFIK,
+            Self::IngressNginx => &INGRESS_NGINX,
             Self::Gke | Self::Other | Self::NetworkPlugin => &SPECIFICATION,
         }
     }

@@ -21,12 +21,21 @@ pub enum Wildcard {
 
 impl HostPattern {
     pub fn read(at: Cursor<'_>) -> Self {
-        match at.str_or("") {
-            Some(text) => Self::known(text),
-            None => Self {
-                text: "${?}".into(),
-                known_ends: Some(Default::default()),
+        match (at.str_or(""), at.unknown()) {
+            (Some(text), _) => Self::known(text),
+            (None, Some(unknown)) => Self {
+                text: unknown.spelling().into(),
+                known_ends: Some((unknown.known_start().into(), unknown.known_end().into())),
             },
+            (None, None) => Self::unknown(),
+        }
+    }
+
+    /// Of which nothing is known.
+    pub fn unknown() -> Self {
+        Self {
+            text: "${?}".into(),
+            known_ends: Some(Default::default()),
         }
     }
 

@@ -46,6 +46,9 @@ pub enum Sort {
     Gateway,
     ListenerSet,
     Route,
+    Ingress,
+    IngressClass,
+    Middleware,
     Grant,
     /// A policy that has targets.
     Policy,
@@ -131,6 +134,11 @@ kinds! {
     }
     "networking.k8s.io" => {
         NetworkPolicy "networkpolicies" Namespaced NetworkPolicy Always,
+        Ingress "ingresses" Namespaced Ingress Always,
+        IngressClass "ingressclasses" Cluster IngressClass Always,
+    }
+    "traefik.io" => {
+        Middleware "middlewares" Namespaced Middleware Guarded,
     }
     TIERS_GROUP => {
         ClusterNetworkPolicy "clusternetworkpolicies" Cluster NetworkPolicy Installed,

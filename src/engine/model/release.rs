@@ -12,6 +12,7 @@ pub enum Controller {
     EnvoyGateway,
     Cilium,
     Traefik,
+    IngressNginx,
     Gke,
     #[serde(skip)]
     Other,
@@ -21,10 +22,11 @@ pub enum Controller {
 }
 
 impl Controller {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::EnvoyGateway,
         Self::Cilium,
         Self::Traefik,
+        Self::IngressNginx,
         Self::Gke,
         Self::Other,
     ];
@@ -47,7 +49,7 @@ impl Controller {
             Self::EnvoyGateway => Some(Version(1, 9)),
             Self::Cilium => Some(Version(1, 20)),
             Self::Traefik => Some(Version(3, 7)),
-            Self::Gke | Self::Other | Self::NetworkPlugin => None,
+            Self::IngressNginx | Self::Gke | Self::Other | Self::NetworkPlugin => None,
         }
     }
 }
@@ -58,6 +60,7 @@ impl fmt::Display for Controller {
             Self::EnvoyGateway => "Envoy Gateway",
             Self::Cilium => "Cilium",
             Self::Traefik => "Traefik",
+            Self::IngressNginx => "ingress-nginx",
             Self::Gke => "GKE",
             Self::Other => "another controller",
             Self::NetworkPlugin => "another network plugin",
@@ -156,7 +159,10 @@ impl Versions {
             Controller::Cilium => self.cilium,
             Controller::EnvoyGateway => self.envoy_gateway,
             Controller::Traefik => self.traefik,
-            Controller::Gke | Controller::Other | Controller::NetworkPlugin => None,
+            Controller::IngressNginx
+            | Controller::Gke
+            | Controller::Other
+            | Controller::NetworkPlugin => None,
         }
     }
 

@@ -8,6 +8,7 @@ pub mod envoy;
 pub mod examples;
 pub mod gateway;
 pub mod impact;
+pub mod ingress;
 pub mod lb;
 mod linked;
 pub mod old_versions;

@@ -8,7 +8,8 @@ use crate::engine::alias::{deprecation, fields};
 use crate::engine::model::kind::Kind;
 use crate::engine::model::rule::Rule;
 use crate::engine::rules::{
-    Check, cilium, config, controller, envoy, gateway, impact, lb, old_versions, traefik, traffic,
+    Check, cilium, config, controller, envoy, gateway, impact, ingress, lb, old_versions, traefik,
+    traffic,
 };
 use crate::engine::schema;
 
@@ -44,6 +45,7 @@ pub fn checks() -> impl Iterator<Item = &'static Check> {
         controller::CHECKS,
         lb::CHECKS,
         traffic::CHECKS,
+        ingress::CHECKS,
     ];
     families.into_iter().flatten().copied().flatten()
 }

@@ -37,7 +37,38 @@ pub fn dependants<'a>(world: World<'a>, versions: &[&'a Node]) -> Vec<&'a Node> 
             .into_iter()
             .flat_map(|kind| world.graph.all(kind)),
     );
-    dependants_with(world, versions, affected)
+    let mut found = dependants_with(world, versions, affected);
+    if world.graph.has_any(Kind::Ingress) || versions.iter().any(|it| it.ingress().is_some()) {
+        found.extend(routes_in_cutover(world, &[versions, &found].concat()));
+        found.retain(|it| versions.iter().all(|changed| changed.key != it.key));
+        found.sort_by_key(|it| &it.key);
+        found.dedup_by_key(|it| &it.key);
+    }
+    found
+}
+
+/// During a cutover, a route is held to what all the Ingresses and routes of its hostname do.
+fn routes_in_cutover<'a>(world: World<'a>, affected: &[&'a Node]) -> Vec<&'a Node> {
+    let rules = affected
+        .iter()
+        .filter_map(|it| it.ingress())
+        .flat_map(|it| &it.rules);
+    let of_routes = affected
+        .iter()
+        .filter_map(|it| it.route())
+        .flat_map(|it| &it.host_patterns);
+    let shared = of_routes.filter(|it| {
+        world
+            .graph
+            .has_tagged(Kind::Ingress, Tag::Serves(it.as_str()))
+    });
+    let hosts: HashSet<_> = rules
+        .map(|it| &it.host)
+        .chain(shared)
+        .map(|it| it.as_str())
+        .collect();
+    let routes_of = |host| world.graph.tagged(Kind::HTTPRoute, Tag::Serves(host));
+    hosts.into_iter().flat_map(routes_of).collect()
 }
 
 struct Search<'a> {
@@ -76,6 +107,10 @@ impl<'a> Search<'a> {
             }
             Sort::Class | Sort::Proxy => self.whole_kinds.extend(NETWORK_POLICIES),
             Sort::Route => self.add_policies_naming_hosts(node),
+            // It may take the Ingresses that name no class.
+            Sort::IngressClass => _ = self.whole_kinds.insert(Kind::Ingress),
+            // Their names are run together with their namespaces, so no index finds who uses one.
+            Sort::Middleware => self.whole_kinds.extend([Kind::Ingress, Kind::HTTPRoute]),
             Sort::EndpointSlice => {
                 let slice = node.endpoint_slice();
                 let service = slice.and_then(|slice| slice.service.as_ref());
@@ -104,6 +139,7 @@ impl<'a> Search<'a> {
             Sort::PodPool => self.whole_kinds.extend(NETWORK_POLICIES),
             // The graph's own links lead to all that depends on these.
             Sort::Monitor
+            | Sort::Ingress
             | Sort::ListenerSet
             | Sort::Grant
             | Sort::Policy
@@ -120,7 +156,7 @@ impl<'a> Search<'a> {
         if !node.installations.is_empty() {
             self.whole_kinds
                 .extend([NETWORK_POLICIES, WORKLOADS, MONITORS].concat());
-            self.whole_kinds.insert(Kind::Service);
+            self.whole_kinds.extend([Kind::Service, Kind::Ingress]);
         }
     }
 
@@ -189,6 +225,7 @@ impl<'a> Search<'a> {
                 self.add_pods(&selected);
             }
             if !selects_entity(&rule.pods, Entity::Ingress).is_no() {
+                self.whole_kinds.insert(Kind::Ingress);
                 let gateways = world.graph.all(Kind::Gateway);
                 self.affected.extend(
                     gateways.filter(|gateway| {
@@ -205,6 +242,10 @@ impl<'a> Search<'a> {
         if pods.owner.is_none() {
             // These stand for the proxies of many Gateways.
             self.whole_kinds.insert(Kind::Gateway);
+        }
+        if pods.owner.is_some_and(|it| !it.installations.is_empty()) {
+            // They may be the proxies of every Ingress.
+            self.whole_kinds.insert(Kind::Ingress);
         }
         self.affected.extend(pods.owner);
         for service in pods::services_of(self.world, pods) {

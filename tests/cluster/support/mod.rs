@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 pub use self::api::Reply;
 pub use self::authority::{Authority, decode, encode};
 pub use self::control_plane::{AUDITOR, ControlPlane, Logged};
-pub use self::process::{Run, isolated, run};
+pub use self::process::{Daemon, Run, isolated, run};
 pub use self::release::{CHART, Gate, HOST, NAME, Release};
 pub use self::replica::{Replica, read_answer, review_request};
 

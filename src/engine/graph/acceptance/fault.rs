@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use super::is_surely_missing;
 use super::listener::TlsFault;
 use crate::engine::graph::Node;
+use crate::engine::graph::World;
 use crate::engine::graph::nodes::status::Failure;
 use crate::engine::model::key::Key;
 
@@ -27,6 +29,7 @@ pub enum Fault<'a> {
     TooManyRules,
     ForeignBackend,
     PortMissing(&'a Node, i64),
+    PortNameMissing(&'a Node, &'a str),
     ExternalName(&'a Node),
     /// What the controller itself has written in the status.
     Reported(&'a Failure),
@@ -34,6 +37,14 @@ pub enum Fault<'a> {
 }
 
 impl Fault<'_> {
+    /// Whether it holds whatever a repository leaves out.
+    pub fn is_certain(&self, world: World<'_>) -> bool {
+        match self {
+            Self::Missing(key) => is_surely_missing(world, key),
+            _ => true,
+        }
+    }
+
     /// Whether a rule with this fault is left out, so that another may get its requests. With any
     /// other, the rule answers 500.
     pub fn drops_rule(&self) -> bool {
@@ -89,6 +100,9 @@ impl fmt::Display for Fault<'_> {
                 f,
                 "{service} has no port {port}. Use the Service's port, not the pod's."
             ),
+            Self::PortNameMissing(service, name) => {
+                write!(f, "{service} has no port named {name:?}.")
+            }
             Self::ExternalName(service) => write!(
                 f,
                 "{service} is of the type ExternalName, which not every controller resolves. Envoy Gateway does not."

@@ -13,6 +13,17 @@ pub(super) fn objections<'a>(
     controller: Controller,
     gateway: &'a Node,
 ) -> Vec<Objection<'a>> {
+    let weigh = |it: Objection<'a>| {
+        let is_certain = it.fault.is_certain(world);
+        it.doubted_unless(is_certain)
+    };
+    faults(world, controller, gateway)
+        .into_iter()
+        .map(weigh)
+        .collect()
+}
+
+fn faults<'a>(world: World<'a>, controller: Controller, gateway: &'a Node) -> Vec<Objection<'a>> {
     let mut found = Vec::new();
     if let Some(class) = missing_class(world, gateway) {
         let path = FieldPath::of(&["spec", "gatewayClassName"]);

@@ -7,6 +7,7 @@ pub mod backend;
 mod fault;
 pub mod filters;
 pub mod gateway;
+pub mod ingress;
 pub mod listener;
 pub mod reference;
 pub mod reported;
@@ -15,6 +16,7 @@ mod rule;
 pub use self::fault::Fault;
 use crate::engine::graph::controller::Controller;
 use crate::engine::graph::{Node, World};
+use crate::engine::model::key::Key;
 use crate::engine::model::path::FieldPath;
 use crate::engine::model::truth::Truth;
 
@@ -85,4 +87,10 @@ pub fn objections<'a>(
         }
         Part::Policy(node) => reference::objections(world, controller, node),
     }
+}
+
+/// Whether an object is absent, and not only taken to be because a repository has others of its kind.
+pub fn is_surely_missing(world: World<'_>, key: &Key) -> bool {
+    let sure = world.graph.without_assumptions();
+    sure.as_ref().unwrap_or(world.graph).get(key).is_absent()
 }

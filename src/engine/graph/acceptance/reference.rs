@@ -1,6 +1,6 @@
 //! Whether what an object names can be used.
 
-use super::{Fault, Objection, backend};
+use super::{Fault, Objection, backend, is_surely_missing};
 use crate::engine::graph::controller::Controller;
 use crate::engine::graph::links::permission::permits;
 use crate::engine::graph::nodes::reference::{Purpose, Reference};
@@ -61,7 +61,7 @@ impl<'a> Use<'a> {
     pub fn fault(&self, world: World<'a>, controller: Controller) -> Option<(Fault<'a>, bool)> {
         let referent = world.graph.get(self.key);
         if referent.is_absent() {
-            return Some((Fault::Missing(self.key), true));
+            return Some((Fault::Missing(self.key), is_surely_missing(world, self.key)));
         }
         let is_permitted = match needs_grant(self.owner) {
             true => permits(world, &self.owner.key, self.key),

@@ -28,7 +28,7 @@ pub fn under<'a>(node: &'a Node, parents: [&Key; 2], listener: &Listener) -> Opt
                 .key
                 .as_ref()
                 .is_some_and(|key| parents.contains(&key));
-            is_named && parent.picks(listener)
+            is_named && !parent.picks(listener).is_no()
         }
         _ => false,
     })

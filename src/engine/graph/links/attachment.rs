@@ -163,7 +163,16 @@ fn attach<'a>(world: World<'a>, route: &'a Node, reference: &'a ParentRef) -> At
         Lookup::Absent => return Attachment::ParentMissing(key),
         Lookup::Unknown => return Attachment::Unknown,
     };
-    let mut placement = Placement::new(world, owner, |listener| reference.picks(listener));
+    // Names are unique, so one that surely fits rules out those that only may.
+    let mut listeners = owner.listeners().iter();
+    let is_settled =
+        reference.section.is_some() && listeners.any(|it| reference.picks(it).is_yes());
+    let least = if is_settled {
+        Truth::Yes
+    } else {
+        Truth::Unknown
+    };
+    let mut placement = Placement::new(world, owner, |listener| reference.picks(listener) >= least);
     if placement.listeners.is_empty() {
         return Attachment::NoSuchListener(owner);
     }

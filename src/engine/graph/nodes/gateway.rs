@@ -4,6 +4,7 @@ use std::net::IpAddr;
 
 use super::exposure::Request;
 use super::listener::{self, Listener, Namespaces};
+use super::section::SectionName;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::{DEFAULT_NAMESPACE, Key, Name};
 use crate::engine::model::kind::{GATEWAY_GROUP, Kind, LISTENER_OWNERS};
@@ -175,16 +176,16 @@ pub struct ParentRef {
     /// It names a Service, so the route is for a mesh.
     pub is_service: bool,
     pub states_namespace: bool,
-    /// `None` picks any, and stands for one that is not known too.
-    pub section: Option<Name>,
+    /// `None` picks any.
+    pub section: Option<SectionName>,
     pub port: Option<i64>,
-    /// Its section or port is not known, so it may pick fewer listeners than it seems to.
-    pub is_vague: bool,
+    has_unknown_port: bool,
 }
 
 impl ParentRef {
     pub fn read(at: Cursor<'_>, namespace: &str) -> Self {
         let group = at.get("group").str_or(GATEWAY_GROUP);
+        let section = at.get("sectionName");
         let kind_name = at.get("kind").str_or("Gateway");
         let key = || {
             let kind =
@@ -197,18 +198,22 @@ impl ParentRef {
             key: key(),
             is_service: kind_name == Some("Service") && matches!(group, Some("" | "core")),
             states_namespace: at.get("namespace").exists(),
-            section: at.get("sectionName").name(),
+            section: (!section.is_absent()).then(|| SectionName::read(section)),
             port: at.get("port").int(),
-            is_vague: at.get("sectionName").is_unknown() || at.get("port").is_unknown(),
+            has_unknown_port: at.get("port").is_unknown(),
         }
     }
 
-    pub fn picks(&self, listener: &Listener) -> bool {
+    pub fn picks(&self, listener: &Listener) -> Truth {
         let has_name = self
             .section
             .as_ref()
-            .is_none_or(|name| listener.may_be_named(name));
-        let has_port = self.port.is_none() || listener.port.is_none() || self.port == listener.port;
-        has_name && has_port
+            .map_or(Truth::Yes, |it| it.equals(&listener.name));
+        let has_port = match (self.port, listener.port) {
+            (Some(wanted), Some(own)) => (wanted == own).into(),
+            (None, _) if !self.has_unknown_port => Truth::Yes,
+            _ => Truth::Unknown,
+        };
+        has_name.min(has_port)
     }
 }

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use super::reference::{Purpose, referent};
+use super::section::SectionName;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::hostname::HostPattern;
-use crate::engine::model::key::{Key, Name};
+use crate::engine::model::key::Key;
 use crate::engine::model::kind::{GATEWAY_GROUP, HTTP_ROUTES, Kind};
 use crate::engine::model::labels::Selector;
 use crate::engine::model::lookup::Lookup;
@@ -98,7 +99,7 @@ impl Namespaces {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Listener {
     pub place: Place,
-    pub name: Option<Name>,
+    pub name: SectionName,
     pub port: Option<i64>,
     /// Absent for a protocol of some implementation's own.
     pub protocol: Lookup<Protocol>,
@@ -141,7 +142,7 @@ impl Listener {
         };
         Self {
             place: at.place(),
-            name: at.get("name").name(),
+            name: SectionName::read(at.get("name")),
             port: at.get("port").int(),
             protocol: read_protocol(at.get("protocol")),
             host_pattern: HostPattern::read(at.get("hostname")),
@@ -162,13 +163,12 @@ impl Listener {
         }
     }
 
-    /// Empty when it is not known.
     pub fn name(&self) -> &str {
-        self.name.as_deref().unwrap_or_default()
+        self.name.spelling()
     }
 
     pub fn may_be_named(&self, name: &str) -> bool {
-        self.name.as_ref().is_none_or(|own| own == name)
+        !self.name.equals(&SectionName::Known(name.into())).is_no()
     }
 
     /// Empty when the listener takes every name.

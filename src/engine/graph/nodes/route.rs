@@ -266,6 +266,14 @@ pub fn read_conditions(list: Cursor<'_>) -> Box<[Condition]> {
     conditions
 }
 
+/// A hostname is kept with its variables, so that two can be compared.
+fn spelt(hostname: Cursor<'_>) -> Lookup<Name> {
+    match hostname.spelling() {
+        Some(text) => Lookup::Found(text.into()),
+        None => hostname.lookup().and_then(Cursor::name),
+    }
+}
+
 /// The parts of a request that a filter rewrites.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rewrite {
@@ -277,7 +285,7 @@ pub struct Rewrite {
 impl Rewrite {
     pub fn read(block: Cursor<'_>) -> Self {
         Self {
-            hostname: block.get("hostname").lookup().and_then(Cursor::name),
+            hostname: spelt(block.get("hostname")),
             path: block.get("path").lookup().and_then(PathChange::read),
         }
     }
@@ -319,7 +327,7 @@ impl Redirect {
     fn read(at: Cursor<'_>) -> Self {
         Self {
             scheme: at.get("scheme").lookup().and_then(Cursor::name),
-            hostname: at.get("hostname").lookup().and_then(Cursor::name),
+            hostname: spelt(at.get("hostname")),
             port: at.get("port").lookup().and_then(Cursor::int),
             path: at.get("path").lookup().and_then(PathChange::read),
             status: at.get("statusCode").int().unwrap_or(302),

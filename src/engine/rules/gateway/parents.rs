@@ -7,6 +7,7 @@ use crate::engine::graph::links::attachment::{
 use crate::engine::graph::links::fleet::gateway_of;
 use crate::engine::graph::nodes::gateway::ParentRef;
 use crate::engine::graph::nodes::listener::Listener;
+use crate::engine::graph::nodes::section::SectionName;
 use crate::engine::rules::prelude::*;
 
 const ROUTES_WITH_HOSTNAMES: &[Kind] = &[Kind::HTTPRoute, Kind::GRPCRoute, Kind::TLSRoute];
@@ -98,7 +99,8 @@ fn parent_section_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             continue;
         };
         let place = parent.reference.place;
-        let (at, wanted) = match (&parent.reference.section, parent.reference.port) {
+        let section = parent.reference.section.as_ref();
+        let (at, wanted) = match (section.map(SectionName::spelling), parent.reference.port) {
             (Some(name), Some(port)) => (place.into(), format!("{name:?} on port {port}")),
             (Some(name), None) => (place.field("sectionName"), format!("{name:?}")),
             (None, Some(port)) => (place.field("port"), format!("on port {port}")),

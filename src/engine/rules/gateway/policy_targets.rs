@@ -54,7 +54,7 @@ fn sections(target: &Node) -> Option<(&'static str, Vec<Name>)> {
             let names = target
                 .listeners()
                 .iter()
-                .map(|listener| listener.name.clone());
+                .map(|listener| listener.name.known().cloned());
             Some(("listener", names.collect::<Option<_>>()?))
         }
         Content::Service(service) => Some((

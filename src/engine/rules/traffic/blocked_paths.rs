@@ -34,7 +34,7 @@ pub static CHECKS: &[Check] = &[
 ];
 
 /// `known_as` is the port that clients use.
-pub(super) fn message<'a>(
+pub fn message<'a>(
     world: World<'a>,
     outcome: &str,
     blocked: &Blocked<'a>,

@@ -2,7 +2,7 @@
 
 mod addresses;
 mod backend_protocols;
-mod blocked_paths;
+pub(super) mod blocked_paths;
 mod control_paths;
 mod dns_names;
 pub mod expectations;

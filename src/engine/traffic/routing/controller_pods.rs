@@ -1,18 +1,29 @@
 //! The pods and ports of a controller that is its own proxy, as Traefik is.
 
 use crate::engine::graph::controller::Controller;
+use crate::engine::graph::nodes::network_policy::Entity;
 use crate::engine::graph::{Node, World};
+use crate::engine::model::behaviour::Proxies;
 use crate::engine::model::lookup::Lookup;
-use crate::engine::traffic::endpoint::Pods;
+use crate::engine::traffic::endpoint::{Endpoint, Pods};
 use crate::engine::traffic::pods;
 
 /// `None` unless there is exactly one installation, as nothing says which of several serves a class.
-pub fn of(world: World<'_>, controller: Controller) -> Option<Pods<'_>> {
+fn of(world: World<'_>, controller: Controller) -> Option<Pods<'_>> {
     let profile = world.profile(controller);
     let nodes = profile.sources().iter().map(|(node, _)| *node);
     let mut workloads = nodes.filter(|node| node.workload().is_some());
     let only = workloads.next().filter(|_| workloads.next().is_none())?;
     Some(Pods::of(only))
+}
+
+/// Who backends see, for a controller whose proxies are the same for all that it serves.
+pub fn as_client(world: World<'_>, controller: Controller) -> Option<Endpoint<'_>> {
+    match controller.behaviour().proxies {
+        Proxies::IngressIdentity => Some(Endpoint::Entity(Entity::Ingress)),
+        Proxies::Controller => of(world, controller).map(Endpoint::Pods),
+        Proxies::Fleet | Proxies::Unknown => None,
+    }
 }
 
 /// The port that clients dial for one in Traefik's container: by its Service, or else as its chart

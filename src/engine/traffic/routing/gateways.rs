@@ -191,6 +191,7 @@ impl<'a> OfGateway<'a> {
                 route,
                 controller: self.front.controller,
                 levels: self.may_be_envoys.then_some(&levels),
+                is_https: listener.speaks(Protocol::Https),
                 keeps_rule_order: self.keeps_rule_order,
                 attachment: self.attachment_doubt(route, parent, placement.owner, listener),
                 longest_hostname: served
@@ -235,7 +236,7 @@ impl<'a> OfGateway<'a> {
         );
         let reason = if !is_admitted.is_yes() {
             "The listener admits namespaces by labels, and those of the route's Namespace are not known."
-        } else if parent.is_vague || parent.section.is_some() && listener.name.is_none() {
+        } else if !parent.picks(listener).is_yes() {
             "Which listener the route picks is not known."
         } else {
             return None;
@@ -280,6 +281,7 @@ fn mount_unseen<'a>(world: World<'a>, front: &mut Front<'a>, route: &'a Node) {
         route,
         controller: front.controller,
         levels: Some(&[]),
+        is_https: true,
         keeps_rule_order: false,
         attachment: None,
         longest_hostname: 0,

@@ -1,12 +1,14 @@
 //! One routing table for every way in, and the choice of the rule that gets a request.
 //!
-//! `gateways` fills the table as each controller would, and `select` reads it. `trace`, `exposure`
+//! `gateways` and `ingress` fill the table as each controller would, and `select` reads it. `trace`, `exposure`
 //! and `diff` all ask these two.
 
 pub mod access;
 pub mod conditions;
 pub mod controller_pods;
 mod gateways;
+pub mod ingress;
+mod middlewares;
 mod policies;
 mod rank;
 pub mod rewrite;
@@ -54,12 +56,14 @@ impl<'a> Focus<'_, 'a> {
 
 /// Whether objects of this kind make entries.
 pub fn is_routed_by(kind: Kind) -> bool {
-    kind.is_route()
+    kind.is_route() || kind == Kind::Ingress
 }
 
-/// The Gateways in the order of their keys, and then those that are not seen.
+/// The Gateways in the order of their keys, then those that are not seen, and then the Ingress
+/// classes.
 pub fn fronts<'a>(world: World<'a>, focus: Focus<'_, 'a>) -> Vec<Front<'a>> {
     let mut fronts = gateways::fronts(world, focus);
+    fronts.extend(ingress::fronts(world, focus));
     fronts.iter_mut().for_each(Front::put_in_order);
     fronts
 }

@@ -5,6 +5,7 @@ use super::table::Rank;
 use crate::engine::model::behaviour::RuleOrder;
 
 /// What only Traefik counts.
+#[derive(Default)]
 pub struct Position {
     pub longest_hostname: usize,
     pub later_rules: usize,

@@ -1,6 +1,6 @@
 //! The entries that the rules of one route make on one listener.
 
-use std::rc::Rc;
+use super::middlewares::{self, Attached};
 
 use super::access::Guard;
 use super::conditions::{Conditions, Test};
@@ -15,7 +15,8 @@ use crate::engine::graph::controller::Controller;
 use crate::engine::graph::nodes::guard::GuardKind;
 use crate::engine::graph::nodes::route::{self, Action, BackendRef, Condition, Filter, RouteRule};
 use crate::engine::graph::{Node, World};
-use crate::engine::model::key::Name;
+use crate::engine::model::key::{Key, Name};
+use crate::engine::model::kind::Kind;
 use crate::engine::model::lookup::Lookup;
 use crate::engine::model::truth::Truth;
 
@@ -26,6 +27,7 @@ pub struct Mount<'m, 'a> {
     pub controller: Controller,
     /// Those of the listener. `None` where Envoy Gateway's policies surely do nothing.
     pub levels: Option<&'m [Level<'a>]>,
+    pub is_https: bool,
     pub keeps_rule_order: bool,
     pub attachment: Option<Obstacle<'a>>,
     pub longest_hostname: usize,
@@ -105,7 +107,7 @@ impl<'a> Mount<'_, 'a> {
         entries
     }
 
-    fn entry(&self, conditions: Conditions, mut handling: Handling<'a>, index: usize) -> Entry<'a> {
+    fn entry(&self, conditions: Conditions, handling: Handling<'a>, index: usize) -> Entry<'a> {
         let position = Position {
             longest_hostname: self.longest_hostname,
             later_rules: self.route.route_rules().len().saturating_sub(index),
@@ -114,16 +116,7 @@ impl<'a> Mount<'_, 'a> {
             true => rank::of_points(0),
             false => rank::rank(self.controller.behaviour().order, &conditions, &position),
         };
-        if matches!(conditions.path, Test::Unknown) {
-            handling.may_have_more_guards = true;
-        }
-        Entry {
-            conditions: Rc::new(conditions),
-            rank,
-            handling: Rc::new(handling),
-            is_fallback: false,
-            is_implied: false,
-        }
+        Entry::new(conditions, rank, handling)
     }
 
     /// An HTTPRouteFilter can add cookies to each match of its rule.
@@ -136,6 +129,13 @@ impl<'a> Mount<'_, 'a> {
             Some(filter) => filter.cookie_matches.iter().map(|it| &**it).collect(),
             None => vec![&[]],
         }
+    }
+
+    fn middleware_of(&self, filter: &Filter) -> Option<Key> {
+        let (kind, name) = filter.extension.as_ref()?;
+        let is_traefiks = kind == Kind::Middleware.name()
+            && matches!(self.controller, Controller::Traefik | Controller::Other);
+        is_traefiks.then(|| Key::new(Kind::Middleware, &self.route.key.namespace, name))
     }
 
     fn share(
@@ -187,6 +187,14 @@ impl<'a> Mount<'_, 'a> {
                 handling
                     .guards
                     .extend(Guard::new(GuardKind::ExtAuth, Truth::Yes, written));
+            }
+            Action::Extension(None) if let Some(key) = self.middleware_of(filter) => {
+                let attached = Attached {
+                    node: self.world.graph.get(&key),
+                    name: key.short_name(),
+                    written,
+                };
+                middlewares::apply(self.world, attached, self.is_https, handling);
             }
             Action::Extension(key) => match self
                 .world

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::access::{Access, Guard};
-use super::conditions::Conditions;
+use super::conditions::{Conditions, Test};
 use super::rewrite::{Redirect, Rewrite};
 use crate::engine::graph::Node;
 use crate::engine::graph::acceptance::Objection;
@@ -31,6 +31,11 @@ pub struct Written<'a> {
 impl<'a> Written<'a> {
     pub fn in_spec(node: &'a Node, field: &str) -> Self {
         let path = FieldPath::of(&["spec", field]);
+        Self { node, path }
+    }
+
+    pub fn whole_spec(node: &'a Node) -> Self {
+        let path = FieldPath::of(&["spec"]);
         Self { node, path }
     }
 
@@ -95,7 +100,10 @@ pub struct Front<'a> {
 impl Front<'_> {
     /// The kind of object that could give it more entries.
     pub fn route_kind(&self) -> Kind {
-        Kind::HTTPRoute
+        match self.key.kind {
+            Kind::IngressClass => Kind::Ingress,
+            _ => Kind::HTTPRoute,
+        }
     }
 
     pub(super) fn put_in_order(&mut self) {
@@ -204,8 +212,28 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
+    pub fn new(conditions: Conditions, rank: Rank, mut handling: Handling<'a>) -> Self {
+        handling.may_have_more_guards |= matches!(conditions.path, Test::Unknown);
+        Self {
+            conditions: Rc::new(conditions),
+            rank,
+            handling: Rc::new(handling),
+            is_fallback: false,
+            is_implied: false,
+        }
+    }
+
     pub fn route(&self) -> &'a Node {
         self.handling.written.node
+    }
+
+    /// Those of a GET for its path as it is written.
+    pub fn guards_behind(&self, door: &Door<'a>) -> Vec<Guard<'a>> {
+        let path = self.conditions.path.text().unwrap_or("/");
+        let access = self.handling.access.as_ref();
+        let by_rules = access.and_then(|it| it.admission("GET", path).guard);
+        let others = door.guards.iter().chain(&self.handling.guards);
+        others.cloned().chain(by_rules).collect()
     }
 
     /// The least wins: by rank, then the older route, then the first by namespace and name.

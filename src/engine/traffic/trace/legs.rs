@@ -8,7 +8,6 @@ use super::connection::{past_policy, through_service};
 use super::readiness::lack_of_endpoints;
 use super::steps::{Step, Trace, label};
 use crate::engine::graph::nodes::listener::Protocol;
-use crate::engine::graph::nodes::network_policy::Entity;
 use crate::engine::graph::{Node, World};
 use crate::engine::model::behaviour::Proxies;
 use crate::engine::model::key::Key;
@@ -99,11 +98,7 @@ impl<'a> Legs<'a> {
         self.proxies.get(front.key.clone(), || {
             match front.controller.behaviour().proxies {
                 Proxies::Fleet => proxies::envoy_pods(world, front.node?).map(Endpoint::Pods),
-                Proxies::IngressIdentity => Some(Endpoint::Entity(Entity::Ingress)),
-                Proxies::Controller => {
-                    controller_pods::of(world, front.controller).map(Endpoint::Pods)
-                }
-                Proxies::Unknown => None,
+                _ => controller_pods::as_client(world, front.controller),
             }
         })
     }

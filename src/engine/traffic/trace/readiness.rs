@@ -2,7 +2,7 @@
 
 use crate::engine::graph::tag::Tag;
 use crate::engine::graph::{Node, World};
-use crate::engine::model::kind::Kind;
+use crate::engine::model::kind::{Kind, WORKLOADS};
 use crate::engine::model::truth::Truth;
 use crate::engine::traffic::pods;
 
@@ -20,9 +20,12 @@ pub fn lack_of_endpoints<'a>(world: World<'a>, service: &'a Node) -> Option<(Tru
     let namespace = service.key.namespace.as_str();
     let mut behind = pods::behind(world, service).peekable();
     if behind.peek().is_none() {
-        // Operators make pods that have no workload.
-        let knows_pods = pods::knows_workloads(world, Some(namespace))
-            && world.graph.knows_all_in(Kind::Pod, namespace);
+        // Operators make pods that no repository shows, however whole it is taken to be.
+        let sure = world.graph.without_assumptions();
+        let graph = sure.as_ref().unwrap_or(world.graph);
+        let knows_pods = WORKLOADS
+            .iter()
+            .all(|kind| graph.knows_all_in(*kind, namespace));
         let reason = "Its selector matches no pod. Compare it with the labels of the pod template.";
         return knows_pods.then_some((Truth::No, reason));
     }

@@ -60,7 +60,7 @@ pub fn ways(
         let names: Vec<_> = others.iter().map(|it| it.front.key.short_name()).collect();
         let names = names.join(", ");
         first.notes.push(format!(
-            "Also served by {names}. DNS decides; name a Gateway to follow it."
+            "Also served by {names}. DNS decides; name a Gateway or an Ingress class to follow it."
         ));
     }
     Ok([trace]

@@ -94,7 +94,7 @@ impl Trace {
 pub enum Unanswerable {
     #[error("{0} is not among the objects")]
     ObjectMissing(Key),
-    #[error("there is no Gateway among the objects")]
+    #[error("there is no Gateway or Ingress among the objects")]
     NoGateway,
     #[error("{0} selects no known pod, so there is none to start from")]
     NoPods(Key),

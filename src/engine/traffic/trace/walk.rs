@@ -3,6 +3,7 @@
 use super::legs::Legs;
 use super::steps::{Step, Trace, label};
 use crate::engine::graph::acceptance::{Objection, reported};
+use crate::engine::graph::controller::Controller;
 use crate::engine::graph::links::fleet::class_of;
 use crate::engine::graph::nodes::guard::GuardKind;
 use crate::engine::graph::nodes::listener::Protocol;
@@ -169,7 +170,8 @@ impl<'a> Walk<'_, 'a> {
             obstacles.extend(self.reports(nodes.map(reported::of_object)));
             self.trace.steps.extend(self.walker.legs.address(gateway));
         }
-        self.trace.may_have_more_guards |= self.front.node.is_none();
+        self.trace.may_have_more_guards |=
+            self.front.node.is_none() && self.front.controller == Controller::Other;
         obstacles.is_empty() || self.take(step_past(self.title(), None, &obstacles), NOT_FOUND)
     }
 
@@ -186,8 +188,11 @@ impl<'a> Walk<'_, 'a> {
             Some(node) if self.may_have_more_doors(node) => {
                 Step::new(Truth::Unknown, text).note("A ListenerSet that is not seen may add one.")
             }
-            Some(node) => step_at(Truth::No, text, &Written::in_spec(node, "listeners")),
-            None => Step::new(Truth::Unknown, text),
+            Some(node) if node.kind() == Kind::Gateway => {
+                step_at(Truth::No, text, &Written::in_spec(node, "listeners"))
+            }
+            // An Ingress controller can be given other ports, which no Ingress shows.
+            _ => Step::new(Truth::Unknown, text),
         };
         self.take(step, NOT_FOUND);
     }

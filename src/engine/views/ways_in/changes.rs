@@ -29,6 +29,8 @@ pub struct WayChange {
     pub after: Outcome,
     /// One that shows it. `None` for TCP and UDP.
     pub request: Option<HttpRequest>,
+    /// The one to name to `trace`, where both sides have it.
+    pub front_on_both_sides: Option<Key>,
     pub cause: Option<(Version, Source)>,
     /// What to write in a route to keep what an Ingress did.
     pub advice: Option<String>,
@@ -239,10 +241,9 @@ impl<'a> Comparison<'_, 'a> {
             if self.reported.insert((id, difference.kind)) {
                 let Hit { door, hostname, .. } = shown.hit;
                 let url = address(key, door, hostname.as_str(), shown_path(pair, request));
-                let request = Some(request).filter(|_| !door.is_raw());
                 let change = WayChange {
-                    request: request.cloned(),
-                    advice: advice::for_route(difference.kind, pair[0].map(|it| it.hit), &outcomes),
+                    request: (!door.is_raw()).then(|| request.clone()),
+                    advice: self.advice(difference.kind, pair, request, &outcomes),
                     ..self.change(difference, url, &outcomes)
                 };
                 self.found.changes.push(change);
@@ -250,12 +251,30 @@ impl<'a> Comparison<'_, 'a> {
         }
     }
 
+    fn advice(
+        &self,
+        kind: ChangeKind,
+        pair: Pair<'_, '_, 'a>,
+        request: &HttpRequest,
+        outcomes: &[Outcome; 2],
+    ) -> Option<String> {
+        let had_ingresses = self.sides[0].world.graph.has_any(Kind::Ingress);
+        match pair {
+            [Some(old), _] => advice::for_route(kind, old.hit, outcomes),
+            [None, Some(new)] if had_ingresses => advice::for_opening(new.hit, &request.url.host),
+            [None, _] => None,
+        }
+    }
+
     fn change(&self, difference: Difference, url: String, outcomes: &[Outcome; 2]) -> WayChange {
         let [before, after] = outcomes.clone();
         let worlds = self.sides.each_ref().map(|side| side.world);
+        let has_front = |side: &Side<'_>| side.fronts.iter().any(|it| it.key == before.front);
         WayChange {
             cause: cause(difference.kind, outcomes, worlds),
             advice: None,
+            front_on_both_sides: (before.front == after.front && self.sides.iter().all(has_front))
+                .then(|| before.front.clone()),
             request: None,
             difference,
             url,

@@ -1,6 +1,6 @@
 //! The controllers' Helm charts, as Flux, Argo CD and kustomize install them.
 
-use super::config_map::read_envoy_gateway;
+use super::config_map::{read_envoy_gateway, read_nginx};
 use super::{Installation, text_at};
 use crate::engine::languages::yaml;
 use crate::engine::model::cursor::Cursor;
@@ -132,6 +132,7 @@ fn controller_of(chart: &str) -> Option<Controller> {
         "tigera-operator" | "antrea" | "kube-ovn" => Some(Controller::NetworkPlugin),
         "gateway-helm" => Some(Controller::EnvoyGateway),
         "traefik" => Some(Controller::Traefik),
+        "ingress-nginx" => Some(Controller::IngressNginx),
         _ => None,
     }
 }
@@ -166,6 +167,10 @@ fn read(chart: &Chart<'_>) -> Option<Installation> {
         Controller::Cilium => {
             read_cilium(&mut installation, values);
             values.at(&["image", "tag"])
+        }
+        Controller::IngressNginx => {
+            read_nginx(&mut installation, values.at(&["controller", "config"]));
+            return Some(installation);
         }
         _ => values.at(&["image", "tag"]),
     };

@@ -14,6 +14,13 @@ pub const CONFIG_MAPS: [(&str, Controller); 2] = [
 ];
 
 pub fn read(key: &Key, root: Cursor<'_>) -> Option<Installation> {
+    // Its chart puts the release's name first, so it cannot be asked for by name in a cluster.
+    if key.name.ends_with("ingress-nginx-controller") {
+        let mut installation = Installation::new(Controller::IngressNginx, root.get("data"));
+        installation.namespace = root.at(&["metadata", "namespace"]).name();
+        read_nginx(&mut installation, root.get("data"));
+        return Some(installation);
+    }
     let (_, controller) = CONFIG_MAPS.iter().find(|(name, _)| key.name == *name)?;
     let data = root.get("data");
     let mut installation = Installation::new(*controller, data);
@@ -40,5 +47,17 @@ pub fn read_envoy_gateway(installation: &mut Installation, config: Cursor<'_>) {
     let is_custom = text_at(config, "provider.type").map(|provider| provider == "Custom");
     if is_custom.or_default_to(false) == Some(false) {
         installation.set(INFRASTRUCTURE, Lookup::Absent);
+    }
+}
+
+pub fn read_nginx(installation: &mut Installation, settings: Cursor<'_>) {
+    for (name, value) in settings.entries() {
+        let text = text_at(value, "").then(|text| match name {
+            _ if text.is_empty() => Lookup::Absent,
+            // Only that it is set counts, and a URL can hold a credential.
+            "global-auth-url" => Lookup::Found("set".into()),
+            _ => Lookup::Found(text),
+        });
+        installation.set(name, text);
     }
 }

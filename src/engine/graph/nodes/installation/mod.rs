@@ -83,6 +83,12 @@ impl Installation {
         }
     }
 
+    /// For Traefik: its flags are seen, and none of them is for Gateways.
+    pub fn serves_only_ingresses(&self) -> bool {
+        let mut names = self.switch_names();
+        !self.switches.is_empty() && !names.any(|name| name.starts_with(TRAEFIK_GATEWAYS))
+    }
+
     pub fn switch_names(&self) -> impl Iterator<Item = &str> {
         self.switches.iter().map(|(name, _)| name.as_str())
     }
@@ -120,15 +126,30 @@ const ENVOY_GATEWAY_SWITCHES: [&str; 8] = [
 ];
 
 /// Cilium's switches beside those that start with `enable-`.
-const CILIUM_MODES: [&str; 7] = [
+const CILIUM_MODES: [&str; 9] = [
     "cluster-pool-ipv4-cidr",
     "default-lb-service-ipam",
+    "enforce-ingress-https",
     "gateway-api-hostnetwork-enabled",
+    "ingress-default-lb-mode",
     "ipam",
     "kube-proxy-replacement",
     "policy-audit-mode",
     "policy-cidr-match-mode",
 ];
+
+/// The keys of ingress-nginx's ConfigMap that redirect or guard every Ingress.
+const NGINX_SWITCHES: [&str; 5] = [
+    "denylist-source-range",
+    "force-ssl-redirect",
+    "global-auth-url",
+    "ssl-redirect",
+    "whitelist-source-range",
+];
+
+const TRAEFIK_GATEWAYS: &str = "providers.kubernetesgateway";
+pub const TRAEFIK_REDIRECT: &str = "entrypoints.web.http.redirections.entrypoint.to";
+pub const TRAEFIK_STRICT_PREFIX: &str = "providers.kubernetesingress.strictprefixmatching";
 
 pub fn is_switch(controller: Controller, name: &str) -> bool {
     match controller {
@@ -136,9 +157,10 @@ pub fn is_switch(controller: Controller, name: &str) -> bool {
         Controller::Cilium => name.starts_with("enable-") || CILIUM_MODES.contains(&name),
         Controller::Traefik => {
             is_entry_point(name)
-                || name == "providers.kubernetesgateway"
+                || [TRAEFIK_GATEWAYS, TRAEFIK_REDIRECT, TRAEFIK_STRICT_PREFIX].contains(&name)
                 || name == "providers.kubernetesgateway.experimentalchannel"
         }
+        Controller::IngressNginx => NGINX_SWITCHES.contains(&name),
         Controller::Gke | Controller::Other | Controller::NetworkPlugin => false,
     }
 }

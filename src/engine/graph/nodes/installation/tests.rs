@@ -36,7 +36,7 @@ fn a_workload_is_told_by_its_image_and_arguments() {
         ),
         (
             "image: 'traefik:v3.6.7', args: [--providers.kubernetesingress]",
-            None,
+            Some((Controller::Traefik, None)),
         ),
     ] {
         assert_eq!(

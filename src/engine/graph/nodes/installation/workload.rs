@@ -30,6 +30,11 @@ fn of_container(kind: Kind, container: Cursor<'_>) -> Option<Installation> {
         _ if has_word(turns_on_traefiks_provider) => {
             (Controller::Traefik, name.ends_with("traefik"))
         }
+        // Its version says nothing of a Traefik that serves Gateways.
+        "traefik" if has_word(|word| has_prefix(word, "--providers.kubernetesingress")) => {
+            (Controller::Traefik, false)
+        }
+        _ if repository.ends_with("ingress-nginx/controller") => (Controller::IngressNginx, false),
         // With no provider among its flags, it is configured in a way that is not seen here.
         "traefik" if !has_word(|word| word.starts_with("--providers.")) => {
             (Controller::Traefik, true)

@@ -3,6 +3,7 @@
 mod acceptance;
 mod controllers;
 mod guards;
+pub mod ingress;
 
 use super::Trace;
 use crate::engine::snapshot::Snapshot;

@@ -1,0 +1,36 @@
+//! `crdgate exposure`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Verdict;
+use super::setup::Sources;
+use crate::report::exposure::{self, Listing};
+use crate::report::ways::Format;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files, folders, or - for standard input, which is the default without --cluster
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// List only what reaches a backend with no login or client certificate
+    #[arg(long)]
+    no_login: bool,
+    /// The format of the list
+    #[arg(long, short, value_enum, default_value_t)]
+    output: Format,
+    #[command(flatten)]
+    sources: Sources,
+}
+
+pub fn run(args: Args) -> Result<Verdict> {
+    let analysis = args.sources.analyse_with_endpoints(&args.paths)?;
+    let listing = Listing {
+        scopes: &analysis.exposure(|way| !args.no_login || way.lacks_login()),
+        not_seen: &analysis.not_seen(),
+    };
+    super::print(|out| exposure::write(args.output, &listing, out))?;
+    analysis.leave();
+    Ok(Verdict::Clean)
+}
