@@ -19,6 +19,9 @@ const AUTOMATON_BYTES: usize = 32 << 20;
 const PLAIN: &str =
     "xabcdefghijklmnopqrstuvwyz0123456789/-._~XABCDEFGHIJKLMNOPQRSTUVWYZ!$'()*+,:@=";
 
+/// Clients should escape these, but an expression may ask for one.
+const RARE: &str = "%\"<>[\\]^`{|}";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Texts {
     /// Only those that no proxy would tidy.
@@ -105,12 +108,10 @@ fn search(tests: &[&Test], sort: Texts, found: &mut Vec<String>) -> Option<()> {
     let mut cache = automaton.create_cache();
     let anchored = start::Config::new().anchored(Anchored::Yes);
     let first = automaton.start_state(&mut cache, &anchored).ok()?;
-    let extra = if sort == Texts::HeaderValues {
-        " ;&\"?#%"
-    } else if sort == Texts::Paths {
-        ";&"
-    } else {
-        ""
+    let extra = match sort {
+        Texts::HeaderValues => " ;&?#",
+        Texts::Paths => ";&",
+        Texts::Words => "",
     };
 
     let mut pending = VecDeque::from([(first, Ending::Start, String::new())]);
@@ -120,7 +121,7 @@ fn search(tests: &[&Test], sort: Texts, found: &mut Vec<String>) -> Option<()> {
         if ending.can_end() && signatures.insert(matching(&automaton, &mut cache, state)?) {
             found.push(text.clone());
         }
-        for byte in PLAIN.bytes().chain(extra.bytes()) {
+        for byte in [PLAIN, extra, RARE].into_iter().flat_map(str::bytes) {
             let Some(ending) = ending.after(byte, sort) else {
                 continue;
             };
@@ -133,7 +134,8 @@ fn search(tests: &[&Test], sort: Texts, found: &mut Vec<String>) -> Option<()> {
             return None;
         }
     }
-    Some(())
+    // Only ASCII was tried.
+    patterns.iter().all(|it| it.is_ascii()).then_some(())
 }
 
 fn automaton(patterns: &[String]) -> Option<DFA> {
@@ -231,6 +233,20 @@ mod tests {
                     "{asked}"
                 );
             }
+        }
+    }
+
+    #[test]
+    fn an_expression_with_rare_characters_gets_an_example_or_is_said_to_lack_one() {
+        for (source, is_complete) in [("/a%20b", true), ("/<[0-9]>", true), ("/é+", false)] {
+            let test = Test::regex(source, Anchoring::Whole);
+            let examples = examples(&[&test], Texts::Paths);
+            let has_one = examples.texts.iter().any(|it| test.passes(it).is_yes());
+            assert_eq!(
+                (has_one, examples.is_complete),
+                (is_complete, is_complete),
+                "{source}"
+            );
         }
     }
 

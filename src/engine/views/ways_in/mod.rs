@@ -21,11 +21,13 @@ fn address(front: &Key, door: &Door<'_>, hostname: &str, path: &str) -> String {
     let scheme = door.protocol.name().to_ascii_lowercase();
     let port = door.port_or_usual();
     let host = if hostname.is_empty() { "*" } else { hostname };
+    // A regular expression may start with anything, and must not read as part of the host.
+    let gap = if path.starts_with('/') { "" } else { " " };
     match door.protocol {
         Protocol::Tcp | Protocol::Udp => port_address(&scheme, front, port),
         Protocol::Tls => format!("{scheme}://{host}:{port}"),
-        _ if port == usual_port(door.protocol) => format!("{scheme}://{host}{path}"),
-        _ => format!("{scheme}://{host}:{port}{path}"),
+        _ if port == usual_port(door.protocol) => format!("{scheme}://{host}{gap}{path}"),
+        _ => format!("{scheme}://{host}:{port}{gap}{path}"),
     }
 }
 
