@@ -7,9 +7,10 @@ use anyhow::{Result, bail};
 use super::Verdict;
 use super::setup::Sources;
 use crate::engine::model::key::Key;
-use crate::engine::model::kind::Kind;
 use crate::engine::traffic::endpoint::Port;
-use crate::engine::traffic::question::{Header, HttpRequest, Party, Question, Url, gateway_named};
+use crate::engine::traffic::question::{
+    Header, HttpRequest, Party, Question, Url, gateway_named, ingress_class_named,
+};
 use crate::report::trace::{self as report, Format};
 
 #[derive(clap::Args)]
@@ -71,10 +72,7 @@ impl Args {
                 let class = self.ingress_class.as_deref();
                 Ok(Question::Request {
                     request,
-                    gateway: self
-                        .gateway
-                        .clone()
-                        .or(class.map(|name| Key::new(Kind::IngressClass, "", name))),
+                    gateway: self.gateway.clone().or(class.map(ingress_class_named)),
                 })
             }
             (None, Some(from), Some(to), Some(port)) => Ok(Question::Connection { from, to, port }),

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::connections::{self, Confidence, Intruder, ListingError, PeerPattern};
 use super::endpoint::Port;
-use super::question::{Header, HttpRequest, Question, gateway_named};
+use super::question::{Header, HttpRequest, Question, gateway_named, ingress_class_named};
 use super::trace::{self, Evidence, Step, Trace, Unanswerable};
 use crate::engine::graph::World;
 use crate::engine::graph::nodes::guard::GuardKind;
@@ -25,6 +25,8 @@ pub struct Written {
     url: Option<String>,
     /// `NAMESPACE/NAME`
     gateway: Option<String>,
+    /// In place of `gateway`, for a URL that an Ingress serves
+    ingress_class: Option<String>,
     method: Option<String>,
     #[serde(default)]
     headers: BTreeMap<String, String>,
@@ -111,6 +113,7 @@ impl Written {
 
     fn is_about_http(&self) -> bool {
         self.gateway.is_some()
+            || self.ingress_class.is_some()
             || self.method.is_some()
             || !self.headers.is_empty()
             || self.status.is_some()
@@ -127,7 +130,11 @@ impl Written {
                 .map(|(name, value)| Header { name, value })
                 .collect(),
         };
-        let gateway = self.gateway.as_deref().map(gateway_named).transpose()?;
+        let gateway = match (&self.gateway, &self.ingress_class) {
+            (Some(_), Some(_)) => return Err("give gateway or ingressClass, not both".to_owned()),
+            (Some(name), None) => Some(gateway_named(name)?),
+            (None, class) => class.as_deref().map(ingress_class_named),
+        };
         Ok(Question::Request { request, gateway })
     }
 

@@ -178,6 +178,10 @@ pub fn gateway_named(text: &str) -> Result<Key, &'static str> {
     Ok(Key::new(Kind::Gateway, namespace, name))
 }
 
+pub fn ingress_class_named(name: &str) -> Key {
+    Key::new(Kind::IngressClass, "", name)
+}
+
 /// One end of a connection, as people name it.
 #[derive(Clone, Debug)]
 pub enum Party {
