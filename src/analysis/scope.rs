@@ -209,7 +209,8 @@ impl Drafts<'_> {
         // Deployers that find their folders show the top of a repository as well as `.git` does.
         let is_all = match group.kind {
             PartKind::Deployed => true,
-            PartKind::Built | PartKind::Loose => self.is_root && !self.has_deployed,
+            PartKind::Built => self.is_root && !self.has_deployed,
+            PartKind::Loose => self.is_root && !self.has_builds,
             PartKind::Named | PartKind::Parked => false,
         };
         let assumes = is_all && !ground.is_complete && ground.snapshot.catalog.cluster.is_none();

@@ -80,6 +80,7 @@ pub struct Drafts<'a> {
     /// The named folder is the top of a repository.
     pub is_root: bool,
     pub has_deployed: bool,
+    pub has_builds: bool,
 }
 
 impl Side {
@@ -119,6 +120,7 @@ impl Side {
                 && [".git", FILE_NAME]
                     .iter()
                     .any(|mark| top.join(mark).exists()),
+            has_builds: workspace.has_builds,
             has_deployed: groups.iter().any(|group| group.kind == PartKind::Deployed),
         };
         let pairing = earlier.map(|earlier| Pairing::new(earlier, &groups));

@@ -96,6 +96,9 @@ pub struct Rollout {
     pub own_folder: Option<PathBuf>,
     tasks: Vec<Task>,
     releases: Vec<Task>,
+    /// Those with a variable in their path, until it is known which folders others apply.
+    guesses: Vec<Task>,
+    claimed: Option<Arc<HashSet<PathBuf>>>,
     /// Flux applies the folder that holds its own Kustomization, so each is followed once.
     followed: HashSet<(ClusterName, String)>,
     units: usize,
@@ -131,7 +134,11 @@ impl Rollout {
         rollout
     }
 
-    pub fn install_releases(&mut self, tools: &Tools) {
+    /// `claimed` are the folders that some deployer surely applies.
+    pub fn finish(&mut self, tools: &Tools, claimed: Arc<HashSet<PathBuf>>) {
+        self.claimed = Some(claimed);
+        self.tasks = std::mem::take(&mut self.guesses);
+        self.follow(tools);
         while !self.releases.is_empty() {
             let releases = std::mem::take(&mut self.releases);
             let releases = self.still_wanted(releases);
@@ -210,10 +217,11 @@ impl Rollout {
             self.units += 1;
             task.unit = self.units;
         }
+        let claimed = self.claimed.clone().unwrap_or_default();
         let run = |task: Task| {
             let object = task.object.traced();
             let deliveries = match task.deployer {
-                Deployer::FluxKustomization => flux::apply_folder(tools, &object),
+                Deployer::FluxKustomization => flux::apply_folder(tools, &object, &claimed),
                 Deployer::ResourceSet => vec![flux::expand(&object)],
                 Deployer::Application => vec![argo::sync(tools, &object)],
                 Deployer::ApplicationSet => vec![argo::expand(tools, &object)],
@@ -383,10 +391,10 @@ impl Rollout {
             unit,
         )));
         if let Some(deployer) = deployer {
-            let list = if deployer == Deployer::HelmRelease {
-                &mut self.releases
-            } else {
-                &mut self.tasks
+            let list = match deployer {
+                Deployer::HelmRelease => &mut self.releases,
+                Deployer::FluxKustomization if self.claimed.is_none() && flux::has_unknown_path(&object.traced()) => &mut self.guesses,
+                _ => &mut self.tasks,
             };
             list.push(Task {
                 cluster: cluster.clone(),

@@ -1,6 +1,6 @@
 //! Finds where the builds of a repository start: at what nothing else leads to.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,11 +12,15 @@ use super::kustomize::listing::Listed;
 use super::kustomize::{self, Kustomization};
 use super::object::BuiltObject;
 use super::origin::{Site, Traced};
+use super::paths::folder_of;
 use super::placeholders::Placeholders;
 use super::record::Record;
 use super::rollout::Rollout;
 use super::{PartKind, Tools, test_inputs};
 use crate::engine::languages::yaml;
+
+/// A build that reads less than one in this many of a cluster's files is an application of it.
+const SMALL_SHARE: usize = 10;
 
 #[derive(Clone)]
 enum Start {
@@ -188,10 +192,14 @@ pub fn builds(tools: &Tools, tries_charts: bool) -> Vec<Build> {
 
     let mut builds = outermost(tools, candidates);
     park(tools, &mut builds);
+    let deployed = builds.iter().filter(|build| build.rollout.applies_repository);
+    let claimed = deployed.flat_map(Build::reached).map(|file| folder_of(file).to_owned());
+    let claimed = Arc::new(claimed.collect::<HashSet<_>>());
     let applied = builds.par_iter_mut().filter(|build| !build.is_parked);
-    applied.for_each(|build| build.rollout.install_releases(tools));
-    // A chart can make deployers too.
+    applied.for_each(|build| build.rollout.finish(tools, claimed.clone()));
+    // That can have led to further folders.
     let mut builds = outermost(tools, builds);
+    park(tools, &mut builds);
     if tries_charts {
         let idle = idle_charts(tools, &builds).into_par_iter();
         builds.extend(
@@ -297,22 +305,29 @@ fn park(tools: &Tools, builds: &mut [Build]) {
     let with_list: HashSet<_> = kustomizations().map(|file| file.folder()).collect();
     // The folders whose lists a larger, deployed build has read.
     let mut deployed: HashSet<PathBuf> = HashSet::new();
+    // The folders that hold those, each with the size of the largest such build.
+    let mut beside = HashMap::new();
     for build in builds {
-        let mut above = build.start.folder().ancestors();
+        let folder = build.start.folder();
+        let is_below = |folders: &dyn Fn(&Path) -> bool| folder.ancestors().any(folders);
+        // Another cluster lies beside the first one's folders too, but is of a like size.
+        let is_left_out = || {
+            let size = beside.get(folder_of(folder)).filter(|_| build.rollout.own_folder.is_none());
+            size.is_some_and(|size| *size > SMALL_SHARE * build.reached().len())
+        };
         build.is_parked = match build.kind() {
-            PartKind::Loose => above.any(|folder| with_list.contains(folder)),
-            PartKind::Built | PartKind::Deployed => above.any(|folder| deployed.contains(folder)),
-            PartKind::Named | PartKind::Parked => false,
+            PartKind::Loose => is_below(&|folder| with_list.contains(folder)),
+            PartKind::Built => is_below(&|folder| deployed.contains(folder)),
+            PartKind::Deployed => is_below(&|folder| deployed.contains(folder)) || is_left_out(),
+            PartKind::Named => false,
+            PartKind::Parked => true,
         };
         if build.kind() == PartKind::Deployed {
-            let read = build
-                .reached()
-                .iter()
-                .filter_map(|location| tools.files.known(location));
-            deployed.extend(
-                read.filter(|file| file.guess == Guess::Kustomization)
-                    .map(|file| file.folder().to_owned()),
-            );
+            let read = build.reached().iter().filter_map(|location| tools.files.known(location));
+            for file in read.filter(|file| file.guess == Guess::Kustomization) {
+                beside.entry(folder_of(file.folder()).to_owned()).or_insert(build.reached().len());
+                deployed.insert(file.folder().to_owned());
+            }
         }
     }
 }

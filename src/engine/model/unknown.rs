@@ -50,6 +50,15 @@ impl Unknown {
         &self.spelling
     }
 
+    /// The text with this in place of each gap.
+    pub fn filled_with(&self, filling: &str) -> String {
+        let mut text = self.spelling.to_string();
+        for gap in self.gaps.iter().rev() {
+            text.replace_range(gap.clone(), filling);
+        }
+        text
+    }
+
     /// The known text before the first gap.
     pub fn known_start(&self) -> &str {
         let end = self.gaps.first().map_or(0, |gap| gap.start);

@@ -1,5 +1,6 @@
 //! A Flux Kustomization: it edits its folder's kustomization, builds it, and fills in variables.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -51,7 +52,14 @@ pub fn folder_of(tools: &Tools, object: &Traced) -> Option<PathBuf> {
     found.map(|found| found.location)
 }
 
-pub fn apply_folder(tools: &Tools, object: &Traced) -> Vec<Delivery> {
+/// Whether a variable in its path leaves open which folder it applies.
+pub fn has_unknown_path(object: &Traced) -> bool {
+    let path = object.text(&["spec", "path"]);
+    path.is_some_and(|path| Placeholders::default().read(path).is_some())
+}
+
+/// `claimed` are folders that other deployers apply, and that a variable is not taken to name.
+pub fn apply_folder(tools: &Tools, object: &Traced, claimed: &HashSet<PathBuf>) -> Vec<Delivery> {
     let spec = spec_of(object);
     if !spec.value.is_object() {
         return Vec::new();
@@ -75,11 +83,12 @@ pub fn apply_folder(tools: &Tools, object: &Traced) -> Vec<Delivery> {
     match Placeholders::default().read(path) {
         // Each folder that the variable could name is for some cluster, though not for the same.
         Some(unknown) => {
-            let pattern = format!("{}*{}", unknown.known_start(), unknown.known_end());
+            let pattern = unknown.filled_with("*");
             let folders = finder.matching(&pattern, Wildcards::WithinLevel);
-            for folder in folders.iter().filter(|one| one.location.is_dir()) {
+            for folder in folders.iter().filter(|one| one.location.is_dir() && !claimed.contains(&one.location)) {
                 let mut delivery = build(tools, object, &spec, folder);
-                delivery.cluster = Some(folder.path());
+                delivery.cluster = Some(what_stands_for_wildcards(&pattern, &folder.path()));
+                delivery.record.faults.retain(Fault::is_about_text);
                 delivery.record.is_doubtful = true;
                 deliveries.push(delivery);
             }
@@ -91,6 +100,14 @@ pub fn apply_folder(tools: &Tools, object: &Traced) -> Vec<Delivery> {
     }
     deliveries.push(unseen);
     deliveries
+}
+
+/// As `prod/eu` for `apps/*/*` and `apps/prod/eu`, so that the folders of one cluster meet.
+fn what_stands_for_wildcards(pattern: &str, path: &str) -> String {
+    let pairs = pattern.trim_end_matches('/').rsplit('/').zip(path.rsplit('/'));
+    let mut parts: Vec<_> = pairs.filter(|(step, _)| step.contains('*')).map(|(_, part)| part).collect();
+    parts.reverse();
+    parts.join("/")
 }
 
 /// Only where the folder's parent shows that this repository is meant.

@@ -5,7 +5,7 @@ mod release;
 mod resource_set;
 mod variables;
 
-pub use self::kustomization::{PostBuild, apply_folder, folder_of};
+pub use self::kustomization::{PostBuild, apply_folder, folder_of, has_unknown_path};
 pub use self::release::install;
 pub use self::resource_set::expand;
 #[cfg(fuzzing)]

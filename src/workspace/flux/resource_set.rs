@@ -30,6 +30,12 @@ pub fn expand(set: &Traced) -> Delivery {
     if inputs.is_empty() && !has_providers {
         inputs.push(json!({}));
     }
+    for fields in inputs.iter_mut().filter_map(Value::as_object_mut) {
+        // The operator tells each input where it came from.
+        let metadata = &set.value["metadata"];
+        let provider = json!({"kind": "ResourceSet", "name": metadata["name"], "namespace": metadata["namespace"]});
+        fields.insert("provider".to_owned(), provider);
+    }
     let mut delivery = Delivery::default();
     let mut knows_all = !has_providers;
     let mut made = HashSet::new();

@@ -82,6 +82,10 @@ impl NamespaceChange {
             if resource.object().site().is_rendered() && !resource.id.namespace.is_empty() {
                 continue;
             }
+            // References to it gain the namespace, even where that stays the same.
+            if resource.earlier.is_empty() {
+                resource.earlier.push(resource.id.clone());
+            }
             for path in self.paths_in(resource) {
                 let is_set = path
                     .resolve(&resource.object().value)
