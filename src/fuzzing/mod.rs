@@ -15,7 +15,7 @@ use crate::engine::alias::migrate::Migration;
 use crate::engine::config::enforcement::Enforcement;
 use crate::engine::config::settings::Settings;
 use crate::engine::graph::{Detail, Graph, Node};
-use crate::engine::languages::go_regexp;
+use crate::engine::languages::{go_regexp, yaml};
 use crate::engine::model::Shape;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::lookup::Completeness;
@@ -33,6 +33,26 @@ static BUILT_IN: LazyLock<Snapshot> = LazyLock::new(|| Snapshot {
     graph: Graph::default(),
     enforcement: Arc::new(Enforcement::new(Settings::default(), &[])),
 });
+
+/// Builds and checks a repository, whose files each start with a line `#### PATH`.
+pub fn build(text: &str) {
+    let is_inside = |path: &str| path.starts_with(char::is_alphabetic) && !path.contains("..");
+    let sections = text
+        .split("#### ")
+        .filter_map(|section| section.split_once('\n'));
+    let files: Vec<_> = sections.filter(|(path, _)| is_inside(path)).collect();
+    let Ok(folder) = testing::folder(&files) else {
+        return;
+    };
+    let Ok((analysis, project)) = testing::analyse(folder.path(), None, BUILT_IN.clone()) else {
+        return;
+    };
+    analysis.check(&project, false);
+    for object in analysis.scopes().flat_map(|scope| scope.objects()) {
+        let printed = yaml::write::document(&object.value());
+        assert!(yaml::parse(&printed).is_ok(), "{printed}");
+    }
+}
 
 /// Reads, checks and reports a file. Every excerpt must hold the part that it marks.
 pub fn manifest(text: &str) {

@@ -393,7 +393,11 @@ impl Rollout {
         if let Some(deployer) = deployer {
             let list = match deployer {
                 Deployer::HelmRelease => &mut self.releases,
-                Deployer::FluxKustomization if self.claimed.is_none() && flux::has_unknown_path(&object.traced()) => &mut self.guesses,
+                Deployer::FluxKustomization
+                    if self.claimed.is_none() && flux::has_unknown_path(&object.traced()) =>
+                {
+                    &mut self.guesses
+                }
                 _ => &mut self.tasks,
             };
             list.push(Task {

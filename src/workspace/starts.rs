@@ -98,6 +98,8 @@ impl Start {
                 let rendered = with_default_values(file)
                     .render(tools, &mut record)
                     .into_iter();
+                // A chart may well require values that have no default.
+                record.faults.clear();
                 rendered
                     .map(|one| BuiltObject::new(one.object.into(), Placeholders::default()))
                     .collect()
@@ -192,8 +194,12 @@ pub fn builds(tools: &Tools, tries_charts: bool) -> Vec<Build> {
 
     let mut builds = outermost(tools, candidates);
     park(tools, &mut builds);
-    let deployed = builds.iter().filter(|build| build.rollout.applies_repository);
-    let claimed = deployed.flat_map(Build::reached).map(|file| folder_of(file).to_owned());
+    let deployed = builds
+        .iter()
+        .filter(|build| build.rollout.applies_repository);
+    let claimed = deployed
+        .flat_map(Build::reached)
+        .map(|file| folder_of(file).to_owned());
     let claimed = Arc::new(claimed.collect::<HashSet<_>>());
     let applied = builds.par_iter_mut().filter(|build| !build.is_parked);
     applied.for_each(|build| build.rollout.finish(tools, claimed.clone()));
@@ -312,7 +318,12 @@ fn park(tools: &Tools, builds: &mut [Build]) {
         let is_below = |folders: &dyn Fn(&Path) -> bool| folder.ancestors().any(folders);
         // Another cluster lies beside the first one's folders too, but is of a like size.
         let is_left_out = || {
-            let size = beside.get(folder_of(folder)).filter(|_| build.rollout.own_folder.is_none());
+            let size = folder
+                .ancestors()
+                .skip(1)
+                .take(2)
+                .find_map(|above| beside.get(above));
+            let size = size.filter(|_| build.rollout.own_folder.is_none());
             size.is_some_and(|size| *size > SMALL_SHARE * build.reached().len())
         };
         build.is_parked = match build.kind() {
@@ -323,9 +334,14 @@ fn park(tools: &Tools, builds: &mut [Build]) {
             PartKind::Parked => true,
         };
         if build.kind() == PartKind::Deployed {
-            let read = build.reached().iter().filter_map(|location| tools.files.known(location));
+            let read = build
+                .reached()
+                .iter()
+                .filter_map(|location| tools.files.known(location));
             for file in read.filter(|file| file.guess == Guess::Kustomization) {
-                beside.entry(folder_of(file.folder()).to_owned()).or_insert(build.reached().len());
+                beside
+                    .entry(folder_of(file.folder()).to_owned())
+                    .or_insert(build.reached().len());
                 deployed.insert(file.folder().to_owned());
             }
         }

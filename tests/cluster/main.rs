@@ -7,9 +7,11 @@
 mod action;
 mod audit;
 mod availability;
+mod building;
 mod certificates;
 mod chart;
 mod controllers;
+mod downloads;
 mod impact;
 mod proxies;
 mod rbac;

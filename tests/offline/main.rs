@@ -13,6 +13,7 @@ mod reach;
 mod released;
 mod reports;
 mod repository;
+mod scopes;
 mod secrets;
 mod serve;
 mod support;

@@ -19,7 +19,7 @@ metadata: {name: db}
 spec: {rules: [{backendRefs: [{name: db, port: 5432}]}]}
 ";
 
-fn route(section: &str) -> String {
+pub fn route(section: &str) -> String {
     format!(
         "apiVersion: gateway.networking.k8s.io/v1
 kind: HTTPRoute
@@ -31,18 +31,18 @@ spec:
     )
 }
 
-fn gateway_in_infra() -> String {
+pub fn gateway_in_infra() -> String {
     GATEWAY.replace("name: edge", "name: edge, namespace: infra")
 }
 
-fn pool(name: &str, block: &str) -> String {
+pub fn pool(name: &str, block: &str) -> String {
     format!(
         "apiVersion: cilium.io/v2\nkind: CiliumLoadBalancerIPPool\nmetadata: {{name: {name}}}\n\
          spec:\n  blocks:\n    - {block}\n"
     )
 }
 
-fn flux(path: &str, more: &str) -> String {
+pub fn flux(path: &str, more: &str) -> String {
     format!(
         "---\napiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\n\
          metadata: {{name: {path}}}\nspec: {{path: ./{path}, {more}}}\n"
@@ -62,7 +62,7 @@ fn findings(run: &Run) -> Vec<String> {
     found
 }
 
-fn check_in(top: &Path, flags: &[&str]) -> Vec<String> {
+pub fn check_in(top: &Path, flags: &[&str]) -> Vec<String> {
     findings(&crdgate_in(
         top,
         &[&["check", ".", "-o", "json"], flags].concat(),
@@ -70,11 +70,11 @@ fn check_in(top: &Path, flags: &[&str]) -> Vec<String> {
     ))
 }
 
-fn check(files: &[(&str, &str)], flags: &[&str]) -> Vec<String> {
+pub fn check(files: &[(&str, &str)], flags: &[&str]) -> Vec<String> {
     check_in(folder(files).path(), flags)
 }
 
-const NONE: [&str; 0] = [];
+pub const NONE: [&str; 0] = [];
 
 #[test]
 fn other_files_are_passed_over_and_listed() {

@@ -164,7 +164,7 @@ impl<'a> Cursor<'a> {
 
     /// Also true of a variable, whose value is not known.
     pub fn exists(self) -> bool {
-        self.value().is_some() || self.unknown().is_some_and(Unknown::is_surely_there)
+        self.value().is_some() || self.unknown().is_some()
     }
 
     /// Surely missing. Unlike `!exists()`, this is false where a patch leaves the field unknown.

@@ -18,7 +18,7 @@ pub struct Unknown {
     spelling: Name,
     /// Bytes of `spelling`, in order. Each stands for any text.
     gaps: Box<[Range<usize>]>,
-    /// It may also stand for a list, a map or nothing.
+    /// It may also stand for a list or a map.
     has_any_shape: bool,
 }
 
@@ -32,17 +32,13 @@ impl Unknown {
         }
     }
 
-    /// Stands for a value of any shape, or for none.
+    /// Stands for a value of any shape.
     pub fn anything(spelling: &str) -> Self {
         let whole = 0..spelling.len();
         Self {
             has_any_shape: true,
             ..Self::with_gaps(spelling, vec![whole])
         }
-    }
-
-    pub fn is_surely_there(&self) -> bool {
-        !self.has_any_shape
     }
 
     /// The text as it is written, variables included.
@@ -146,7 +142,7 @@ impl Unknowns {
         }
     }
 
-    /// Whether it is not even known that there is a value, or which fields it has.
+    /// Whether it is not even known which fields or items it has.
     pub fn hides_shape_of(&self, value: &Value) -> bool {
         let is_unknown_key = |key: &String| {
             let found = self.keys.binary_search_by(|known| known.as_str().cmp(key));
@@ -206,7 +202,7 @@ mod tests {
             assert!(cursor.is_unknown() && !cursor.is_absent(), "{path:?}");
             assert_eq!(cursor.str_or("default"), None);
         }
-        assert!(root.get("a").exists() && !root.get("b").exists());
+        assert!(root.get("a").exists() && !root.at(&["b", "below"]).exists());
         assert_eq!(root.get("a").spelling(), Some("x?"));
         assert_eq!(root.get("c").str(), Some("y?"));
         assert_eq!(Cursor::new(&object).get("a").str(), Some("x?"));

@@ -85,7 +85,10 @@ pub fn apply_folder(tools: &Tools, object: &Traced, claimed: &HashSet<PathBuf>) 
         Some(unknown) => {
             let pattern = unknown.filled_with("*");
             let folders = finder.matching(&pattern, Wildcards::WithinLevel);
-            for folder in folders.iter().filter(|one| one.location.is_dir() && !claimed.contains(&one.location)) {
+            for folder in folders
+                .iter()
+                .filter(|one| one.location.is_dir() && !claimed.contains(&one.location))
+            {
                 let mut delivery = build(tools, object, &spec, folder);
                 delivery.cluster = Some(what_stands_for_wildcards(&pattern, &folder.path()));
                 delivery.record.faults.retain(Fault::is_about_text);
@@ -104,8 +107,14 @@ pub fn apply_folder(tools: &Tools, object: &Traced, claimed: &HashSet<PathBuf>) 
 
 /// As `prod/eu` for `apps/*/*` and `apps/prod/eu`, so that the folders of one cluster meet.
 fn what_stands_for_wildcards(pattern: &str, path: &str) -> String {
-    let pairs = pattern.trim_end_matches('/').rsplit('/').zip(path.rsplit('/'));
-    let mut parts: Vec<_> = pairs.filter(|(step, _)| step.contains('*')).map(|(_, part)| part).collect();
+    let pairs = pattern
+        .trim_end_matches('/')
+        .rsplit('/')
+        .zip(path.rsplit('/'));
+    let mut parts: Vec<_> = pairs
+        .filter(|(step, _)| step.contains('*'))
+        .map(|(_, part)| part)
+        .collect();
     parts.reverse();
     parts.join("/")
 }

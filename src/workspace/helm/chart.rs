@@ -129,6 +129,9 @@ pub struct Chart {
     content: ChartContent,
     /// Of its content, so that an equal chart in another tree shares its renders.
     pub digest: String,
+    /// The APIs of the repository that its templates mention. A new one for any other must not
+    /// make every release be rendered again.
+    pub apis: Vec<String>,
     copy: OnceLock<Option<TempDir>>,
 }
 
@@ -180,11 +183,20 @@ impl ChartSource {
             let digest = content
                 .digest()
                 .map_err(|_| (HoleCause::ChartNotRendered, self.name()))?;
-            Ok(Arc::new(Chart {
+            let mut chart = Chart {
                 content,
                 digest,
+                apis: Vec::new(),
                 copy: OnceLock::new(),
-            }))
+            };
+            let templates = chart.templates().unwrap_or_default().concat();
+            let is_mentioned = |api: &&String| {
+                api.split('/')
+                    .next()
+                    .is_some_and(|group| templates.contains(group))
+            };
+            chart.apis = tools.apis().iter().filter(is_mentioned).cloned().collect();
+            Ok(Arc::new(chart))
         })
     }
 }
@@ -335,7 +347,7 @@ impl Chart {
         let mut texts = Vec::new();
         for (path, location) in self.content.files() {
             if is_template(path) {
-                texts.push(std::fs::read_to_string(location)?);
+                texts.extend(std::fs::read_to_string(location).ok());
             } else if location
                 .extension()
                 .is_some_and(|extension| extension == "tgz")
@@ -344,7 +356,7 @@ impl Chart {
                 for entry in tar::Archive::new(unpacked.take(MOST_BYTES)).entries()? {
                     let entry = entry?;
                     if is_template(&entry.path()?) {
-                        texts.push(io::read_to_string(entry)?);
+                        texts.extend(io::read_to_string(entry).ok());
                     }
                 }
             }

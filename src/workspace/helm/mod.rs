@@ -67,11 +67,7 @@ impl Release {
         if self.has_hidden_values {
             return Err(unrendered(HoleCause::ChartValuesHidden));
         }
-        let outputs = match tools
-            .renderer
-            .render(&chart, self, tools.apis())
-            .map_err(unrendered)?
-        {
+        let outputs = match tools.renderer.render(&chart, self).map_err(unrendered)? {
             Rendering::Objects(outputs) => outputs,
             Rendering::Refused(reason) => {
                 // With a variable in place of its value, a refusal proves nothing.

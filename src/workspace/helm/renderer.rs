@@ -60,13 +60,7 @@ impl Renderer {
         }
     }
 
-    /// `apis` are what the chart may ask the cluster for.
-    pub(super) fn render(
-        &self,
-        chart: &Chart,
-        release: &Release,
-        apis: &[String],
-    ) -> Result<Rendering, HoleCause> {
+    pub(super) fn render(&self, chart: &Chart, release: &Release) -> Result<Rendering, HoleCause> {
         let helm = self.helm.as_ref().ok_or(HoleCause::HelmMissing)?;
         let mut flags = vec![
             format!(
@@ -74,7 +68,7 @@ impl Renderer {
                 release.namespace.as_deref().unwrap_or(DEFAULT_NAMESPACE)
             ),
             format!("--kube-version={KUBERNETES}"),
-            format!("--api-versions={}", apis.join(",")),
+            format!("--api-versions={}", chart.apis.join(",")),
         ];
         // helm would fetch each address that a chart's schema refers to.
         flags.extend(
@@ -125,6 +119,8 @@ impl Renderer {
             .env_clear()
             .env("HOME", home.path())
             .current_dir(home.path());
+        // It ends too soon for collecting its garbage to pay.
+        command.env("GOGC", "400");
         command
             .arg("template")
             .args(flags)

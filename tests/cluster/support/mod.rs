@@ -8,6 +8,7 @@ pub mod objects;
 mod process;
 mod release;
 mod replica;
+pub mod repository;
 mod service;
 
 use std::fmt::Debug;
@@ -16,7 +17,7 @@ use std::time::{Duration, Instant};
 pub use self::api::Reply;
 pub use self::authority::{Authority, decode, encode};
 pub use self::control_plane::{AUDITOR, ControlPlane, Logged};
-pub use self::process::{Daemon, Run, isolated, run};
+pub use self::process::{Daemon, Run, isolated, run, tools};
 pub use self::release::{CHART, Gate, HOST, NAME, Release};
 pub use self::replica::{Replica, read_answer, review_request};
 

@@ -1,0 +1,240 @@
+//! Scopes and coverage: what a repository is taken to deploy, and what is said to be missing.
+
+use serde_json::json;
+
+use crate::repository::{NONE, check, check_in, flux, gateway_in_infra, pool, route};
+use crate::support::{crdgate_in, folder};
+
+const ROOT: (&str, &str) = (".git/HEAD", "");
+const SERVICE: &str =
+    "apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec: {ports: [{port: 80}]}\n";
+
+fn reversed_pool() -> String {
+    pool("a", "{start: 192.0.2.9, stop: 192.0.2.1}")
+}
+
+fn release_in(namespace: &str) -> String {
+    format!(
+        "{{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {{name: a, namespace: {namespace}}}}}"
+    )
+}
+
+#[test]
+fn a_root_is_all_there_is_of_the_kinds_that_it_has() {
+    let (gateway, astray) = (gateway_in_infra(), route("http").replace("infra", "infar"));
+    let files = [("a.yaml", gateway.as_str()), ("b.yaml", &astray), ROOT];
+    assert_eq!(
+        check(&files, &[]),
+        ["warning gateway/parent-missing b.yaml:5"]
+    );
+    assert_eq!(
+        check(&files[..2], &[]),
+        NONE,
+        "a folder may be a part of more"
+    );
+    assert_eq!(check(&files[1..], &[]), NONE, "it has no Gateway at all");
+
+    let with_chart = |namespace| {
+        check(
+            &[&files[..], &[("c.yaml", &release_in(namespace))]].concat(),
+            &[],
+        )
+        .len()
+    };
+    assert_eq!([with_chart("infar"), with_chart("infra")], [0, 1]);
+}
+
+#[test]
+fn a_run_ends_with_what_it_did_not_see() {
+    let top = folder(&[(
+        "kustomization.yaml",
+        "resources: ['https://user:hunter2@git.example/a.yaml']",
+    )]);
+    for format in ["text", "json", "markdown", "github", "sarif", "junit"] {
+        let said = format!(
+            "{:?}",
+            crdgate_in(top.path(), &["check", ".", "-o", format], "")
+        );
+        assert!(
+            said.contains("Not seen: 1 remote base (git.example/a.yaml)")
+                && !said.contains("hunter2"),
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn what_no_build_applies_at_most_warns() {
+    let (cluster, faulty) = (flux("apps", ""), reversed_pool());
+    let with_listed = |listed: &str| {
+        let files = [
+            ("cluster/all.yaml", cluster.as_str()),
+            ("apps/kustomization.yaml", &format!("resources: [{listed}]")),
+            ("apps/lb/kustomization.yaml", "resources: [pool.yaml]"),
+            ("apps/lb/pool.yaml", &faulty),
+        ];
+        check(&files, &[])
+    };
+    assert_eq!(
+        with_listed("lb"),
+        ["error cilium/lb-pool-range-reversed apps/lb/pool.yaml:6"]
+    );
+    assert_eq!(
+        with_listed(""),
+        ["warning cilium/lb-pool-range-reversed apps/lb/pool.yaml:6"]
+    );
+}
+
+#[test]
+fn a_finding_names_its_scopes_and_is_new_in_a_new_one() {
+    let faulty = reversed_pool();
+    let overlay = "resources: [../base]";
+    let files = [
+        ("base/kustomization.yaml", "resources: [pool.yaml]"),
+        ("base/pool.yaml", faulty.as_str()),
+        ("dev/kustomization.yaml", overlay),
+        ("test/kustomization.yaml", overlay),
+        ("prod/kustomization.yaml", overlay),
+    ];
+    let (base, top) = (folder(&files[..4]), folder(&files));
+    let scopes = |flags: &[&str]| {
+        let report = crdgate_in(
+            top.path(),
+            &[&["check", ".", "-o", "json"], flags].concat(),
+            "",
+        )
+        .json();
+        report["objects"][0]["findings"][0]["scopes"].clone()
+    };
+    assert_eq!(scopes(&[]), json!(["dev", "prod", "test"]));
+    assert_eq!(scopes(&["--scope", "test"]), json!(["test"]));
+    assert_eq!(
+        scopes(&["--base", base.path().to_str().unwrap()]),
+        json!(["prod"])
+    );
+    let mistyped = crdgate_in(top.path(), &["check", ".", "--scope", "prd"], "");
+    assert!(
+        mistyped.status == 2 && mistyped.stderr.contains("dev, prod, test"),
+        "{mistyped:?}"
+    );
+}
+
+#[test]
+fn a_change_cannot_silence_itself_unseen() {
+    let base = folder(&[("a.yaml", SERVICE)]);
+    let against_base = ["--base", base.path().to_str().unwrap()];
+    let faulty = reversed_pool();
+    let switched_off = folder(&[
+        ("a.yaml", &faulty),
+        (".crdgate.yaml", "rules: {cilium: 'off', config: 'off'}"),
+    ]);
+    assert_eq!(check_in(switched_off.path(), &against_base).len(), 1);
+    let by_base = check_in(
+        switched_off.path(),
+        &[&against_base[..], &["--config-from-base"]].concat(),
+    );
+    assert_eq!(by_base, ["error cilium/lb-pool-range-reversed a.yaml:6"]);
+    let ignored = [
+        ("a.yaml", SERVICE),
+        ("b.yaml", &faulty),
+        (".gitignore", "b.yaml"),
+    ];
+    assert_eq!(
+        check(&ignored, &against_base),
+        ["warning config/changed b.yaml:1"]
+    );
+}
+
+#[test]
+fn an_expectation_that_cannot_be_answered_is_said() {
+    let severity = |wanted: &str| {
+        let entry = format!(
+            "expect: [{{from: entity/world, to: Service/default/db, port: 80, allowed: {wanted}}}]"
+        );
+        let top = folder(&[
+            ("a.yaml", &release_in("default")),
+            (".crdgate.yaml", &entry),
+        ]);
+        check_in(top.path(), &[])
+            .concat()
+            .split(' ')
+            .next()
+            .unwrap()
+            .to_owned()
+    };
+    assert_eq!([severity("true"), severity("false")], ["warning", "error"]);
+}
+
+#[test]
+fn nothing_is_read_from_outside_the_repository() {
+    let private = SERVICE.replace("web", "private");
+    let top = folder(&[
+        ("repo/.git/a.yaml", &private),
+        (
+            "repo/kustomization.yaml",
+            "resources: [../other/a.yaml, link.yaml, .git/a.yaml]",
+        ),
+        ("other/a.yaml", &private),
+    ]);
+    std::os::unix::fs::symlink("../other/a.yaml", top.path().join("repo/link.yaml")).unwrap();
+    std::os::unix::fs::symlink("../other", top.path().join("repo/folder")).unwrap();
+    assert_eq!(crdgate_in(top.path(), &["build", "repo"], "").stdout, "");
+    let said = crdgate_in(top.path(), &["check", "repo"], "").stdout;
+    assert_eq!(
+        said.matches("is outside the repository").count(),
+        3,
+        "{said}"
+    );
+}
+
+#[test]
+fn application_sets_and_resource_sets_are_expanded() {
+    let application_set = "apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nmetadata: {name: all}\nspec:\n  generators:\n  \
+        - matrix: {generators: [{git: {files: [{path: 'sites/*.json'}]}}, {merge: {mergeKeys: [path.basename], generators: [\
+        {git: {directories: [{path: 'apps/*'}, {path: apps/old, exclude: true}], pathParamPrefix: app}}, {list: {elements: []}}]}}]}\n  \
+        template:\n    metadata: {name: '{{site}}'}\n    \
+        spec: {source: {path: '{{app.path}}'}, destination: {name: '{{site}}', namespace: '{{app.path.basename}}'}}\n";
+    let resource_set = "apiVersion: fluxcd.controlplane.io/v1\nkind: ResourceSet\nmetadata: {name: teams}\nspec:\n  inputs: [{team: Red}]\n  \
+        resources: [{apiVersion: v1, kind: Namespace, metadata: {name: '<< inputs.team | lower >>'}}]\n";
+    let top = folder(&[
+        ("sets/a.yaml", application_set),
+        ("sets/b.yaml", resource_set),
+        ("sites/east.json", r#"{"site": "east"}"#),
+        ("apps/shop/a.yaml", SERVICE),
+        ("apps/old/a.yaml", SERVICE),
+    ]);
+    let build = |scope| crdgate_in(top.path(), &["build", ".", "--scope", scope], "").stdout;
+    assert!(
+        build("east").contains("namespace: shop") && !build("east").contains("old"),
+        "{}",
+        build("east")
+    );
+    assert!(build("sets").contains("name: red"), "{}", build("sets"));
+}
+
+#[test]
+fn a_pulumi_preview_holds_its_own_base() {
+    let state = |suffix: &str, block: serde_json::Value| {
+        let inputs = json!({"apiVersion": "cilium.io/v2", "kind": "CiliumLoadBalancerIPPool", "metadata": {"name": "a"}, "spec": {"blocks": [block]}});
+        json!({"type": format!("kubernetes:cilium.io/v2:CiliumLoadBalancerIPPool{suffix}"), "inputs": inputs})
+    };
+    let reversed = state("", json!({"start": "192.0.2.9", "stop": "192.0.2.1"}));
+    let status = |old: Option<&serde_json::Value>, new: &serde_json::Value| {
+        let preview =
+            json!({"steps": [{"op": "update", "urn": "a", "oldState": old, "newState": new}]});
+        crdgate_in(folder(&[]).path(), &["check", "-"], &preview.to_string()).status
+    };
+    assert_eq!(status(None, &reversed), 1);
+    assert_eq!(status(Some(&reversed), &reversed), 0);
+    assert_eq!(
+        status(
+            None,
+            &state("", json!("04da6b54-80e4-46f7-96ec-b56ff0331ba9"))
+        ),
+        0
+    );
+    assert_eq!(
+        status(None, &state("Patch", json!({"cidr": "[secret]"}))),
+        0
+    );
+}
