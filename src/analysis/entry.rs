@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::edits::TextEdit;
 use crate::engine::languages::yaml::Position;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::{Finding, printable};
@@ -49,6 +50,8 @@ pub struct Located {
     pub excerpt: Option<Excerpt>,
     /// Those of the finding's related objects that are in a file.
     pub places: Vec<RelatedPlace>,
+    /// What `--fix` would do.
+    pub edit: Option<TextEdit>,
     /// The scopes in which it holds.
     pub scopes: Vec<String>,
     /// Whether a reader needs the scopes, as the repository has others.
@@ -72,6 +75,7 @@ impl Located {
             position: None,
             excerpt: None,
             places: Vec::new(),
+            edit: None,
             scopes: Vec::new(),
             is_one_of_many: false,
         }

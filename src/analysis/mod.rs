@@ -9,6 +9,7 @@ mod catalogs;
 mod changes;
 mod check;
 mod connections;
+pub mod edits;
 mod entry;
 mod expectations;
 mod exposure;

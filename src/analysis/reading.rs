@@ -10,7 +10,7 @@ use crate::engine::model::key::Name;
 use crate::engine::rules::controller::needed_kinds;
 use crate::workspace::cache::Cache;
 use crate::workspace::download::Network;
-use crate::workspace::{BuiltObject, Moment, ReadOptions, Workspace};
+use crate::workspace::{BuiltObject, Moment, ReadOptions, StandIns, Workspace};
 
 pub struct Inputs {
     pub paths: Vec<PathBuf>,
@@ -26,6 +26,8 @@ pub struct Inputs {
     /// Every object is a server-side-apply fragment.
     pub are_fragments: bool,
     pub scope: Option<String>,
+    /// The texts that `--fix` means to write, to be tried in place of their files.
+    pub edited: StandIns,
     /// Says what is going on, to a person who waits.
     pub tell: fn(&str),
 }
@@ -63,6 +65,7 @@ impl Reading {
         if let Some(tree) = &inputs.base {
             options.exclude = options.exclude.and_folders(&tree.paths);
         }
+        options.stand_ins.clone_from(&inputs.edited);
         let head = Workspace::read(&inputs.paths, &options);
 
         // A preview of Pulumi holds its own base.
@@ -73,7 +76,10 @@ impl Reading {
                 .asked_for
                 .iter()
                 .find(|file| *file.path == *Path::new("-"));
-            options.standard_input = standard_input.map(|file| file.text().to_owned());
+            // It can be read only once.
+            options
+                .stand_ins
+                .extend(standard_input.map(|file| (file.location.clone(), file.text().to_owned())));
             options.moment = Moment::Before;
             base = Some(Workspace::read(&inputs.paths, &options));
         }

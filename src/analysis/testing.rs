@@ -41,6 +41,7 @@ pub fn analyse(
         is_complete: false,
         are_fragments: false,
         scope: None,
+        edited: Default::default(),
         tell: |_| {},
     };
     let reading = Reading::of(inputs, &project)?;

@@ -1,4 +1,4 @@
-//! The command line: a file per command, and the only place where the parts are wired together.
+//! The command line: a file per command, with its flags and its output.
 
 mod aliases;
 mod audit;

@@ -144,6 +144,7 @@ impl Sources {
             is_complete: self.complete,
             are_fragments: false,
             scope: self.scope.clone(),
+            edited: Default::default(),
             tell: super::tell,
         }
     }

@@ -87,7 +87,9 @@ impl Document<'_> {
 
     fn explain(&self, SyntaxError { cause, position }: SyntaxError) -> SyntaxError {
         let line = self.text.lines().nth(position.line - 1).unwrap_or_default();
-        let cause = if is_template(self.text) {
+        let cause = if self.text.lines().any(|line| line.starts_with("```")) {
+            "this file has a Markdown fence (```) around its YAML; delete those lines".to_owned()
+        } else if is_template(self.text) {
             "this looks like an unrendered Helm template; render it first, as in \
              `helm template CHART | crdgate check -`"
                 .to_owned()

@@ -53,7 +53,7 @@ struct Finding<'a> {
     line: Option<usize>,
     column: Option<usize>,
     message: &'a str,
-    help: Option<&'a str>,
+    help: &'a str,
     related: &'a [Key],
     scopes: &'a [String],
 }
@@ -82,15 +82,14 @@ pub fn write(entries: &[Entry], footer: &Footer, out: &mut dyn Write) -> io::Res
     writeln!(out)
 }
 
-fn finding(
-    Located {
+fn finding(located: &Located) -> Finding<'_> {
+    let Located {
         finding,
         file,
         position,
         scopes,
         ..
-    }: &Located,
-) -> Finding<'_> {
+    } = located;
     Finding {
         rule: finding.rule,
         severity: finding.severity,
@@ -98,7 +97,7 @@ fn finding(
         line: position.map(|position| position.line),
         column: position.map(|position| position.column),
         message: &finding.message,
-        help: finding.help.as_deref(),
+        help: located.help(),
         related: &finding.related,
         file: file.as_ref().map(|file| file.to_string_lossy()),
         scopes,

@@ -2,11 +2,14 @@
 
 use std::io::{self, Write};
 
-use super::{Entry, Footer, Located, Summary, on_disk, text};
+use super::causes::{Cause, causes};
+use super::{Entry, Footer, Summary, text};
 use crate::engine::model::finding::{printable, shortened};
 
-/// GitHub refuses a comment of over 65,536 characters. This leaves room for the lines around the rows.
-const MOST_BYTES: usize = 55_000;
+/// GitHub refuses a comment of over 65,536 characters, and the Action puts a `diff` into the same one.
+const MOST_BYTES: usize = 25_000;
+/// A longer table is folded.
+const ROWS_IN_VIEW: usize = 10;
 
 pub fn write(entries: &[Entry], footer: &Footer, out: &mut dyn Write) -> io::Result<()> {
     let summary = Summary::of(entries);
@@ -18,37 +21,45 @@ pub fn write(entries: &[Entry], footer: &Footer, out: &mut dyn Write) -> io::Res
     for sentence in footer.not_seen.sentences() {
         writeln!(out, "\n{}", code(sentence))?;
     }
-    let mut rows = Vec::new();
-    for entry in entries {
-        rows.extend(entry.findings.iter().map(|located| (entry, located)));
-    }
+    let mut rows = causes(entries);
     if rows.is_empty() {
         return Ok(());
     }
-    rows.sort_by_key(|(_, located)| !located.finding.is_error());
+    rows.sort_by_key(|cause| !cause.located.finding.is_error());
+    let is_folded = rows.len() > ROWS_IN_VIEW;
+    if is_folded {
+        writeln!(out, "\n<details><summary>{} findings</summary>", rows.len())?;
+    }
     writeln!(
         out,
         "\n| Level | Rule | Place | Finding |\n|---|---|---|---|"
     )?;
     let mut bytes = 0;
-    for (shown, (entry, located)) in rows.iter().enumerate() {
-        let line = row(entry, located);
+    for (shown, cause) in rows.iter().enumerate() {
+        let line = row(cause);
         bytes += line.len();
         if bytes > MOST_BYTES {
-            return writeln!(out, "\n{} more findings are not shown.", rows.len() - shown);
+            writeln!(out, "\n{} more findings are not shown.", rows.len() - shown)?;
+            break;
         }
         writeln!(out, "{line}")?;
+    }
+    if is_folded {
+        writeln!(out, "\n</details>")?;
     }
     Ok(())
 }
 
-fn row(entry: &Entry, located: &Located) -> String {
+fn row(cause: &Cause<'_>) -> String {
+    let Cause { entry, located, .. } = *cause;
     let finding = &located.finding;
-    let place = match (located.file.as_deref().and_then(on_disk), located.position) {
-        (Some(file), Some(at)) => code(&format!("{}:{}", file.display(), at.line)),
-        (Some(file), None) => code(&file.to_string_lossy()),
-        (None, _) => String::new(),
-    };
+    let places: Vec<_> = located
+        .place()
+        .into_iter()
+        .chain(cause.other_places())
+        .map(|place| code(&place))
+        .collect();
+    let place = places.join("<br>");
     let level = finding.severity.as_str();
     let sentence = code(&shortened(&entry.sentence(located), 2000));
     format!("| {level} | `{}` | {place} | {sentence} |", finding.rule)

@@ -1,5 +1,6 @@
 //! What a run found, and a file for each way to print it.
 
+mod causes;
 pub mod diff;
 pub mod drawing;
 pub mod exposure;
@@ -21,6 +22,7 @@ use serde::Serialize;
 
 use crate::analysis::{Entry, Located, NotSeen};
 use crate::engine::model::finding::printable;
+use crate::engine::rules::table;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -64,7 +66,7 @@ fn on_disk(path: &Path) -> Option<&Path> {
 }
 
 impl Entry {
-    /// A finding as one line that names its object and field, for formats with no place for them.
+    /// A finding as one line with its object, field and advice, for formats with no place for them.
     fn sentence(&self, located: &Located) -> String {
         let finding = &located.finding;
         let path = Some(printable(&finding.path.to_string())).filter(|path| !path.is_empty());
@@ -76,11 +78,34 @@ impl Entry {
         if let Some(scopes) = located.scope_note() {
             sentence += &format!(" (in {scopes})");
         }
-        sentence
+        format!("{sentence}. {}", located.help())
     }
 }
 
 impl Located {
+    /// What to do: the finding's own advice, or else its rule's.
+    fn help(&self) -> &str {
+        let general = || {
+            table::rules()
+                .find(|rule| rule.id == self.finding.rule)
+                .map(|rule| rule.fix)
+        };
+        self.finding
+            .help
+            .as_deref()
+            .or_else(general)
+            .unwrap_or_default()
+    }
+
+    /// As `apps/route.yaml:7`, safe to print.
+    fn place(&self) -> Option<String> {
+        let file = printable(&self.file.as_deref().and_then(on_disk)?.to_string_lossy());
+        Some(
+            self.position
+                .map_or(file.clone(), |at| format!("{file}:{}", at.line)),
+        )
+    }
+
     /// Its scopes, where a reader needs them. Safe to print.
     fn scope_note(&self) -> Option<String> {
         const SHOWN: usize = 4;

@@ -8,6 +8,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 
 use super::{Entry, Located, on_disk};
+use crate::analysis::edits::TextEdit;
 use crate::engine::languages::yaml::Position;
 use crate::engine::model::rule::Rule;
 use crate::engine::rules::table;
@@ -64,12 +65,26 @@ fn result(entry: &Entry, located: &Located) -> Value {
     if let Some(label) = entry.identity.label() {
         location["logicalLocations"] = json!([{"fullyQualifiedName": label, "kind": "resource"}]);
     }
-    json!({
+    let mut result = json!({
         "ruleId": finding.rule,
         "level": finding.severity,
         "message": message(&entry.sentence(located)),
         "locations": [location],
         "relatedLocations": related,
+    });
+    if let Some(edit) = &located.edit {
+        result["fixes"] = json!([{"description": message(located.help()), "artifactChanges": [artifact_change(edit)]}]);
+    }
+    result
+}
+
+fn artifact_change(edit: &TextEdit) -> Value {
+    let mut location = physical_location(Some(&edit.file.path), Some(edit.position));
+    let mut region = location["region"].take();
+    region["endColumn"] = (edit.position.column + edit.old_text().chars().count()).into();
+    json!({
+        "artifactLocation": location["artifactLocation"],
+        "replacements": [{"deletedRegion": region, "insertedContent": {"text": edit.text}}],
     })
 }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use anstyle::Style;
 
+use super::causes::{Cause, causes};
 use super::{Entry, Footer, Located, Summary};
 use crate::engine::languages::yaml::Position;
 use crate::engine::model::finding::{printable, shortened};
@@ -21,10 +22,10 @@ const RENDERER: Renderer = Renderer::styled().term_width(10_000);
 const RELATED_EXCERPTS: usize = 3;
 
 pub fn write(entries: &[Entry], footer: &Footer, out: &mut dyn Write) -> io::Result<()> {
+    for cause in causes(entries) {
+        writeln!(out, "{}\n", RENDERER.render(&[group(&cause)]))?;
+    }
     for entry in entries {
-        for located in &entry.findings {
-            writeln!(out, "{}\n", RENDERER.render(&[group(entry, located)]))?;
-        }
         if entry.omitted > 0 {
             let label = entry.identity.label().unwrap_or_default();
             writeln!(
@@ -91,7 +92,8 @@ fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-fn group<'a>(entry: &Entry, located: &'a Located) -> Group<'a> {
+fn group<'a>(cause: &Cause<'a>) -> Group<'a> {
+    let Cause { entry, located, .. } = *cause;
     let finding = &located.finding;
     let level = if finding.is_error() {
         Level::ERROR
@@ -132,11 +134,15 @@ fn group<'a>(entry: &Entry, located: &'a Located) -> Group<'a> {
             .map(|scopes| Level::NOTE.with_name("in").message(scopes).into()),
     );
     elements.extend(
-        finding
-            .help
-            .as_ref()
-            .map(|help| Level::HELP.message(help).into()),
+        cause
+            .other_places()
+            .into_iter()
+            .map(|place| Level::NOTE.with_name("also").message(place).into()),
     );
+    elements.push(Level::HELP.message(located.help()).into());
+    if located.edit.is_some() {
+        elements.push(Level::NOTE.message("--fix repairs this").into());
+    }
     Group::with_title(level.primary_title(&finding.message).id(finding.rule)).elements(elements)
 }
 

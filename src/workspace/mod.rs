@@ -28,7 +28,7 @@ mod starts;
 mod test_inputs;
 mod tools;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -44,6 +44,8 @@ use self::tools::Tools;
 use crate::engine::graph::Node;
 use crate::engine::graph::coverage::Hole;
 
+pub type StandIns = HashMap<Arc<Path>, String>;
+
 #[derive(Clone)]
 pub struct ReadOptions {
     pub exclude: Exclude,
@@ -53,8 +55,8 @@ pub struct ReadOptions {
     pub cache: Option<Cache>,
     pub renderer: Arc<Renderer>,
     pub moment: Moment,
-    /// What `-` stands for, once standard input has been read.
-    pub standard_input: Option<String>,
+    /// Texts that stand in for files, by location.
+    pub stand_ins: StandIns,
     /// For a migration, which must keep patches attached.
     pub records_patches: bool,
     /// Says what is going on, to a person who waits.
@@ -71,7 +73,7 @@ impl ReadOptions {
             renderer: Arc::new(Renderer::new(cache.clone())),
             cache,
             moment: Moment::After,
-            standard_input: None,
+            stand_ins: StandIns::new(),
             records_patches: false,
             tell,
         }
@@ -224,7 +226,7 @@ impl Workspace {
 
     /// Whether a file was named, or really lies in a named folder.
     pub fn may_rewrite(&self, file: &File) -> bool {
-        file.is_named || file.rank.is_some() && self.files.is_checked(&file.location)
+        file.is_named || self.files.is_checked(&file.location) && !file.is_excluded
     }
 
     /// The files that were not judged, as reports show them.

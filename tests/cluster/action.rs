@@ -3,7 +3,10 @@
 use std::path::Path;
 use std::process::Command;
 
+use serde_json::{Value, json};
+
 use crate::support::objects::reversed_pool;
+use crate::support::repository::{folder, program, serve};
 use crate::support::{Run, isolated, run};
 
 fn tool(program: &str, folder: &Path) -> Command {
@@ -28,6 +31,10 @@ fn commit_faulty_pool(origin: &Path, name: &str) {
 
 /// The run, and the job's summary.
 fn check(checkout: &Path, base: &str) -> (Run, String) {
+    check_with(checkout, base, &[("ARGS", "--only\n cilium")])
+}
+
+fn check_with(checkout: &Path, base: &str, inputs: &[(&str, &str)]) -> (Run, String) {
     let temporary = tempfile::tempdir().unwrap();
     let summary = temporary.path().join("summary.md");
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/.github/action/check");
@@ -36,7 +43,8 @@ fn check(checkout: &Path, base: &str) -> (Run, String) {
         .env("BINARY", env!("CARGO_BIN_EXE_crdgate"))
         .env("CHECKED_PATH", ".")
         .env("BASE", base)
-        .env("ARGS", "--only\n cilium")
+        .env("ARGS", "")
+        .envs(inputs.iter().copied())
         .env("GITHUB_EVENT_NAME", "pull_request")
         .env("GITHUB_SHA", git(checkout, "rev-parse HEAD").trim())
         .env("GITHUB_STEP_SUMMARY", &summary)
@@ -81,4 +89,116 @@ fn the_action_reports_only_what_a_pull_request_brings_in() {
     let (unknown, _) = check(checkout, "no-such-branch");
     unknown.exits(2).says("cannot fetch the base");
     assert_eq!(git(checkout, "worktree list").lines().count(), 1);
+}
+
+/// A clone with one commit of `files`.
+fn committed(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let clone = folder(files);
+    for step in ["init", "add --all", "commit --message=first"] {
+        git(clone.path(), step);
+    }
+    clone
+}
+
+#[test]
+#[ignore = "needs git and bash"]
+fn the_action_fails_on_what_the_bases_configuration_refuses() {
+    let clone = committed(&[(".crdgate.yaml", "version: 1")]);
+    std::fs::write(clone.path().join(".crdgate.yaml"), "rules: {cilium: 'off'}").unwrap();
+    check(clone.path(), "HEAD").0.ok().says("config/changed");
+    std::fs::write(clone.path().join("a.json"), reversed_pool("a").to_string()).unwrap();
+    check(clone.path(), "HEAD")
+        .0
+        .exits(1)
+        .says("lb-pool-range-reversed");
+}
+
+#[test]
+#[ignore = "needs git and bash"]
+fn the_action_lists_changes_and_fails_on_the_named_kinds() {
+    let base = concat!(
+        include_str!("../../examples/gitops/base/gateway.yaml"),
+        "---\n",
+        include_str!("../../examples/gitops/base/cart.yaml")
+    );
+    let clone = committed(&[
+        ("a.yaml", base),
+        (
+            "login.yaml",
+            include_str!("../../examples/gitops/base/login.yaml"),
+        ),
+    ]);
+    std::fs::remove_file(clone.path().join("login.yaml")).unwrap();
+    let (outcome, summary) = check_with(clone.path(), "HEAD", &[("FAIL_ON", "closed")]);
+    outcome.ok();
+    assert!(
+        summary.contains("UNGUARDED") && summary.contains("impact/guard-removed"),
+        "{summary}"
+    );
+    check_with(clone.path(), "HEAD", &[("FAIL_ON", "closed,unguarded")])
+        .0
+        .exits(1);
+
+    // The command line takes a revision too, and leaves the clone as it was.
+    let mut diff = tool(env!("CARGO_BIN_EXE_crdgate"), clone.path());
+    run(diff.args(["diff", ".", "--base", "HEAD"]), "").says("UNGUARDED");
+    assert_eq!(git(clone.path(), "status --short"), " D login.yaml\n");
+}
+
+#[test]
+#[ignore = "needs bash, curl, jq and python3"]
+fn one_comment_is_kept_up_to_date() {
+    let site = folder(&[("comments.json", "[]")]);
+    let store = site.path().join("comments.json");
+    let (_server, host) = serve(site.path(), |port| {
+        let mut python = Command::new("python3");
+        python.arg(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/tests/cluster/support/github.py"
+        ));
+        python.arg(port.to_string()).arg(&store);
+        python
+    });
+    let post = |token: &str, report: &str| {
+        std::fs::write(site.path().join("report.md"), report).unwrap();
+        let mut script = program(
+            concat!(env!("CARGO_MANIFEST_DIR"), "/.github/action/comment"),
+            site.path(),
+            site.path(),
+        );
+        script
+            .env("GITHUB_API_URL", format!("http://{host}"))
+            .env("TOKEN", token);
+        script.envs([
+            ("GITHUB_REPOSITORY", "owner/name"),
+            ("PULL_REQUEST", "7"),
+            ("CHECKED_PATH", "."),
+            ("REPORT", "report.md"),
+        ]);
+        run(&mut script, "").ok()
+    };
+    let stored = || serde_json::from_slice::<Vec<Value>>(&std::fs::read(&store).unwrap()).unwrap();
+
+    post("write", "### crdgate: first");
+    // People who copy the marker push the real comment to the second page.
+    let mut own = stored().remove(0);
+    let copy =
+        |id| json!({"id": id, "body": own["body"], "user": {"login": "someone", "type": "User"}});
+    let mut comments: Vec<_> = (0..120).map(copy).collect();
+    own["id"] = 120.into();
+    comments.push(own);
+    std::fs::write(&store, json!(comments).to_string()).unwrap();
+
+    let report = "### crdgate: 1 error\n` $(id) \"\\ `\n### crdgate diff: 2 opened\n";
+    post("write", report);
+    let after = stored();
+    assert_eq!((after.len(), &after[..120]), (121, &comments[..120]));
+    let body = after[120]["body"].as_str().unwrap();
+    assert!(
+        body.contains("**crdgate:** 1 error; 2 opened\n") && body.ends_with(report),
+        "{body}"
+    );
+
+    post("read", "### crdgate: third").says("only in the job's summary");
+    assert_eq!(stored(), after);
 }

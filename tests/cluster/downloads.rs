@@ -1,28 +1,12 @@
 //! `--render`, against a chart repository, an OCI registry and a git server on loopback.
 
-use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::repository::{CHART, crdgate, folder, helm_release, program};
-use crate::support::{Daemon, Run, eventually, run};
+use crate::support::repository::{CHART, crdgate, folder, helm_release, program, serve};
+use crate::support::{Daemon, Run, run};
 
 const RENDERED: &str = "name: from-chart";
-
-/// Starts a server on a free port, and gives its host and port.
-fn serve(site: &Path, command: impl FnOnce(u16) -> Command) -> (Daemon, String) {
-    let port = TcpListener::bind("127.0.0.1:0")
-        .unwrap()
-        .local_addr()
-        .unwrap()
-        .port();
-    let daemon = Daemon::start(&mut command(port), site.join(".log"));
-    eventually(
-        || TcpStream::connect(("127.0.0.1", port)).is_ok(),
-        |is_up| *is_up,
-    );
-    (daemon, format!("127.0.0.1:{port}"))
-}
 
 fn serve_files(site: &Path) -> (Daemon, String) {
     serve(site, |port| {

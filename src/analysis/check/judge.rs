@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use crate::analysis::edits::TextEdit;
 use crate::analysis::{Analysis, Entry, Scope, Side};
 use crate::engine::impact::updates;
 use crate::engine::model::Shape;
@@ -87,11 +88,15 @@ impl<'a> Judge<'a> {
             .iter()
             .map(|finding| object.site_of(&finding.path, &value))
             .collect();
+        let mut entry = Entry::new(&value, review);
+        for located in &mut entry.findings {
+            located.edit = TextEdit::of(&located.finding, object, &value, scope);
+        }
         Some(Judged {
             scope,
             object,
             sites,
-            entry: Entry::new(&value, review),
+            entry,
         })
     }
 

@@ -198,6 +198,8 @@ impl TryFrom<String> for ObjectPattern {
 pub enum SettingsError {
     #[error(transparent)]
     Key(#[from] serde_path_to_error::Error<serde_json::Error>),
+    #[error("version: write the number without quotes, as in `version: {FORMAT_VERSION}`")]
+    VersionInQuotes,
     #[error("version: this release reads format version {FORMAT_VERSION}, not {0}")]
     Version(u32),
     #[error(
@@ -213,6 +215,9 @@ impl Settings {
             Value::Null => return Ok(Self::default()),
             Value::Object(keys) => keys.retain(|_, value| !value.is_null()),
             _ => {}
+        }
+        if document["version"].is_string() {
+            return Err(SettingsError::VersionInQuotes);
         }
         let settings: Self = serde_path_to_error::deserialize(document)?;
         if settings.version != FORMAT_VERSION {
@@ -297,6 +302,7 @@ mod tests {
                 "write HTTPRoute/NAMESPACE/cart",
             ),
             ("version: 2", "format version 1, not 2"),
+            ("version: \"1\"", "without quotes"),
         ];
         for (text, expected) in cases {
             assert!(

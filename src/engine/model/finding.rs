@@ -33,6 +33,19 @@ pub struct Finding {
     pub doubtful: bool,
     /// The other objects involved, whether or not they exist.
     pub related: Vec<Key>,
+    pub repair: Option<Box<Repair>>,
+}
+
+/// A change that surely mends a finding.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Repair {
+    /// Another value for the scalar that the finding points at, or for this field below it.
+    Replace {
+        field: Option<&'static str>,
+        value: Value,
+    },
+    /// A further object, in the file of an existing one.
+    Add { object: Value, beside: Key },
 }
 
 impl Finding {

@@ -33,6 +33,7 @@ impl Rule {
             help: None,
             doubtful: false,
             related: Vec::new(),
+            repair: None,
         }
     }
 }

@@ -13,6 +13,7 @@ pub mod lb;
 mod linked;
 pub mod old_versions;
 mod prelude;
+mod repairs;
 mod report;
 mod subject;
 pub mod table;

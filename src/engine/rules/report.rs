@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::engine::graph::World;
 use crate::engine::graph::controller::Certainty;
 use crate::engine::model::budget::Budget;
-use crate::engine::model::finding::{Finding, shortened};
+use crate::engine::model::finding::{Finding, Repair, shortened};
 use crate::engine::model::key::Key;
 use crate::engine::model::limits::{MESSAGE_CHARS, NOTES_PER_RULE};
 use crate::engine::model::path::{FieldPath, Trail};
@@ -19,6 +19,7 @@ use crate::engine::model::rule::Rule;
 pub struct Message {
     pub text: String,
     pub help: Option<String>,
+    pub repair: Option<Box<Repair>>,
     pub related: Vec<Key>,
 }
 
@@ -27,6 +28,7 @@ impl From<String> for Message {
         Self {
             text,
             help: None,
+            repair: None,
             related: Vec::new(),
         }
     }
@@ -46,6 +48,14 @@ pub trait About: Into<Message> {
             message.related.push(object.clone());
         }
         message
+    }
+
+    /// The message, with the change that `check --fix` makes for it.
+    fn repair(self, repair: Repair) -> Message {
+        Message {
+            repair: Some(repair.into()),
+            ..self.into()
+        }
     }
 
     /// The message, with what to do about it.
@@ -232,6 +242,7 @@ impl Paths<'_> {
         let finding = Finding {
             related: note.message.related,
             help: note.message.help,
+            repair: note.message.repair,
             ..note.rule.finding(path, note.message.text)
         };
         if note.doubtful {

@@ -18,6 +18,7 @@ pub use self::pulumi::Moment;
 pub use self::reading::{Manifest, Strictness};
 pub use self::recognise::{Guess, KUSTOMIZATION_NAMES, PassedOver};
 pub use self::walk::{IgnoreRules, may_be_manifest};
+use super::StandIns;
 use super::paths::{between, folder_of, real, resolve};
 use crate::engine::languages::yaml::Position;
 use crate::manifest::{Document, ReadError, Source, Syntax, documents};
@@ -42,11 +43,15 @@ pub struct File {
 }
 
 impl File {
-    fn read(path: &Path, location: &Path) -> Self {
-        Self::new(path, location, Source::read(path))
-    }
-
-    fn new(path: &Path, location: &Path, source: Result<Source, ReadError>) -> Self {
+    fn read(path: &Path, location: &Path, stand_ins: &StandIns) -> Self {
+        let source = match stand_ins.get(location) {
+            Some(text) => Ok(Source {
+                path: path.to_owned(),
+                text: text.clone(),
+                marked: None,
+            }),
+            None => Source::read(path),
+        };
         Self {
             path: path.into(),
             location: location.into(),
@@ -126,6 +131,7 @@ pub struct Files {
     /// The folders that may be read.
     confines: Vec<PathBuf>,
     exclude: Exclude,
+    stand_ins: StandIns,
     by_location: Mutex<HashMap<Arc<Path>, Arc<File>>>,
 }
 
@@ -150,6 +156,7 @@ impl Files {
             working_folder: real(Path::new(".")),
             confines: also_readable,
             exclude: options.exclude.clone(),
+            stand_ins: options.stand_ins.clone(),
             by_location: Mutex::default(),
         };
         for path in paths {
@@ -162,23 +169,9 @@ impl Files {
                 found.extend(files.read_folder(path, &location));
                 files.roots.push((path.clone(), location));
             } else {
-                let given = options
-                    .standard_input
-                    .clone()
-                    .filter(|_| path == Path::new("-"));
-                let source = given.map_or_else(
-                    || Source::read(path),
-                    |text| {
-                        Ok(Source {
-                            path: path.clone(),
-                            text,
-                            marked: None,
-                        })
-                    },
-                );
                 found.push(File {
                     is_named: true,
-                    ..File::new(path, &location, source)
+                    ..File::read(path, &location, &files.stand_ins)
                 });
             }
         }
@@ -214,7 +207,7 @@ impl Files {
         }
         self.unread.append(&mut listing.skipped);
         let read = listing.files.into_par_iter().map(|(path, location)| {
-            let file = File::read(&path, &location);
+            let file = File::read(&path, &location, &self.stand_ins);
             match file.guess {
                 // Its text is dropped at once. The few that a build needs are read again.
                 Guess::Other(reason) => Err((path, reason)),
@@ -293,7 +286,7 @@ impl Files {
         }
         let file = File {
             is_excluded: self.exclude.covers(&location) || !self.is_in_repository(&location),
-            ..File::read(&self.shown(&location), &location)
+            ..File::read(&self.shown(&location), &location, &self.stand_ins)
         };
         let mut known = self
             .by_location

@@ -1,11 +1,12 @@
 //! Small repositories with a chart, for the tests of builds.
 
+use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
 
-use super::{isolated, items, text, tools};
+use super::{Daemon, eventually, isolated, items, text, tools};
 
 pub const CHART: [(&str, &str); 2] = [
     ("Chart.yaml", "apiVersion: v2\nname: web\nversion: 1.0.0\n"),
@@ -62,4 +63,19 @@ pub fn findings(report: &Value) -> Vec<String> {
         )
     };
     all.map(line).collect()
+}
+
+/// Starts a server on a free port, and gives its host and port.
+pub fn serve(site: &Path, command: impl FnOnce(u16) -> Command) -> (Daemon, String) {
+    let port = TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap()
+        .port();
+    let daemon = Daemon::start(&mut command(port), site.join(".log"));
+    eventually(
+        || TcpStream::connect(("127.0.0.1", port)).is_ok(),
+        |is_up| *is_up,
+    );
+    (daemon, format!("127.0.0.1:{port}"))
 }

@@ -9,6 +9,7 @@ use crate::engine::graph::nodes::gateway::ParentRef;
 use crate::engine::graph::nodes::listener::Listener;
 use crate::engine::graph::nodes::section::SectionName;
 use crate::engine::rules::prelude::*;
+use crate::engine::rules::repairs;
 
 const ROUTES_WITH_HOSTNAMES: &[Kind] = &[Kind::HTTPRoute, Kind::GRPCRoute, Kind::TLSRoute];
 
@@ -68,7 +69,10 @@ fn parent_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             "{key} does not exist, so this {kind} would get no traffic from it, and no status. \
              Create it, or correct the name and namespace"
         );
-        report.add(reference.place.field("name"), message.about(key));
+        report.add(
+            reference.place.field("name"),
+            repairs::with_near_name(message.about(key), linked.world, key),
+        );
     };
     if let Some(set) = linked.node.listener_set()
         && let Some(key) = &set.parent.key
@@ -112,7 +116,19 @@ fn parent_section_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             "{owner} has no listener {wanted}, so it would not accept the route. Pick one of \
              {choices}"
         );
-        report.add(at, message.about(&owner.key));
+        let mut message = message.about(&owner.key);
+        // `https` is one letter from `http`, and to swap them would change what is served.
+        if let (Some(name), None) = (section.map(SectionName::spelling), parent.reference.port) {
+            let names = owner.listeners().iter().map(Listener::name);
+            let is_other_scheme =
+                |other: &&str| other.replace("https", "http") == name.replace("https", "http");
+            message = repairs::with_near_one(
+                message,
+                name,
+                names.filter(|other| !is_other_scheme(other)),
+            );
+        }
+        report.add(at, message);
     }
 }
 

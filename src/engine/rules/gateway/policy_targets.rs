@@ -5,6 +5,7 @@ use crate::engine::graph::node::Content;
 use crate::engine::model::key::Name;
 use crate::engine::model::kind::ATTACHED_POLICIES;
 use crate::engine::rules::prelude::*;
+use crate::engine::rules::repairs;
 
 /// The policy kinds that can target a section, and of which one applies per target.
 const EXCLUSIVE_POLICIES: &[Kind] = &[
@@ -43,7 +44,10 @@ fn target_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             "{key} does not exist, so this {kind} would do nothing for it. Correct the name, or \
              put the policy in the target's namespace"
         );
-        report.add(target.place.field("name"), message.about(key));
+        report.add(
+            target.place.field("name"),
+            repairs::with_near_name(message.about(key), linked.world, key),
+        );
     }
 }
 

@@ -3,8 +3,11 @@
 use crate::engine::graph::acceptance::reference::{lacks_port, needs_grant, transport_of};
 use crate::engine::graph::links::permission::permits;
 use crate::engine::graph::links::referents::{Referent, intermediaries, referents};
+use crate::engine::graph::nodes::service::PodPort;
+use crate::engine::model::finding::Repair;
 use crate::engine::model::kind::Scope;
 use crate::engine::rules::prelude::*;
+use crate::engine::rules::repairs;
 
 pub const BACKEND_USERS: &[Kind] = routes_and![SecurityPolicy, EnvoyExtensionPolicy];
 
@@ -51,7 +54,10 @@ fn backend_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
                 "{key} does not exist, so traffic meant for it would fail. Create it, or correct \
                  the name and namespace"
             );
-            report.add(referent.reference.place.field("name"), message.about(key));
+            report.add(
+                referent.reference.place.field("name"),
+                repairs::with_near_name(message.about(key), linked.world, key),
+            );
         }
     }
 }
@@ -93,12 +99,24 @@ fn backend_port_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
                 "{fault}, so traffic meant for it would fail. Write the Service's port, not its \
                  targetPort"
             );
-            report.add(
-                referent.reference.place.field("port"),
-                message.about(service),
-            );
+            let mut message = message.about(service);
+            if let Some(number) = port_in_front(referent) {
+                message = message.repair(Repair::Replace {
+                    field: None,
+                    value: number.into(),
+                });
+            }
+            report.add(referent.reference.place.field("port"), message);
         }
     }
+}
+
+/// The Service's one port that leads to the pod's port which the reference names.
+fn port_in_front(referent: &Referent<'_>) -> Option<i64> {
+    let written = referent.reference.port?;
+    let ports = referent.node.found()?.service()?.ports.iter();
+    let mut leading = ports.filter(|port| port.target == Some(PodPort::Number(written)));
+    leading.next().filter(|_| leading.next().is_none())?.number
 }
 
 static REFERENCE_NOT_GRANTED: Rule = Rule {
@@ -123,7 +141,10 @@ fn not_granted<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
                 "{to} is in another namespace, and the reference would not be permitted. Create {}",
                 grant_for(from, to)
             );
-            report.add(reference.place.field("namespace"), message.about(to));
+            report.add(
+                reference.place.field("namespace"),
+                message.about(to).repair(repairs::grant(from, to)),
+            );
         }
     }
 }

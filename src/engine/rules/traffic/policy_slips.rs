@@ -7,6 +7,7 @@ use crate::engine::graph::CANDIDATES;
 use crate::engine::graph::nodes::network_policy::{
     Direction, Effect, Entry, Numbers, Peer, PolicyRule, Ports,
 };
+use crate::engine::model::finding::Repair;
 use crate::engine::model::kind::NETWORK_POLICIES;
 use crate::engine::model::net::{self, Transport};
 use crate::engine::rules::prelude::*;
@@ -164,7 +165,11 @@ fn outer_port_fault(
             {}",
             inner.number, inner.number
         );
-        (!is_opened(policy, direction, pods, *inner)).then(|| message.about(&by.key))
+        let repair = Repair::Replace {
+            field: Some("port"),
+            value: inner.number.into(),
+        };
+        (!is_opened(policy, direction, pods, *inner)).then(|| message.about(&by.key).repair(repair))
     })
 }
 

@@ -1,0 +1,6 @@
+resources:
+  - gateway.yaml
+  - cart.yaml
+  - login.yaml
+  - database.yaml
+  - policies.yaml

@@ -1,0 +1,7 @@
+resources:
+  - ../base
+patches:
+  - path: login.yaml
+  - path: database.yaml
+    target:
+      name: db-in
