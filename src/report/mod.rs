@@ -22,7 +22,7 @@ use serde::Serialize;
 
 use crate::analysis::{Entry, Located, NotSeen};
 use crate::engine::model::finding::printable;
-use crate::engine::rules::table;
+use crate::engine::rules::advice_for;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -83,18 +83,8 @@ impl Entry {
 }
 
 impl Located {
-    /// What to do: the finding's own advice, or else its rule's.
     fn help(&self) -> &str {
-        let general = || {
-            table::rules()
-                .find(|rule| rule.id == self.finding.rule)
-                .map(|rule| rule.fix)
-        };
-        self.finding
-            .help
-            .as_deref()
-            .or_else(general)
-            .unwrap_or_default()
+        advice_for(&self.finding)
     }
 
     /// As `apps/route.yaml:7`, safe to print.

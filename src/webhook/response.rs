@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::decision::{Decision, rule_ids};
 use super::wire::{API_VERSION, KIND, Request};
 use crate::engine::model::finding::{Finding, printable, shortened};
+use crate::engine::rules::advice_for;
 
 /// Past 4,096 characters in all, the API server cuts every warning to 256 and drops the rest. Its
 /// own warnings and other webhooks' share that room.
@@ -105,10 +106,15 @@ fn field(finding: &Finding) -> String {
     printable(&shortened(&finding.path.to_string(), 300))
 }
 
+/// The message, and then what to do.
+fn said(finding: &Finding) -> String {
+    format!("{}. {}", finding.message, advice_for(finding))
+}
+
 fn line(finding: &Finding) -> String {
     match field(finding).as_str() {
-        "" => format!("{}: {}", finding.rule, finding.message),
-        path => format!("{}: {path}: {}", finding.rule, finding.message),
+        "" => format!("{}: {}", finding.rule, said(finding)),
+        path => format!("{}: {path}: {}", finding.rule, said(finding)),
     }
 }
 
@@ -130,7 +136,7 @@ fn refusal(request: &Request<'_>, errors: &[&Finding]) -> Value {
         causes.push(json!({
             "reason": "FieldValueInvalid",
             "field": field.as_deref().unwrap_or("<root>"),
-            "message": format!("[{rule}] {}{source}", finding.message),
+            "message": format!("[{rule}] {}{source}", said(finding)),
         }));
     }
     let shown = |text| printable(&shortened(text, 253));

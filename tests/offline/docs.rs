@@ -13,16 +13,16 @@ fn the_rules_page_is_current() {
 
 #[test]
 fn the_readme_opens_with_real_output() {
-    let run = crdgate(
-        &["check", "--only", "cilium", "examples/default-deny.yaml"],
-        "",
-    );
-    assert_eq!(run.status, 1);
-    assert!(
-        include_str!("../../README.md").contains(&run.stdout),
-        "{}",
-        run.stdout
-    );
+    let examples: Vec<_> = include_str!("../../README.md")
+        .split("```console\n$ crdgate ")
+        .skip(1)
+        .collect();
+    assert!(examples.len() > 2);
+    for example in examples {
+        let (command, rest) = example.split_once('\n').unwrap();
+        let run = crdgate(&command.split(' ').collect::<Vec<_>>(), "");
+        assert_eq!(run.stdout, rest.split("```").next().unwrap(), "{command}");
+    }
 }
 
 /// The example is format version 1, which every release must keep reading.

@@ -6,6 +6,7 @@ mod check;
 mod controllers;
 mod crds;
 mod docs;
+mod fixes;
 mod impact;
 mod layout;
 mod migrate;

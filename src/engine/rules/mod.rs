@@ -1,5 +1,6 @@
 //! The rules about what controllers do: a folder per family, and a file per topic.
 
+mod advice;
 mod check;
 pub mod cilium;
 pub mod config;
@@ -20,6 +21,7 @@ pub mod table;
 pub mod traefik;
 pub mod traffic;
 
+pub use self::advice::advice_for;
 pub use self::check::{Check, Outcome, run, run_across};
 #[cfg(fuzzing)]
 pub use self::envoy::format_string;

@@ -2,7 +2,7 @@
 
 pub use super::check::Check;
 pub use super::linked::Linked;
-pub use super::report::{About, Message, Report};
+pub use super::report::{About, Report};
 pub use super::subject::Subject;
 pub use crate::engine::graph::controller::{Certainty, Controller};
 pub use crate::engine::graph::{Node, World};
