@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::engine::graph::Graph;
 use crate::engine::graph::coverage::{Hole, HoleCause};
+use crate::engine::model::key::Name;
 use crate::engine::model::kind::{
     ATTACHED_POLICIES, CILIUM_GROUP, ENVOY_GROUP, GATEWAY_GROUP, Kind, NETWORK_POLICIES, WORKLOADS,
 };
@@ -29,6 +30,11 @@ pub fn kinds_held_whole(graph: &Graph) -> BTreeSet<Kind> {
         _ => false,
     };
     Kind::ALL.iter().copied().filter(is_whole).collect()
+}
+
+pub fn namespaces_with_workloads(graph: &Graph) -> BTreeSet<Name> {
+    let workloads = WORKLOADS.iter().flat_map(|kind| graph.all(*kind));
+    workloads.map(|node| node.key.namespace.clone()).collect()
 }
 
 /// What a cluster has before anything is applied to it.

@@ -230,6 +230,7 @@ impl Drafts<'_> {
         coverage.is_deployed = group.kind == PartKind::Deployed && !ground.is_complete;
         if assumes {
             coverage.assumed = assumptions::kinds_held_whole(graph);
+            coverage.own_namespaces = Arc::new(assumptions::namespaces_with_workloads(graph));
         }
         coverage
     }

@@ -68,7 +68,7 @@ pub struct Record {
     pub reached: HashSet<Arc<Path>>,
     pub holes: Vec<Hole>,
     pub faults: Vec<Fault>,
-    /// What its `helmCharts` say of controllers.
+    /// What its releases say of controllers.
     pub installers: Vec<Node>,
     pub patches: Vec<PatchUse>,
     /// Merge patches whose object could not be seen, which are judged by themselves.

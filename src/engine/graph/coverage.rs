@@ -113,6 +113,9 @@ pub struct Coverage {
     /// The kinds of which the scope is taken to have every object, apart from its holes. Nobody
     /// has said so, so nothing that rests on this is an error.
     pub assumed: BTreeSet<Kind>,
+    /// The namespaces that have workloads in the files. A remote base that names no namespace is
+    /// taken to bring its own, and to make no policy for the whole cluster.
+    pub own_namespaces: Arc<BTreeSet<Name>>,
     /// A namespace whose Services are taken to be known, whatever its holes.
     pub services_known_in: Option<Name>,
     /// By namespace.
@@ -151,6 +154,7 @@ impl Coverage {
         let assumes = !self.assumed.is_empty() || self.services_known_in.is_some();
         assumes.then(|| Self {
             assumed: BTreeSet::new(),
+            own_namespaces: Arc::default(),
             services_known_in: None,
             ..self.clone()
         })
@@ -178,7 +182,13 @@ impl Coverage {
         let here = places.filter_map(move |place| self.holes.get(&place).filter(|_| !asks_all));
         let exists = asks_all || self.namespaces.contains(namespace);
         let holes = everywhere.chain(here).flatten();
-        holes.filter(move |hole| hole.may_make(kind) && (exists || !hole.is_chart()))
+        let is_own = self.own_namespaces.contains(namespace)
+            || !self.own_namespaces.is_empty() && NOT_FROM_CHARTS.contains(&kind);
+        let keeps_away = move |hole: &Hole| match hole.cause {
+            HoleCause::RemoteBase => is_own && (hole.namespace.is_none() || asks_all),
+            _ => hole.is_chart() && !exists,
+        };
+        holes.filter(move |hole| hole.may_make(kind) && !keeps_away(hole))
     }
 
     /// Whether there may be objects whose names are not known.
@@ -197,6 +207,16 @@ impl Coverage {
             None => hole.kind.is_some(),
         };
         holes.any(is_likely_source)
+    }
+
+    /// Whether a hole is named like this object, or makes nothing but its kind.
+    pub fn likely_makes(&self, key: &Key) -> bool {
+        let is_likely_source = |hole: &Hole| match &hole.stem {
+            Some(stem) => key.name.contains(stem.as_str()),
+            None => hole.kind.is_some(),
+        };
+        self.holes_for(key.kind, &key.namespace)
+            .any(is_likely_source)
     }
 
     pub fn knows_services_for(&self, key: &Key) -> bool {

@@ -82,6 +82,10 @@ impl Graph {
     /// asks where traffic goes has given the objects that decide it.
     pub fn as_whole_network(&self) -> Self {
         let mut graph = self.clone();
+        // An answer about traffic must allow for whatever a remote base may bring.
+        if let Some(coverage) = &mut graph.coverage {
+            Arc::make_mut(coverage).own_namespaces = Arc::default();
+        }
         let others = [
             Kind::ReferenceGrant,
             Kind::ListenerSet,
@@ -161,7 +165,15 @@ impl Graph {
         let had_it = |former: &Self| {
             former.shared(key).is_some() && !coverage.has_new_hole_for(key, former.coverage())
         };
+        // A Gateway is shared, so its namesake in another namespace is nearly always the one meant.
+        let is_misplaced = || {
+            key.kind == Kind::Gateway
+                && coverage.assumed.contains(&key.kind)
+                && self.all(key.kind).any(|other| other.key.name == key.name)
+                && !coverage.likely_makes(key)
+        };
         (is_complete || coverage.knows_services_for(key)) && !coverage.may_make(key)
+            || is_misplaced()
             || self.formerly(had_it)
     }
 

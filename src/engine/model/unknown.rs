@@ -134,6 +134,20 @@ impl Unknowns {
         self.values.get(text)
     }
 
+    /// Puts this in place of each gap in the texts of a value.
+    pub fn fill(&self, value: &mut Value, filling: &str) {
+        match value {
+            Value::String(text) => {
+                if let Some(unknown) = self.of_text(text) {
+                    *text = unknown.filled_with(filling);
+                }
+            }
+            Value::Array(items) => items.iter_mut().for_each(|it| self.fill(it, filling)),
+            Value::Object(fields) => fields.values_mut().for_each(|it| self.fill(it, filling)),
+            _ => {}
+        }
+    }
+
     /// Whether this value is unknown, in its content or in its shape.
     pub fn hides(&self, value: &Value) -> bool {
         match value {

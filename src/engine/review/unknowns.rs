@@ -50,9 +50,29 @@ pub fn rests_on_unknown(finding: &Finding, object: &Value, unknowns: &Unknowns) 
     if finding.rule == UNKNOWN_FIELD.id || covers("deprecated", finding.rule) {
         return unknowns.hides_shape_of(value);
     }
+    if finding.rule == CEL.id {
+        return hides_more_than_hostnames(value, unknowns);
+    }
     let judges_whole = covers("schema", finding.rule) || covers("upgrade", finding.rule);
     unknowns.hides(value)
         || judges_whole && finding.rule != TYPE.id && unknowns.hides_part_of(value)
+}
+
+/// CEL rules ask only whether a `hostname` below them is set, or equal to another. A variable's
+/// spelling answers both.
+fn hides_more_than_hostnames(value: &Value, unknowns: &Unknowns) -> bool {
+    let hides = |part| hides_more_than_hostnames(part, unknowns);
+    let is_hostname = |name: &str, field: &Value| {
+        name == "hostname" && field.is_string() && !unknowns.hides_shape_of(field)
+    };
+    match value {
+        _ if unknowns.hides(value) => true,
+        Value::Array(items) => items.iter().any(hides),
+        Value::Object(fields) => fields
+            .iter()
+            .any(|(name, field)| !is_hostname(name, field) && hides(field)),
+        _ => false,
+    }
 }
 
 #[cfg(test)]

@@ -173,7 +173,11 @@ impl Sources<'_> {
                 .filter(|_| is_config_map);
             let text = source
                 .map(|source| source.at(&["data", key]))
-                .filter(|text| text.value.is_string());
+                .filter(|text| {
+                    text.value
+                        .as_str()
+                        .is_some_and(|text| text != kustomize::UNREAD)
+                });
             match (text, target) {
                 (Some(text), Some(target)) => single_values.push((target, text)),
                 (Some(text), None) => text

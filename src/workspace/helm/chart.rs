@@ -21,6 +21,7 @@ const MOST_BYTES: u64 = 100 << 20;
 /// Folders, and dependencies, inside each other.
 const MOST_DEPTH: usize = 16;
 
+#[derive(Clone)]
 pub enum ChartSource {
     /// In the repository.
     Folder(PathBuf),

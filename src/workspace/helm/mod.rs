@@ -7,6 +7,8 @@ mod values;
 
 use std::sync::Arc;
 
+use serde_json::json;
+
 pub use self::chart::{Chart, ChartSource, RemoteChart};
 pub use self::renderer::Renderer;
 use self::renderer::Rendering;
@@ -16,7 +18,12 @@ use super::origin::{Site, Traced};
 use super::placeholders::{Placeholders, is_unknown};
 use super::record::{Fault, Record};
 use crate::engine::graph::coverage::{Hole, HoleCause};
+use crate::engine::graph::nodes::installation::installs_controller;
+use crate::engine::graph::{Detail, Node};
+use crate::engine::model::cursor::Cursor;
+use crate::engine::model::kind::Kind;
 
+#[derive(Clone)]
 pub struct Release {
     pub name: String,
     /// `None` where nothing says.
@@ -41,6 +48,7 @@ pub type Unrendered = (HoleCause, String);
 impl Release {
     /// Where it gives nothing, the record says why.
     pub fn render(&self, tools: &Tools, record: &mut Record) -> Vec<RenderedObject> {
+        record.installers.extend(self.installer());
         self.try_render(tools, record)
             .unwrap_or_else(|(cause, chart)| {
                 let namespace = self.namespace.as_deref().filter(|name| !is_unknown(name));
@@ -51,6 +59,30 @@ impl Release {
                 });
                 Vec::new()
             })
+    }
+
+    /// What it says of a controller, with its chart and all of its values looked up. That is known
+    /// though the chart is not at hand.
+    fn installer(&self) -> Option<Node> {
+        let ChartSource::Remote(chart) = &self.chart else {
+            return None;
+        };
+        if !installs_controller(&chart.name) {
+            return None;
+        }
+        let file = self.site.file().path.to_string_lossy();
+        let hidden_sources = self.has_hidden_values.then(|| json!([{}]));
+        let release = json!({
+            "metadata": {"name": format!("{} in {file}", self.name), "namespace": self.namespace},
+            "spec": {
+                "chart": {"spec": {"chart": chart.name, "version": chart.version}},
+                "values": self.values.value,
+                "valuesFrom": hidden_sources,
+            },
+        });
+        let unknowns = Placeholders::default().find(&release, "$ENC[");
+        let root = Cursor::new(&release).with(unknowns.as_ref());
+        Some(Node::read(Kind::HelmRelease, root, Detail::Whole))
     }
 
     fn try_render(
@@ -70,18 +102,7 @@ impl Release {
         let outputs = match tools.renderer.render(&chart, self).map_err(unrendered)? {
             Rendering::Objects(outputs) => outputs,
             Rendering::Refused(reason) => {
-                // With a variable in place of its value, a refusal proves nothing.
-                let has_variables = Placeholders::default()
-                    .find(&self.values.value, "$ENC[")
-                    .is_some();
-                if !has_variables && refusal::is_about_values(&reason, &chart) {
-                    let message = format!(
-                        "the chart {} refuses these values: {}",
-                        self.chart.name(),
-                        refusal::gist(&reason)
-                    );
-                    record.faults.push(Fault::sure(&self.site, message));
-                }
+                record.faults.extend(self.fault_of(&reason, &chart, tools));
                 return Err(unrendered(HoleCause::ChartNotRendered));
             }
         };
@@ -100,5 +121,30 @@ impl Release {
             }
         });
         Ok(objects.collect())
+    }
+
+    /// `None` if a cluster may well install what helm refused here.
+    fn fault_of(&self, reason: &str, chart: &Chart, tools: &Tools) -> Option<Fault> {
+        if !refusal::is_about_values(reason, chart) {
+            return None;
+        }
+        let gist = refusal::gist(reason);
+        let message = format!(
+            "the chart {} refuses these values: {gist}",
+            self.chart.name()
+        );
+        let Some(unknowns) = Placeholders::default().find(&self.values.value, "$ENC[") else {
+            return Some(Fault::sure(&self.site, message));
+        };
+        // A refusal that is the same whatever stands for the variables is hardly about them.
+        let is_same_with = |filling: &str| {
+            let mut filled = self.clone();
+            unknowns.fill(&mut filled.values.value, filling);
+            let rendering = tools.renderer.render(chart, &filled);
+            matches!(rendering, Ok(Rendering::Refused(other)) if refusal::gist(&other) == gist)
+        };
+        let is_about_the_rest =
+            refusal::is_own_check(reason) && ["1", "a"].into_iter().all(is_same_with);
+        is_about_the_rest.then(|| Fault::likely(&self.site, message))
     }
 }

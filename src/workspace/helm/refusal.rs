@@ -11,12 +11,17 @@ const OTHER_FAULTS_OF_VALUES: [&str; 3] = [
     "wrong type for value",
 ];
 
+/// Whether the chart itself said no, with `fail` or `required`.
+pub fn is_own_check(reason: &str) -> bool {
+    reason.contains(DEMANDED)
+}
+
 /// Whether the same values would fail in a cluster too.
 pub fn is_about_values(reason: &str, chart: &Chart) -> bool {
     let Ok(templates) = chart.templates() else {
         return false;
     };
-    if !reason.contains(DEMANDED) {
+    if !is_own_check(reason) {
         let looks_into_cluster = templates.iter().any(|text| text.contains("lookup "));
         return !looks_into_cluster
             && OTHER_FAULTS_OF_VALUES

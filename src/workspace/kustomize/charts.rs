@@ -4,8 +4,6 @@ use std::path::Path;
 
 use super::resource::Resource;
 use super::{Builder, Gathered, Kustomization};
-use crate::engine::graph::{Detail, Node};
-use crate::engine::model::kind::Kind;
 use crate::workspace::helm::{ChartSource, Release, RemoteChart, merge_values};
 use crate::workspace::origin::Traced;
 use crate::workspace::paths::resolve;
@@ -14,16 +12,7 @@ use crate::workspace::record::Record;
 impl Builder<'_> {
     pub(super) fn add_charts(&mut self, kustomization: &Kustomization, gathered: &mut Gathered) {
         let Kustomization { fields, folder } = kustomization;
-        let charts = fields.list("helmCharts");
-        if charts.is_empty() {
-            return;
-        }
-        let mut node = Node::read(Kind::Kustomization, fields.cursor(), Detail::Whole);
-        if !node.installations.is_empty() {
-            node.key.name = fields.site().file().path.to_string_lossy().into();
-            self.record.installers.push(node);
-        }
-        for mut entry in charts {
+        for mut entry in fields.list("helmCharts") {
             if entry.text(&["namespace"]).is_none() {
                 entry.set("namespace", fields.at(&["namespace"]));
             }

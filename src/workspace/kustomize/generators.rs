@@ -14,7 +14,7 @@ use crate::workspace::origin::{Site, Traced};
 use crate::workspace::record::Fault;
 
 /// Stands for a file that is not text, or could not be read.
-const UNREAD: &str = "${unread}";
+pub const UNREAD: &str = "${unread}";
 
 impl Builder<'_> {
     pub(super) fn generate(&mut self, kustomization: &Kustomization, gathered: &mut Gathered) {
@@ -82,7 +82,14 @@ impl Builder<'_> {
         };
         match entry.text(&["behavior"]) {
             Some(behavior @ ("merge" | "replace")) => {
-                self.absorb(generated, behavior == "merge", gathered)
+                let keeps_data = behavior == "merge";
+                let change = Override {
+                    generated,
+                    keeps_data,
+                };
+                if !change.apply(&mut gathered.resources) {
+                    gathered.overrides.push(change);
+                }
             }
             _ => self.add_resources(gathered, vec![generated], entry.site()),
         }
@@ -116,7 +123,7 @@ impl Builder<'_> {
             let (key, path) = text
                 .split_once('=')
                 .unwrap_or((text.rsplit('/').next().unwrap_or(text), text));
-            let value = match self.file_of(&source.respelt(path), folder) {
+            let value = match self.data_file(&source.respelt(path), folder) {
                 Some(file) if file.source.is_ok() => {
                     Traced::new(file.text(), Site::file_text(&file))
                 }
@@ -127,24 +134,44 @@ impl Builder<'_> {
         pairs
     }
 
-    /// Merges a generated object into the one of its name, or replaces that one's data.
-    fn absorb(&mut self, generated: Resource, keeps_data: bool, gathered: &mut Gathered) {
-        let wanted = generated.id.filed();
-        let is_it = |one: &Resource| one.all_ids().any(|id| id.filed() == wanted);
-        let Some(old) = gathered.resources.iter_mut().find(|one| is_it(one)) else {
-            if !self.may_lack_objects(gathered) {
+    /// Before 5.1 kustomize ran components first, so what only they make is still changed.
+    pub(super) fn absorb_late(&mut self, waiting: Vec<Override>, gathered: &mut Gathered) {
+        for one in waiting {
+            let (id, site) = (&one.generated.id, one.generated.object().site());
+            if one.apply(&mut gathered.resources) {
                 let message = format!(
-                    "the build has no {} to merge into or replace, so kustomize stops",
-                    generated.id
+                    "only a component makes {id}, so kustomize from 5.1 finds nothing to merge into or replace, and stops"
                 );
+                let help = "Move this generator into a component that is listed after that one.";
                 self.record
-                    .fail(Fault::sure(generated.object().site(), message));
+                    .faults
+                    .push(Fault::likely(site, message).with_help(help));
+            } else if !self.may_lack_objects(gathered) {
+                let message =
+                    format!("the build has no {id} to merge into or replace, so kustomize stops");
+                self.record.fail(Fault::sure(site, message));
             }
-            return;
+        }
+    }
+}
+
+/// A generated object that merges into the one of its name, or replaces that one's data.
+pub(super) struct Override {
+    generated: Resource,
+    keeps_data: bool,
+}
+
+impl Override {
+    /// Whether it found its object.
+    fn apply(&self, resources: &mut [Resource]) -> bool {
+        let wanted = self.generated.id.filed();
+        let is_it = |one: &Resource| one.all_ids().any(|id| id.filed() == wanted);
+        let Some(old) = resources.iter_mut().find(|one| is_it(one)) else {
+            return false;
         };
-        old.needs_hash &= generated.needs_hash;
+        old.needs_hash &= self.generated.needs_hash;
         let object = &mut old.manifest.object;
-        if !keeps_data {
+        if !self.keeps_data {
             object.remove("data");
         }
         for map in [
@@ -152,8 +179,9 @@ impl Builder<'_> {
             &["metadata", "labels"],
             &["metadata", "annotations"],
         ] {
-            copy_entries(generated.object(), map, object, map);
+            copy_entries(self.generated.object(), map, object, map);
         }
+        true
     }
 }
 

@@ -25,6 +25,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::field_specs::FieldSpecs;
+pub use self::generators::UNREAD;
 pub use self::patches::PatchUse;
 use self::resource::Resource;
 pub use self::resource::is_cluster_scoped;
@@ -85,6 +86,8 @@ struct Gathered {
     field_specs: FieldSpecs,
     holes: Vec<Hole>,
     vars: Vec<Traced>,
+    /// Those that have found nothing to change yet.
+    overrides: Vec<generators::Override>,
 }
 
 struct Builder<'a> {
@@ -161,11 +164,13 @@ impl Builder<'_> {
         self.generate(kustomization, gathered);
         self.add_charts(kustomization, gathered);
         self.run_plugins("generators", kustomization, gathered);
+        let waiting = std::mem::take(&mut gathered.overrides);
         for entry in fields.list("components") {
             if let Some(component) = self.enter(&entry, folder, gathered) {
                 self.apply(&component, gathered);
             }
         }
+        self.absorb_late(waiting, gathered);
         self.transform(kustomization, gathered);
         self.run_plugins("transformers", kustomization, gathered);
         gathered.vars.extend(fields.list("vars"));
@@ -177,7 +182,12 @@ impl Builder<'_> {
             return gathered.holes.push(remote_hole(entry));
         };
         if let Ok(file) = self.tools.files.open(folder, &path) {
+            let known_holes = self.record.holes.len();
             let manifests = read_file(self.tools, &file, Strictness::Listed, self.record);
+            // What the file hides moves to the kustomization's namespace with the rest.
+            gathered
+                .holes
+                .extend(self.record.holes.drain(known_holes..));
             self.objects_read += manifests.len();
             let resources = manifests.into_iter().map(Resource::new).collect();
             return self.add_resources(gathered, resources, entry.site());
@@ -295,6 +305,15 @@ impl Builder<'_> {
         Some(file)
     }
 
+    /// A file that only fills a key of a ConfigMap or a Secret. Its absence hides no object.
+    fn data_file(&mut self, entry: &Traced, folder: &Path) -> Option<Arc<File>> {
+        let (holes, was_doubtful) = (self.record.holes.len(), self.record.is_doubtful);
+        let file = self.file_of(entry, folder);
+        self.record.holes.truncate(holes);
+        self.record.is_doubtful = was_doubtful;
+        file
+    }
+
     fn documents_of(&mut self, entry: &Traced, folder: &Path) -> Vec<Traced> {
         let text = self.text_of(entry, folder);
         text.map(|text| self.parse(&text)).unwrap_or_default()
@@ -323,22 +342,23 @@ impl Builder<'_> {
             .resources
             .iter()
             .filter(|one| names.contains(&one.id.name));
-        known.extend(
-            namesakes.map(|one| (one.id.filed(), one.manifest.object.site().file().clone())),
-        );
+        known.extend(namesakes.map(|one| (one.id.filed(), one.object().site().clone())));
         for resource in more {
-            let file = resource.manifest.object.site().file().clone();
-            match known.insert(resource.id.filed(), file) {
+            let site = resource.object().site().clone();
+            match known.insert(resource.id.filed(), site) {
                 Some(first) if !resource.id.name.is_empty() => {
-                    let first = first.location.file_name().unwrap_or_default().display();
+                    let file = first.file().name();
                     let message = format!(
-                        "{} is in this build twice, first from {first}, so kustomize stops",
+                        "{} is in this build twice, first from {file}, so kustomize stops",
                         resource.id
                     );
-                    self.record.fail(
-                        Fault::sure(entry, message)
-                            .with_help("Rename one of the two, or list it only once."),
-                    );
+                    let name = resource.object().at(&["metadata", "name"]);
+                    // One object that is reached twice is the fault of the entry that lists it again.
+                    let is_same_object = first.id() == resource.object().site().id();
+                    let site = if is_same_object { entry } else { name.site() };
+                    let fault = Fault::sure(site, message);
+                    self.record
+                        .fail(fault.with_help("Rename one of the two, or list it only once."));
                 }
                 _ => gathered.resources.push(resource),
             }

@@ -126,6 +126,10 @@ pub fn of_kustomization(root: Cursor<'_>) -> Box<[Installation]> {
     charts.filter_map(|chart| read(&chart)).collect()
 }
 
+pub fn installs_controller(chart: &str) -> bool {
+    controller_of(chart).is_some()
+}
+
 fn controller_of(chart: &str) -> Option<Controller> {
     match chart.rsplit('/').next()? {
         "cilium" => Some(Controller::Cilium),

@@ -5,6 +5,7 @@ mod config_map;
 mod standalone;
 mod workload;
 
+pub use self::chart::installs_controller;
 pub use self::config_map::CONFIG_MAPS;
 pub use self::standalone::name_after_file;
 use super::proxy::Proxy;
