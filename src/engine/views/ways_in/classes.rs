@@ -1,12 +1,13 @@
 //! One text for each way in which a set of tests can come out.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use regex_automata::hybrid::LazyStateID;
 use regex_automata::hybrid::dfa::{Cache, DFA};
 use regex_automata::nfa::thompson;
 use regex_automata::util::{start, syntax};
 use regex_automata::{Anchored, MatchKind};
+use regex_syntax::hir::{Hir, HirKind};
 
 use crate::engine::traffic::routing::conditions::Test;
 
@@ -22,7 +23,7 @@ const PLAIN: &str =
 /// Clients should escape these, but an expression may ask for one.
 const RARE: &str = "%\"<>[\\]^`{|}";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Texts {
     /// Only those that no proxy would tidy.
     Paths,
@@ -37,6 +38,27 @@ pub struct Examples {
     pub is_complete: bool,
 }
 
+/// What each set of patterns gave. One rule often serves many hosts and paths.
+#[derive(Default)]
+pub struct Searches(HashMap<(Vec<String>, Texts), Examples>);
+
+impl Searches {
+    fn of(&mut self, tests: &[&Test], sort: Texts) -> &Examples {
+        let sources = tests.iter().flat_map(|test| sources(test));
+        let mut patterns: Vec<_> = sources
+            .map(|it| format!("(?s:.*)(?:{it})(?s:.*)"))
+            .collect();
+        patterns.sort();
+        patterns.dedup();
+        let entry = self.0.entry((patterns, sort));
+        entry.or_insert_with_key(|(patterns, _)| {
+            let mut texts = Vec::new();
+            let is_complete = search(patterns, sort, &mut texts).is_some();
+            Examples { texts, is_complete }
+        })
+    }
+}
+
 /// A word that is no part of any of these texts.
 pub fn fresh_word<'t>(texts: impl Iterator<Item = &'t str> + Clone) -> String {
     let mut word = "any".to_owned();
@@ -46,7 +68,7 @@ pub fn fresh_word<'t>(texts: impl Iterator<Item = &'t str> + Clone) -> String {
     word
 }
 
-pub fn examples(tests: &[&Test], sort: Texts) -> Examples {
+pub fn examples(tests: &[&Test], sort: Texts, searches: &mut Searches) -> Examples {
     let fresh = fresh_word(tests.iter().filter_map(|test| test.text()));
     let mut texts = Vec::new();
     for test in tests {
@@ -69,7 +91,9 @@ pub fn examples(tests: &[&Test], sort: Texts) -> Examples {
     let needs_search = tests
         .iter()
         .any(|it| matches!(it, Test::Starts(_) | Test::Regex { .. }));
-    let is_complete = !needs_search || search(tests, sort, &mut texts).is_some();
+    let found = needs_search.then(|| searches.of(tests, sort));
+    texts.extend(found.iter().flat_map(|it| &it.texts).cloned());
+    let is_complete = found.is_none_or(|it| it.is_complete);
     let mut seen = HashSet::new();
     texts.retain(|text| seen.insert(text.clone()));
     Examples { texts, is_complete }
@@ -97,14 +121,8 @@ fn sources(test: &Test) -> Vec<String> {
 }
 
 /// Walks the automaton of all the tests, shortest texts first. `None` when it had to stop early.
-fn search(tests: &[&Test], sort: Texts, found: &mut Vec<String>) -> Option<()> {
-    let sources = tests.iter().flat_map(|test| sources(test));
-    let mut patterns: Vec<_> = sources
-        .map(|it| format!("(?s:.*)(?:{it})(?s:.*)"))
-        .collect();
-    patterns.sort();
-    patterns.dedup();
-    let automaton = automaton(&patterns)?;
+fn search(patterns: &[String], sort: Texts, found: &mut Vec<String>) -> Option<()> {
+    let automaton = automaton(patterns)?;
     let mut cache = automaton.create_cache();
     let anchored = start::Config::new().anchored(Anchored::Yes);
     let first = automaton.start_state(&mut cache, &anchored).ok()?;
@@ -113,6 +131,13 @@ fn search(tests: &[&Test], sort: Texts, found: &mut Vec<String>) -> Option<()> {
         Texts::Paths => ";&",
         Texts::Words => "",
     };
+    // One of each set of bytes that neither the automaton nor `Ending` tells apart.
+    let mut tried = HashSet::new();
+    let mut alphabet = [PLAIN, extra, RARE].concat().into_bytes();
+    alphabet.retain(|&it| {
+        let special = b"/. ".contains(&it).then_some(it);
+        tried.insert((automaton.byte_classes().get(it), special))
+    });
 
     let mut pending = VecDeque::from([(first, Ending::Start, String::new())]);
     let mut visited = HashSet::new();
@@ -120,8 +145,12 @@ fn search(tests: &[&Test], sort: Texts, found: &mut Vec<String>) -> Option<()> {
     while let Some((state, ending, text)) = pending.pop_front() {
         if ending.can_end() && signatures.insert(matching(&automaton, &mut cache, state)?) {
             found.push(text.clone());
+            // Every combination of matches has its example.
+            if signatures.len().ilog2() as usize == patterns.len() {
+                return Some(());
+            }
         }
-        for byte in [PLAIN, extra, RARE].into_iter().flat_map(str::bytes) {
+        for &byte in &alphabet {
             let Some(ending) = ending.after(byte, sort) else {
                 continue;
             };
@@ -144,15 +173,54 @@ fn automaton(patterns: &[String]) -> Option<DFA> {
         .match_kind(MatchKind::All)
         .cache_capacity(AUTOMATON_BYTES)
         .minimum_cache_clear_count(Some(0));
-    let mut builder = DFA::builder();
-    builder.configure(config);
-    builder.syntax(syntax::Config::new().unicode(false).utf8(false));
-    builder.thompson(
-        thompson::Config::new()
-            .utf8(false)
-            .nfa_size_limit(Some(AUTOMATON_BYTES)),
-    );
-    (patterns.len() <= MOST_PATTERNS).then(|| builder.build_many(patterns).ok())?
+    if patterns.len() > MOST_PATTERNS {
+        return None;
+    }
+    let syntax = syntax::Config::new().unicode(false).utf8(false);
+    let trees = syntax::parse_many_with(patterns, &syntax).ok()?;
+    let limits = thompson::Config::new()
+        .utf8(false)
+        .which_captures(thompson::WhichCaptures::None)
+        .nfa_size_limit(Some(AUTOMATON_BYTES));
+    let states = thompson::Compiler::new()
+        .configure(limits)
+        .build_many_from_hir(&trees.iter().map(factored).collect::<Vec<_>>());
+    DFA::builder()
+        .configure(config)
+        .build_from_nfa(states.ok()?)
+        .ok()
+}
+
+/// Turns `a.*|b.*` into `(a|b).*`. As lists of user agents are written, the automaton would have a
+/// state for each set of names that a text can hold.
+fn factored(tree: &Hir) -> Hir {
+    fn with_tail(branch: &Hir) -> Option<(&Hir, &[Hir])> {
+        let HirKind::Concat(parts) = branch.kind() else {
+            return None;
+        };
+        parts
+            .split_last()
+            .filter(|(last, _)| matches!(last.kind(), HirKind::Repetition(_)))
+    }
+    match tree.kind() {
+        HirKind::Capture(group) => factored(&group.sub),
+        HirKind::Concat(parts) => Hir::concat(parts.iter().map(factored).collect()),
+        HirKind::Alternation(branches) => {
+            let Some((tail, _)) = branches.iter().find_map(with_tail) else {
+                return tree.clone();
+            };
+            let (mut heads, mut others) = (Vec::new(), Vec::new());
+            for branch in branches {
+                match with_tail(branch).filter(|(own, _)| *own == tail) {
+                    Some((_, head)) => heads.push(Hir::concat(head.to_vec())),
+                    None => others.push(branch.clone()),
+                }
+            }
+            others.push(Hir::concat(vec![Hir::alternation(heads), tail.clone()]));
+            Hir::alternation(others)
+        }
+        _ => tree.clone(),
+    }
 }
 
 /// The patterns that match a text which ends in this state.
@@ -223,7 +291,7 @@ mod tests {
             };
             let tests = [test(), test(), test()];
             let class = |text: &str| tests.each_ref().map(|it| it.passes(text));
-            let examples = examples(&tests.each_ref(), Texts::Paths);
+            let examples = examples(&tests.each_ref(), Texts::Paths, &mut Searches::default());
             assert!(examples.is_complete);
             assert!(examples.texts.iter().all(|it| *it == tidied(it)));
             for _ in 0..50 {
@@ -240,7 +308,7 @@ mod tests {
     fn an_expression_with_rare_characters_gets_an_example_or_is_said_to_lack_one() {
         for (source, is_complete) in [("/a%20b", true), ("/<[0-9]>", true), ("/é+", false)] {
             let test = Test::regex(source, Anchoring::Whole);
-            let examples = examples(&[&test], Texts::Paths);
+            let examples = examples(&[&test], Texts::Paths, &mut Searches::default());
             let has_one = examples.texts.iter().any(|it| test.passes(it).is_yes());
             assert_eq!(
                 (has_one, examples.is_complete),
@@ -251,8 +319,22 @@ mod tests {
     }
 
     #[test]
+    fn a_long_list_of_names_is_searched_to_its_end() {
+        let names: Vec<_> = (0..40).map(|it| format!(".*{it}bot{it}.*")).collect();
+        let test = Test::regex(&format!("{}|curl", names.join("|")), Anchoring::Whole);
+        let all = Test::regex(".*", Anchoring::Whole);
+        let examples = examples(
+            &[&test, &all],
+            Texts::HeaderValues,
+            &mut Searches::default(),
+        );
+        assert!(examples.is_complete);
+        assert!(examples.texts.iter().any(|it| test.passes(it).is_yes()));
+    }
+
+    #[test]
     fn an_automaton_that_grows_too_large_is_given_up() {
         let test = Test::regex(".*a.{20}", Anchoring::Whole);
-        assert!(!examples(&[&test], Texts::Paths).is_complete);
+        assert!(!examples(&[&test], Texts::Paths, &mut Searches::default()).is_complete);
     }
 }

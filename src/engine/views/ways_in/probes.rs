@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::classes::{self, Texts, fresh_word};
+use super::classes::{self, Searches, Texts, fresh_word};
 use crate::engine::graph::nodes::listener::Protocol;
 use crate::engine::model::hostname::Wildcard;
 use crate::engine::traffic::question::{Header, HttpRequest, Url};
@@ -36,7 +36,7 @@ pub fn all<'f>(fronts: &'f [&'f Front<'_>]) -> impl Iterator<Item = Probes> + 'f
         .map(|it| (it.protocol.uses_tls(), it.port_or_usual()))
         .collect();
     let hosts = hosts(&doors().collect::<Vec<_>>());
-    hosts.into_iter().flat_map(move |host| {
+    let urls = hosts.into_iter().flat_map(move |host| {
         let url = |(is_https, port)| Url {
             is_https,
             host: host.clone(),
@@ -44,9 +44,10 @@ pub fn all<'f>(fronts: &'f [&'f Front<'_>]) -> impl Iterator<Item = Probes> + 'f
             path: "/".to_owned(),
             query: String::new(),
         };
-        let urls: Vec<_> = ports.iter().copied().map(url).collect();
-        urls.into_iter().filter_map(|url| of_url(fronts, url))
-    })
+        ports.iter().copied().map(url).collect::<Vec<_>>()
+    });
+    let mut searches = Searches::default();
+    urls.filter_map(move |url| of_url(fronts, url, &mut searches))
 }
 
 /// The broadest first, so that a rule for many names is shown with one that no other rule has.
@@ -88,7 +89,7 @@ fn entries_for<'t, 'a>(front: &'t Front<'a>, url: &Url) -> Vec<&'t Entry<'a>> {
     own.flat_map(|(_, entries)| entries).collect()
 }
 
-fn of_url(fronts: &[&Front<'_>], url: Url) -> Option<Probes> {
+fn of_url(fronts: &[&Front<'_>], url: Url, searches: &mut Searches) -> Option<Probes> {
     let mut entries = Vec::new();
     let mut serving = Vec::new();
     for (index, front) in fronts.iter().enumerate() {
@@ -104,7 +105,7 @@ fn of_url(fronts: &[&Front<'_>], url: Url) -> Option<Probes> {
             .flat_map(|it| &it.handling.access)
             .flat_map(|it| it.paths()),
     );
-    let paths = classes::examples(&tests, Texts::Paths);
+    let paths = classes::examples(&tests, Texts::Paths, searches);
     let mut is_complete = paths.is_complete;
     let mut paths = paths.texts;
     if entries.iter().any(|it| it.handling.changes_path()) {
@@ -122,7 +123,7 @@ fn of_url(fronts: &[&Front<'_>], url: Url) -> Option<Probes> {
             path,
             ..url.clone()
         };
-        let variants = Variants::of(&fitting);
+        let variants = Variants::of(&fitting, searches);
         is_complete &= variants.is_complete;
         requests.extend(variants.found.iter().map(|it| request(&url, it)));
     }
@@ -156,13 +157,13 @@ struct Variants {
 }
 
 impl Variants {
-    fn of(entries: &[&Entry<'_>]) -> Self {
+    fn of(entries: &[&Entry<'_>], searches: &mut Searches) -> Self {
         let mut variants = Self {
             found: Vec::new(),
             seen: BTreeSet::new(),
             is_complete: true,
         };
-        let values = variants.values(entries);
+        let values = variants.values(entries, searches);
         let methods = Choices::from([(Attribute::Method, methods(entries))]);
         let own = entries.iter().map(|it| choices(it, &values, &methods));
         let all: BTreeSet<_> = own.collect();
@@ -179,7 +180,7 @@ impl Variants {
         variants
     }
 
-    fn values(&mut self, entries: &[&Entry<'_>]) -> Choices {
+    fn values(&mut self, entries: &[&Entry<'_>], searches: &mut Searches) -> Choices {
         let mut tests = BTreeMap::<_, Vec<&Test>>::new();
         for (attribute, test) in entries.iter().flat_map(|it| &it.conditions.others) {
             tests.entry(attribute).or_default().push(test);
@@ -191,7 +192,7 @@ impl Variants {
                 Attribute::Header(_) => Texts::HeaderValues,
                 Attribute::Parameter(_) | Attribute::Cookie(_) => Texts::Words,
             };
-            let examples = classes::examples(&tests, sort);
+            let examples = classes::examples(&tests, sort, searches);
             self.is_complete &= examples.is_complete;
             values.insert(attribute.clone(), examples.texts);
         }
