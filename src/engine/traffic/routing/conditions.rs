@@ -152,6 +152,9 @@ impl Attribute {
     fn of<'r>(&self, request: &'r HttpRequest) -> Option<&'r str> {
         match self {
             Self::Method => Some(&request.method),
+            Self::Header(name) if name.eq_ignore_ascii_case("host") => {
+                request.header(name).or(Some(&request.url.host))
+            }
             Self::Header(name) => request.header(name),
             Self::Parameter(name) => request.url.parameter(name),
             Self::Cookie(name) => request.cookie(name),

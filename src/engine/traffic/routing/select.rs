@@ -310,5 +310,10 @@ fn door_for<'t, 'a>(doors: &[&'t Door<'a>], host: &str) -> Option<(&'t Door<'a>,
     let likely = fitting
         .iter()
         .find(|(door, takes)| takes.is_yes() || has_site(door));
-    Some((likely.map_or(closest, |(door, _)| door), is_sure))
+    let likely = likely.map_or(closest, |(door, _)| door);
+    // Of listeners that conflict, a controller may serve whichever has a rule for it.
+    let mut twins = fitting.iter().map(|(door, _)| *door);
+    let twin =
+        twins.find(|it| (&it.hostname, it.port) == (&likely.hostname, likely.port) && has_site(it));
+    Some((twin.unwrap_or(likely), is_sure))
 }

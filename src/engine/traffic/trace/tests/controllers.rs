@@ -150,3 +150,18 @@ fn a_path_that_tidying_would_send_elsewhere_is_not_a_sure_answer() {
     assert_eq!(outcome(&site, "http://a.test/x/../admin"), "Unknown 200 a");
     assert_eq!(outcome(&site, "http://a.test/x//y"), "Yes 200 a");
 }
+
+#[test]
+fn a_rule_on_the_host_header_sees_the_host_of_the_url() {
+    let routes = rules(&[rule("headers: [{name: Host, value: a.test}]", "a")]);
+    assert_eq!(under_each(&routes, "http://a.test/"), ["Yes 200 a"; 4]);
+    assert_eq!(under_each(&routes, "http://b.test/"), ["No 404 -"; 4]);
+}
+
+#[test]
+fn of_two_listeners_that_may_conflict_the_one_with_a_route_is_followed() {
+    let listeners = "{name: raw, port: 443, protocol: TLS, hostname: '*.test', tls: {mode: Passthrough}}, \
+        {name: web, port: 443, protocol: HTTPS, hostname: '*.test', tls: {certificateRefs: [{name: tls}]}}";
+    let snapshot = site(CILIUM, listeners, &rules(&[rule("", "a")]));
+    assert_eq!(outcome(&snapshot, "https://a.test/"), "Unknown 200 a");
+}
