@@ -16,7 +16,14 @@ const GIT_TIME: Duration = Duration::from_secs(300);
 pub struct BaseTree {
     pub paths: Vec<PathBuf>,
     /// Holds the files of a revision, until the run ends.
-    _checkout: Option<TempDir>,
+    checkout: Option<Checkout>,
+}
+
+struct Checkout {
+    revision: String,
+    /// Where the top of the repository is.
+    top: PathBuf,
+    _folder: TempDir,
 }
 
 impl BaseTree {
@@ -38,7 +45,7 @@ impl BaseTree {
         }
         Ok((!named.is_empty()).then(|| Self {
             paths: named.to_vec(),
-            _checkout: None,
+            checkout: None,
         }))
     }
 
@@ -83,8 +90,19 @@ impl BaseTree {
             .map(|path| top.join(between(clone, &real(path))));
         Ok(Some(Self {
             paths: paths.collect(),
-            _checkout: Some(checkout),
+            checkout: Some(Checkout {
+                revision: revision.display().to_string(),
+                top,
+                _folder: checkout,
+            }),
         }))
+    }
+
+    /// A file of a revision as git names it, since its copy does not outlast the run.
+    pub fn name_in_git(&self, file: &Path) -> Option<PathBuf> {
+        let Checkout { revision, top, .. } = self.checkout.as_ref()?;
+        let inside = file.strip_prefix(top).ok()?;
+        Some(format!("{revision}:{}", inside.display()).into())
     }
 
     /// Where a file of the checked tree would be in this one.

@@ -113,6 +113,18 @@ impl Analysis {
         }
     }
 
+    fn in_base(&self, place: Pinpoint) -> Pinpoint {
+        let named = self
+            .inputs
+            .base
+            .as_ref()
+            .and_then(|it| it.name_in_git(&place.file));
+        Pinpoint {
+            file: named.map_or(place.file, Into::into),
+            ..place
+        }
+    }
+
     fn changes_in(
         &self,
         [old, new]: [Option<&Scope>; 2],
@@ -148,7 +160,7 @@ impl Analysis {
             changes: placed
                 .map(|(changed, (new, old))| PlacedChange {
                     changed,
-                    place: new.or(old),
+                    place: new.or(old.map(|it| self.in_base(it))),
                 })
                 .collect(),
             ways_compared: ways.compared,

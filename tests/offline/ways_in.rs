@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::support::{Run, crdgate_in, folder};
+use crate::support::{Run, command, crdgate_in, folder};
 
 fn in_example(name: &str, line: &str) -> Run {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples");
@@ -167,4 +167,43 @@ fn during_a_cutover_check_warns_until_the_routes_are_repaired() {
         let findings = objects.flat_map(|it| it["findings"].as_array().unwrap().clone());
         assert_eq!(pluck(&findings.collect(), "rule"), rules);
     }
+}
+
+#[test]
+fn a_line_that_only_a_revision_has_is_named_as_git_names_it() {
+    let files = folder(&[
+        (
+            "gateways.yaml",
+            include_str!("../../examples/change/before/gateways.yaml"),
+        ),
+        (
+            "tools.yaml",
+            include_str!("../../examples/change/before/tools.yaml"),
+        ),
+    ]);
+    for line in [
+        "init -q",
+        "add .",
+        "-c user.name=t -c user.email=t@example.com commit -qm first",
+    ] {
+        let mut git = std::process::Command::new("git");
+        assert!(
+            git.current_dir(&files)
+                .args(line.split(' '))
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+    std::fs::remove_file(files.path().join("tools.yaml")).unwrap();
+    let output = command()
+        .env("PATH", std::env::var_os("PATH").unwrap())
+        .current_dir(&files)
+        .args(["diff", ".", "--base", "HEAD", "--urls", "-o", "json"])
+        .output();
+    let report: Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
+    assert_eq!(
+        pluck(&report["changes"], "file"),
+        json!(["HEAD:tools.yaml"])
+    );
 }
