@@ -125,6 +125,21 @@ rules:
     - list
     - watch
   - apiGroups:
+    - admissionregistration.k8s.io
+    resources:
+    - mutatingwebhookconfigurations
+    - validatingwebhookconfigurations
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - apiregistration.k8s.io
+    resources:
+    - apiservices
+    verbs:
+    - list
+    - watch
+  - apiGroups:
     - apps
     resources:
     - daemonsets
@@ -161,6 +176,7 @@ rules:
     - ciliumenvoyconfigs
     - ciliuml2announcementpolicies
     - ciliumloadbalancerippools
+    - ciliumlocalredirectpolicies
     - ciliumnetworkpolicies
     - ciliumpodippools
     verbs:

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::object::ObjectId;
+use super::operators;
 use crate::engine::graph::coverage::{Hole, HoleCause};
 use crate::engine::graph::{Detail, Node};
 use crate::engine::model::cursor::Cursor;
@@ -11,7 +12,6 @@ use crate::engine::model::kind::{GATEWAY_GROUP, Kind};
 
 #[derive(Default)]
 pub struct Made {
-    /// Of these only the names are known.
     pub nodes: Vec<Node>,
     pub holes: Vec<Hole>,
 }
@@ -48,9 +48,14 @@ pub fn made_by(id: &ObjectId, root: Cursor<'_>) -> Made {
         {
             let listeners = spec.get("listeners").items();
             let references = listeners.flat_map(|one| one.at(&["tls", "certificateRefs"]).items());
-            references.for_each(|reference| secret(reference.get("name")));
+            let own = references.filter(|it| {
+                it.get("namespace")
+                    .str()
+                    .is_none_or(|name| Some(name) == namespace.str())
+            });
+            own.for_each(|reference| secret(reference.get("name")));
         }
-        _ => {}
+        _ => operators::add_made_by(id, root, &mut made),
     }
     let is_copied = |holder| {
         has_annotation(holder, "reflector.v1.") || has_annotation(holder, "replicator.v1.")

@@ -18,6 +18,7 @@ pub mod masking;
 mod memo;
 mod neighbours;
 mod object;
+mod operators;
 pub mod origin;
 pub mod paths;
 mod placeholders;

@@ -16,7 +16,7 @@ const LAYOUT: &[(&str, &str)] = &[
     ),
     (
         "engine/rules",
-        "advice table examples config impact old_versions ingress traffic controller traefik lb envoy gateway cilium prelude check subject linked repairs report",
+        "advice table examples config addon kubernetes impact old_versions ingress traffic controller traefik lb envoy gateway cilium prelude check subject linked repairs report",
     ),
     (
         "engine/traffic",

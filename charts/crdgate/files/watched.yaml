@@ -14,6 +14,11 @@ always:
 withWorkloads:
   "":
     - nodes
+  "admissionregistration.k8s.io":
+    - mutatingwebhookconfigurations
+    - validatingwebhookconfigurations
+  "apiregistration.k8s.io":
+    - apiservices
   "apps":
     - daemonsets
     - deployments
@@ -24,6 +29,10 @@ withWorkloads:
   "discovery.k8s.io":
     - endpointslices
 guarded:
+  "cert-manager.io":
+    - certificates
+    - clusterissuers
+    - issuers
   "cilium.io":
     - ciliumbgpadvertisements
     - ciliumbgpclusterconfigs
@@ -35,6 +44,7 @@ guarded:
     - ciliumenvoyconfigs
     - ciliuml2announcementpolicies
     - ciliumloadbalancerippools
+    - ciliumlocalredirectpolicies
     - ciliumnetworkpolicies
     - ciliumpodippools
   "gateway.envoyproxy.io":

@@ -84,3 +84,71 @@ metadata:
   namespace: shop
   annotations: {lbipam.cilium.io/ips: 192.0.2.5, lbipam.cilium.io/sharing-key: two}
 spec: {type: LoadBalancer, ports: [{port: 81}]}
+--- # warning: They share a key, and a port
+apiVersion: v1
+kind: Service
+metadata:
+  name: cart
+  namespace: shop
+  annotations: {lbipam.cilium.io/ips: 198.51.100.7, lbipam.cilium.io/sharing-key: shop}
+spec:
+  type: LoadBalancer
+  selector: {app: cart}
+  ports: [{port: 80}]
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+  namespace: shop
+  annotations: {lbipam.cilium.io/ips: 198.51.100.7, lbipam.cilium.io/sharing-key: shop}
+spec:
+  type: LoadBalancer
+  selector: {app: web}
+  ports: [{port: 80}]
+--- # warning: They share a key across namespaces
+apiVersion: v1
+kind: Service
+metadata:
+  name: cart
+  namespace: lab
+  annotations: {lbipam.cilium.io/ips: 198.51.100.7, lbipam.cilium.io/sharing-key: shop}
+spec:
+  type: LoadBalancer
+  selector: {app: cart}
+  ports: [{port: 81}]
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+  namespace: shop
+  annotations: {lbipam.cilium.io/ips: 198.51.100.7, lbipam.cilium.io/sharing-key: shop}
+spec:
+  type: LoadBalancer
+  selector: {app: web}
+  ports: [{port: 80}]
+--- # warning: Local traffic to different pods
+apiVersion: v1
+kind: Service
+metadata:
+  name: cart
+  namespace: shop
+  annotations: {lbipam.cilium.io/ips: 198.51.100.7, lbipam.cilium.io/sharing-key: shop}
+spec:
+  type: LoadBalancer
+  externalTrafficPolicy: Local
+  selector: {app: cart}
+  ports: [{port: 81}]
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+  namespace: shop
+  annotations: {lbipam.cilium.io/ips: 198.51.100.7, lbipam.cilium.io/sharing-key: shop}
+spec:
+  type: LoadBalancer
+  externalTrafficPolicy: Local
+  selector: {app: web}
+  ports: [{port: 80}]

@@ -196,3 +196,18 @@ metadata: {name: cart, namespace: shop}
 spec:
   selector: {app: cart}
   ports: [{name: grpc, port: 80}]
+--- # warning: A database port
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata: {name: cart, namespace: shop}
+spec:
+  parentRefs: [{name: edge, namespace: infra}]
+  rules:
+    - backendRefs: [{name: cart, port: 5432}]
+---
+apiVersion: v1
+kind: Service
+metadata: {name: cart, namespace: shop}
+spec:
+  selector: {app: cart}
+  ports: [{name: db, port: 5432}]

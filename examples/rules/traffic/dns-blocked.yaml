@@ -100,3 +100,81 @@ spec:
   endpointSelector: {matchLabels: {k8s-app: kube-dns}}
   egress:
     - toEntities: [world]
+--- # warning: A local redirect sends DNS to other pods
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: cart-out, namespace: shop}
+spec:
+  endpointSelector: {matchLabels: {app: cart}}
+  egress:
+    - toEndpoints:
+        - matchLabels: {k8s-app: kube-dns, io.kubernetes.pod.namespace: kube-system}
+      toPorts: [{ports: [{port: "53", protocol: ANY}]}]
+---
+apiVersion: cilium.io/v2
+kind: CiliumLocalRedirectPolicy
+metadata: {name: dns, namespace: kube-system}
+spec:
+  redirectFrontend:
+    serviceMatcher: {serviceName: kube-dns, namespace: kube-system}
+  redirectBackend:
+    localEndpointSelector: {matchLabels: {k8s-app: node-local-dns}}
+    toPorts: [{port: "53", name: dns, protocol: UDP}]
+---
+apiVersion: v1
+kind: Service
+metadata: {name: kube-dns, namespace: kube-system}
+spec:
+  selector: {k8s-app: kube-dns}
+  ports: [{port: 53, protocol: UDP}]
+---
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: node-local-dns, namespace: kube-system}
+spec:
+  selector: {matchLabels: {k8s-app: node-local-dns}}
+  template:
+    metadata: {labels: {k8s-app: node-local-dns}}
+    spec:
+      containers:
+        - name: node-local-dns
+          image: example.com/node-local-dns
+--- # passes: Those pods are allowed
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata: {name: cart-out, namespace: shop}
+spec:
+  endpointSelector: {matchLabels: {app: cart}}
+  egress:
+    - toEndpoints:
+        - matchLabels: {k8s-app: node-local-dns, io.kubernetes.pod.namespace: kube-system}
+      toPorts: [{ports: [{port: "53", protocol: ANY}]}]
+---
+apiVersion: cilium.io/v2
+kind: CiliumLocalRedirectPolicy
+metadata: {name: dns, namespace: kube-system}
+spec:
+  redirectFrontend:
+    serviceMatcher: {serviceName: kube-dns, namespace: kube-system}
+  redirectBackend:
+    localEndpointSelector: {matchLabels: {k8s-app: node-local-dns}}
+    toPorts: [{port: "53", name: dns, protocol: UDP}]
+---
+apiVersion: v1
+kind: Service
+metadata: {name: kube-dns, namespace: kube-system}
+spec:
+  selector: {k8s-app: kube-dns}
+  ports: [{port: 53, protocol: UDP}]
+---
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: node-local-dns, namespace: kube-system}
+spec:
+  selector: {matchLabels: {k8s-app: node-local-dns}}
+  template:
+    metadata: {labels: {k8s-app: node-local-dns}}
+    spec:
+      containers:
+        - name: node-local-dns
+          image: example.com/node-local-dns

@@ -53,3 +53,10 @@ metadata: {name: orders, namespace: shop}
 spec:
   selector: {cnpg.io/cluster: orders}
   ports: [{name: web, port: 80, targetPort: 8080}]
+--- # warning: The key was renamed
+apiVersion: v1
+kind: Service
+metadata: {name: cart, namespace: shop}
+spec:
+  selector: {component: cart}
+  ports: [{port: 80, targetPort: 8080}]

@@ -11,6 +11,15 @@ spec:
         - name: cart
           image: example.com/cart
           ports: [{containerPort: 9443}]
+--- # shared
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata: {name: cart}
+webhooks:
+  - name: cart.example.com
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    clientConfig: {service: {name: cart-webhook, namespace: shop}}
 --- # warning: Only the namespace itself is allowed
 apiVersion: v1
 kind: Service
@@ -71,7 +80,7 @@ spec:
   podSelector: {matchLabels: {app: cart}}
   ingress:
     - from: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: kube-system}}}]
---- # passes: A receiver of plain HTTP hooks
+--- # passes: No webhook names this port
 apiVersion: v1
 kind: Service
 metadata: {name: cart-webhook, namespace: shop}
@@ -101,7 +110,7 @@ spec:
   endpointSelector: {matchLabels: {app: cart}}
   ingress:
     - fromEndpoints: [{}]
---- # warning: An operator's Service
+--- # warning: An aggregated API
 apiVersion: v1
 kind: Service
 metadata: {name: cart-operator, namespace: shop}
@@ -116,3 +125,13 @@ spec:
   endpointSelector: {matchLabels: {app: cart}}
   ingress:
     - fromEndpoints: [{}]
+---
+apiVersion: apiregistration.k8s.io/v1
+kind: APIService
+metadata: {name: v1.cart.example.com}
+spec:
+  group: cart.example.com
+  version: v1
+  groupPriorityMinimum: 100
+  versionPriority: 100
+  service: {name: cart-operator, namespace: shop}

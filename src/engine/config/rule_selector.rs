@@ -6,7 +6,7 @@ use crate::engine::model::rule::{Rule, covers};
 use crate::engine::model::spelling::closest;
 use crate::engine::rules::table;
 
-const FAMILIES: [&str; 12] = [
+const FAMILIES: [&str; 14] = [
     "schema",
     "deprecated",
     "upgrade",
@@ -19,6 +19,8 @@ const FAMILIES: [&str; 12] = [
     "traffic",
     "impact",
     "config",
+    "kubernetes",
+    "addon",
 ];
 
 /// A rule id or a family that exists.

@@ -18,6 +18,8 @@ pub struct Hole {
     pub namespace: Option<Name>,
     /// What the names of its objects most likely hold, such as a release's name.
     pub stem: Option<Name>,
+    /// It makes nothing whose name lacks the stem.
+    pub keeps_to_stem: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -64,6 +66,7 @@ impl Hole {
             kind: None,
             namespace: None,
             stem: None,
+            keeps_to_stem: false,
         }
     }
 
@@ -193,12 +196,30 @@ impl Coverage {
 
     /// Whether there may be objects whose names are not known.
     pub fn may_have_unnamed(&self, kind: Kind, namespace: &str) -> bool {
-        self.holes_for(kind, namespace).next().is_some()
+        self.holes_for(kind, namespace)
+            .any(|hole| !hole.keeps_to_stem)
+    }
+
+    /// Whether a hole of this kind has a name like one of these words, or none to go by.
+    pub fn has_hole_like(&self, kind: Kind, namespace: &str, words: &[&str]) -> bool {
+        let is_like = |name: &str| {
+            !name.is_empty()
+                && words
+                    .iter()
+                    .any(|word| word.contains(name) || name.contains(word))
+        };
+        self.holes_for(kind, namespace).any(|hole| {
+            hole.stem
+                .as_deref()
+                .is_none_or(|stem| is_like(stem) || is_like(&hole.subject))
+        })
     }
 
     /// Whether a hole could make this very object.
     pub fn may_make(&self, key: &Key) -> bool {
-        let mut holes = self.holes_for(key.kind, &key.namespace);
+        let has_stem = |hole: &Hole| hole.stem.as_deref().is_some_and(|it| key.name.contains(it));
+        let holes = self.holes_for(key.kind, &key.namespace);
+        let mut holes = holes.filter(|hole| !hole.keeps_to_stem || has_stem(hole));
         if !self.knows_services_for(key) {
             return holes.next().is_some();
         }

@@ -8,6 +8,7 @@ use super::nodes::announcement::{Announcement, PeerConfig};
 use super::nodes::backend::Backend;
 use super::nodes::bgp::BgpConfig;
 use super::nodes::binding::Binding;
+use super::nodes::cert_manager::{Certificate, Issuer};
 use super::nodes::data::Data;
 use super::nodes::extension_filter::ExtensionFilter;
 use super::nodes::gateway::{Class, Gateway, ListenerSet, Parameters};
@@ -16,6 +17,7 @@ use super::nodes::ingress::{Ingress, IngressClass};
 use super::nodes::installation::Installation;
 use super::nodes::link::{self, Link};
 use super::nodes::listener::Listener;
+use super::nodes::local_redirect::LocalRedirect;
 use super::nodes::machine::Machine;
 use super::nodes::middleware::Middleware;
 use super::nodes::monitor::Monitor;
@@ -28,6 +30,7 @@ use super::nodes::reference::{self, Reference};
 use super::nodes::route::{Route, RouteRule};
 use super::nodes::service::{EndpointSlice, Service};
 use super::nodes::status::Status;
+use super::nodes::webhooks::Webhooks;
 use super::nodes::workload::{Workload, pod_template};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::{DEFAULT_NAMESPACE, Key, Name};
@@ -98,6 +101,10 @@ pub enum Content {
     Machine(Machine),
     Binding(Binding),
     Monitor(Monitor),
+    Webhooks(Webhooks),
+    LocalRedirect(Box<LocalRedirect>),
+    Certificate(Box<Certificate>),
+    Issuer(Issuer),
 }
 
 impl Content {
@@ -105,6 +112,9 @@ impl Content {
         let spec = root.get("spec");
         match kind.sort() {
             Sort::Service => Self::Service(Service::read(root)),
+            Sort::EndpointSlice if kind == Kind::Endpoints => {
+                Self::EndpointSlice(EndpointSlice::of_endpoints(root, namespace).into())
+            }
             Sort::EndpointSlice => Self::EndpointSlice(EndpointSlice::read(root, namespace).into()),
             Sort::Workload => Self::Workload(Workload::read(kind, root, namespace)),
             Sort::Machine => Self::Machine(Machine::read(root)),
@@ -112,8 +122,12 @@ impl Content {
             Sort::Data => Self::Data(Data::read(kind, root, namespace)),
             Sort::Binding => Self::Binding(Binding::read(root, namespace)),
             Sort::Monitor => Self::Monitor(Monitor::read(kind, spec, namespace)),
+            Sort::Webhooks => Self::Webhooks(Webhooks::read(root)),
+            Sort::LocalRedirect => Self::LocalRedirect(LocalRedirect::read(spec, namespace).into()),
+            Sort::Certificate => Self::Certificate(Certificate::read(spec, namespace).into()),
+            Sort::Issuer => Self::Issuer(Issuer::read(spec)),
             Sort::Class => Self::Class(Class::read(root).into()),
-            Sort::Gateway => Self::Gateway(Gateway::read(spec, namespace).into()),
+            Sort::Gateway => Self::Gateway(Gateway::read(root, namespace).into()),
             Sort::ListenerSet => Self::ListenerSet(ListenerSet::read(spec, namespace).into()),
             Sort::Route => Self::Route(Route::read(spec, namespace)),
             Sort::Ingress => Self::Ingress(Ingress::read(root, namespace).into()),
@@ -323,6 +337,10 @@ views! {
     endpoint_slice: EndpointSlice,
     binding: Binding,
     monitor: Monitor,
+    webhooks: Webhooks,
+    local_redirect: LocalRedirect,
+    certificate: Certificate,
+    issuer: Issuer,
 }
 
 impl std::fmt::Display for Node {

@@ -11,6 +11,7 @@ use super::controller::Controller;
 use super::edge::edges;
 use super::node::{Content, Node};
 use super::nodes::bgp::BgpConfig;
+use super::nodes::call::Call;
 use super::nodes::grant::Grant;
 use super::nodes::network_policy::{Peer, PodSelector, PolicyRule};
 use super::nodes::policy::Policy;
@@ -48,6 +49,12 @@ pub enum Tag<'a> {
     LooksInto(&'a str),
     /// A network policy with this DNS name in an egress entry.
     AllowsName(&'a str),
+    /// A workload or a ConfigMap with the address of a Service in this namespace.
+    CallsInto(&'a str),
+    /// The same for a Service or an outside host of this name.
+    CallsName(&'a str),
+    /// A Service of this name, in any namespace.
+    Named(&'a str),
     /// A policy that names this target and section.
     Targets(&'a Key, Option<&'a str>),
     /// A grant for objects of a kind and namespace, to objects of a kind, namespace and name.
@@ -139,14 +146,16 @@ pub fn tags_of(node: &Node) -> Vec<Tag<'_>> {
         Content::Policy(policy) => add_policy(policy, &mut tags),
         Content::BgpConfig(config) => add_bgp(config, &mut tags),
         Content::Service(service) => {
+            tags.push(Tag::Named(&node.key.name));
             tags.extend(service.exposure.as_ref().map(|_| Tag::IsLoadBalancer));
         }
         Content::Workload(workload) => {
+            tags.extend(workload.calls.iter().flat_map(tags_of_call));
             tags.extend(
                 workload
-                    .calls
+                    .outward_calls
                     .iter()
-                    .map(|call| Tag::RefersTo(&call.service)),
+                    .map(|it| Tag::CallsName(&it.host)),
             );
             tags.extend(
                 workload
@@ -156,10 +165,21 @@ pub fn tags_of(node: &Node) -> Vec<Tag<'_>> {
             );
         }
         Content::Data(data) => {
+            tags.extend(data.calls.iter().flat_map(|(_, call)| tags_of_call(call)))
+        }
+        Content::Webhooks(webhooks) => {
+            tags.extend(webhooks.services.iter().map(|(key, _)| Tag::RefersTo(key)));
+        }
+        Content::LocalRedirect(redirect) => tags.extend(redirect.service.iter().map(Tag::RefersTo)),
+        Content::Certificate(certificate) => {
+            tags.extend(certificate.secret.iter().map(Tag::RefersTo))
+        }
+        Content::Issuer(issuer) => {
             tags.extend(
-                data.calls
+                issuer
+                    .solvers
                     .iter()
-                    .map(|(_, call)| Tag::RefersTo(&call.service)),
+                    .map(|solver| Tag::RefersTo(&solver.through)),
             );
         }
         Content::NetworkPolicy(_) => add_network_policy(node, &mut tags),
@@ -262,6 +282,15 @@ fn add_network_policy<'a>(node: &'a Node, tags: &mut Vec<Tag<'a>>) {
             tags.push(Tag::RefersTo(key));
         }
     }
+}
+
+fn tags_of_call(call: &Call) -> [Tag<'_>; 3] {
+    let service = &call.service;
+    [
+        Tag::RefersTo(service),
+        Tag::CallsInto(&service.namespace),
+        Tag::CallsName(&service.name),
+    ]
 }
 
 fn add_labels<'a>(node: &'a Node, tags: &mut Vec<Tag<'a>>) {

@@ -35,7 +35,7 @@ fn broken(snapshot: &Snapshot, change: &Change<'_>, among: &[&Node]) -> Vec<Stri
 /// Creates and deletes each object of each example of each cross-object rule.
 #[test]
 fn every_object_that_a_change_breaks_is_among_its_dependants() {
-    let mut compared = 0;
+    let (mut compared, mut missed) = (0, Vec::new());
     for check in table::checks().filter(|check| check.is_across()) {
         for example in examples::of(check.rule) {
             let documents = example.surroundings().into_iter().chain([example.object]);
@@ -57,17 +57,15 @@ fn every_object_that_a_change_breaks_is_among_its_dependants() {
                 for (before, after) in [(vec![*changed], vec![]), (vec![], vec![*changed])] {
                     let change = Change { before, after };
                     let expected = broken(&snapshot, &change, &others);
-                    assert_eq!(
-                        broken(&snapshot, &change, &found),
-                        expected,
-                        "{changed} in {:?}",
-                        example.title
-                    );
+                    if broken(&snapshot, &change, &found) != expected {
+                        missed.push(format!("{changed} in {:?}: {expected:?}", example.title));
+                    }
                     compared += expected.len();
                 }
             }
         }
     }
+    assert!(missed.is_empty(), "{}", missed.join("\n"));
     assert!(
         compared > 300,
         "only {compared} broken objects were compared"

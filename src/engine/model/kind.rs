@@ -42,6 +42,11 @@ pub enum Sort {
     Data,
     Binding,
     Monitor,
+    /// Has the API server call Services.
+    Webhooks,
+    LocalRedirect,
+    Certificate,
+    Issuer,
     Class,
     Gateway,
     ListenerSet,
@@ -112,6 +117,8 @@ kinds! {
     "" => {
         Namespace "namespaces" Cluster Namespace Always,
         Service "services" Namespaced Service Always,
+        // A cluster mirrors these into EndpointSlices.
+        Endpoints "endpoints" Namespaced EndpointSlice Never,
         Secret "secrets" Namespaced Data Names,
         ConfigMap "configmaps" Namespaced Data Names,
         // Pods change too often to watch.
@@ -149,6 +156,18 @@ kinds! {
         // Who may read bindings can map every permission.
         RoleBinding "rolebindings" Namespaced Binding Never,
         ClusterRoleBinding "clusterrolebindings" Cluster Binding Never,
+    }
+    "admissionregistration.k8s.io" => {
+        ValidatingWebhookConfiguration "validatingwebhookconfigurations" Cluster Webhooks WithWorkloads,
+        MutatingWebhookConfiguration "mutatingwebhookconfigurations" Cluster Webhooks WithWorkloads,
+    }
+    "apiregistration.k8s.io" => {
+        APIService "apiservices" Cluster Webhooks WithWorkloads,
+    }
+    "cert-manager.io" => {
+        Certificate "certificates" Namespaced Certificate Guarded,
+        Issuer "issuers" Namespaced Issuer Guarded,
+        ClusterIssuer "clusterissuers" Cluster Issuer Guarded,
     }
     "monitoring.coreos.com" => {
         PodMonitor "podmonitors" Namespaced Monitor Guarded,
@@ -194,7 +213,7 @@ kinds! {
         CiliumLoadBalancerIPPool "ciliumloadbalancerippools" Cluster LbPool Guarded,
         CiliumL2AnnouncementPolicy "ciliuml2announcementpolicies" Cluster Announcement Guarded,
         CiliumEgressGatewayPolicy "ciliumegressgatewaypolicies" Cluster Alone Never,
-        CiliumLocalRedirectPolicy "ciliumlocalredirectpolicies" Namespaced Alone Never,
+        CiliumLocalRedirectPolicy "ciliumlocalredirectpolicies" Namespaced LocalRedirect Guarded,
         CiliumEnvoyConfig "ciliumenvoyconfigs" Namespaced Opaque Guarded,
         CiliumClusterwideEnvoyConfig "ciliumclusterwideenvoyconfigs" Cluster Opaque Guarded,
         CiliumPodIPPool "ciliumpodippools" Cluster PodPool Guarded,
@@ -248,6 +267,7 @@ const fn gather(sort: Sort) -> ([Kind; Kind::ALL.len()], usize) {
 pub const ROUTES: &[Kind] = kinds_of!(Route);
 pub const WORKLOADS: &[Kind] = kinds_of!(Workload);
 pub const NETWORK_POLICIES: &[Kind] = kinds_of!(NetworkPolicy);
+pub const WEBHOOKS: &[Kind] = kinds_of!(Webhooks);
 pub const MONITORS: &[Kind] = kinds_of!(Monitor);
 pub const ATTACHED_POLICIES: &[Kind] = kinds_of!(Policy);
 

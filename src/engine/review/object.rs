@@ -18,6 +18,7 @@ use crate::engine::model::kind::{Gvk, Kind};
 use crate::engine::model::path::FieldPath;
 use crate::engine::review::unknowns::rests_on_unknown;
 use crate::engine::rules::table;
+use crate::engine::rules::traffic::client_addresses;
 use crate::engine::rules::{self, Linked, Outcome, Subject};
 use crate::engine::schema::builtin::kubernetes;
 use crate::engine::schema::table::NOT_CHECKED;
@@ -62,6 +63,13 @@ impl Snapshot {
         }
         if let Some(kind) = kind {
             self.run_on_graph(kind, admitted, budget, &mut review);
+        }
+        let holds_values = matches!(kind, None | Some(Kind::HelmRelease | Kind::Application));
+        if holds_values && !request.is_admission() && !schema::is_crd(request.object) {
+            let root = request.shape.cursor(request.object).with(request.unknowns);
+            review
+                .findings
+                .extend(client_addresses::of_any_object(self.world(), root, budget));
         }
         if let Some(unknowns) = request.unknowns {
             review

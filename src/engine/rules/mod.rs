@@ -1,5 +1,6 @@
 //! The rules about what controllers do: a folder per family, and a file per topic.
 
+pub mod addon;
 mod advice;
 mod check;
 pub mod cilium;
@@ -10,6 +11,7 @@ pub mod examples;
 pub mod gateway;
 pub mod impact;
 pub mod ingress;
+pub mod kubernetes;
 pub mod lb;
 mod linked;
 pub mod old_versions;

@@ -8,8 +8,8 @@ use crate::engine::alias::{deprecation, fields};
 use crate::engine::model::kind::Kind;
 use crate::engine::model::rule::Rule;
 use crate::engine::rules::{
-    Check, cilium, config, controller, envoy, gateway, impact, ingress, lb, old_versions, traefik,
-    traffic,
+    Check, addon, cilium, config, controller, envoy, gateway, impact, ingress, kubernetes, lb,
+    old_versions, traefik, traffic,
 };
 use crate::engine::schema;
 
@@ -45,6 +45,8 @@ pub fn checks() -> impl Iterator<Item = &'static Check> {
         controller::CHECKS,
         lb::CHECKS,
         traffic::CHECKS,
+        kubernetes::CHECKS,
+        addon::CHECKS,
         ingress::CHECKS,
     ];
     families.into_iter().flatten().copied().flatten()

@@ -4,14 +4,19 @@ use std::collections::HashSet;
 
 use super::endpoint::Pods;
 use super::matching::selects_entity;
-use super::setup::CONTROL_PLANE;
+use super::setup::{CONTROL_PLANE, dns_service};
 use super::{pods, proxies};
 use crate::engine::graph::controller::Controller;
 use crate::engine::graph::links::dependants::dependants_with;
+use crate::engine::graph::links::targets::targets;
 use crate::engine::graph::nodes::network_policy::Entity;
 use crate::engine::graph::tag::Tag;
 use crate::engine::graph::{Node, World};
-use crate::engine::model::kind::{Kind, MONITORS, NETWORK_POLICIES, Scope, Sort, WORKLOADS};
+use crate::engine::model::hostname::HostPattern;
+use crate::engine::model::key::Key;
+use crate::engine::model::kind::{
+    Kind, LISTENER_OWNERS, MONITORS, NETWORK_POLICIES, Scope, Sort, WORKLOADS,
+};
 
 /// How the full name of a Service ends, in nearly every cluster.
 pub const SERVICE_DOMAIN: &str = ".svc.cluster.local";
@@ -106,7 +111,29 @@ impl<'a> Search<'a> {
                 self.whole_kinds.extend(NETWORK_POLICIES);
             }
             Sort::Class | Sort::Proxy => self.whole_kinds.extend(NETWORK_POLICIES),
-            Sort::Route => self.add_policies_naming_hosts(node),
+            Sort::Route => {
+                self.add_policies_naming_hosts(node);
+                self.add_routes_beside(node);
+            }
+            Sort::Policy => {
+                for target in targets(world, node)
+                    .into_iter()
+                    .filter_map(|it| it.node.found())
+                {
+                    self.add_routes_beside(target);
+                }
+            }
+            Sort::Webhooks => {
+                let called = node.webhooks().into_iter().flat_map(|it| &it.services);
+                self.affected
+                    .extend(called.filter_map(|(key, _)| world.graph.get(key).found()));
+            }
+            Sort::LocalRedirect => {
+                let service = node.local_redirect().and_then(|it| it.service.as_ref());
+                self.affected.extend(world.find(service).found());
+                self.whole_kinds.extend(NETWORK_POLICIES);
+            }
+            Sort::Certificate => self.whole_kinds.extend(LISTENER_OWNERS),
             // It may take the Ingresses that name no class.
             Sort::IngressClass => _ = self.whole_kinds.insert(Kind::Ingress),
             // Their names are run together with their namespaces, so no index finds who uses one.
@@ -142,7 +169,7 @@ impl<'a> Search<'a> {
             | Sort::Ingress
             | Sort::ListenerSet
             | Sort::Grant
-            | Sort::Policy
+            | Sort::Issuer
             | Sort::Backend
             | Sort::ExtensionFilter
             | Sort::BgpConfig
@@ -165,8 +192,10 @@ impl<'a> Search<'a> {
         self.whole_kinds.extend(MONITORS);
         self.add_rivals_for_addresses(node);
         self.add_gateways_that_call(node);
-        if node.requested_addresses().next().is_some() {
-            // An egress entry may have its address.
+        // A client may have misspelt its name, or left off the end of it.
+        self.add_callers_into(&node.key);
+        if node.requested_addresses().next().is_some() || node.key == dns_service() {
+            // An egress entry may have its address, or count on its pods.
             self.whole_kinds.extend(NETWORK_POLICIES);
         }
         let name = format!("{}.{}{SERVICE_DOMAIN}", node.key.name, node.key.namespace);
@@ -180,6 +209,9 @@ impl<'a> Search<'a> {
         // What it targets decides which ports of its pods are left over, and which a policy must open.
         for pods in pods::behind(world, node) {
             self.affected.extend(pods::services_of(world, &pods));
+            // Replicas find each other through it.
+            self.affected
+                .extend(pods.owner.filter(|it| it.kind() == Kind::StatefulSet));
             pods.owner
                 .into_iter()
                 .for_each(|workload| self.add_selectors_near(workload));
@@ -205,10 +237,58 @@ impl<'a> Search<'a> {
         }
     }
 
+    fn add_callers_into(&mut self, service: &Key) {
+        for kind in WORKLOADS.iter().chain([&Kind::ConfigMap]) {
+            for tag in [
+                Tag::CallsInto(&service.namespace),
+                Tag::CallsName(&service.name),
+            ] {
+                self.affected.extend(self.world.graph.tagged(*kind, tag));
+            }
+        }
+    }
+
     fn add_policies_naming_hosts(&mut self, route: &Node) {
         let hostnames = route.route().and_then(|route| route.hostnames.as_ref());
         for name in hostnames.into_iter().flatten() {
             self.add_policies(Tag::AllowsName(name));
+            for kind in WORKLOADS {
+                self.affected
+                    .extend(self.world.graph.tagged(*kind, Tag::CallsName(name)));
+            }
+        }
+    }
+
+    /// The routes that share a hostname or a backend with one, or that a hostname of its may hide.
+    fn add_routes_beside(&mut self, node: &'a Node) {
+        let (world, kind) = (self.world, Kind::HTTPRoute);
+        let Some(route) = node.route() else { return };
+        let parents = route
+            .parents()
+            .iter()
+            .filter_map(|parent| parent.key.as_ref());
+        for host in route.host_patterns.iter().map(HostPattern::as_str) {
+            self.affected
+                .extend(world.candidates(kind, Tag::Serves(host)));
+            let wildcards = host
+                .match_indices('.')
+                .filter_map(|(dot, _)| host.get(dot..));
+            for broader in wildcards
+                .map(|end| format!("*{end}"))
+                .chain([String::new()])
+            {
+                for parent in parents.clone() {
+                    self.affected
+                        .extend(world.candidates(kind, Tag::ServesBroadly(parent, &broader)));
+                }
+            }
+        }
+        for backend in route.rules.iter().flat_map(|rule| &rule.backends) {
+            let others = backend
+                .key
+                .iter()
+                .flat_map(|key| world.candidates(kind, Tag::RefersTo(key)));
+            self.affected.extend(others);
         }
     }
 

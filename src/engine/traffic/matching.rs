@@ -7,12 +7,13 @@ use ipnet::IpNet;
 
 use super::endpoint::{Endpoint, Pods, Port};
 use super::setup::{self, Enforcer};
-use crate::engine::graph::World;
+use crate::engine::graph::controller::Controller;
 use crate::engine::graph::node::NAMESPACE_NAME_LABEL;
 use crate::engine::graph::nodes::network_policy::{
     Attribute, Direction, Entity, Entry, Numbers, Peer, PodSelector, Ports,
 };
 use crate::engine::graph::tag::Tag;
+use crate::engine::graph::{Node, World};
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::labels::Selector;
@@ -67,6 +68,17 @@ fn attribute_of<'a>(
         Attribute::Cluster => Lookup::Unknown,
         Attribute::Reserved | Attribute::Foreign => Lookup::Absent,
     }
+}
+
+/// A label that a selector asks for and Cilium does not see, where Cilium is known to run.
+pub fn ignored_label<'a>(world: World<'_>, selector: &'a PodSelector) -> Option<&'a str> {
+    let mut keys = selector.required_labels().map(|(key, _)| key);
+    let key = keys.find(|key| is_ignored(world, key))?;
+    world
+        .profile(Controller::Cilium)
+        .runs()
+        .is_yes()
+        .then_some(key)
 }
 
 fn is_ignored(world: World<'_>, key: &str) -> bool {
@@ -219,14 +231,18 @@ fn is_entity(world: World<'_>, peer: &Peer, entity: Entity) -> Truth {
     }
 }
 
+/// A Service's EndpointSlices, and its Endpoints object.
+pub fn slices_of<'a>(world: World<'a>, service: &Key) -> impl Iterator<Item = &'a Node> + use<'a> {
+    let tagged = |kind| world.graph.tagged(kind, Tag::RefersTo(service));
+    tagged(Kind::EndpointSlice).chain(tagged(Kind::Endpoints))
+}
+
 /// The addresses in a Service's hand-written EndpointSlices.
 pub fn endpoint_addresses<'a>(
     world: World<'a>,
     service: &Key,
 ) -> impl Iterator<Item = IpAddr> + use<'a> {
-    let slices = world
-        .graph
-        .tagged(Kind::EndpointSlice, Tag::RefersTo(service));
+    let slices = slices_of(world, service);
     slices
         .filter_map(|node| node.endpoint_slice())
         .flat_map(|slice| slice.addresses.iter().copied())

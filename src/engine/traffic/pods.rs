@@ -142,6 +142,28 @@ pub fn behind<'a>(world: World<'a>, service: &'a Node) -> impl Iterator<Item = P
     })
 }
 
+/// The pods that get a Service's traffic: those behind it, unless Cilium redirects it to others.
+pub fn answering<'a>(world: World<'a>, service: &'a Node) -> Vec<Pods<'a>> {
+    let redirects = world
+        .graph
+        .tagged(Kind::CiliumLocalRedirectPolicy, Tag::RefersTo(&service.key));
+    let mut local = Vec::new();
+    for redirect in redirects.filter_map(Node::local_redirect) {
+        let namespace = Some(service.key.namespace.as_str());
+        let candidates = workloads_with(world, namespace, redirect.pods.required_labels());
+        local.extend(
+            candidates
+                .map(Pods::of)
+                .filter(|pods| has_labels(&redirect.pods, pods).is_yes()),
+        );
+    }
+    // With no pod to redirect to, Cilium leaves the Service as it is.
+    if local.is_empty() || !setup::may_redirect_locally(world) {
+        return behind(world, service).collect();
+    }
+    local
+}
+
 /// The Services that these pods are behind, or may be.
 pub fn services_of<'a>(world: World<'a>, pods: &Pods<'_>) -> Vec<&'a Node> {
     let Some(namespace) = pods.namespace else {

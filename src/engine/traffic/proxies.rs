@@ -18,7 +18,7 @@ use crate::engine::model::kind::Kind;
 use crate::engine::model::labels::Labels;
 use crate::engine::model::lookup::Lookup;
 
-const OWNER_NAME: &str = "gateway.envoyproxy.io/owning-gateway-name";
+pub const OWNER_NAME: &str = "gateway.envoyproxy.io/owning-gateway-name";
 const OWNER_NAMESPACE: &str = "gateway.envoyproxy.io/owning-gateway-namespace";
 const OWNER_CLASS: &str = "gateway.envoyproxy.io/owning-gatewayclass";
 pub const GATEWAY_NAME: &str = "gateway.networking.k8s.io/gateway-name";

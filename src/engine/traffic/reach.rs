@@ -2,15 +2,14 @@
 
 use super::endpoint::{Endpoint, Port};
 use super::fence::{Applied, rules_over, written_rules_over};
-use super::matching::endpoint_at;
+use super::matching::{endpoint_at, slices_of};
 use super::pods;
 use super::setup;
 use super::verdict::{Flow, Judgement, Reason};
 use crate::engine::graph::nodes::network_policy::{Direction, Effect, Tier};
 use crate::engine::graph::nodes::service::ServicePort;
-use crate::engine::graph::tag::Tag;
 use crate::engine::graph::{Node, World};
-use crate::engine::model::kind::{Kind, NETWORK_POLICIES};
+use crate::engine::model::kind::NETWORK_POLICIES;
 use crate::engine::model::lookup::Lookup;
 
 /// Where a Service's port leads. Policy sees this, since the Service's address is rewritten first.
@@ -27,12 +26,14 @@ pub fn destinations<'a>(
 ) -> impl Iterator<Item = Destination<'a>> {
     let known = port.target.as_ref().zip(port.transport);
     let of_pods = known.into_iter().flat_map(move |(target, transport)| {
-        pods::behind(world, service).map(move |pods| Destination {
-            port: pods
-                .resolve(target)
-                .map(|number| Port { number, transport }),
-            endpoint: Endpoint::Pods(pods),
-        })
+        pods::answering(world, service)
+            .into_iter()
+            .map(move |pods| Destination {
+                port: pods
+                    .resolve(target)
+                    .map(|number| Port { number, transport }),
+                endpoint: Endpoint::Pods(pods),
+            })
     });
     let has_no_selector = service.service().is_some_and(|it| it.selector.is_absent());
     let written = has_no_selector.then(|| hand_written(world, service, port));
@@ -45,9 +46,7 @@ fn hand_written<'a>(
     port: &'a ServicePort,
 ) -> impl Iterator<Item = Destination<'a>> {
     let name = port.name.as_ref().found().map_or("", |name| name.as_str());
-    let slices = world
-        .graph
-        .tagged(Kind::EndpointSlice, Tag::RefersTo(&service.key));
+    let slices = slices_of(world, &service.key);
     slices
         .filter_map(Node::endpoint_slice)
         .flat_map(move |slice| {

@@ -195,3 +195,13 @@ pub fn has_l2_announcements(world: World<'_>) -> bool {
     is_cilium_switch_on(world, "enable-l2-announcements")
         && !is_cilium_switch_on(world, "enable-bgp-control-plane")
 }
+
+/// Whoever writes a local redirect policy counts on it, unless its switch is seen to be off.
+pub fn may_redirect_locally(world: World<'_>) -> bool {
+    let cilium = world.profile(Controller::Cilium);
+    !cilium.is_on("enable-local-redirect-policy", false).is_no()
+}
+
+pub fn dns_service() -> Key {
+    Key::new(Kind::Service, "kube-system", "kube-dns")
+}

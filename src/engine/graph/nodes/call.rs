@@ -5,13 +5,14 @@
 use std::borrow::Cow;
 
 use crate::engine::model::cursor::Cursor;
-use crate::engine::model::grammars::is_dns_label;
+use crate::engine::model::grammars::{is_dns_label, is_dns_subdomain};
 use crate::engine::model::key::{Key, Name};
 use crate::engine::model::kind::Kind;
 use crate::engine::model::place::Place;
 use crate::engine::model::select::select;
 
 const MOST_CALLS: usize = 64;
+const MOST_VARIABLES: usize = 256;
 
 /// Bytes of one value that are searched for addresses.
 const LONGEST_VALUE: usize = 64 << 10;
@@ -42,6 +43,8 @@ pub struct Call {
     pub place: Place,
     pub service: Key,
     pub port: Option<i64>,
+    /// If not, `port` is the scheme's, and another setting may give the real one.
+    pub states_port: bool,
     pub form: Form,
 }
 
@@ -56,6 +59,14 @@ pub enum Form {
     Possible,
 }
 
+/// A call to a DNS name that is no Service's.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OutwardCall {
+    pub place: Place,
+    pub host: Name,
+    pub port: i64,
+}
+
 /// A ConfigMap that a workload reads.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SettingsSource {
@@ -66,12 +77,17 @@ pub struct SettingsSource {
 }
 
 /// `pod` is a pod's `spec`.
-pub fn of_pod(pod: Cursor<'_>, namespace: &str) -> Box<[Call]> {
+pub fn of_pod(pod: Cursor<'_>, namespace: &str) -> (Box<[Call]>, Box<[OutwardCall]>) {
     let mut finder = Finder::new(namespace);
     for container in pod.get("containers").items() {
         for variable in container.get("env").items() {
             let name = variable.get("name").str().unwrap_or_default();
             finder.search(variable.get("value"), name);
+            if finder.outward.len() < MOST_CALLS {
+                finder
+                    .outward
+                    .extend(read_pair(container.get("env"), name, variable.get("value")));
+            }
         }
         // A flag's value is in its own word or in the next.
         let mut flag = "";
@@ -87,7 +103,24 @@ pub fn of_pod(pod: Cursor<'_>, namespace: &str) -> Box<[Call]> {
                 .unwrap_or("");
         }
     }
-    finder.found.into()
+    (finder.found.into(), finder.outward.into())
+}
+
+/// The calls in any part of an object of any kind, such as a chart's values. Only those count whose
+/// address has a namespace, as nothing says where their client runs.
+pub fn of_anything(at: Cursor<'_>) -> Vec<Call> {
+    let mut finder = Finder::new("");
+    let mut pending = vec![("", at)];
+    while let Some((name, at)) = pending.pop() {
+        if at
+            .str()
+            .is_some_and(|text| text.contains(".svc") || text.contains("://"))
+        {
+            finder.search(at, name);
+        }
+        pending.extend(at.entries().chain(at.items().map(|item| (name, item))));
+    }
+    finder.found
 }
 
 /// Each call of a ConfigMap, under its key.
@@ -137,6 +170,7 @@ pub fn settings_of(pod: Cursor<'_>, namespace: &str) -> Box<[SettingsSource]> {
 struct Finder<'a> {
     namespace: &'a str,
     found: Vec<Call>,
+    outward: Vec<OutwardCall>,
 }
 
 impl<'a> Finder<'a> {
@@ -144,6 +178,7 @@ impl<'a> Finder<'a> {
         Self {
             namespace,
             found: Vec::new(),
+            outward: Vec::new(),
         }
     }
 
@@ -171,6 +206,9 @@ impl<'a> Finder<'a> {
             let mut value = word;
             if let Some((setting, rest)) = split_setting(word) {
                 (name, value) = (setting, rest);
+            }
+            if !is_in_file && self.outward.len() < MOST_CALLS {
+                self.outward.extend(read_outward(place, name, value));
             }
             // Only a value by itself is a host for its setting's name alone.
             let takes_bare_host = !is_in_file && (value != word || word == line);
@@ -230,8 +268,61 @@ fn read(place: Place, name: &str, value: &str, home: &str, takes_bare_host: bool
         place,
         service,
         port,
+        states_port: authority.contains(':'),
         form,
     })
+}
+
+/// A web address is often only a link that the pod shows, so it counts only in a setting for a
+/// server that the pod itself must ask.
+fn read_outward(place: Place, name: &str, value: &str) -> Option<OutwardCall> {
+    const ASKED_SERVERS: [&str; 6] = [
+        "ISSUER",
+        "DISCOVERY",
+        "JWKS",
+        "TOKEN",
+        "USERINFO",
+        "ENDPOINT",
+    ];
+    let (scheme, authority) = split_address(value)?;
+    let (host, port) = match (authority.split_once(':'), scheme) {
+        (Some((host, port)), _) => (host, port.parse::<u16>().ok()?.into()),
+        (None, Some("https")) => (authority, 443),
+        (None, _) => return None,
+    };
+    let last_label = host.rsplit('.').next()?;
+    let is_dns_name = host.matches('.').count() >= 2
+        && is_dns_subdomain(host)
+        && last_label.starts_with(|c: char| c.is_ascii_lowercase())
+        && !host.contains(".svc");
+    let name = name.to_ascii_uppercase();
+    let is_asked = match scheme {
+        Some("http" | "https") => ASKED_SERVERS.iter().any(|part| name.contains(part)),
+        Some(_) => true,
+        None => ADDRESS_NAMES.iter().any(|end| name.ends_with(end)),
+    };
+    let is_own = OWN_ADDRESS_NAMES
+        .iter()
+        .any(|part| *part != "ISSUER" && name.contains(part));
+    (is_dns_name && is_asked && !is_own).then(|| OutwardCall {
+        place,
+        host: host.into(),
+        port,
+    })
+}
+
+/// A host whose port is in a variable of its own, as with `SMTP_HOST` and `SMTP_PORT`.
+fn read_pair(variables: Cursor<'_>, name: &str, host: Cursor<'_>) -> Option<OutwardCall> {
+    let stem = name.strip_suffix("HOST")?;
+    let is_its_port = |variable: &Cursor<'_>| {
+        let own = variable.get("name").str();
+        own.and_then(|it| it.strip_suffix("PORT")) == Some(stem)
+    };
+    // Without a stem, the two say where the pod itself listens.
+    let mut neighbours = variables.items().take(MOST_VARIABLES);
+    let port = neighbours.find(is_its_port).filter(|_| !stem.is_empty())?;
+    let address = format!("{}:{}", host.str()?, port.get("value").str()?);
+    read_outward(host.place(), name, &address)
 }
 
 /// The scheme, and the host with its port. `None` where credentials cannot be told from those.
@@ -314,7 +405,7 @@ mod tests {
         for (name, value, expected) in cases {
             let pod = json!({"containers": [{"env": [{"name": name, "value": value}]}]});
             assert_eq!(
-                shown(&of_pod(Cursor::new(&pod), "shop")),
+                shown(&of_pod(Cursor::new(&pod), "shop").0),
                 expected,
                 "{value}"
             );
@@ -333,7 +424,7 @@ mod tests {
         ];
         let pod = json!({"containers": [{"args": args}]});
         assert_eq!(
-            shown(&of_pod(Cursor::new(&pod), "shop")),
+            shown(&of_pod(Cursor::new(&pod), "shop").0),
             "shop/db 0, shop/cache 6379"
         );
     }

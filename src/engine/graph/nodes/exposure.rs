@@ -20,6 +20,24 @@ const SHARING_KEY: [&str; 2] = [
     "io.cilium/lb-ipam-sharing-key",
 ];
 
+const SHARING_NAMESPACES: [&str; 2] = [
+    "lbipam.cilium.io/sharing-cross-namespace",
+    "io.cilium/lb-ipam-sharing-cross-namespace",
+];
+
+/// The annotations that have a cloud's load balancer start each connection with a PROXY header.
+const PROXY_PROTOCOL: [(&str, &str); 3] = [
+    (
+        "service.beta.kubernetes.io/aws-load-balancer-proxy-protocol",
+        "*",
+    ),
+    (
+        "service.beta.kubernetes.io/do-loadbalancer-enable-proxy-protocol",
+        "true",
+    ),
+    ("load-balancer.hetzner.cloud/uses-proxyprotocol", "true"),
+];
+
 /// Annotations that start so are for another provider of load balancers.
 pub const OTHER_PROVIDERS: [&str; 7] = [
     "metallb.",
@@ -79,6 +97,7 @@ pub struct Request {
     /// It has Cilium's own annotation, so it counts on LB-IPAM.
     pub names_cilium: bool,
     pub names_other_provider: bool,
+    pub sends_proxy_protocol: bool,
     pub sharing: Option<Sharing>,
 }
 
@@ -86,24 +105,29 @@ pub struct Request {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sharing {
     pub key: Option<Name>,
+    /// The other namespaces that it shares with, parted by commas.
+    pub namespaces: Option<Name>,
 }
 
 impl Sharing {
     fn read(annotations: Cursor<'_>) -> Option<Self> {
         let given = SHARING_KEY.map(|key| annotations.get(key));
         let key = given.into_iter().find(|key| !key.is_absent())?;
-        Some(Self { key: key.name() })
+        let given = SHARING_NAMESPACES.map(|key| annotations.get(key));
+        let namespaces = given.into_iter().find(|key| !key.is_absent());
+        Some(Self {
+            key: key.name(),
+            namespaces: namespaces.map_or(Some(Name::default()), Cursor::name),
+        })
+    }
+
+    pub fn may_admit(&self, namespace: &str) -> bool {
+        let is_listed = |list: &str| list.split(',').any(|it| it == "*" || it == namespace);
+        self.namespaces.as_deref().is_none_or(is_listed)
     }
 }
 
 impl Request {
-    pub fn may_share_with(&self, other: &Self) -> bool {
-        let (Some(mine), Some(theirs)) = (&self.sharing, &other.sharing) else {
-            return false;
-        };
-        mine.key.is_none() || theirs.key.is_none() || mine.key == theirs.key
-    }
-
     pub fn of_annotations(annotations: Cursor<'_>) -> Self {
         let is_foreign = |key: &str| OTHER_PROVIDERS.iter().any(|start| key.starts_with(start));
         let mut request = Self {
@@ -112,6 +136,9 @@ impl Request {
                 .into_iter()
                 .any(|key| annotations.get(key).exists()),
             names_other_provider: annotations.entries().any(|(key, _)| is_foreign(key)),
+            sends_proxy_protocol: PROXY_PROTOCOL
+                .iter()
+                .any(|(key, value)| annotations.get(key).str() == Some(value)),
             sharing: Sharing::read(annotations),
         };
         for key in ADDRESSES {

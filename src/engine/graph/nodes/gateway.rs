@@ -15,6 +15,11 @@ use crate::engine::model::place::Place;
 use crate::engine::model::truth::Truth;
 
 const MOST_ADDRESSES: usize = 64;
+
+pub const DNS_TARGETS: [&str; 2] = [
+    "external-dns.alpha.kubernetes.io/target",
+    "external-dns.kubernetes.io/target",
+];
 const MOST_FEATURES: usize = 256;
 
 /// A `parametersRef`.
@@ -81,6 +86,8 @@ pub struct Gateway {
     /// From the annotations that go there too.
     pub request: Request,
     pub client_validation: ClientValidation,
+    /// What external-dns points the hostnames of its routes at, in place of its address.
+    pub dns_target: Lookup<Name>,
 }
 
 impl Gateway {
@@ -88,12 +95,17 @@ impl Gateway {
         self.listener_sets != Namespaces::None
     }
 
-    pub fn read(spec: Cursor<'_>, namespace: &str) -> Self {
+    pub fn read(root: Cursor<'_>, namespace: &str) -> Self {
+        let spec = root.get("spec");
+        let annotations = root.at(&["metadata", "annotations"]);
+        let [old, new] = DNS_TARGETS.map(|key| annotations.get(key));
+        let dns_target = if new.exists() { new } else { old };
         let class = spec.get("gatewayClassName").str();
         let parameters = spec.at(&["infrastructure", "parametersRef"]);
         Self {
             class: class.map(|name| Key::new(Kind::GatewayClass, "", name)),
             parameters: Parameters::read(parameters, Some(namespace)),
+            dns_target: dns_target.lookup().and_then(Cursor::name),
             listeners: read_listeners(spec, namespace),
             listener_sets: Namespaces::read(spec.at(&["allowedListeners", "namespaces"]), "None"),
             addresses: spec

@@ -237,6 +237,7 @@ pub struct Client {
     pub default_host: Option<Place>,
     /// Whether a client must show a certificate that an authority has signed.
     pub requires_certificate: Truth,
+    pub may_expect_proxy_protocol: bool,
 }
 
 impl Client {
@@ -252,6 +253,9 @@ impl Client {
         let default_host = spec.at(&["http1", "http10", "useDefaultHost"]);
         Self {
             address,
+            may_expect_proxy_protocol: ["proxyProtocol", "enableProxyProtocol"]
+                .iter()
+                .any(|it| !spec.get(it).is_absent()),
             requires_certificate: requires_certificate(spec.at(&["tls", "clientValidation"])),
             default_host: (default_host.bool() == Some(true)).then(|| default_host.place()),
         }

@@ -21,6 +21,8 @@ pub struct Service {
     /// Its name resolves to the pods, so clients reach any port of theirs.
     pub is_headless: bool,
     pub is_node_port: bool,
+    /// It lists pods before they are ready, as those need that form a cluster with each other.
+    pub lists_unready_pods: bool,
     pub ports: Box<[ServicePort]>,
     pub selector: Lookup<Selector>,
     /// Only for the type LoadBalancer.
@@ -66,6 +68,7 @@ impl Service {
         };
         Self {
             is_external_name: service_type == Some("ExternalName"),
+            lists_unready_pods: spec.get("publishNotReadyAddresses").bool() == Some(true),
             is_headless: spec.get("clusterIP").str() == Some("None"),
             is_node_port: service_type == Some("NodePort"),
             ports: ports.map(ServicePort::read).collect(),
@@ -119,6 +122,25 @@ pub struct EndpointSlice {
 }
 
 impl EndpointSlice {
+    /// The slice that a cluster would mirror an Endpoints object into.
+    pub fn of_endpoints(root: Cursor<'_>, namespace: &str) -> Self {
+        let name = root.at(&["metadata", "name"]).str();
+        let addresses = select(root, "subsets.*.addresses.*.ip");
+        let ports = select(root, "subsets.*.ports.*")
+            .into_iter()
+            .take(MOST_PORTS);
+        Self {
+            has_ready_endpoint: !addresses.is_empty(),
+            service: name.map(|name| Key::new(Kind::Service, namespace, name)),
+            addresses: addresses
+                .into_iter()
+                .take(MOST_ADDRESSES)
+                .filter_map(|at| net::address(at.str()?))
+                .collect(),
+            ports: ports.filter_map(named_number).collect(),
+        }
+    }
+
     pub fn read(root: Cursor<'_>, namespace: &str) -> Self {
         let service = root
             .at(&["metadata", "labels", "kubernetes.io/service-name"])
@@ -126,8 +148,6 @@ impl EndpointSlice {
         let addresses = select(root, "endpoints.*.addresses.*")
             .into_iter()
             .take(MOST_ADDRESSES);
-        let read_port =
-            |at: Cursor<'_>| Some((at.get("name").str_or("")?.into(), at.get("port").int()?));
         let is_ready = |it: Cursor<'_>| it.at(&["conditions", "ready"]).bool() != Some(false);
         Self {
             has_ready_endpoint: root.get("endpoints").items().any(is_ready),
@@ -137,8 +157,12 @@ impl EndpointSlice {
                 .get("ports")
                 .items()
                 .take(MOST_PORTS)
-                .filter_map(read_port)
+                .filter_map(named_number)
                 .collect(),
         }
     }
+}
+
+fn named_number(port: Cursor<'_>) -> Option<(Name, i64)> {
+    Some((port.get("name").str_or("")?.into(), port.get("port").int()?))
 }

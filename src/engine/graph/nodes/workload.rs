@@ -1,6 +1,6 @@
 //! Workloads and Pods, cut down to what network policy sees of their pods.
 
-use super::call::{self, Call, SettingsSource};
+use super::call::{self, Call, OutwardCall, SettingsSource};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::Name;
 use crate::engine::model::kind::Kind;
@@ -16,8 +16,12 @@ pub struct Workload {
     pub ports: Box<[ContainerPort]>,
     /// The Services that its environment or its flags name.
     pub calls: Box<[Call]>,
+    /// The other hosts that they name.
+    pub outward_calls: Box<[OutwardCall]>,
     /// The ConfigMaps that its containers read, which may name more.
     pub settings: Box<[SettingsSource]>,
+    /// It asks for more than one pod.
+    pub has_replicas: bool,
     pub is_on_host_network: bool,
     /// It has a node selector or node affinity.
     pub is_pinned: bool,
@@ -90,6 +94,7 @@ impl Workload {
         if let Some(past_the_limit) = ports.get_mut(MOST_PORTS) {
             *past_the_limit = ContainerPort::UNKNOWN;
         }
+        let (calls, outward_calls) = call::of_pod(pod, namespace);
         let account = pod.get("serviceAccountName");
         let account = if account.exists() {
             account
@@ -100,7 +105,9 @@ impl Workload {
             is_scaled_to_zero: root.at(&["spec", "replicas"]).int() == Some(0),
             service_account: account.str_or("default").map(Name::from),
             ports: ports.into(),
-            calls: call::of_pod(pod, namespace),
+            calls,
+            outward_calls,
+            has_replicas: root.at(&["spec", "replicas"]).int() > Some(1),
             settings: call::settings_of(pod, namespace),
             is_on_host_network: pod.get("hostNetwork").bool() == Some(true),
             is_pinned: [

@@ -61,8 +61,8 @@ fn not_given<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
 static ADDRESS_TAKEN: Rule = Rule {
     id: "traffic/address-taken",
     severity: Severity::Warning,
-    summary: "Two LoadBalancer Services or Gateways ask for one address, and they do not have the \
-        same sharing key.",
+    summary: "Two LoadBalancer Services or Gateways ask for one address, and they cannot share it: \
+        their sharing keys, namespaces or traffic policies differ, or they have a port in common.",
     effect: "The first to ask keeps the address, and the other stays pending.",
     fix: "Choose a free address, or give both the same `lbipam.cilium.io/sharing-key`.",
     upstream: LB_IPAM,
@@ -78,7 +78,7 @@ fn taken<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     };
     for &(place, address) in &own.request.addresses {
         let holds_it = |other: &Balancer<'_>| {
-            !own.request.may_share_with(&other.request)
+            own.obstacle_to_sharing(other).is_some()
                 && other
                     .request
                     .addresses
@@ -93,12 +93,15 @@ fn taken<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             .filter_map(|other| Balancer::of(world, other))
             .find(holds_it)
         {
+            let help = own.obstacle_to_sharing(&other).unwrap_or_default();
             let other = other.owner;
-            let message = format!(
-                "{other} asks for {address} too, so only the first would get it. Choose a free \
-                 address, or give both the same lbipam.cilium.io/sharing-key"
+            let message = format!("{other} asks for {address} too, so only the first would get it");
+            report.add(
+                place,
+                message
+                    .help(format!("Choose a free address, or {help}"))
+                    .about(&other.key),
             );
-            report.add(place, message.about(&other.key));
         }
     }
 }

@@ -17,7 +17,8 @@ static BACKEND_PROTOCOL: Rule = Rule {
     id: "traffic/backend-protocol",
     severity: Severity::Warning,
     summary: "A route's backend port is marked as HTTPS and has no BackendTLSPolicy, or is marked \
-        as gRPC or HTTP/2 in a way that the controller does not read.",
+        as gRPC or HTTP/2 in a way that the controller does not read, or is for another protocol \
+        altogether.",
     effect: "The proxy sends plain HTTP/1.1, and requests get 400, 502 or 503.",
     fix: "Add a BackendTLSPolicy, or use the Service's plain port. For HTTP/2 without TLS, write \
         `appProtocol: kubernetes.io/h2c` on the Service's port.",
@@ -60,6 +61,23 @@ fn expects_http2(port: &ServicePort) -> bool {
     }
 }
 
+/// By its IANA number, or as it is open for UDP too while the Service has a port that is named for HTTP.
+fn is_for_another_protocol(service: &Service, port: &ServicePort) -> bool {
+    // SSH, SMTP, DNS, LDAP, MQTT, MySQL, PostgreSQL, AMQP, Redis and MongoDB.
+    const ASSIGNED: [i64; 10] = [22, 25, 53, 389, 1883, 3306, 5432, 5672, 6379, 27017];
+    let is_for_the_web =
+        |port: &ServicePort| ["http", "web"].iter().any(|it| name_of(port).contains(it));
+    let is_assigned =
+        matches!(port.target, Some(PodPort::Number(number)) if ASSIGNED.contains(&number));
+    let has_udp_twin = port
+        .number
+        .is_some_and(|it| it != 443 && service.port(it, Transport::Udp).is_some());
+    let has_web_port = service.ports.iter().any(is_for_the_web);
+    let is_unmarked = !is_for_the_web(port) && port.app_protocol.is_none();
+    is_unmarked
+        && (is_assigned || has_web_port && (has_udp_twin || name_of(port).contains("torrent")))
+}
+
 /// With `useClientProtocol`, a client's HTTP/2 is passed on.
 fn may_keep_client_protocol(linked: &Linked<'_>) -> bool {
     const KIND: Kind = Kind::BackendTrafficPolicy;
@@ -87,6 +105,11 @@ fn fault(linked: &Linked<'_>, backend: &Node, number: i64) -> Option<&'static st
     let graph = linked.world.graph;
     let service = backend.service()?;
     let port = service.port(number, Transport::Tcp)?;
+    if is_for_another_protocol(service, port) {
+        return Some(
+            "is for another protocol than HTTP. Use the Service's HTTP port, or a TCPRoute",
+        );
+    }
     let is_tls = expects_tls(port);
     if !is_tls && !expects_http2(port)
         || !has_own_target(service, port)

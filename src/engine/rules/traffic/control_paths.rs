@@ -6,7 +6,9 @@ use super::blocked_paths::message;
 use crate::engine::graph::CANDIDATES;
 use crate::engine::graph::nodes::network_policy::Entity;
 use crate::engine::graph::nodes::reference::Purpose;
-use crate::engine::graph::nodes::service::{PodPort, ServicePort};
+use crate::engine::graph::nodes::service::ServicePort;
+use crate::engine::graph::tag::Tag;
+use crate::engine::model::kind::WEBHOOKS;
 use crate::engine::model::labels::Labels;
 use crate::engine::model::net::Transport;
 use crate::engine::rules::prelude::*;
@@ -33,29 +35,24 @@ pub static CHECKS: &[Check] = &[
 static WEBHOOK_BLOCKED: Rule = Rule {
     id: "traffic/webhook-blocked",
     severity: Severity::Warning,
-    summary: "Network policy keeps the API server from a Service whose name and TLS port are \
-        those of an admission webhook or of metrics-server.",
+    summary: "Network policy keeps the API server from a Service that a webhook configuration or \
+        an APIService names.",
     effect: "Writes that the webhook guards time out, or pass unchecked.",
     fix: "Allow ingress on the pod's port from the entities `kube-apiserver` and `remote-node`, \
         or from anyone.",
     upstream: POLICY_ENGINE,
 };
 
-/// Webhook configurations are not in the graph, so this goes by the names that they conventionally
-/// point to.
-fn is_called_by_api_server(service: &Node, port: &ServicePort) -> bool {
-    let own_name = port.name.as_ref().found().map_or("", |name| name.as_str());
-    let target_name = match &port.target {
-        Some(PodPort::Name(name)) => name.as_str(),
-        _ => "",
+/// The webhook configuration or APIService that names this port of a Service.
+fn caller_of<'a>(world: World<'a>, service: &'a Node, port: &ServicePort) -> Option<&'a Node> {
+    let names_it = |caller: &&Node| {
+        let mut called = caller.webhooks().into_iter().flat_map(|it| &it.services);
+        called.any(|(key, number)| *key == service.key && Some(*number) == port.number)
     };
-    let names = [service.key.name.as_str(), own_name, target_name];
-    let has = |word| names.iter().any(|name| name.contains(word));
-    // Operators' frameworks serve their webhooks on 9443.
-    let is_of_operator =
-        (has("operator") || has("controller")) && port.target == Some(PodPort::Number(9443));
-    let is_webhook = (has("webhook") || has("admission") || is_of_operator) && !has("metrics");
-    matches!(port.number, Some(443 | 8443 | 9443)) && (is_webhook || has("metrics-server"))
+    let mut callers = WEBHOOKS
+        .iter()
+        .flat_map(|kind| world.graph.tagged(*kind, Tag::RefersTo(&service.key)));
+    callers.find(names_it)
 }
 
 fn webhook_blocked<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
@@ -72,7 +69,7 @@ fn webhook_blocked<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         )),
     ];
     for port in service.ports.iter().take(CANDIDATES) {
-        if is_called_by_api_server(node, port)
+        if let Some(caller) = caller_of(world, node, port)
             && let Some(blocked) =
                 reach::blocked(world, &Endpoint::Entity(Entity::ApiServer), node, port)
             && detours
@@ -80,7 +77,10 @@ fn webhook_blocked<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
                 .all(|from| reach::blocked(world, from, node, port).is_some())
         {
             let outcome = "the API server's calls to this port would time out";
-            report.add(port.place, message(world, outcome, &blocked, port.number));
+            report.add(
+                port.place,
+                message(world, outcome, &blocked, port.number).about(&caller.key),
+            );
         }
     }
 }

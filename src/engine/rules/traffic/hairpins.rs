@@ -76,7 +76,11 @@ fn blocked_address<'a>(
     each.collect::<Option<Vec<_>>>()?.pop()
 }
 
-fn blocked_hostname<'a>(world: World<'a>, from: &Endpoint<'a>, name: &str) -> Option<Blocked<'a>> {
+pub(super) fn blocked_hostname<'a>(
+    world: World<'a>,
+    from: &Endpoint<'a>,
+    name: &str,
+) -> Option<Blocked<'a>> {
     let route = world
         .graph
         .tagged(Kind::HTTPRoute, Tag::Serves(name))

@@ -12,15 +12,25 @@ use crate::engine::graph::nodes::network_policy::{
 };
 use crate::engine::graph::nodes::policy::TargetSelector;
 use crate::engine::graph::nodes::service::PodPort;
-use crate::engine::model::kind::NETWORK_POLICIES;
+use crate::engine::model::kind::{NETWORK_POLICIES, WORKLOADS};
 use crate::engine::model::labels::Requirement;
+use crate::engine::model::lookup::Completeness;
 use crate::engine::model::spelling::closest;
 use crate::engine::rules::prelude::*;
 use crate::engine::traffic::endpoint::Pods;
-use crate::engine::traffic::pods;
+use crate::engine::traffic::{matching, pods, proxies};
 
 /// The workloads of a namespace that are compared with one selector.
 const COMPARED: usize = 512;
+
+/// The labels that say which application a pod is.
+const NAME_KEYS: [&str; 5] = [
+    "app",
+    "name",
+    "k8s-app",
+    "app.kubernetes.io/name",
+    "app.kubernetes.io/instance",
+];
 
 pub static CHECKS: &[Check] = &[
     Check::across(
@@ -46,53 +56,100 @@ pub static CHECKS: &[Check] = &[
     ),
 ];
 
+/// How well the pods of a namespace are known, for one selector.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sight {
+    All,
+    /// Some are not seen, but nothing about them resembles the selector.
+    Enough,
+}
+
+fn sight(world: World<'_>, namespace: &str, wanted: &[(&str, &str)]) -> Option<Sight> {
+    let graph = world.graph;
+    let values: Vec<_> = wanted.iter().map(|(_, value)| *value).collect();
+    let is_hidden = graph.coverage().is_some_and(|coverage| {
+        let is_elsewhere = |kind: &Kind| {
+            coverage
+                .possible(*kind, namespace)
+                .any(|key| graph.shared(key).is_none())
+        };
+        coverage.has_hole_like(Kind::Deployment, namespace, &values)
+            || WORKLOADS.iter().any(is_elsewhere)
+    });
+    if is_hidden || graph.completeness(Kind::Deployment) != Completeness::Complete {
+        None
+    } else if pods::knows_workloads(world, Some(namespace)) {
+        Some(Sight::All)
+    } else {
+        graph.coverage().map(|_| Sight::Enough)
+    }
+}
+
 /// A workload that the requirements were probably meant for, and how it differs.
 fn near_miss<'a>(
     world: World<'a>,
-    namespace: Option<&'a str>,
+    namespace: &'a str,
     requirements: &[&'a Requirement],
 ) -> Option<(&'a Node, String)> {
     let wanted: Vec<_> = requirements
         .iter()
         .filter_map(|one| one.exact_label())
         .collect();
-    let namespace = namespace.filter(|namespace| pods::knows_workloads(world, Some(namespace)))?;
-    let first = *wanted.first()?;
+    let sight = sight(world, namespace, &wanted).filter(|_| !wanted.is_empty())?;
     for node in pods::workloads(world, Some(namespace), None).take(COMPARED) {
-        let mut failing = wanted
-            .iter()
-            .filter(|(key, value)| node.labels.get(key) != Lookup::Found(value));
-        if let (Some(&(key, value)), None) = (failing.next(), failing.next())
-            && let Some(label) = similar_label(node, key, value)
-        {
-            return Some((node, format!("has {label}")));
+        if let Some(difference) = slip_in(node, &wanted) {
+            return Some((node, difference));
         }
     }
     let holds = |node: &&Node| {
+        let pods = Pods::of(node);
         requirements
             .iter()
-            .all(|one| one.holds(Pods::of(node).label(&one.key)).is_yes())
+            .all(|one| one.holds(pods.label(&one.key)).is_yes())
     };
-    let elsewhere = pods::workloads(world, None, Some(first))
+    let everywhere = pods::workloads_with(world, None, wanted.into_iter());
+    let elsewhere = everywhere
         .take(CANDIDATES)
-        .find(holds)?;
-    (elsewhere.key.namespace != namespace).then(|| {
-        (
-            elsewhere,
-            format!("has these labels, but is not in {namespace:?}"),
-        )
-    })
+        .find(holds)
+        .filter(|_| sight == Sight::All)?;
+    let difference = format!("has these labels, but is not in {namespace:?}");
+    (elsewhere.key.namespace != namespace).then_some((elsewhere, difference))
+}
+
+/// What a workload has in place of a label that is asked for, if each one that it lacks is a slip.
+fn slip_in(node: &Node, wanted: &[(&str, &str)]) -> Option<String> {
+    let failing = wanted
+        .iter()
+        .filter(|(key, value)| node.labels.get(key) != Lookup::Found(value));
+    let has_the_rest = wanted.len() > 1 && failing.clone().count() == 1;
+    let is_named_by_another = |key: &str| {
+        wanted
+            .iter()
+            .any(|(own, _)| *own != key && NAME_KEYS.contains(own))
+    };
+    let explain = |&(key, value): &(&str, &str)| {
+        if let Some(label) = similar_label(node, key, value) {
+            return Some(format!("has {label}"));
+        }
+        let same_value = node.labels.iter().find(|(_, own)| *own == Some(value));
+        match (same_value, node.labels.get(key)) {
+            // A chart's upgrade renames a key, and keeps its value.
+            (Some((other, _)), Lookup::Absent) => Some(format!("has {other}: {value}")),
+            (_, Lookup::Found(own)) if node.key.name == value => Some(format!("has {key}: {own}")),
+            (_, Lookup::Absent)
+                if node.key.name == value || has_the_rest && is_named_by_another(key) =>
+            {
+                Some(format!("has no label {key}"))
+            }
+            _ => None,
+        }
+    };
+    let differences: Vec<_> = failing.map(explain).collect::<Option<_>>()?;
+    differences.into_iter().next()
 }
 
 /// The same value under another key for a name, or a value like it under the same key.
 pub(super) fn similar_label(node: &Node, key: &str, value: &str) -> Option<String> {
-    const NAME_KEYS: [&str; 5] = [
-        "app",
-        "name",
-        "k8s-app",
-        "app.kubernetes.io/name",
-        "app.kubernetes.io/instance",
-    ];
     let has_word = |text: &str, word: &str| {
         text.strip_suffix(word)
             .is_some_and(|rest| rest.ends_with('-'))
@@ -152,6 +209,13 @@ fn policy_selects_nothing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
                  io.kubernetes.pod.namespace"
             );
             report.add(selector.place, message);
+        } else if let Some(key) = matching::ignored_label(world, selector) {
+            let message =
+                format!("Cilium leaves the label {key:?} out of a pod's identity, so {outcome}");
+            report.add(
+                selector.place,
+                message.help("Select the pods by another label"),
+            );
         } else if let Some((namespace, key)) = meant_namespace(world, selector) {
             let message = format!(
                 "no namespace has this {key:?} label, so {outcome}. To select {namespace} by its \
@@ -192,14 +256,37 @@ fn meant_namespace<'a>(world: World<'a>, selector: &'a PodSelector) -> Option<(&
 fn meant_workload<'a>(world: World<'a>, selector: &'a PodSelector) -> Option<(&'a Node, String)> {
     // Pods of another cluster are never in the graph.
     if selector.reads(Attribute::Cluster)
-        || !pods::knows_workloads(world, selector.only_namespace())
         || pods::possibly_selected(world, selector).next().is_some()
     {
         return None;
     }
+    let namespace = selector.only_namespace();
     let requirements: Vec<_> = selector.requirements(Attribute::Label).collect();
-    relabelled(world, selector)
-        .or_else(|| near_miss(world, selector.only_namespace(), &requirements))
+    let relabelled =
+        relabelled(world, selector).filter(|_| pods::knows_workloads(world, namespace));
+    relabelled
+        .or_else(|| near_miss(world, namespace?, &requirements))
+        .or_else(|| proxies_elsewhere(world, selector))
+}
+
+/// The Gateway whose proxies a selector names by their own labels, in the wrong namespace.
+fn proxies_elsewhere<'a>(world: World<'a>, selector: &PodSelector) -> Option<(&'a Node, String)> {
+    let namespace = selector.only_namespace()?;
+    let (_, name) = selector
+        .required_labels()
+        .find(|(key, _)| *key == proxies::OWNER_NAME)?;
+    let gateway = world
+        .graph
+        .all(Kind::Gateway)
+        .take(COMPARED)
+        .find(|it| it.key.name == name)?;
+    let actual = proxies::envoy_pods(world, gateway)?.namespace?;
+    (actual != namespace).then(|| {
+        (
+            gateway,
+            format!("has its proxies in {actual:?}, and this looks in {namespace:?}"),
+        )
+    })
 }
 
 /// A workload that the selector picked before the change under review, and that is still there.
@@ -239,7 +326,7 @@ fn service_selects_nothing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         return;
     }
     let requirements: Vec<_> = selector.requirements.iter().collect();
-    if let Some((workload, difference)) = near_miss(world, Some(&node.key.namespace), &requirements)
+    if let Some((workload, difference)) = near_miss(world, &node.key.namespace, &requirements)
         && pods::services_of(world, &Pods::of(workload))
             .iter()
             .all(|other| linked.is(other))

@@ -14,8 +14,8 @@ use crate::engine::rules::prelude::*;
 use crate::engine::rules::report::Message;
 use crate::engine::traffic::endpoint::{Endpoint, Pods, Port};
 use crate::engine::traffic::fence::{Applied, knows_policies, rules_over};
-use crate::engine::traffic::pods;
 use crate::engine::traffic::verdict::Flow;
+use crate::engine::traffic::{pods, setup};
 
 const CILIUM_POLICIES: &[Kind] = &[
     Kind::CiliumNetworkPolicy,
@@ -81,13 +81,10 @@ static DNS_BLOCKED: Rule = Rule {
 /// Whether a pod surely reaches no DNS server: not the cluster's, and none on its node or outside.
 fn has_no_dns<'a>(world: World<'a>, pods: &Pods<'a>) -> bool {
     let from = Endpoint::Pods(pods.clone());
-    let service = world
-        .graph
-        .get(&Key::new(Kind::Service, "kube-system", "kube-dns"))
-        .found();
+    let service = world.graph.get(&setup::dns_service()).found();
     let mut servers: Vec<_> = service
         .into_iter()
-        .flat_map(|service| pods::behind(world, service))
+        .flat_map(|service| pods::answering(world, service))
         .collect();
     let is_denied = |to: Endpoint<'a>| {
         Flow {
@@ -160,10 +157,16 @@ fn dns_blocked<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         {
             let message = format!(
                 "this turns default deny on for the egress of {pods}, and no policy allows DNS, \
-                 so no name would resolve there. Allow port 53, UDP and TCP, to the pods \
-                 k8s-app: kube-dns in kube-system"
+                 so no name would resolve there"
             );
-            report.add(rule.egress.place, about_pods(message, pods));
+            let help = match world.graph.has_tagged(
+                Kind::CiliumLocalRedirectPolicy,
+                Tag::RefersTo(&setup::dns_service()),
+            ) {
+                true => "Allow port 53 to the pods that a local redirect policy sends kube-dns to",
+                false => "Allow port 53, UDP and TCP, to the pods k8s-app: kube-dns in kube-system",
+            };
+            report.add(rule.egress.place, about_pods(message, pods).help(help));
         }
     }
 }

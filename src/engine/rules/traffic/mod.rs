@@ -3,6 +3,7 @@
 mod addresses;
 mod backend_protocols;
 pub(super) mod blocked_paths;
+pub mod client_addresses;
 mod control_paths;
 mod dns_names;
 pub mod expectations;
@@ -11,6 +12,8 @@ mod idle_selectors;
 mod lock_outs;
 mod login;
 mod monitors;
+mod neighbouring_routes;
+mod outward_calls;
 mod policy_slips;
 mod ports;
 mod routes;
@@ -32,6 +35,9 @@ pub static CHECKS: &[&[Check]] = &[
     backend_protocols::CHECKS,
     login::CHECKS,
     hairpins::CHECKS,
+    client_addresses::CHECKS,
+    outward_calls::CHECKS,
+    neighbouring_routes::CHECKS,
 ];
 
 const POLICY_ENGINE: &str =

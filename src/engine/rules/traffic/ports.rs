@@ -6,12 +6,11 @@ use crate::engine::graph::CANDIDATES;
 use crate::engine::graph::nodes::network_policy::{Direction, Numbers, Ports};
 use crate::engine::graph::nodes::service::{PodPort, Service, ServicePort};
 use crate::engine::graph::nodes::workload::ContainerPort;
-use crate::engine::graph::tag::Tag;
-use crate::engine::model::kind::{NETWORK_POLICIES, WORKLOADS};
+use crate::engine::model::kind::NETWORK_POLICIES;
 use crate::engine::model::net::Transport;
 use crate::engine::rules::prelude::*;
-use crate::engine::traffic::clients::{self, Dialled};
 use crate::engine::traffic::endpoint::{Pods, Port};
+use crate::engine::traffic::matching::{has_labels, slices_of};
 use crate::engine::traffic::pods;
 
 const KUBERNETES: &str = "Kubernetes 1.34";
@@ -25,7 +24,11 @@ pub static CHECKS: &[Check] = &[
         target_port_mismatch,
     ),
     Check::across(&SLICE_PORT_MISMATCH, &[Kind::Service], slice_port_mismatch),
-    Check::across(&CLIENT_PORT_MISSING, WORKLOADS, client_port_missing),
+    Check::across(
+        &SELECTS_OTHER_COMPONENT,
+        &[Kind::Service],
+        selects_other_component,
+    ),
     Check::across(&OPENED_PORT_MISSING, NETWORK_POLICIES, opened_port_missing),
 ];
 
@@ -134,6 +137,61 @@ fn target_port_mismatch<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     }
 }
 
+static SELECTS_OTHER_COMPONENT: Rule = Rule {
+    id: "traffic/service-selects-other-component",
+    severity: Severity::Warning,
+    summary: "A Service selects two workloads. One declares its target port, and the other declares \
+        only different ports, or is a CronJob.",
+    effect: "Some of the Service's connections go to pods that do not listen there, and are \
+        refused.",
+    fix: "Add a label to the selector that only the right pods have, or name the port in \
+        `targetPort`.",
+    upstream: KUBERNETES,
+};
+
+fn selects_other_component<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
+    let Some(service) = linked.node.service().filter(has_cluster_address) else {
+        return;
+    };
+    // Pods that lack a port's name are left out of its endpoints, so only numbers can go astray.
+    let numbers = service.ports.iter().filter_map(|port| match port.target {
+        Some(PodPort::Number(number)) => Some(number),
+        _ => None,
+    });
+    let behind: Vec<_> = pods::behind(linked.world, linked.node)
+        .take(CANDIDATES)
+        .collect();
+    let is_selected = |pods: &Pods<'_>| {
+        service
+            .selector
+            .as_ref()
+            .found()
+            .is_some_and(|it| has_labels(it, pods).is_yes())
+    };
+    for number in numbers.take(CANDIDATES) {
+        let serves = |pods: &&Pods<'_>| declared(pods).iter().any(|own| own.number == Some(number));
+        let is_another = |pods: &&Pods<'_>| {
+            let runs_to_an_end = pods.owner.is_some_and(|it| it.kind() == Kind::CronJob);
+            let lacks_it = declared(pods)
+                .iter()
+                .all(|own| own.number.is_some_and(|own| own != number));
+            lacks_it && (runs_to_an_end || !declared(pods).is_empty()) && is_selected(pods)
+        };
+        if let Some(server) = behind.iter().find(serves)
+            && let Some(other) = behind.iter().find(is_another).and_then(|pods| pods.owner)
+        {
+            let message = format!(
+                "this also selects {other}, which has no port {number}, so some connections would be refused"
+            );
+            let help = format!("Add a label that only the pods of {server} have");
+            return report.add(
+                linked.node.spec.field("selector"),
+                message.help(help).about(&other.key),
+            );
+        }
+    }
+}
+
 static SLICE_PORT_MISMATCH: Rule = Rule {
     id: "traffic/slice-port-mismatch",
     severity: Severity::Warning,
@@ -152,10 +210,7 @@ fn slice_port_mismatch<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     else {
         return;
     };
-    let slices: Vec<_> = world
-        .graph
-        .tagged(Kind::EndpointSlice, Tag::RefersTo(&node.key))
-        .collect();
+    let slices: Vec<_> = slices_of(world, &node.key).collect();
     let Some(first) = slices.first() else {
         return;
     };
@@ -179,37 +234,6 @@ fn slice_port_mismatch<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
                  Give both the same name"
             );
             report.add(port.place, message.about(&first.key));
-        }
-    }
-}
-
-static CLIENT_PORT_MISSING: Rule = Rule {
-    id: "traffic/client-port-missing",
-    severity: Severity::Warning,
-    summary: "A container's environment, flags or ConfigMaps name a Service, with a port that the Service \
-        does not have.",
-    effect: "The client's connections fail, if it makes them.",
-    fix: "Use the Service's `port`, and not its `targetPort`.",
-    upstream: KUBERNETES,
-};
-
-fn client_port_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
-    for Dialled { call, .. } in clients::calls_of(linked.world, linked.node) {
-        // The port of a bare URL is often given in a setting of its own.
-        if let Some(number) = call.port.filter(|number| ![80, 443].contains(number))
-            && let Some(node) = linked.world.graph.get(&call.service).found()
-            && let Some(service) = node.service().filter(has_cluster_address)
-            && let Some(first) = service.ports.first().and_then(|port| port.number)
-            && service
-                .ports
-                .iter()
-                .all(|port| port.number.is_some_and(|own| own != number))
-        {
-            let message = format!(
-                "{node} has no port {number}, so connections to it would fail. Use one of its \
-                 ports, such as {first}"
-            );
-            report.add(call.place, message.about(&node.key));
         }
     }
 }

@@ -25,6 +25,7 @@ pub static CHECKS: &[Check] = &[
         &[Kind::HTTPRoute],
         hostname_taken_over,
     ),
+    Check::on(&CAPTURE_IN_PATH, &[Kind::HTTPRoute], capture_in_path),
     Check::across(&REDIRECT_LOOP, &[Kind::HTTPRoute], redirect_loop),
 ];
 
@@ -124,7 +125,7 @@ fn takes_everything(conditions: &Match) -> bool {
     conditions.path == Pattern::Prefix("/".into()) && has_only_a_path(conditions)
 }
 
-fn has_only_a_path(conditions: &Match) -> bool {
+pub(super) fn has_only_a_path(conditions: &Match) -> bool {
     conditions.method.is_absent() && conditions.headers.is_empty() && conditions.query.is_empty()
 }
 
@@ -287,6 +288,40 @@ fn redirect_loop<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
                      redirect elsewhere"
                 );
                 report.add(filter.place, message.about(&owner.key));
+            }
+        }
+    }
+}
+
+static CAPTURE_IN_PATH: Rule = Rule {
+    id: "traffic/capture-in-path",
+    severity: Severity::Warning,
+    summary: "The new path of a rewrite or a redirect has a group of a regular expression in it, \
+        such as nginx's `$1`.",
+    effect: "Gateway API takes the path as it is written, so the backend gets `$1` itself.",
+    fix: "Match a `PathPrefix` and use `ReplacePrefixMatch`. Envoy Gateway's HTTPRouteFilter can \
+        rewrite by a regular expression.",
+    upstream: GATEWAY_API,
+};
+
+fn capture_in_path<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
+    let rewrites = select(subject.spec, "rules.*.filters.*.urlRewrite.path");
+    let redirects = select(subject.spec, "rules.*.filters.*.requestRedirect.path");
+    for change in rewrites.into_iter().chain(redirects) {
+        for at in [
+            change.get("replaceFullPath"),
+            change.get("replacePrefixMatch"),
+        ] {
+            let mut after_marks = at.str().unwrap_or_default().split(['$', '\\']).skip(1);
+            if after_marks.any(|rest| {
+                rest.starts_with(|c: char| c.is_ascii_digit()) || rest.starts_with("request_uri")
+            }) {
+                let message =
+                    "nothing is filled into this path, so requests would get it as it is written";
+                report.add(
+                    at,
+                    message.help("Match a PathPrefix, and use ReplacePrefixMatch"),
+                );
             }
         }
     }

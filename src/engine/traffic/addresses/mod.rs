@@ -3,6 +3,7 @@
 
 mod allocation;
 mod announcement;
+mod sharing;
 
 pub use self::allocation::Refusal;
 use self::allocation::{POOL, is_foreign};

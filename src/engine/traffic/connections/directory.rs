@@ -283,6 +283,7 @@ fn ranges(worlds: &[World<'_>], cuts: &[IpNet]) -> Vec<AddressRange> {
         let slices = world
             .graph
             .all(Kind::EndpointSlice)
+            .chain(world.graph.all(Kind::Endpoints))
             .filter_map(Node::endpoint_slice);
         let written = slices.filter(|slice| !has_selector(slice.service.as_ref()));
         marked.extend(

@@ -146,6 +146,14 @@ pub struct Entry {
 }
 
 impl Entry {
+    pub fn allows_everything(&self) -> bool {
+        let has_every_port = self
+            .ports
+            .iter()
+            .any(|it| it.is_every() && it.transport.is_none());
+        self.effect == Effect::Allow && self.peers.contains(&Peer::Anyone) && has_every_port
+    }
+
     /// One that looks no higher than layer 4.
     pub(super) fn plain(effect: Effect, index: usize, peers: Vec<Peer>, ports: Vec<Ports>) -> Self {
         Self {
