@@ -95,3 +95,42 @@ metadata: {name: ledger-web, namespace: shop}
 spec:
   selector: {app: ledger}
   ports: [{name: web, port: 80, targetPort: 8080}]
+--- # warning: A number that no container declares
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata: {name: agent, namespace: shop}
+spec:
+  selector: {matchLabels: {app: agent}}
+  podMetricsEndpoints: [{portNumber: 9598}]
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: agent, namespace: shop}
+spec:
+  selector: {matchLabels: {app: agent}}
+  template:
+    metadata: {labels: {app: agent}}
+    spec:
+      containers:
+        - name: agent
+          image: example.com/agent
+--- # passes: It is declared
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata: {name: agent, namespace: shop}
+spec:
+  selector: {matchLabels: {app: agent}}
+  podMetricsEndpoints: [{portNumber: 9598}]
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: agent, namespace: shop}
+spec:
+  selector: {matchLabels: {app: agent}}
+  template:
+    metadata: {labels: {app: agent}}
+    spec:
+      containers:
+        - name: agent
+          image: example.com/agent
+          ports: [{containerPort: 9598}]

@@ -6,7 +6,7 @@ use crate::engine::model::rule::{Rule, covers};
 use crate::engine::model::spelling::closest;
 use crate::engine::rules::table;
 
-const FAMILIES: [&str; 14] = [
+const FAMILIES: [&str; 15] = [
     "schema",
     "deprecated",
     "upgrade",
@@ -17,6 +17,7 @@ const FAMILIES: [&str; 14] = [
     "controller",
     "lb",
     "traffic",
+    "ingress",
     "impact",
     "config",
     "kubernetes",
@@ -61,5 +62,17 @@ impl RuleSelector {
 
     pub fn names_exactly(self, rule: &Rule) -> bool {
         self.0 == rule.id
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_family_of_every_rule_can_be_named() {
+        for (family, _) in table::rules().filter_map(|rule| rule.id.split_once('/')) {
+            assert!(FAMILIES.contains(&family), "{family}");
+        }
     }
 }

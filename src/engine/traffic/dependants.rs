@@ -252,9 +252,14 @@ impl<'a> Search<'a> {
         let hostnames = route.route().and_then(|route| route.hostnames.as_ref());
         for name in hostnames.into_iter().flatten() {
             self.add_policies(Tag::AllowsName(name));
+        }
+        for host in route.route().into_iter().flat_map(|it| &it.host_patterns) {
             for kind in WORKLOADS {
-                self.affected
-                    .extend(self.world.graph.tagged(*kind, Tag::CallsName(name)));
+                self.affected.extend(
+                    self.world
+                        .graph
+                        .tagged(*kind, Tag::CallsName(host.as_str())),
+                );
             }
         }
     }

@@ -82,8 +82,11 @@ pub fn ignored_label<'a>(world: World<'_>, selector: &'a PodSelector) -> Option<
 }
 
 fn is_ignored(world: World<'_>, key: &str) -> bool {
+    is_left_out_of_identity(key) && setup::enforcer(world) == Enforcer::Cilium
+}
+
+pub fn is_left_out_of_identity(key: &str) -> bool {
     IGNORED_LABELS.iter().any(|start| key.starts_with(start))
-        && setup::enforcer(world) == Enforcer::Cilium
 }
 
 /// A Service's selector, which reads the pod's labels as they are.

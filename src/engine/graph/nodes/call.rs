@@ -63,6 +63,7 @@ pub enum Form {
 #[derive(Clone, Debug, PartialEq)]
 pub struct OutwardCall {
     pub place: Place,
+    /// It may have a variable in it.
     pub host: Name,
     pub port: i64,
 }
@@ -184,6 +185,13 @@ impl<'a> Finder<'a> {
 
     /// Searches the value of a setting, which may be a list, a command or a whole file.
     fn search(&mut self, at: Cursor<'_>, name: &str) {
+        // A route may have the same hostname, with the same variable in it.
+        if let Some(text) = at.unknown().map(|it| it.spelling())
+            && self.outward.len() < MOST_CALLS
+        {
+            let (name, value) = split_setting(text).unwrap_or((name, text));
+            self.outward.extend(read_outward(at.place(), name, value));
+        }
         let Some(text) = at.str().filter(|text| text.len() <= LONGEST_VALUE) else {
             return;
         };
@@ -295,6 +303,7 @@ fn read_outward(place: Place, name: &str, value: &str) -> Option<OutwardCall> {
         && is_dns_subdomain(host)
         && last_label.starts_with(|c: char| c.is_ascii_lowercase())
         && !host.contains(".svc");
+    let is_dns_name = is_dns_name || scheme.is_some() && host.contains(".${");
     let name = name.to_ascii_uppercase();
     let is_asked = match scheme {
         Some("http" | "https") => ASKED_SERVERS.iter().any(|part| name.contains(part)),

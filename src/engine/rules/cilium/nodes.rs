@@ -3,6 +3,7 @@
 use crate::engine::model::labels::Selector;
 use crate::engine::model::select::select_all;
 use crate::engine::rules::prelude::*;
+use crate::engine::traffic::matching::is_left_out_of_identity;
 
 const KINDS: &[Kind] = &[
     Kind::CiliumL2AnnouncementPolicy,
@@ -10,7 +11,14 @@ const KINDS: &[Kind] = &[
     Kind::CiliumEgressGatewayPolicy,
 ];
 
-pub static CHECKS: &[Check] = &[Check::on(&SELECTS_NO_NODE, KINDS, selects_no_node)];
+pub static CHECKS: &[Check] = &[
+    Check::on(&SELECTS_NO_NODE, KINDS, selects_no_node),
+    Check::on(
+        &HOST_LABEL_IGNORED,
+        &[Kind::CiliumClusterwideNetworkPolicy],
+        host_label_ignored,
+    ),
+];
 
 static SELECTS_NO_NODE: Rule = Rule {
     id: "cilium/selects-no-node",
@@ -43,6 +51,32 @@ fn selects_no_node<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             let message = "this matches no Node, so no node would act on it; label the nodes, or \
                 correct the selector";
             report.add(at, message);
+        }
+    }
+}
+
+static HOST_LABEL_IGNORED: Rule = Rule {
+    id: "cilium/host-label-ignored",
+    severity: Severity::Warning,
+    summary: "A host policy selects nodes by a label such as `kubernetes.io/hostname`, which Cilium \
+        leaves out of a host's identity unless its `labels` setting adds it.",
+    effect: "The policy selects no node, so it neither allows nor closes anything.",
+    fix: "Give the nodes a label of your own, and select that.",
+    upstream: "Cilium's default label filter, and as its users report",
+};
+
+fn host_label_ignored<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
+    let paths = &[
+        "spec.nodeSelector.matchLabels",
+        "specs.*.nodeSelector.matchLabels",
+    ];
+    for (key, at) in select_all(subject.root, paths)
+        .into_iter()
+        .flat_map(Cursor::entries)
+    {
+        if is_left_out_of_identity(key.strip_prefix("k8s:").unwrap_or(key)) {
+            let message = "by default Cilium does not see this label on a host, so the policy would select no node";
+            report.add(at, message.help("Select the nodes by a label of your own"));
         }
     }
 }

@@ -1,12 +1,14 @@
 //! Addresses in a client's settings that lead to no Service, or to no port of one.
 
 use crate::engine::graph::CANDIDATES;
+use crate::engine::graph::coverage::Coverage;
 use crate::engine::graph::nodes::call::{self, Call, Form};
 use crate::engine::graph::nodes::service::Service;
 use crate::engine::graph::tag::Tag;
 use crate::engine::model::budget::Budget;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::kind::WORKLOADS;
+use crate::engine::model::lookup::Completeness;
 use crate::engine::model::spelling::closest;
 use crate::engine::rules::prelude::*;
 use crate::engine::rules::report::{self, Message};
@@ -128,9 +130,21 @@ static CLIENT_SERVICE_MISSING: Rule = Rule {
     upstream: KUBERNETES,
 };
 
+/// A chart that is not seen names its Services after its release or after itself.
+fn is_missing(world: World<'_>, service: &Key) -> bool {
+    let graph = world.graph;
+    let is_unlikely = |coverage: &Coverage| {
+        graph.completeness(Kind::Service) == Completeness::Complete
+            && graph.shared(service).is_none()
+            && !coverage.may_have(service)
+            && !coverage.has_hole_like(Kind::Service, &service.namespace, &[&service.name])
+    };
+    graph.get(service).is_absent() || graph.coverage().is_some_and(is_unlikely)
+}
+
 fn name_fault(world: World<'_>, call: &Call) -> Option<Message> {
     let wanted = &call.service;
-    if call.form == Form::Possible || !world.graph.get(wanted).is_absent() {
+    if call.form == Form::Possible || !is_missing(world, wanted) {
         return None;
     }
     // A Service that lacks the port too is not the one that was meant.

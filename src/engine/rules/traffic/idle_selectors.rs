@@ -58,13 +58,13 @@ pub static CHECKS: &[Check] = &[
 
 /// How well the pods of a namespace are known, for one selector.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Sight {
+pub(super) enum Sight {
     All,
     /// Some are not seen, but nothing about them resembles the selector.
     Enough,
 }
 
-fn sight(world: World<'_>, namespace: &str, wanted: &[(&str, &str)]) -> Option<Sight> {
+pub(super) fn sight(world: World<'_>, namespace: &str, wanted: &[(&str, &str)]) -> Option<Sight> {
     let graph = world.graph;
     let values: Vec<_> = wanted.iter().map(|(_, value)| *value).collect();
     let is_hidden = graph.coverage().is_some_and(|coverage| {
@@ -266,7 +266,32 @@ fn meant_workload<'a>(world: World<'a>, selector: &'a PodSelector) -> Option<(&'
         relabelled(world, selector).filter(|_| pods::knows_workloads(world, namespace));
     relabelled
         .or_else(|| near_miss(world, namespace?, &requirements))
+        .or_else(|| renamed_key(world, selector))
         .or_else(|| proxies_elsewhere(world, selector))
+}
+
+/// A workload that the selector names, and that has its one other value under another key, as after
+/// a chart's upgrade. That is too close to be chance, even where some pods are not seen.
+fn renamed_key<'a>(world: World<'a>, selector: &'a PodSelector) -> Option<(&'a Node, String)> {
+    let namespace = selector
+        .only_namespace()
+        .filter(|_| world.graph.coverage().is_some())?;
+    let wanted: Vec<_> = selector.required_labels().collect();
+    let name = wanted.iter().find(|(key, _)| NAME_KEYS.contains(key))?;
+    let mut named = pods::workloads(world, Some(namespace), Some(*name)).take(COMPARED);
+    named.find_map(|node| {
+        let mut failing = wanted
+            .iter()
+            .filter(|(key, value)| node.labels.get(key) != Lookup::Found(value));
+        let (Some((key, value)), None) = (failing.next(), failing.next()) else {
+            return None;
+        };
+        let is_its_new_key =
+            |(other, own): &(&str, Option<&str>)| *own == Some(value) && !NAME_KEYS.contains(other);
+        let (other, _) = node.labels.iter().find(is_its_new_key)?;
+        let is_renamed = !NAME_KEYS.contains(key) && node.labels.get(key).is_absent();
+        is_renamed.then(|| (node, format!("has {other}: {value}")))
+    })
 }
 
 /// The Gateway whose proxies a selector names by their own labels, in the wrong namespace.

@@ -1,6 +1,6 @@
 //! PodMonitors and ServiceMonitors that give Prometheus no target, which no alert notices.
 
-use super::idle_selectors::similar_label;
+use super::idle_selectors::{sight, similar_label};
 use crate::engine::graph::CANDIDATES;
 use crate::engine::graph::nodes::monitor::{Monitor, ScrapedPort};
 use crate::engine::graph::nodes::service::PodPort;
@@ -15,6 +15,7 @@ use crate::engine::traffic::pods;
 
 /// Service meshes add containers with these ports, which no template shows.
 const INJECTED_PORTS: [&str; 2] = ["http-envoy-prom", "linkerd-admin"];
+const INJECTED_NUMBERS: [i64; 3] = [15090, 15020, 4191];
 
 pub static CHECKS: &[Check] = &[Check::across(&MONITOR_IDLE, MONITORS, monitor_idle)];
 
@@ -60,6 +61,12 @@ fn lacks_port(node: &Node, port: &ScrapedPort) -> bool {
         }),
         (ScrapedPort::OfPod(PodPort::Name(name)), None) => {
             !INJECTED_PORTS.contains(&name.as_str()) && Pods::of(node).named_port(name).is_absent()
+        }
+        // Prometheus picks among the ports that are declared, by number too.
+        (ScrapedPort::OfPod(PodPort::Number(number)), None) => {
+            let mut declared = node.workload().into_iter().flat_map(|it| &it.ports);
+            !INJECTED_NUMBERS.contains(number)
+                && declared.all(|port| port.number.is_some_and(|own| own != *number))
         }
         _ => false,
     }
@@ -128,9 +135,15 @@ fn monitor_idle<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     let Some(label) = world.graph.rarest(targets, Some(namespace), labels) else {
         return;
     };
-    if !world.graph.knows_all_in(Kind::Service, namespace)
-        || !pods::knows_workloads(world, Some(namespace))
-    {
+    let wanted: Vec<_> = monitor.selector.required_labels().collect();
+    let sees_enough = match node.kind() {
+        Kind::PodMonitor => sight(world, namespace, &wanted).is_some(),
+        _ => {
+            world.graph.knows_all_in(Kind::Service, namespace)
+                && pods::knows_workloads(world, Some(namespace))
+        }
+    };
+    if !sees_enough {
         return;
     }
     let mut selected = candidates(world, node.kind(), namespace, Some(label));
@@ -148,10 +161,8 @@ fn monitor_idle<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     if let Some((place, _)) = monitor.endpoints.first()
         && monitor.endpoints.iter().all(|(_, port)| is_idle(port))
     {
-        let message = format!(
-            "{first} has no port of this name, so nothing would be scraped. Write the name \
-             that it gives to its metrics port"
-        );
-        report.add(place.field("port"), message.about(&first.key));
+        let message = format!("{first} declares no such port, so nothing would be scraped");
+        let help = "Declare the metrics port there, and write its name here";
+        report.add(place.field("port"), message.help(help).about(&first.key));
     }
 }

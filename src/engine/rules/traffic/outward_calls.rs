@@ -41,6 +41,9 @@ fn outward_fault<'a>(world: World<'a>, node: &'a Node, call: &OutwardCall) -> Op
         .tagged(Kind::HTTPRoute, Tag::Serves(host))
         .next()
     else {
+        if host.contains('$') {
+            return None;
+        }
         let to = Endpoint::Entity(Entity::World);
         let blocked = Blocked::of(world, &from, &to, Port::tcp(call.port))?;
         // A Gateway or an Ingress that is not seen may serve the name, if the pod may reach one.
