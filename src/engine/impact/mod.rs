@@ -170,7 +170,7 @@ fn findings(
     outcome: Outcome<Breakage>,
 ) -> Outcome<Finding> {
     let found = outcome.found.into_iter().filter_map(|broken| {
-        let finding = rule.finding(path.clone(), message(cause, &broken)?);
+        let finding = finding(rule, cause, path, &broken)?;
         let related = broken.objects.into_iter().map(|(key, _)| key).collect();
         let finding = Finding { related, ..finding };
         Some(if broken.is_sure {
@@ -186,26 +186,27 @@ fn findings(
     }
 }
 
-fn message(cause: &str, broken: &Breakage) -> Option<String> {
-    let rule = broken.rule;
+/// The message names what breaks, and the help says why.
+fn finding(rule: &Rule, cause: &str, path: &FieldPath, broken: &Breakage) -> Option<Finding> {
     let (first, reason) = broken.objects.first()?;
     let count = broken.objects.len();
-    if count == 1 {
-        return Some(format!(
-            "{cause} would break {first}. After it: {reason} ({rule})"
-        ));
-    }
     let named = broken.objects.iter().take(NAMED_IN_MESSAGE);
-    let mut names = named
-        .map(|(key, _)| key.to_string())
-        .collect::<Vec<_>>()
-        .join(", ");
-    if count > NAMED_IN_MESSAGE {
-        names = format!("{names} and {} more", count - NAMED_IN_MESSAGE);
-    }
-    Some(format!(
-        "{cause} would break {count} objects: {names}. After it, for the first: {reason} ({rule})"
-    ))
+    let named: Vec<_> = named.map(|(key, _)| key.to_string()).collect();
+    let named = named.join(", ");
+    let (names, whose) = match count {
+        1 => (first.to_string(), ""),
+        ..=NAMED_IN_MESSAGE => (format!("{count} objects: {named}"), ", for the first"),
+        _ => (
+            format!(
+                "{count} objects: {named} and {} more",
+                count - NAMED_IN_MESSAGE
+            ),
+            ", for the first",
+        ),
+    };
+    let message = format!("{cause} would break {names} ({})", broken.rule);
+    let help = format!("After it{whose}: {reason}. {}", rule.fix);
+    Some(rule.finding(path.clone(), message).with_help(help))
 }
 
 /// The narrowest part of `spec` that holds every difference, or else the labels.

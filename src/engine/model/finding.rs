@@ -2,6 +2,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::key::Key;
+use super::message::sentence;
 use super::path::FieldPath;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -67,7 +68,7 @@ impl Finding {
 
     pub fn with_help(self, help: impl Into<String>) -> Self {
         Self {
-            help: Some(help.into()),
+            help: Some(sentence(&help.into())),
             ..self
         }
     }

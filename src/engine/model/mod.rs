@@ -14,6 +14,7 @@ pub mod kind;
 pub mod labels;
 pub mod limits;
 pub mod lookup;
+pub mod message;
 pub mod net;
 pub mod path;
 pub mod place;

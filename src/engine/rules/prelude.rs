@@ -2,7 +2,7 @@
 
 pub use super::check::Check;
 pub use super::linked::Linked;
-pub use super::report::{About, Report};
+pub use super::report::Report;
 pub use super::subject::Subject;
 pub use crate::engine::graph::controller::{Certainty, Controller};
 pub use crate::engine::graph::{Node, World};
@@ -11,6 +11,7 @@ pub use crate::engine::model::finding::Severity;
 pub use crate::engine::model::key::Key;
 pub use crate::engine::model::kind::{HTTP_ROUTES, Kind, LISTENER_OWNERS, ROUTES};
 pub use crate::engine::model::lookup::Lookup;
+pub use crate::engine::model::message::{About, Message};
 pub use crate::engine::model::rule::Rule;
 pub use crate::engine::model::select::select;
 
@@ -34,7 +35,7 @@ pub fn add_or_warn<'a>(
     report: &mut Report<'a>,
     is_certain: bool,
     at: Cursor<'a>,
-    message: impl Into<String>,
+    message: impl Into<Message>,
 ) {
     report.add_for(
         Certainty::Sure.doubted_unless(is_certain),

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use super::report::{About, Message};
 use crate::engine::graph::World;
 use crate::engine::model::finding::Repair;
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::GATEWAY_GROUP;
+use crate::engine::model::message::{About, Message};
 use crate::engine::model::spelling::only_slip_of;
 
 /// In a larger namespace the search would slow a review down.

@@ -7,67 +7,13 @@ use serde_json::Value;
 use crate::engine::graph::World;
 use crate::engine::graph::controller::Certainty;
 use crate::engine::model::budget::Budget;
-use crate::engine::model::finding::{Finding, Repair, shortened};
-use crate::engine::model::key::Key;
+use crate::engine::model::finding::{Finding, shortened};
 use crate::engine::model::limits::{MESSAGE_CHARS, NOTES_PER_RULE};
+pub use crate::engine::model::message::Message;
 use crate::engine::model::path::{FieldPath, Trail};
 use crate::engine::model::place::{Place, Spot};
 use crate::engine::model::release::Release;
 use crate::engine::model::rule::Rule;
-
-/// The text of a finding, and the other objects that it names.
-pub struct Message {
-    pub text: String,
-    pub help: Option<String>,
-    pub repair: Option<Box<Repair>>,
-    pub related: Vec<Key>,
-}
-
-impl From<String> for Message {
-    fn from(text: String) -> Self {
-        Self {
-            text,
-            help: None,
-            repair: None,
-            related: Vec::new(),
-        }
-    }
-}
-
-impl From<&str> for Message {
-    fn from(text: &str) -> Self {
-        text.to_owned().into()
-    }
-}
-
-pub trait About: Into<Message> {
-    /// The message, with one more related object.
-    fn about(self, object: &Key) -> Message {
-        let mut message = self.into();
-        if !message.related.contains(object) {
-            message.related.push(object.clone());
-        }
-        message
-    }
-
-    /// The message, with the change that `check --fix` makes for it.
-    fn repair(self, repair: Repair) -> Message {
-        Message {
-            repair: Some(repair.into()),
-            ..self.into()
-        }
-    }
-
-    /// The message, with what to do about it.
-    fn help(self, help: impl Into<String>) -> Message {
-        Message {
-            help: Some(help.into()),
-            ..self.into()
-        }
-    }
-}
-
-impl<T: Into<Message>> About for T {}
 
 /// A finding before its path is known.
 pub struct Note<'a> {

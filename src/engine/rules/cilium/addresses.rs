@@ -6,6 +6,7 @@ use crate::engine::graph::nodes::network_policy::validation::peers;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::Severity;
 use crate::engine::model::kind::Kind;
+use crate::engine::model::message::About;
 use crate::engine::model::rule::Rule;
 use crate::engine::rules::{Check, Report, Subject};
 
@@ -51,10 +52,7 @@ fn invalid_cidr<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let Some(text) = at.str().filter(|text| net::prefix(text).is_none()) else {
             return;
         };
-        let message = format!(
-            "{text:?} is not a valid CIDR, so {effect}; write address/length with no zero-padded \
-             numbers and no zone, such as \"10.8.0.0/16\""
-        );
+        let message = format!("{text:?} is not a valid CIDR, so {effect}").help("Write address/length with no zero-padded numbers and no zone, such as \"10.8.0.0/16\".");
         // Pod pools used to go through Go's older parser, which takes a padded length.
         let pads_length = || {
             text.split_once("/0")
@@ -116,7 +114,7 @@ fn invalid_address<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             let fix = "write the address alone, with no spaces or zero-padded numbers";
             report.add(
                 at,
-                format!("{text:?} is not a valid IP address, so {effect}; {fix}"),
+                format!("{text:?} is not a valid IP address, so {effect}").help(fix),
             );
         }
     };

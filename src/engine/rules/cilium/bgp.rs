@@ -73,7 +73,7 @@ fn peer_no_address<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let fix = "add peerAddress, or autoDiscovery under cilium.io/v2";
         report.add(
             peer,
-            format!("this peer has no address, so Cilium would silently skip it; {fix}"),
+            "this peer has no address, so Cilium would silently skip it".help(fix),
         );
     }
 }
@@ -92,8 +92,8 @@ fn discovery_incomplete<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         if discovery.get("mode").str() == Some("DefaultGateway")
             && discovery.get("defaultGateway").is_absent()
         {
-            let message = "this mode needs defaultGateway, so Cilium could not set up the peer; \
-                add `defaultGateway: {addressFamily: ipv4}`, or ipv6";
+            let message = "this mode needs defaultGateway, so Cilium could not set up the peer"
+                .help("Add `defaultGateway: {addressFamily: ipv4}`, or ipv6.");
             report.add(discovery.get("defaultGateway"), message);
         }
     }
@@ -115,8 +115,8 @@ fn advertisement_no_selector<'a>(subject: &Subject<'a>, report: &mut Report<'a>)
     {
         report.add(
             at,
-            "with no selector this would advertise nothing; add one, or `selector: \
-            {}` for everything",
+            "with no selector this would advertise nothing"
+                .help("Add one, or `selector: {}` for everything."),
         );
     }
 }
@@ -140,9 +140,7 @@ fn family_no_advertisements<'a>(subject: &Subject<'a>, report: &mut Report<'a>) 
         let fix = "select some by their labels, or all with `advertisements: {}`";
         report.add(
             at,
-            format!(
-                "this family selects no advertisements, so peers would be sent no routes; {fix}"
-            ),
+            "this family selects no advertisements, so peers would be sent no routes".help(fix),
         );
     }
 }
@@ -165,10 +163,7 @@ fn family_twice<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let selector = family.get("advertisements").value();
         let winner = *last.entry((afi, safi)).or_insert(selector);
         if selector.is_some() && selector != winner {
-            let message = format!(
-                "a later entry is for {afi:?} {safi:?} too and replaces this one, so these \
-                 advertisements would not be sent; merge the two selectors into one entry"
-            );
+            let message = format!("a later entry is for {afi:?} {safi:?} too and replaces this one, so these advertisements would not be sent").help("Merge the two selectors into one entry.");
             report.add(family, message);
         }
     }

@@ -43,10 +43,9 @@ fn no_local_asn<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     for instance in instances(linked.node) {
         let name = &instance.name;
         if instance.has_asn.is_no() && is_on_no(linked.world, OVERRIDE, Tag::BgpAsn(name)) {
-            let message = format!(
-                "nothing gives the instance {name:?} an ASN, so it would not start; set localASN \
-                 here, or in a CiliumBGPNodeConfigOverride for each node"
-            );
+            let message =
+                format!("nothing gives the instance {name:?} an ASN, so it would not start")
+                    .help("Set localASN here, or in a CiliumBGPNodeConfigOverride for each node.");
             report.add(instance.place.field("localASN"), message);
         }
     }
@@ -64,10 +63,8 @@ static BGP_PEER_CONFIG_MISSING: Rule = Rule {
 fn peer_config_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     for link in linked.broken_links() {
         let key = &link.key;
-        let message = format!(
-            "there is no {key}, so Cilium would skip this peer; correct the name, or create the \
-             config"
-        );
+        let message = format!("there is no {key}, so Cilium would skip this peer")
+            .help("Correct the name, or create the config.");
         report.add(link.place, message.about(key));
     }
 }
@@ -99,9 +96,9 @@ fn cluster_config_overlap<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let mut others = equal.chain(narrower).chain(wider);
     if let Some(other) = others.find(|config| !linked.is(config) && !config.terminating) {
         let message = format!(
-            "this shares nodes with the {other}, and each node would obey only the first to take \
-             it; select separate nodes, or merge the two"
-        );
+            "this shares nodes with the {other}, and each node would obey only the first to take it"
+        )
+        .help("Select separate nodes, or merge the two.");
         report.add(subject.spec.get("nodeSelector"), message.about(&other.key));
     }
 }

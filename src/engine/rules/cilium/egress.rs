@@ -6,6 +6,7 @@ use super::policy::{DROPPED, is_empty};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::Severity;
 use crate::engine::model::kind::Kind;
+use crate::engine::model::message::About;
 use crate::engine::model::rule::Rule;
 use crate::engine::rules::{Check, Report, Subject};
 
@@ -48,7 +49,7 @@ fn missing_spec<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     if subject.spec.is_absent() {
         report.add(
             subject.spec,
-            format!("there is no spec, so {DROPPED}; add one, or check its indentation"),
+            format!("there is no spec, so {DROPPED}").help("Add one, or check its indentation."),
         );
     }
 }
@@ -72,9 +73,8 @@ fn interface_and_ip<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         }) {
             report.add(
                 gateway,
-                format!(
-                    "a gateway cannot have both interface and egressIP, so {DROPPED}; keep one"
-                ),
+                format!("a gateway cannot have both interface and egressIP, so {DROPPED}")
+                    .help("Keep one."),
             );
         }
     }
@@ -95,7 +95,8 @@ fn selector_empty<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             let fix = "add `podSelector: {}` to select every pod";
             report.add(
                 source,
-                format!("this has neither podSelector nor namespaceSelector, so {DROPPED}; {fix}"),
+                format!("this has neither podSelector nor namespaceSelector, so {DROPPED}")
+                    .help(fix),
             );
         }
     }
@@ -147,9 +148,9 @@ fn excluded_outside<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             report.add(
                 at,
                 format!(
-                    "{excluded} overlaps none of destinationCIDRs, so it would exclude nothing; \
-                     {fix}"
-                ),
+                    "{excluded} overlaps none of destinationCIDRs, so it would exclude nothing"
+                )
+                .help(fix),
             );
         }
     }
@@ -172,11 +173,7 @@ fn ip_family<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         if let Some(address) = at.str().and_then(net::address)
             && let Some(other) = if address.is_ipv4() { ipv6 } else { ipv4 }
         {
-            let message = format!(
-                "{address} is not of the family of the destination {other}, so some releases of \
-                 Cilium would drop the policy; write a policy for each family, or name an \
-                 interface instead"
-            );
+            let message = format!("{address} is not of the family of the destination {other}, so some releases of Cilium would drop the policy").help("Write a policy for each family, or name an interface instead.");
             report.add(at, message);
         }
     }

@@ -118,10 +118,8 @@ fn resources<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         };
         let type_name = url.strip_prefix("type.googleapis.com/");
         let Some((_, fields)) = TYPES.iter().find(|(name, _)| Some(*name) == type_name) else {
-            let message = format!(
-                "Cilium takes no {url:?}, {OUTCOME}. Write type.googleapis.com/ and the name of a \
-                 Listener, RouteConfiguration, Cluster, ClusterLoadAssignment or Secret"
-            );
+            let message = format!("Cilium takes no {url:?}, {OUTCOME}").help("Write type.googleapis.com/ and the name of a Listener, RouteConfiguration, Cluster, \
+                 ClusterLoadAssignment or Secret.");
             report.add(at, message);
             continue;
         };
@@ -129,10 +127,11 @@ fn resources<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         match names.find(|name| name.exists() && name.str() != Some("")) {
             None => report.add(
                 resource,
-                format!("this has no name, {OUTCOME}. Give it one"),
+                format!("this has no name, {OUTCOME}").help("Give it one."),
             ),
             Some(name) if !seen.insert((url, name.value())) => {
-                let message = format!("an earlier resource has this name, {OUTCOME}. Rename one");
+                let message =
+                    format!("an earlier resource has this name, {OUTCOME}").help("Rename one.");
                 report.add(name, message);
             }
             Some(_) => {}

@@ -31,10 +31,11 @@ fn sni_overlap<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         };
         let message = format!(
             "listener {:?} passes TLS through for a name that HTTPS listener {:?} takes on the \
-             same port, so Cilium would serve neither. Change a hostname or a port",
+                 same port, so Cilium would serve neither",
             passthrough.name(),
             https.name()
-        );
+        )
+        .help("Change a hostname or a port.");
         let at = passthrough.place.field("hostname");
         report.add_for_since(certainty, cilium(1, 20), at, message);
     }
@@ -65,8 +66,9 @@ fn tls_terminate<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (at, listener) in listener::entries(subject.spec).zip(subject.linked.node.listeners()) {
         let terminates = at.get("tls").exists() && listener.tls_mode == Some(TlsMode::Terminate);
         if listener.speaks(Protocol::Tls) && terminates {
-            let message = "Cilium terminates TLS only for HTTPS, so this listener would not be \
-                served. Write mode: Passthrough, or protocol: HTTPS";
+            let message =
+                "Cilium terminates TLS only for HTTPS, so this listener would not be served"
+                    .help("Write mode: Passthrough, or protocol: HTTPS.");
             report.add_for(certainty, at.at(&["tls", "mode"]), message);
         }
     }

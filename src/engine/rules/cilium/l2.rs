@@ -5,6 +5,7 @@ use super::policy::DROPPED;
 use crate::engine::languages::go_regexp;
 use crate::engine::model::finding::Severity;
 use crate::engine::model::kind::Kind;
+use crate::engine::model::message::About;
 use crate::engine::model::rule::Rule;
 use crate::engine::rules::{Check, Report, Subject};
 
@@ -32,9 +33,8 @@ fn interface_regex<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             let fix = "write one such as \"^eth[0-9]+$\", or leave interfaces out to use them all";
             report.add(
                 at,
-                format!(
-                    "{pattern:?} is not a Go regular expression ({error}), so {DROPPED}; {fix}"
-                ),
+                format!("{pattern:?} is not a Go regular expression ({error}), so {DROPPED}")
+                    .help(fix),
             );
         }
     }
@@ -55,8 +55,9 @@ fn announces_nothing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         .iter()
         .all(|switch| switch.is_absent() || switch.bool() == Some(false))
     {
-        let message = "neither loadBalancerIPs nor externalIPs is true, so nothing would be \
-                       announced; set one of them";
+        let message =
+            "neither loadBalancerIPs nor externalIPs is true, so nothing would be announced"
+                .help("Set one of them.");
         report.add(subject.spec, message);
     }
 }

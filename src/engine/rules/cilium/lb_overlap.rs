@@ -25,13 +25,7 @@ static LB_POOL_SELF_OVERLAP: Rule = Rule {
 
 fn self_overlap<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (block, earlier) in lb_block::spans(subject.spec).overlaps() {
-        let message = format!(
-            "{} overlaps {} of blocks[{}], so Cilium would mark the pool as conflicting and hand \
-             out nothing from it; merge the blocks, or narrow one",
-            net::show(block.range),
-            net::show(earlier.range),
-            earlier.index
-        );
+        let message = format!("{} overlaps {} of blocks[{}], so Cilium would mark the pool as conflicting and hand out nothing from it", net::show(block.range), net::show(earlier.range), earlier.index).help("Merge the blocks, or narrow one.");
         report.add(block.at, message);
     }
 }
@@ -137,12 +131,9 @@ fn overlap<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             continue;
         }
         let loser = loser(subject.linked.node, pool);
-        let message = format!(
-            "{problem}, so Cilium would stop allocating from {loser}; choose free addresses. If \
-             you are renaming a pool, delete the old one first, or label this one \
-             `crdgate.dev/break-glass: \"true\"` to skip the webhook (for `crdgate check`, \
-             annotate it `crdgate.dev/ignore: cilium/lb-pool-overlap`)"
-        );
+        let message = format!("{problem}, so Cilium would stop allocating from {loser}").help("Choose free addresses. If you are renaming a pool, delete the old one first, or \
+                 label this one `crdgate.dev/break-glass: \"true\"` to skip the webhook (for `crdgate \
+                 check`, annotate it `crdgate.dev/ignore: cilium/lb-pool-overlap`).");
         report.add(block.at, message.about(&pool.key));
     }
 }

@@ -6,6 +6,7 @@ use super::policy::is_empty;
 use super::{cilium, net};
 use crate::engine::model::finding::Severity;
 use crate::engine::model::kind::Kind;
+use crate::engine::model::message::About;
 use crate::engine::model::rule::Rule;
 use crate::engine::rules::{Check, Report, Subject};
 
@@ -46,7 +47,7 @@ fn invalid_address<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             };
             report.add(
                 at,
-                format!("{text:?} is not an IP address, so {NOT_LOADED}; {fix}"),
+                format!("{text:?} is not an IP address, so {NOT_LOADED}").help(fix),
             );
         }
     }
@@ -65,10 +66,8 @@ fn missing_start<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (block, _) in faults(subject.spec).filter(|(_, fault)| matches!(fault, Fault::NoStart)) {
         report.add(
             block,
-            format!(
-                "this block has neither cidr nor start, so {NOT_LOADED}; add one, or remove the \
-                 block"
-            ),
+            format!("this block has neither cidr nor start, so {NOT_LOADED}")
+                .help("Add one, or remove the block."),
         );
     }
 }
@@ -86,9 +85,10 @@ fn range_reversed<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (block, fault) in faults(subject.spec) {
         if let Fault::Reversed(range) = fault {
             let message = format!(
-                "stop {} is below start {}, so {NOT_LOADED}; swap them",
+                "stop {} is below start {}, so {NOT_LOADED}",
                 range.last, range.first
-            );
+            )
+            .help("Swap them.");
             report.add(block.get("stop"), message);
         }
     }
@@ -112,7 +112,7 @@ fn mixed_families<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             let fix = "give each family a block of its own";
             report.add(
                 block.get("stop"),
-                format!("start is {start} and stop is {stop}, so {NOT_LOADED}; {fix}"),
+                format!("start is {start} and stop is {stop}, so {NOT_LOADED}").help(fix),
             );
         }
     }
@@ -144,7 +144,7 @@ fn host_bits<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             let fix = format!("write {network} if you mean that, or else start and stop");
             report.add(
                 at,
-                format!("{cidr} has host bits set, so Cilium would hand out {range}; {fix}"),
+                format!("{cidr} has host bits set, so Cilium would hand out {range}").help(fix),
             );
         }
     }
@@ -162,8 +162,9 @@ static LB_POOL_CIDR_AND_RANGE: Rule = Rule {
 fn cidr_and_range<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for block in subject.spec.get("blocks").items() {
         if is_set(block.get("cidr")) && (is_set(block.get("start")) || is_set(block.get("stop"))) {
-            let message = "beside cidr, start and stop are ignored, so Cilium would hand out the \
-                           whole CIDR; keep either cidr or the range";
+            let message =
+                "beside cidr, start and stop are ignored, so Cilium would hand out the whole CIDR"
+                    .help("Keep either cidr or the range.");
             report.add(block, message);
         }
     }
@@ -181,8 +182,8 @@ static LB_POOL_EMPTY: Rule = Rule {
 
 fn empty<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     if is_empty(subject.spec.get("blocks")) && !subject.spec.get("cidrs").exists() {
-        let message = "this pool has no blocks, so it would hand out no addresses; list them \
-                       under blocks (the API server discards the old field cidrs)";
+        let message = "this pool has no blocks, so it would hand out no addresses"
+            .help("List them under blocks (the API server discards the old field cidrs).");
         report.add(subject.spec.get("blocks"), message);
     }
 }
@@ -199,8 +200,8 @@ static LB_POOL_REMOVED_CIDRS: Rule = Rule {
 
 fn removed_cidrs<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     if subject.spec.get("cidrs").exists() {
-        let message = "cidrs no longer exists, so these addresses would never be handed out; list \
-                       them under blocks";
+        let message = "cidrs no longer exists, so these addresses would never be handed out"
+            .help("List them under blocks.");
         report.add_since(cilium(1, 16), subject.spec.get("cidrs"), message);
     }
 }

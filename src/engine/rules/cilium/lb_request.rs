@@ -43,9 +43,8 @@ fn request_ignored<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for at in requests(passed_on) {
         let mut listed = at.str().unwrap_or_default().split(',');
         if let Some(cidr) = listed.find(|text| text.trim().parse::<ipnet::IpNet>().is_ok()) {
-            let message = format!(
-                "{cidr:?} is not an address, so Cilium would ignore it; leave out the prefix length"
-            );
+            let message = format!("{cidr:?} is not an address, so Cilium would ignore it")
+                .help("Leave out the prefix length.");
             report.add(at, message);
         }
     }
@@ -55,10 +54,7 @@ fn request_ignored<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .entries()
             .find(|(key, _)| is_for_provider(key) && passed_on.get(key).is_absent())
     {
-        let message = format!(
-            "a Gateway's own annotations do not reach its Service, so the load balancer would \
-             not see {key:?}; move it under spec.infrastructure.annotations"
-        );
+        let message = format!("a Gateway's own annotations do not reach its Service, so the load balancer would not see {key:?}").help("Move it under spec.infrastructure.annotations.");
         report.add(at, message);
     }
     if subject.kind == Kind::Gateway
@@ -70,8 +66,9 @@ fn request_ignored<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         && Balancer::of(world, node)
             .is_some_and(|it| it.request.addresses.is_empty() && !it.request.names_cilium)
     {
-        let message = "a Gateway's own annotations do not reach its Service, so it would get \
-            another address; move this under spec.infrastructure.annotations";
+        let message =
+            "a Gateway's own annotations do not reach its Service, so it would get another address"
+                .help("Move this under spec.infrastructure.annotations.");
         report.add(at, message);
     }
 }

@@ -48,8 +48,8 @@ fn selects_no_node<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 .all(Kind::Node)
                 .all(|node| selector.matches(&node.labels).is_no())
         {
-            let message = "this matches no Node, so no node would act on it; label the nodes, or \
-                correct the selector";
+            let message = "this matches no Node, so no node would act on it"
+                .help("Label the nodes, or correct the selector.");
             report.add(at, message);
         }
     }

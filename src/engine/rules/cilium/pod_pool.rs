@@ -71,10 +71,8 @@ fn wrong_family<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (at, cidr, family) in misplaced(subject.spec) {
         report.add(
             at,
-            format!(
-                "{cidr} is listed under the wrong family, so {NOT_LOADED}; move \
-            it to {family}.cidrs"
-            ),
+            format!("{cidr} is listed under the wrong family, so {NOT_LOADED}")
+                .help(format!("Move it to {family}.cidrs.")),
         );
     }
 }
@@ -100,7 +98,7 @@ fn self_overlap<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let fix = "remove the narrower CIDR";
         report.add(
             cidr.at,
-            format!("{problem}, so {NOT_LOADED}, now or when its operator restarts; {fix}"),
+            format!("{problem}, so {NOT_LOADED}, now or when its operator restarts").help(fix),
         );
     }
 }
@@ -128,9 +126,9 @@ fn mask_size<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 "write a maskSize of at least {}, or a wider CIDR",
                 cidr.prefix_len()
             );
-            let message = format!(
-                "no /{size} fits in {cidr}, so that CIDR would give pods no addresses; {fix}"
-            );
+            let message =
+                format!("no /{size} fits in {cidr}, so that CIDR would give pods no addresses")
+                    .help(fix);
             report.add(family.get("maskSize"), message);
         }
     }
@@ -138,7 +136,7 @@ fn mask_size<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let most = i64::from(cidr.prefix_len()) + MOST_IPV6_SUBNET_BITS;
         let fix = format!("write a maskSize of at most {most}, or a narrower CIDR");
         let message =
-            format!("this splits {cidr} into more than 65536 blocks, so {NOT_LOADED}; {fix}");
+            format!("this splits {cidr} into more than 65536 blocks, so {NOT_LOADED}").help(fix);
         report.add(subject.spec.at(&["ipv6", "maskSize"]), message);
     }
 }
@@ -166,9 +164,8 @@ fn mask_changed<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         }
         let problem =
             format!("maskSize cannot change from {old} to {new} once Cilium has loaded the pool");
-        let message = format!(
-            "{problem}, so it would ignore this update; keep {old}, and create another pool"
-        );
+        let message = format!("{problem}, so it would ignore this update")
+            .help(format!("Keep {old}, and create another pool."));
         // A pool that was never loaded has no size to keep, and this may be its repair.
         if is_loadable(stored) {
             report.add(at, message)
@@ -203,7 +200,8 @@ fn overlap<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 );
                 report.add(
                     cidr.at,
-                    format!("{problem}, so two pods could get one address; choose free addresses")
+                    format!("{problem}, so two pods could get one address")
+                        .help("Choose free addresses.")
                         .about(&other.key),
                 );
             }
@@ -225,8 +223,8 @@ fn empty<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         .iter()
         .all(|family| subject.spec.get(family).is_absent())
     {
-        let message = "this pool has neither ipv4 nor ipv6, so its pods would get no address; \
-            add one of them";
+        let message = "this pool has neither ipv4 nor ipv6, so its pods would get no address"
+            .help("Add one of them.");
         report.add(subject.spec, message);
     }
 }

@@ -6,6 +6,7 @@ use crate::engine::graph::nodes::network_policy::validation::port;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::Severity;
 use crate::engine::model::kind::Kind;
+use crate::engine::model::message::About;
 use crate::engine::model::rule::Rule;
 use crate::engine::rules::{Check, Report, Subject};
 
@@ -62,7 +63,7 @@ fn service_namespace<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let fix = "put the policy beside the Service, and name that namespace here";
         report.add(
             at,
-            format!("{namespace:?} is not this policy's namespace, so {DROPPED}; {fix}"),
+            format!("{namespace:?} is not this policy's namespace, so {DROPPED}").help(fix),
         );
     }
 }
@@ -81,7 +82,7 @@ fn service_name<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     if at.str() == Some("") {
         report.add(
             at,
-            format!("serviceName is empty, so {DROPPED}; name the Service to redirect"),
+            format!("serviceName is empty, so {DROPPED}").help("Name the Service to redirect."),
         );
     }
 }
@@ -102,7 +103,7 @@ fn no_ports<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     {
         report.add(
             list,
-            format!("toPorts is empty, so {DROPPED}; list at least one port"),
+            format!("toPorts is empty, so {DROPPED}").help("List at least one port."),
         );
     }
 }
@@ -127,7 +128,10 @@ fn invalid_port<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .filter(|text| matches!(port::number(text), None | Some(0)))
         {
             let fix = "write a number from 1 to 65535 with no leading zero";
-            report.add(at, format!("{text:?} is not a port, so {DROPPED}; {fix}"));
+            report.add(
+                at,
+                format!("{text:?} is not a port, so {DROPPED}").help(fix),
+            );
         }
     }
 }
@@ -161,7 +165,7 @@ fn port_name<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let fix = format!("give it a name of {}", port::NAME_SYNTAX);
         report.add(
             at,
-            format!("several ports are paired by name and {problem}, so {DROPPED}; {fix}"),
+            format!("several ports are paired by name and {problem}, so {DROPPED}").help(fix),
         );
     }
 }
@@ -190,7 +194,7 @@ fn protocol_mismatch<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         );
         report.add(
             at,
-            format!("{problem}, so {DROPPED}; put a {frontend:?} port first"),
+            format!("{problem}, so {DROPPED}").help(format!("Put a {frontend:?} port first.")),
         );
     }
 }

@@ -63,10 +63,7 @@ fn patterns<'a>(subject: &Subject<'a>) -> Vec<Cursor<'a>> {
 fn too_large<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for at in patterns(subject).into_iter().take(CANDIDATES) {
         if let Some(size) = at.str().and_then(program_size).filter(|size| *size > LIMIT) {
-            let message = format!(
-                "this compiles to about {size} RE2 instructions and Envoy takes {LIMIT}, so it \
-                 would refuse the whole update; split it into shorter expressions"
-            );
+            let message = format!("this compiles to about {size} RE2 instructions and Envoy takes {LIMIT}, so it would refuse the whole update").help("Split it into shorter expressions.");
             report.add(at, message);
         }
     }

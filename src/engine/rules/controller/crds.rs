@@ -53,12 +53,12 @@ fn not_served<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 false => "it would serve no Gateway",
             };
             let message = format!(
-                "{} {release} reads {} as {}, which the CRDs do not serve, so {outcome}. Upgrade \
-                 the Gateway API CRDs first",
+                "{} {release} reads {} as {}, which the CRDs do not serve, so {outcome}",
                 need.controller,
                 names.join(" and "),
                 need.version
-            );
+            )
+            .help("Upgrade the Gateway API CRDs first.");
             report.add(installation.place.field("image"), message);
         }
     }

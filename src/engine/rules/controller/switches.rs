@@ -71,10 +71,11 @@ fn message(switch: &Switch, profile: &Profile<'_>) -> Message {
     let (_, source) = profile.switch_and_source(name);
     let place = source.map_or("crdgate's configuration".to_owned(), Node::to_string);
     let text = format!(
-        "{} has this feature off, so {}. Set {name} in {place}",
+        "{} has this feature off, so {}",
         profile.title(),
         switch.outcome
-    );
+    )
+    .help(format!("Set {name} in {place}."));
     match source {
         Some(node) => text.about(&node.key),
         None => text.into(),

@@ -57,10 +57,10 @@ fn syntax<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             report.add(
                 at,
                 format!(
-                    "{text:?} is not a CIDR, so Envoy Gateway would refuse this {}. Write an \
-                     address and a prefix length, such as 192.0.2.7/32",
+                    "{text:?} is not a CIDR, so Envoy Gateway would refuse this {}",
                     subject.kind
-                ),
+                )
+                .help("Write an address and a prefix length, such as 192.0.2.7/32."),
             );
         }
     }
@@ -74,9 +74,9 @@ fn syntax<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         report.add(
             at,
             format!(
-                "{text:?} is not an IPv4 address, so Envoy Gateway would refuse this EnvoyProxy. \
-                 Write four numbers without leading zeros"
-            ),
+                "{text:?} is not an IPv4 address, so Envoy Gateway would refuse this EnvoyProxy"
+            )
+            .help("Write four numbers without leading zeros."),
         );
     }
 }

@@ -133,10 +133,7 @@ fn oidc_settings<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let spec = subject.spec;
     let redirect = spec.at(&["oidc", "redirectURL"]);
     if let Some(url) = redirect.str().filter(|url| !is_redirect_url(url)) {
-        let message = format!(
-            "{url:?} lacks an http or https scheme, a host or a path, so the policy would be \
-             Invalid. Write a URL such as https://shop.example/oauth2/callback"
-        );
+        let message = format!("{url:?} lacks an http or https scheme, a host or a path, so the policy would be Invalid").help("Write a URL such as https://shop.example/oauth2/callback.");
         report.add(redirect, message);
     }
 
@@ -151,8 +148,7 @@ fn oidc_settings<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let is_on_routes = target_kinds(spec).all(|kind| kind.is_some_and(Kind::is_route));
         let breaks = spec.get("jwt").is_absent() || is_on_routes;
         let stands_alone = spec.get("mergeType").is_absent();
-        let message = "no JWT provider reads a header, so no request could pass through and the \
-            policy would not work. Add such a provider under jwt, or remove this";
+        let message = "no JWT provider reads a header, so no request could pass through and the policy would not work".help("Add such a provider under jwt, or remove this.");
         add_or_warn(report, breaks && stands_alone, pass_through, message);
     }
 }

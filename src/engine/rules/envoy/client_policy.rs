@@ -21,8 +21,8 @@ pub static CHECKS: &[Check] = &[
 fn first_fault<'a>(
     linked: &Linked<'a>,
     target: &Target<'a>,
-    check: impl Fn(&Placement<'a>, &'a Listener) -> Option<String>,
-) -> Option<String> {
+    check: impl Fn(&Placement<'a>, &'a Listener) -> Option<Message>,
+) -> Option<Message> {
     // A policy on one listener takes it out of the reach of a policy on the whole object.
     let is_governed = |listener: &Listener| {
         let mut closer = policies_naming(
@@ -62,11 +62,8 @@ fn shared_port<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             let sharer = untargeted_sharer(linked.world, target, placement, listener, port)?;
             let name = listener.name();
             let owner = placement.owner;
-            Some(format!(
-                "listener {name:?} of {owner} shares plain HTTP port {port} with {sharer}, which \
-                 this does not target, so the policy would be Invalid. Target the whole Gateway, \
-                 or separate the ports"
-            ))
+            Some(format!("listener {name:?} of {owner} shares plain HTTP port {port} with {sharer}, which this \
+                 does not target, so the policy would be Invalid").help("Target the whole Gateway, or separate the ports."))
         };
         if let Some(message) = first_fault(linked, target, check) {
             report.add(target.place, message.about(target.key));
@@ -135,7 +132,7 @@ fn no_default_host<'a>(
     world: World<'a>,
     owner: &'a Node,
     listener: &'a Listener,
-) -> Option<String> {
+) -> Option<Message> {
     let hostname = listener.hostname()?;
     if !listener.carries_http() || !(hostname.is_empty() || hostname.contains('*')) {
         return None;
@@ -146,10 +143,7 @@ fn no_default_host<'a>(
         _ => "more than one route match",
     };
     let name = listener.name();
-    Some(format!(
-        "listener {name:?} of {owner} has no exact hostname and {routes} with one, so the policy \
-         would be Invalid. Give the listener a hostname without a wildcard"
-    ))
+    Some(format!("listener {name:?} of {owner} has no exact hostname and {routes} with one, so the policy would be Invalid").help("Give the listener a hostname without a wildcard."))
 }
 
 /// How many pairs of a match and a hostname without a wildcard a listener has, counted until there

@@ -99,13 +99,13 @@ fn extra_args<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let passed = passed_flag(spec, name);
         let message = match &passed {
             Some(Passed { advice, .. }) => format!(
-                "Envoy Gateway already passes {name:?}, and Envoy would exit on seeing it twice. \
-                 {advice}"
-            ),
-            None if joined.is_some() => format!(
-                "Envoy takes no \"=\" after {name:?}, and would exit. Write the flag and its \
-                 value as two items"
-            ),
+                "Envoy Gateway already passes {name:?}, and Envoy would exit on seeing it twice"
+            )
+            .help(*advice),
+            None if joined.is_some() => {
+                format!("Envoy takes no \"=\" after {name:?}, and would exit")
+                    .help("Write the flag and its value as two items.")
+            }
             None => continue,
         };
         if is_patched {
@@ -140,7 +140,8 @@ fn log_components<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             nearest_logger(name).unwrap_or("default, or a logger such as http, router or upstream");
         report.add(
             at,
-            format!("Envoy has no logger {name:?}, and would exit as it starts. Write {advice}"),
+            format!("Envoy has no logger {name:?}, and would exit as it starts")
+                .help(format!("Write {advice}.")),
         );
     }
 }
@@ -159,8 +160,7 @@ fn host_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     if provider.get("type").str() == Some("Host") && provider.get("host").is_absent() {
         report.add(
             provider.get("host"),
-            "the provider is Host but has no host block, so Gateways with this EnvoyProxy would \
-             be refused. Add host: {}",
+            "the provider is Host but has no host block, so Gateways with this EnvoyProxy would be refused".help("Add host: {}."),
         );
     }
 }
@@ -230,10 +230,7 @@ fn order_cycle<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     if let Some(Edge { at, earlier, later }) = closing_edge(&edges) {
         report.add(
             at,
-            format!(
-                "putting {earlier:?} before {later:?} closes a circle, so Gateways with this \
-                 EnvoyProxy would be refused. Remove one entry of the circle"
-            ),
+            format!("putting {earlier:?} before {later:?} closes a circle, so Gateways with this EnvoyProxy would be refused").help("Remove one entry of the circle."),
         );
     }
 }

@@ -111,18 +111,18 @@ fn forwarded_matchers(kind: Kind) -> &'static [&'static str] {
     }
 }
 
-fn regex_fault(pattern: &str) -> Option<String> {
+fn regex_fault(pattern: &str) -> Option<Message> {
     match go_regexp::check(pattern) {
         Ok(parsed) => parsed.refused_by_re2.map(|part| {
-            format!(
-                "RE2 refuses {part:?} in {pattern:?}, so Envoy would reject the whole \
-                update. Write it another way, such as \\pL for letters"
-            )
+            format!("RE2 refuses {part:?} in {pattern:?}, so Envoy would reject the whole update")
+                .help("Write it another way, such as \\pL for letters.")
         }),
-        Err(fault) => Some(format!(
-            "{pattern:?} is not a regular expression: {fault}. What uses \
-            it would be dropped. Write RE2 syntax"
-        )),
+        Err(fault) => Some(
+            format!(
+                "{pattern:?} is not a regular expression: {fault}. What uses it would be dropped"
+            )
+            .help("Write RE2 syntax."),
+        ),
     }
 }
 
@@ -167,7 +167,8 @@ fn regex_in_filter<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
                 .find_map(|pattern| regex_fault(pattern))
         {
             let at = referent.reference.place.field("name");
-            let message = format!("in {node}, {fault}").about(&node.key);
+            let text = format!("in {node}, {}", fault.text);
+            let message = Message { text, ..fault }.about(&node.key);
             report.add_for(linked.served_by_envoy().doubted(), at, message);
         }
     }
@@ -207,10 +208,8 @@ fn substitution<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         if text.split('$').skip(1).any(starts_with_digit) {
             report.add(
                 at,
-                format!(
-                    "\"$\" is plain text in {text:?}, so it would end up in the request. \
-                     Write \\1 for the first group"
-                ),
+                format!("\"$\" is plain text in {text:?}, so it would end up in the request")
+                    .help("Write \\1 for the first group."),
             );
         } else if let (Some(group), Some(groups)) = (
             highest_group(text),
@@ -219,10 +218,7 @@ fn substitution<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         {
             report.add(
                 at,
-                format!(
-                    "{text:?} refers to group {group}, but the pattern has \
-                {groups}, so the rewrite would go wrong. Put parentheses around the part to keep"
-                ),
+                format!("{text:?} refers to group {group}, but the pattern has {groups}, so the rewrite would go wrong").help("Put parentheses around the part to keep."),
             );
         }
     }
@@ -266,10 +262,9 @@ fn cel_syntax<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             let (line, column) = error.pos;
             report.add(
                 at,
-                format!(
-                    "{source:?} is not CEL, so {outcome}. Correct the syntax at line {line}, \
-                    column {column}"
-                ),
+                format!("{source:?} is not CEL, so {outcome}").help(format!(
+                    "Correct the syntax at line {line}, column {column}."
+                )),
             );
         }
     }

@@ -19,42 +19,38 @@ enum Owner {
     Backend,
 }
 
-fn placement_fault(route: Kind, owner: Owner, filter: Cursor<'_>) -> Option<(Cursor<'_>, String)> {
+fn placement_fault(route: Kind, owner: Owner, filter: Cursor<'_>) -> Option<(Cursor<'_>, Message)> {
     let at = filter.get("type");
     match (at.str()?, owner, route) {
         ("ExternalAuth", ..) => {
-            let message = "Envoy Gateway has no ExternalAuth filter, so the rule would answer \
-                500. Use extAuth in a SecurityPolicy";
-            Some((at, message.to_owned()))
+            let message = "Envoy Gateway has no ExternalAuth filter, so the rule would answer 500"
+                .help("Use extAuth in a SecurityPolicy.");
+            Some((at, message))
         }
         (_, Owner::Rule, _)
         | ("RequestHeaderModifier" | "ResponseHeaderModifier", ..)
         | ("ExtensionRef", _, Kind::HTTPRoute) => None,
         ("URLRewrite", _, Kind::HTTPRoute) => {
             let path = filter.at(&["urlRewrite", "path"]);
-            let message = "Envoy Gateway rewrites no path for a single backend, so traffic meant \
-                for it would fail. Move the filter to the rule";
-            path.exists().then(|| (path, message.to_owned()))
+            let message = "Envoy Gateway rewrites no path for a single backend, so traffic meant for it would fail".help("Move the filter to the rule.");
+            path.exists().then(|| (path, message))
         }
         (name, ..) => {
-            let message = format!(
-                "Envoy Gateway takes no {name:?} filter on a backend, so traffic meant for it \
-                 would fail. Move the filter to the rule"
-            );
+            let message = format!("Envoy Gateway takes no {name:?} filter on a backend, so traffic meant for it would fail").help("Move the filter to the rule.");
             Some((at, message))
         }
     }
 }
 
-fn unknown_extension(extension: Cursor<'_>) -> Option<String> {
+fn unknown_extension(extension: Cursor<'_>) -> Option<Message> {
     let group = extension.get("group").str()?;
     let kind = extension.get("kind").str()?;
     (Kind::find(group, kind) != Some(Kind::HTTPRouteFilter)).then(|| {
         format!(
-            "Envoy Gateway has \
-        no filter {kind:?} in group {group:?}, so without an extension server for it the rule \
-        would answer 500. Use an HTTPRouteFilter of {ENVOY_GROUP}"
+            "Envoy Gateway has no filter {kind:?} in group {group:?}, so without an extension \
+                 server for it the rule would answer 500"
         )
+        .help(format!("Use an HTTPRouteFilter of {ENVOY_GROUP}."))
     })
 }
 
@@ -101,8 +97,9 @@ fn unsupported<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 .iter()
                 .any(|filter| matches!(filter.action, Action::Redirect(_)))
         {
-            let message = "a rule that redirects sends nothing to mirror, and Envoy Gateway \
-                would drop it. Remove one of the two filters";
+            let message =
+                "a rule that redirects sends nothing to mirror, and Envoy Gateway would drop it"
+                    .help("Remove one of the two filters.");
             report.add_for_since(
                 envoy,
                 Release::EnvoyGateway(Version(1, 7)),
@@ -163,15 +160,11 @@ fn header_not_modifiable<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let written = written_headers(modifier).map(|header| header.get("name"));
         for at in written.chain(modifier.get("remove").items()) {
             if !envoy.is_related() && at.str().is_some_and(|it| it.eq_ignore_ascii_case("host")) {
-                let message = "Cilium cannot modify Host. It would refuse the route, or stop \
-                    updating the Gateway. Change the host with a URLRewrite filter";
+                let message = "Cilium cannot modify Host. It would refuse the route, or stop updating the Gateway".help("Change the host with a URLRewrite filter.");
                 report.add_for(subject.linked.served_by(Controller::Cilium), at, message);
             }
             if let Some(name) = at.str().filter(|name| is_fixed_header(name)) {
-                let message = format!(
-                    "Envoy Gateway does not modify the header {name:?}, so the route would not \
-                     be accepted. Change the host or the path with a URLRewrite filter"
-                );
+                let message = format!("Envoy Gateway does not modify the header {name:?}, so the route would not be accepted").help("Change the host or the path with a URLRewrite filter.");
                 report.add_for_since(envoy, SINCE, at, message);
             }
         }

@@ -152,11 +152,7 @@ fn syntax<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     } in formats(subject)
     {
         if let Err(fault) = format_string::parse(text) {
-            let message = format!(
-                "Envoy reads this as a format string, and {fault}, so it would reject the whole \
-                 route table or listener. Write \"%%\" for a percent sign, and operators such as \
-                 %REQ(x-name?x-fallback)%"
-            );
+            let message = format!("Envoy reads this as a format string, and {fault}, so it would reject the whole route table or listener").help("Write \"%%\" for a percent sign, and operators such as %REQ(x-name?x-fallback)%.");
             report.add_for(certainty, at, message);
         }
     }
@@ -179,11 +175,8 @@ fn unknown_operator<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .flatten()
             .find(|name| !is_format_operator(name))
         {
-            let message = format!(
-                "Envoy reads this as a format string and has no operator {name:?}, so it would \
-                 reject the whole route table or listener. Correct the name, or write \"%%\" for \
-                 each percent sign"
-            );
+            let message = format!("Envoy reads this as a format string and has no operator {name:?}, so it would reject \
+                 the whole route table or listener").help("Correct the name, or write \"%%\" for each percent sign.");
             report.add(at, message);
         }
     }

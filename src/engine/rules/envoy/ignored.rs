@@ -48,16 +48,15 @@ fn ignored<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         }
         Kind::ClientTrafficPolicy => {
             if spec.get("tls").exists() && !may_read_client_tls(subject) {
-                let message = "no targeted listener terminates TLS, so this would be ignored. \
-                    Give the listener protocol: HTTPS and a certificate, whatever its port";
+                let message = "no targeted listener terminates TLS, so this would be ignored".help(
+                    "Give the listener protocol: HTTPS and a certificate, whatever its port.",
+                );
                 report.add(spec.get("tls"), message);
             }
         }
         kind @ (Kind::XBackendTrafficPolicy | Kind::BackendLBPolicy) => {
-            let message = format!(
-                "Envoy Gateway reads no {kind}, so this would do nothing. Use its own \
-                 BackendTrafficPolicy"
-            );
+            let message = format!("Envoy Gateway reads no {kind}, so this would do nothing")
+                .help("Use its own BackendTrafficPolicy.");
             report.add_for(subject.linked.served_by_envoy(), spec, message);
         }
         _ => default_gateways(subject, report),
@@ -74,8 +73,9 @@ fn default_gateways<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     } else {
         serving::of_every_class(subject.linked.world).by(Controller::EnvoyGateway)
     };
-    let message = "Envoy Gateway has no default Gateways, so this would attach the route to \
-        nothing. List the Gateways in parentRefs";
+    let message =
+        "Envoy Gateway has no default Gateways, so this would attach the route to nothing"
+            .help("List the Gateways in parentRefs.");
     report.add_for(envoy, at, message);
 }
 
@@ -87,9 +87,8 @@ fn routing_type<'a>(spec: Cursor<'a>, report: &mut Report<'a>) {
     {
         report.add(
             at,
-            format!(
-                "{name:?} is not a routing type, so it would be ignored. Write Service or Endpoint"
-            ),
+            format!("{name:?} is not a routing type, so it would be ignored")
+                .help("Write Service or Endpoint."),
         );
     }
 }
@@ -104,10 +103,8 @@ fn bootstrap<'a>(bootstrap: Cursor<'a>, report: &mut Report<'a>) {
     if at.exists() && !at.is_empty_list() {
         report.add(
             at,
-            format!(
-                "{field} is read only when type is {needed}, so it would be ignored. Remove it, \
-                 or change the type"
-            ),
+            format!("{field} is read only when type is {needed}, so it would be ignored")
+                .help("Remove it, or change the type."),
         );
     }
 }
@@ -120,8 +117,8 @@ fn workload<'a>(provider: Cursor<'a>, report: &mut Report<'a>) {
     if replicas.exists() && provider.get("envoyHpa").exists() {
         report.add(
             replicas,
-            "the autoscaler owns the number of replicas, so this would be ignored. Use \
-             envoyHpa.minReplicas",
+            "the autoscaler owns the number of replicas, so this would be ignored"
+                .help("Use envoyHpa.minReplicas."),
         );
     }
     let class = service.get("loadBalancerClass");
@@ -132,10 +129,8 @@ fn workload<'a>(provider: Cursor<'a>, report: &mut Report<'a>) {
     {
         report.add(
             class,
-            format!(
-                "a Service of type {kind:?} has no load balancer, so this \
-            would be ignored. Remove it, or write type: LoadBalancer"
-            ),
+            format!("a Service of type {kind:?} has no load balancer, so this would be ignored")
+                .help("Remove it, or write type: LoadBalancer."),
         );
     }
     for (at, name) in infra::unknown_patch_fields(provider) {
@@ -163,10 +158,7 @@ fn compressor<'a>(entry: Cursor<'a>, report: &mut Report<'a>) {
     {
         report.add(
             entry,
-            format!(
-                "an entry without its {block} block is skipped, so nothing \
-            would be compressed this way. Add {block}: {{}}"
-            ),
+            format!("an entry without its {block} block is skipped, so nothing would be compressed this way").help(format!("Add {block}: {{}}.")),
         );
     }
 }

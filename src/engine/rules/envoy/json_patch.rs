@@ -179,19 +179,16 @@ fn path_syntax<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 report,
                 !may_work,
                 operation.at.get("path"),
-                format!(
-                    "{path:?} is not a JSON pointer, so {outcome}. Write it as /field/0/field, or \
-                     use jsonPath"
-                ),
+                format!("{path:?} is not a JSON pointer, so {outcome}")
+                    .help("Write it as /field/0/field, or use jsonPath."),
             );
         }
         let at = operation.at.get("jsonPath");
         match at.str() {
             Some("$") => report.add(
                 at,
-                format!(
-                    "jsonPath cannot pick the root, so {outcome}. Remove it, and use path alone"
-                ),
+                format!("jsonPath cannot pick the root, so {outcome}")
+                    .help("Remove it, and use path alone."),
             ),
             Some(query) if !is_balanced(query) => report.add(
                 at,

@@ -49,28 +49,25 @@ fn port_sharing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     }
 }
 
-fn listener_fault<'a>(at: Cursor<'a>, listener: &Listener) -> Option<(Cursor<'a>, String)> {
+fn listener_fault<'a>(at: Cursor<'a>, listener: &Listener) -> Option<(Cursor<'a>, Message)> {
     if listener.protocol.is_absent() {
         let name = at.get("protocol").str()?;
-        let message = format!(
-            "Envoy Gateway has no protocol {name:?}, so the listener would be refused. Write \
-             HTTP, HTTPS, TLS, TCP or UDP"
-        );
+        let message =
+            format!("Envoy Gateway has no protocol {name:?}, so the listener would be refused")
+                .help("Write HTTP, HTTPS, TLS, TCP or UDP.");
         return Some((at.get("protocol"), message));
     }
     let certificates = at.at(&["tls", "certificateRefs"]);
     let message = match tls_fault(listener)? {
         TlsFault::PassthroughWithCertificate => {
-            "a Passthrough listener presents no certificate, and Envoy Gateway would refuse one \
-             that lists some. Remove certificateRefs, or write mode: Terminate"
+            "a Passthrough listener presents no certificate, and Envoy Gateway would refuse one that lists some".help("Remove certificateRefs, or write mode: Terminate.")
         }
         TlsFault::NoCertificate => {
-            "Envoy Gateway takes certificates only from certificateRefs, so it would refuse this \
-             listener. Name a Secret there"
+            "Envoy Gateway takes certificates only from certificateRefs, so it would refuse this listener".help("Name a Secret there.")
         }
         TlsFault::Missing => return None,
     };
-    Some((certificates, message.to_owned()))
+    Some((certificates, message))
 }
 
 static LISTENER_UNSUPPORTED: Rule = Rule {
@@ -96,9 +93,9 @@ fn unsupported<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .filter(|name| !matches!(*name, "IPAddress" | "Hostname"))
         {
             let message = format!(
-                "Envoy Gateway has no address type {name:?}, so it would refuse the whole \
-                 Gateway. Write IPAddress or Hostname"
-            );
+                "Envoy Gateway has no address type {name:?}, so it would refuse the whole Gateway"
+            )
+            .help("Write IPAddress or Hostname.");
             // Earlier releases pass over such an address.
             report.add_for_since(envoy, Release::EnvoyGateway(Version(1, 8)), at, message);
         }
@@ -121,10 +118,7 @@ fn port_reserved<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         if let Some(port) = listener.port
             && let Some(holder) = holder_in_container(linked, listener, port)
         {
-            let message = format!(
-                "inside the container port {port} belongs to {holder}, so one of the two could \
-                 not listen. Choose another port"
-            );
+            let message = format!("inside the container port {port} belongs to {holder}, so one of the two could not listen").help("Choose another port.");
             report.add_for(
                 linked.served_by_envoy(),
                 listener.place.field("port"),
@@ -169,10 +163,7 @@ fn rule_count<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let rules = subject.spec.get("rules");
     if let count @ 2.. = rules.items().len() {
         let kind = subject.kind;
-        let message = format!(
-            "Envoy Gateway takes one rule in a {kind} and this has {count}, so it would not be \
-             accepted. Put the backends into one rule"
-        );
+        let message = format!("Envoy Gateway takes one rule in a {kind} and this has {count}, so it would not be accepted").help("Put the backends into one rule.");
         report.add_for(subject.linked.served_by_envoy(), rules, message);
     }
 }

@@ -32,8 +32,8 @@ static LUA_NO_ENTRY_POINT: Rule = Rule {
 fn entry_point<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (at, code) in scripts(subject) {
         if !code.contains("envoy_on_request") && !code.contains("envoy_on_response") {
-            let message = "Envoy would never call this script, and the policy would be Invalid. \
-                Define envoy_on_request or envoy_on_response";
+            let message = "Envoy would never call this script, and the policy would be Invalid"
+                .help("Define envoy_on_request or envoy_on_response.");
             report.add(at, message);
         }
     }

@@ -30,10 +30,7 @@ fn wrong_kind<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (field, wanted) in [("kind", Kind::EnvoyProxy.name()), ("group", ENVOY_GROUP)] {
         let at = reference.get(field);
         if let Some(given) = at.str().filter(|given| *given != wanted) {
-            let message = format!(
-                "Envoy Gateway takes no parameters of {field} {given:?}, so it would refuse this \
-                 {kind}. Write group {ENVOY_GROUP} and kind EnvoyProxy"
-            );
+            let message = format!("Envoy Gateway takes no parameters of {field} {given:?}, so it would refuse this {kind}").help(format!("Write group {ENVOY_GROUP} and kind EnvoyProxy."));
             report.add_for(subject.linked.served_by_envoy(), at, message);
             return;
         }
@@ -55,10 +52,8 @@ fn missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         && let Some(key) = missing_parameters(linked.world, linked.node)
     {
         let kind = linked.node.kind();
-        let message = format!(
-            "{key} does not exist, so this {kind} would be refused. Create it, or correct the \
-             name and namespace"
-        );
+        let message = format!("{key} does not exist, so this {kind} would be refused")
+            .help("Create it, or correct the name and namespace.");
         report.add_for(
             linked.served_by_envoy(),
             parameters.place.field("name"),
@@ -85,8 +80,7 @@ fn while_merged<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             .and_then(|gateway| gateway.class.as_ref())
         && has_parameters_while_merged(linked.world, linked.node)
     {
-        let message = "the class merges Gateways into one fleet, so a Gateway with parameters of \
-            its own would be refused. Remove parametersRef, or use another class";
+        let message = "the class merges Gateways into one fleet, so a Gateway with parameters of its own would be refused".help("Remove parametersRef, or use another class.");
         report.add_for(
             linked.served_by_envoy(),
             parameters.place,

@@ -62,11 +62,7 @@ fn target_kind<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         if let Some(given) = at.str().filter(|given| !names.contains(given)) {
             report.add(
                 at,
-                format!(
-                    "a target of {field} {given:?} cannot be patched, so the policy would do \
-                     nothing. Write {}",
-                    names.join(" or ")
-                ),
+                format!("a target of {field} {given:?} cannot be patched, so the policy would do nothing").help(format!("Write {}.", names.join(" or "))),
             );
         }
     }
@@ -89,16 +85,12 @@ fn merge_mode<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         };
         let message = match object.kind() {
             Kind::Gateway if is_merged(linked.world, object) => {
-                format!(
-                    "the class of {object} merges Gateways, so nothing would be patched. Target \
-                     the GatewayClass"
-                )
+                format!("the class of {object} merges Gateways, so nothing would be patched")
+                    .help("Target the GatewayClass.")
             }
             Kind::GatewayClass if merges_gateways(linked.world, object) == Some(false) => {
-                format!(
-                    "{object} does not merge Gateways, so nothing would be patched. Target the \
-                     Gateway"
-                )
+                format!("{object} does not merge Gateways, so nothing would be patched")
+                    .help("Target the Gateway.")
             }
             _ => continue,
         };
@@ -121,8 +113,8 @@ fn resource_name<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     };
     for patch in patches {
         if let Some(fault) = name_fault(linked, patch) {
-            let message =
-                format!("{fault}, so the patch would be skipped. Write namespace/gateway/listener");
+            let message = format!("{fault}, so the patch would be skipped")
+                .help("Write namespace/gateway/listener.");
             report.add(patch.place.field("name"), message.about(&patch.gateway));
         }
     }
@@ -249,8 +241,7 @@ fn after_router<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         if list.rsplit(['/', '.']).next() == Some("http_filters") && !is_router {
             report.add(
                 at,
-                "this puts the filter after the router, which must be last, so Envoy \
-                would reject the listener. Add it at an index, such as http_filters/0",
+                "this puts the filter after the router, which must be last, so Envoy would reject the listener".help("Add it at an index, such as http_filters/0."),
             );
         }
     }

@@ -127,10 +127,7 @@ fn reserved_secret<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .chain(new_name)
             .find(|at| at.str() == Some(SYSTEM_TRUST_STORE))
         {
-            let message = format!(
-                "{SYSTEM_TRUST_STORE:?} is Envoy Gateway's own trust store, so the patch would be \
-                 skipped. Use a Secret of another name"
-            );
+            let message = format!("{SYSTEM_TRUST_STORE:?} is Envoy Gateway's own trust store, so the patch would be skipped").help("Use a Secret of another name.");
             report.add_since(Release::EnvoyGateway(Version(1, 9)), at, message);
         }
     }

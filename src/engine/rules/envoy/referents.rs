@@ -68,10 +68,7 @@ fn wrong_kind<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .iter()
             .map(|kind| format!("{kind} (group {:?})", kind.group()));
         let readable = readable.collect::<Vec<_>>().join(", ");
-        let message = format!(
-            "Envoy Gateway reads no {kind:?} of group {group:?} here, so the reference would not \
-             be resolved. Name one of: {readable}"
-        );
+        let message = format!("Envoy Gateway reads no {kind:?} of group {group:?} here, so the reference would not be resolved").help(format!("Name one of: {readable}."));
         let is_fatal = !purpose.is_backend() && !has_alternative;
         report.add_for(envoy.doubted_unless(is_fatal), at, message);
     }

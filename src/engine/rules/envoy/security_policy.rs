@@ -61,10 +61,7 @@ fn on_tcp_listener<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     for outer in linked.merge_parents() {
         let parent = outer.policy;
         if outer.route_kind == Kind::TCPRoute && !http_only_settings(parent).is_empty() {
-            let message = format!(
-                "{parent} has settings that need HTTP, so merged with it this policy would be \
-                 Invalid for the TCPRoute. Remove mergeType"
-            );
+            let message = format!("{parent} has settings that need HTTP, so merged with it this policy would be Invalid for the TCPRoute").help("Remove mergeType.");
             report.warn(
                 linked.node.spec.field("mergeType"),
                 message.about(&parent.key),

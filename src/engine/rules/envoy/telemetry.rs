@@ -50,9 +50,9 @@ fn backend_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             && let Some(key) = &reference.key
             && let Some((field, fault, advice)) = sink_fault(linked.node, referent)
         {
-            let message = format!(
-                "{fault}, so every Gateway with this EnvoyProxy would be refused. {advice}"
-            );
+            let message =
+                format!("{fault}, so every Gateway with this EnvoyProxy would be refused")
+                    .help(advice);
             report.add(reference.place.field(field), message.about(key));
         }
     }

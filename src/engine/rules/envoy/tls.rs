@@ -136,7 +136,7 @@ pub(super) fn may_read_client_tls(subject: &Subject<'_>) -> bool {
     targets.is_empty() || !targets.iter().all(is_plain)
 }
 
-fn add_client_fault<'a>(is_read: bool, report: &mut Report<'a>, at: Cursor<'a>, message: &str) {
+fn add_client_fault<'a>(is_read: bool, report: &mut Report<'a>, at: Cursor<'a>, message: Message) {
     if is_read {
         report.add_since(CHECKS_CLIENT_TLS, at, message);
     } else {
@@ -192,11 +192,8 @@ fn is_tls_1_3_suite(name: &str) -> bool {
     name.starts_with("TLS_AES_") || name.starts_with("TLS_CHACHA20_")
 }
 
-fn tls_1_3_message(name: &str) -> String {
-    format!(
-        "{name:?} is a suite of TLS 1.3, which cannot be configured, so these TLS settings would \
-         be rejected. Remove it: it is always on"
-    )
+fn tls_1_3_message(name: &str) -> Message {
+    format!("{name:?} is a suite of TLS 1.3, which cannot be configured, so these TLS settings would be rejected").help("Remove it: it is always on.")
 }
 
 fn client_ciphers<'a>(subject: &Subject<'a>, ciphers: Cursor<'a>, report: &mut Report<'a>) {
@@ -206,11 +203,11 @@ fn client_ciphers<'a>(subject: &Subject<'a>, ciphers: Cursor<'a>, report: &mut R
             tls_1_3_message(name)
         } else {
             format!(
-                "{name:?} is not a suite that Envoy Gateway takes, so the policy would be \
-                 Invalid. List suites such as ECDHE-RSA-AES128-GCM-SHA256 one by one"
+                "{name:?} is not a suite that Envoy Gateway takes, so the policy would be Invalid"
             )
+            .help("List suites such as ECDHE-RSA-AES128-GCM-SHA256 one by one.")
         };
-        add_client_fault(is_read, report, at, &message);
+        add_client_fault(is_read, report, at, message);
     }
 }
 
@@ -227,10 +224,8 @@ fn backend_ciphers<'a>(ciphers: Cursor<'a>, report: &mut Report<'a>) {
         {
             report.warn(
                 at,
-                format!(
-                    "{name:?} is not a known suite, so Envoy may reject the cluster. Write one \
-                     such as ECDHE-RSA-AES128-GCM-SHA256"
-                ),
+                format!("{name:?} is not a known suite, so Envoy may reject the cluster")
+                    .help("Write one such as ECDHE-RSA-AES128-GCM-SHA256."),
             );
         }
     }
@@ -253,10 +248,8 @@ fn unknown_names<'a>(list: Cursor<'a>, known: &[&str], also: &[&str], report: &m
         let choices = known.join(", ");
         report.warn(
             at,
-            format!(
-                "{name:?} is not known to Envoy, which would reject these TLS settings. Write one \
-                 of {choices}"
-            ),
+            format!("{name:?} is not known to Envoy, which would reject these TLS settings")
+                .help(format!("Write one of {choices}.")),
         );
     }
 }
@@ -280,9 +273,7 @@ fn validation_without_ca<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         )
         && (authorities.is_absent() || authorities.is_empty_list())
     {
-        let message = "client certificates are to be verified against no authority, so the policy \
-                       would be Invalid. Add caCertificateRefs, or write mode: Request or \
-                       RequireAny";
+        let message = "client certificates are to be verified against no authority, so the policy would be Invalid".help("Add caCertificateRefs, or write mode: Request or RequireAny.");
         add_client_fault(may_read_client_tls(subject), report, authorities, message);
     }
 }
@@ -305,10 +296,8 @@ fn certificate_elsewhere<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         {
             report.add(
                 at,
-                format!(
-                    "the Secret is in {other:?} and not in {own:?}, which no ReferenceGrant can \
-                     allow, so connections to TLS backends would fail. Copy the Secret to {own:?}"
-                ),
+                format!("the Secret is in {other:?} and not in {own:?}, which no ReferenceGrant can allow, so \
+                 connections to TLS backends would fail").help(format!("Copy the Secret to {own:?}.")),
             );
         }
     }

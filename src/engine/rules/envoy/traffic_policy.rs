@@ -93,11 +93,11 @@ fn quantity_range<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 report.add(
                     at,
                     format!(
-                        "{} is out of range, so the {} would be Invalid. Write from {least} to \
-                         {most} bytes",
+                        "{} is out of range, so the {} would be Invalid",
                         shown(at),
                         subject.kind
-                    ),
+                    )
+                    .help(format!("Write from {least} to {most} bytes.")),
                 );
             }
         }
@@ -118,10 +118,10 @@ fn quantity_range<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             report.add(
                 at,
                 format!(
-                    "{} is under 1 KiB per second, so the policy would be Invalid. Write \
-                     {seconds}Ki or more for this unit",
+                    "{} is under 1 KiB per second, so the policy would be Invalid",
                     shown(at)
-                ),
+                )
+                .help(format!("Write {seconds}Ki or more for this unit.")),
             );
         }
     }
@@ -149,11 +149,8 @@ fn retry_backoff<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             report.add_since(
                 CHECKED_FROM,
                 at,
-                format!(
-                    "a back-off of zero would make the {} Invalid. Write a longer interval, or \
-                     leave it out",
-                    subject.kind
-                ),
+                format!("a back-off of zero would make the {} Invalid", subject.kind)
+                    .help("Write a longer interval, or leave it out."),
             );
         } else if length(base)
             .zip(length(max))
@@ -163,11 +160,12 @@ fn retry_backoff<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 CHECKED_FROM,
                 max,
                 format!(
-                    "{} is below the baseInterval of {}, so the {} would be Invalid. Raise it",
+                    "{} is below the baseInterval of {}, so the {} would be Invalid",
                     shown(max),
                     shown(base),
                     subject.kind
-                ),
+                )
+                .help("Raise it."),
             );
         }
     }
@@ -201,10 +199,10 @@ fn hash_table<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             report.add(
                 at,
                 format!(
-                    "{size} is not a prime up to {LARGEST_HASH_TABLE}, so the {} would be \
-                     Invalid. Write {next}",
+                    "{size} is not a prime up to {LARGEST_HASH_TABLE}, so the {} would be Invalid",
                     subject.kind
-                ),
+                )
+                .help(format!("Write {next}.")),
             );
         }
     }
@@ -277,9 +275,9 @@ fn rate_limits<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             spec.get("mergeType").is_absent(),
             picked,
             format!(
-                "type picks the {block} block and there is none, so the policy would be Invalid. \
-                 Remove type, which is not needed"
-            ),
+                "type picks the {block} block and there is none, so the policy would be Invalid"
+            )
+            .help("Remove type, which is not needed."),
         );
     }
     let local = rules_in_force(spec, "local");
@@ -293,8 +291,8 @@ fn rate_limits<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for rule in defaults {
         report.add(
             rule,
-            "this is a second local rule without clientSelectors, so the policy would be Invalid. \
-             Add selectors, or keep one of the two",
+            "this is a second local rule without clientSelectors, so the policy would be Invalid"
+                .help("Add selectors, or keep one of the two."),
         );
     }
     for at in local
@@ -306,12 +304,7 @@ fn rate_limits<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         {
             report.add(
                 at,
-                format!(
-                    "{} is not a multiple of {name:?}, the unit of the rule without \
-                     clientSelectors, so the policy would be Invalid. Use that unit or a multiple \
-                     of it",
-                    shown(at)
-                ),
+                format!("{} is not a multiple of {name:?}, the unit of the rule without clientSelectors, so the policy would be Invalid", shown(at)).help("Use that unit or a multiple of it."),
             );
         }
     }

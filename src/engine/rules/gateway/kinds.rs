@@ -40,10 +40,7 @@ fn wrong_kind<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             _ => &[Controller::EnvoyGateway],
         };
         if !subject.linked.served_by_any(own_rules).is_related() {
-            let message = format!(
-                "a {kind:?} of the core group cannot be used here, so the reference would not be \
-                 resolved. Name a {usual}"
-            );
+            let message = format!("a {kind:?} of the core group cannot be used here, so the reference would not be resolved").help(format!("Name a {usual}."));
             report.add(at.get("kind"), message);
         }
     }

@@ -6,7 +6,6 @@ use crate::engine::graph::nodes::listener::{self, Listener, Protocol, route_kind
 use crate::engine::model::kind::GATEWAY_GROUP;
 use crate::engine::model::labels::{LabelFault, selector_faults};
 use crate::engine::rules::prelude::*;
-use crate::engine::rules::report::Message;
 
 pub static CHECKS: &[Check] = &[
     Check::across(&LISTENER_CONFLICT, LISTENER_OWNERS, conflict),
@@ -44,9 +43,9 @@ pub fn clash_message(clash: &Clash<'_>) -> Message {
     let port = clash.claim.port;
     let protocol = clash.claim.protocol;
     let text = format!(
-        "listener {name:?} wants port {port}, which {holder} uses for {protocol}{extent}; \
-         {outcome}. Choose {advice}"
-    );
+        "listener {name:?} wants port {port}, which {holder} uses for {protocol}{extent}; {outcome}"
+    )
+    .help(format!("Choose {advice}."));
     match clash.rival {
         Rival::Own(_) => text.into(),
         Rival::InGateway(other) | Rival::InClass(other) => text.about(&other.key),
@@ -121,7 +120,7 @@ fn is_misfit(subject: &Subject<'_>, protocol: Protocol, entry: Cursor<'_>) -> bo
             && route_kind(entry).is_none_or(|kind| !protocol.route_kinds().contains(&kind))
 }
 
-fn uncarried_kind(listener: &Listener, protocol: Protocol, entry: Cursor<'_>) -> Option<String> {
+fn uncarried_kind(listener: &Listener, protocol: Protocol, entry: Cursor<'_>) -> Option<Message> {
     let name = entry.get("kind").str()?;
     if route_kind(entry).is_some_and(|kind| listener.envoy_carries(kind)) {
         return None;
@@ -131,10 +130,7 @@ fn uncarried_kind(listener: &Listener, protocol: Protocol, entry: Cursor<'_>) ->
         .map(|kind| kind.name())
         .collect::<Vec<_>>()
         .join(" or ");
-    Some(format!(
-        "this {protocol} listener cannot carry {name:?} of this group, so it would get \
-         InvalidRouteKinds. List only {fitting} of gateway.networking.k8s.io"
-    ))
+    Some(format!("this {protocol} listener cannot carry {name:?} of this group, so it would get InvalidRouteKinds").help(format!("List only {fitting} of gateway.networking.k8s.io.")))
 }
 
 static LISTENER_TLS_MISSING: Rule = Rule {
@@ -160,10 +156,9 @@ fn tls_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             _ => continue,
         };
         let name = listener.name();
-        let message = format!(
-            "listener {name:?} is {protocol} but has no tls, so it would not be served. Add \
-             tls.certificateRefs, or use protocol TLS with tls.mode Passthrough"
-        );
+        let message =
+            format!("listener {name:?} is {protocol} but has no tls, so it would not be served")
+                .help("Add tls.certificateRefs, or use protocol TLS with tls.mode Passthrough.");
         add_or_warn(report, is_envoys || cilium == Certainty::Sure, tls, message);
     }
 }

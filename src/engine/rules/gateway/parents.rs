@@ -42,10 +42,8 @@ static CLASS_MISSING: Rule = Rule {
 
 fn class_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     if let Some(class) = missing_class(linked.world, linked.node) {
-        let message = format!(
-            "{class} does not exist, so no controller would serve this Gateway. Create the \
-             class, or correct the name"
-        );
+        let message = format!("{class} does not exist, so no controller would serve this Gateway")
+            .help("Create the class, or correct the name.");
         report.add(
             linked.node.spec.field("gatewayClassName"),
             message.about(class),
@@ -66,9 +64,9 @@ fn parent_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     let kind = linked.node.kind();
     let mut add = |reference: &ParentRef, key: &Key| {
         let message = format!(
-            "{key} does not exist, so this {kind} would get no traffic from it, and no status. \
-             Create it, or correct the name and namespace"
-        );
+            "{key} does not exist, so this {kind} would get no traffic from it, and no status"
+        )
+        .help("Create it, or correct the name and namespace.");
         report.add(
             reference.place.field("name"),
             repairs::with_near_name(message.about(key), linked.world, key),
@@ -112,10 +110,8 @@ fn parent_section_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         };
         let choices: Vec<_> = owner.listeners().iter().map(name_and_port).collect();
         let choices = choices.join(", ");
-        let message = format!(
-            "{owner} has no listener {wanted}, so it would not accept the route. Pick one of \
-             {choices}"
-        );
+        let message = format!("{owner} has no listener {wanted}, so it would not accept the route")
+            .help(format!("Pick one of {choices}."));
         let mut message = message.about(&owner.key);
         // `https` is one letter from `http`, and to swap them would change what is served.
         if let (Some(name), None) = (section.map(SectionName::spelling), parent.reference.port) {
@@ -156,18 +152,10 @@ fn route_not_allowed<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     } = &linked.node.key;
     for parent in linked.parents() {
         let message = match parent.attachment {
-            Attachment::KindNotAllowed(owner) => format!(
-                "no listener that this picks on {owner} \
-                takes the kind {kind}, so the route would not be accepted. Pick a listener whose \
-                protocol and allowedRoutes.kinds fit it"
-            )
+            Attachment::KindNotAllowed(owner) => format!("no listener that this picks on {owner} takes the kind {kind}, so the route would not be accepted").help("Pick a listener whose protocol and allowedRoutes.kinds fit it.")
             .about(&owner.key),
-            Attachment::NamespaceNotAllowed(owner) => format!(
-                "no listener that this picks on \
-                {owner} takes routes from namespace {namespace:?}, so the route would not be \
-                accepted. Widen the listener's allowedRoutes.namespaces, or move the \
-                route"
-            )
+            Attachment::NamespaceNotAllowed(owner) => format!("no listener that this picks on {owner} takes routes from namespace {namespace:?}, so \
+                 the route would not be accepted").help("Widen the listener's allowedRoutes.namespaces, or move the route.")
             .about(&owner.key),
             _ => continue,
         };
@@ -191,16 +179,10 @@ fn hostname_no_overlap<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         };
         let owner = placement.owner;
         let message = match taken_hostname(linked.node, placement) {
-            Some((hostname, taker)) => format!(
-                "listener {taker:?} of {owner} has the exact hostname {hostname:?} and takes it \
-                 from the listener that the route picks, so the route would not be accepted \
-                 there. Attach the route to {taker:?}"
-            ),
-            None => format!(
-                "no listener that the route picks on {owner} serves any of these hostnames, so \
-                 the route would not be accepted there. Use a name that the listener covers, or \
-                 pick the listener that has this name"
-            ),
+            Some((hostname, taker)) => format!("listener {taker:?} of {owner} has the exact hostname {hostname:?} and takes it from \
+                 the listener that the route picks, so the route would not be accepted there").help(format!("Attach the route to {taker:?}.")),
+            None => format!("no listener that the route picks on {owner} serves any of these hostnames, so the \
+                 route would not be accepted there").help("Use a name that the listener covers, or pick the listener that has this name."),
         };
         report.add(
             linked.node.spec.field("hostnames"),

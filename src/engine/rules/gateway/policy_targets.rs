@@ -40,10 +40,8 @@ fn target_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         .filter(|target| target.node.is_absent())
     {
         let key = target.key;
-        let message = format!(
-            "{key} does not exist, so this {kind} would do nothing for it. Correct the name, or \
-             put the policy in the target's namespace"
-        );
+        let message = format!("{key} does not exist, so this {kind} would do nothing for it")
+            .help("Correct the name, or put the policy in the target's namespace.");
         report.add(
             target.place.field("name"),
             repairs::with_near_name(message.about(key), linked.world, key),
@@ -136,10 +134,7 @@ fn target_taken<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         if let Some(rival) = rivals.into_iter().find(comes_first) {
             let section = target.section.map(|name| format!("section {name:?} of "));
             let section = section.unwrap_or_default();
-            let message = format!(
-                "{rival} also targets {section}{object}, and only the policy created first would \
-                 apply. Merge the two, or narrow one target"
-            );
+            let message = format!("{rival} also targets {section}{object}, and only the policy created first would apply").help("Merge the two, or narrow one target.");
             report.add(target.place, message.about(&rival.key).about(target.key));
         }
     }

@@ -50,10 +50,8 @@ fn backend_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         if let Some(key) = referent.missing()
             && referent.reference.purpose.is_backend()
         {
-            let message = format!(
-                "{key} does not exist, so traffic meant for it would fail. Create it, or correct \
-                 the name and namespace"
-            );
+            let message = format!("{key} does not exist, so traffic meant for it would fail")
+                .help("Create it, or correct the name and namespace.");
             report.add(
                 referent.reference.place.field("name"),
                 repairs::with_near_name(message.about(key), linked.world, key),
@@ -95,10 +93,8 @@ fn backend_port_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         if let Some(fault) = port_fault(linked.node, referent)
             && let Some(service) = &referent.reference.key
         {
-            let message = format!(
-                "{fault}, so traffic meant for it would fail. Write the Service's port, not its \
-                 targetPort"
-            );
+            let message = format!("{fault}, so traffic meant for it would fail")
+                .help("Write the Service's port, not its targetPort.");
             let mut message = message.about(service);
             if let Some(number) = port_in_front(referent) {
                 message = message.repair(Repair::Replace {
@@ -137,10 +133,9 @@ fn not_granted<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         if let Some(to) = &reference.key
             && permits(linked.world, from, to).is_no()
         {
-            let message = format!(
-                "{to} is in another namespace, and the reference would not be permitted. Create {}",
-                grant_for(from, to)
-            );
+            let message =
+                format!("{to} is in another namespace, and the reference would not be permitted")
+                    .help(format!("Create {}.", grant_for(from, to)));
             report.add(
                 reference.place.field("namespace"),
                 message.about(to).repair(repairs::grant(from, to)),
@@ -195,16 +190,16 @@ fn referent_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
                 Scope::Namespaced => "name and namespace",
                 Scope::Cluster => "name",
             };
-            let message =
-                format!("{key} does not exist, so {outcome}. Create it, or correct the {parts}");
+            let message = format!("{key} does not exist, so {outcome}")
+                .help(format!("Create it, or correct the {parts}."));
             report.add(at, message.about(key));
         }
         for user in intermediaries(world, *referent) {
             if let Some(key) = referents(world, user).find_map(|theirs| theirs.missing()) {
                 let message = format!(
-                    "{user} applies here and needs {key}, which does not exist, so {outcome}. \
-                     Create it"
-                );
+                    "{user} applies here and needs {key}, which does not exist, so {outcome}"
+                )
+                .help("Create it.");
                 report.add(at, message.about(&user.key).about(key));
             }
         }
@@ -219,9 +214,9 @@ fn referent_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         let mut inherited = referents(world, parent).filter(is_inherited);
         if let Some(key) = inherited.find_map(|theirs| theirs.missing()) {
             let message = format!(
-                "this merges with {parent}, which needs {key}. That does not exist, so \
-                 {outcome}. Create it"
-            );
+                "this merges with {parent}, which needs {key}. That does not exist, so {outcome}"
+            )
+            .help("Create it.");
             report.add(
                 linked.node.spec.field("mergeType"),
                 message.about(&parent.key).about(key),
@@ -254,10 +249,8 @@ fn grant_matches_nothing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             let right = kind.group();
             report.add(
                 at,
-                format!(
-                    "group {group:?} has no {kind}, so this entry would grant \
-                nothing. Write group: {right:?}"
-                ),
+                format!("group {group:?} has no {kind}, so this entry would grant nothing")
+                    .help(format!("Write group: {right:?}.")),
             );
         }
     }

@@ -45,16 +45,12 @@ fn shadowed<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
                 .hostname
                 .map(|name| format!(" for {name:?}"))
                 .unwrap_or_default();
-            let message = format!(
-                "{rival} has the same match{host} on {owner}, {OUTCOME}. Make the matches \
-                 differ, or weigh both backends in one rule"
-            );
+            let message = format!("{rival} has the same match{host} on {owner}, {OUTCOME}")
+                .help("Make the matches differ, or weigh both backends in one rule.");
             report.add(requests.place, message.about(&rival.key));
         } else {
-            let message = format!(
-                "{rival} is on the same listener of {owner}, {OUTCOME}. Give each route its own \
-                 listener"
-            );
+            let message = format!("{rival} is on the same listener of {owner}, {OUTCOME}")
+                .help("Give each route its own listener.");
             report.add(parent.place, message.about(&rival.key));
         }
     }

@@ -46,7 +46,7 @@ fn fqdn<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let fix = "write the host's name alone, with no scheme, port or path";
         report.add(
             at,
-            format!("{text:?} is not a DNS name, so it is unlikely to resolve; {fix}"),
+            format!("{text:?} is not a DNS name, so it is unlikely to resolve").help(fix),
         );
     }
 }
@@ -65,10 +65,9 @@ fn malformed_annotation<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         .root
         .at(&["metadata", "annotations", UPSTREAM_ANNOTATION]);
     if let Some(text) = at.str().filter(|text| parse_upstream(text).is_none()) {
-        let message = format!(
-            "{text:?} is not a reference to an Upstream, so none is likely to be found; \
-             write \"{UPSTREAM_PREFIX}<namespace>/<name>\""
-        );
+        let message =
+            format!("{text:?} is not a reference to an Upstream, so none is likely to be found")
+                .help(format!("Write \"{UPSTREAM_PREFIX}<namespace>/<name>\"."));
         report.add(at, message);
     }
 }
@@ -87,10 +86,7 @@ fn missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         let Key {
             namespace, name, ..
         } = &link.key;
-        let message = format!(
-            "there is no Upstream {name:?} in the namespace {namespace:?}, so this traffic has \
-             nowhere to go; correct the name, or create it"
-        );
+        let message = format!("there is no Upstream {name:?} in the namespace {namespace:?}, so this traffic has nowhere to go").help("Correct the name, or create it.");
         report.add(link.place, message.about(&link.key));
     }
 }

@@ -91,10 +91,8 @@ fn refused_service(world: World<'_>, pods: &Pods<'_>, patterns: &[&str]) -> Opti
 fn lookup_refused<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     let world = linked.world;
     let message = |pods: &Pods<'_>, name: &str| {
-        format!(
-            "no dns rule for {pods} matches {name:?}, so Cilium would refuse to look it up. \
-             Add it to the dns rules"
-        )
+        format!("no dns rule for {pods} matches {name:?}, so Cilium would refuse to look it up")
+            .help("Add it to the dns rules.")
     };
     for rule in linked.node.policy_rules().iter().take(CANDIDATES) {
         let entries = &rule.egress.entries;
@@ -155,8 +153,9 @@ fn fqdn_for_service<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         if let Some(service) = service_with_pods(world, name) {
             let message = format!(
                 "this is the name of {service}, whose pods Cilium tells by identity and never by \
-                 name, so it would allow nothing. Use toEndpoints or toServices"
-            );
+                 name, so it would allow nothing"
+            )
+            .help("Use toEndpoints or toServices.");
             report.add(*place, message.about(&service.key));
         }
     }

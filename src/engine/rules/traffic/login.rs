@@ -65,10 +65,10 @@ fn callback_not_routed<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             callback.path
         );
         let message = format!(
-            "{} does not match the callback {url:?}, so no login would finish. Set redirectURL \
-             to a hostname and path that it matches",
+            "{} does not match the callback {url:?}, so no login would finish",
             first.key
-        );
+        )
+        .help("Set redirectURL to a hostname and path that it matches.");
         report.add(callback.place, message.about(first.key));
     }
 }

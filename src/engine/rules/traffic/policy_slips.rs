@@ -160,11 +160,11 @@ fn outer_port_fault(
             .iter()
             .find(|mapping| mapping.outer == number && has_transport(mapping.inner.transport))?;
         let message = format!(
-            "{number} is the port of {by}, which leads to port {} of {pods}. \
-            Policy sees the pod's port, so this would open nothing. Write \
-            {}",
-            inner.number, inner.number
-        );
+            "{number} is the port of {by}, which leads to port {} of {pods}. Policy sees the \
+                 pod's port, so this would open nothing",
+            inner.number
+        )
+        .help(format!("Write {}.", inner.number));
         let repair = Repair::Replace {
             field: Some("port"),
             value: inner.number.into(),
@@ -270,10 +270,8 @@ fn cidr_for_cluster<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         if let Peer::Cidr { place, cidr, .. } = peer
             && let Some((owner, relation, instead)) = cluster_addresses(world, *cidr)
         {
-            let message = format!(
-                "{cidr} {relation} of {owner}, which Cilium tells by identity and never by CIDR, \
-                 so this would allow nothing there. Use {instead}"
-            );
+            let message = format!("{cidr} {relation} of {owner}, which Cilium tells by identity and never by CIDR, so \
+                 this would allow nothing there").help(format!("Use {instead}."));
             report.add(*place, message.about(&owner.key));
         }
     }

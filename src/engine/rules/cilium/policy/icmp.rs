@@ -4,6 +4,7 @@ use super::{EFFECT_DROPPED, EFFECT_UNREADABLE, POLICIES, validate};
 use crate::engine::graph::nodes::network_policy::validation::icmp::{self, Family, types};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::Severity;
+use crate::engine::model::message::About;
 use crate::engine::model::rule::Rule;
 use crate::engine::rules::cilium::RUN_ON_1_20;
 use crate::engine::rules::{Check, Report, Subject};
@@ -75,9 +76,8 @@ fn type_wildcard<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                        themselves";
             report.add(
                 at,
-                format!(
-                    "Cilium takes type {value} as a wildcard, so it would match all ICMP; {fix}"
-                ),
+                format!("Cilium takes type {value} as a wildcard, so it would match all ICMP")
+                    .help(fix),
             );
         }
     }
@@ -97,10 +97,8 @@ fn type_range<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         if let Some(number @ 256..) = number(at) {
             report.add(
                 at,
-                format!(
-                    "there is no ICMP type {number}, so this would match nothing; write one up to \
-                     255"
-                ),
+                format!("there is no ICMP type {number}, so this would match nothing")
+                    .help("Write one up to 255."),
             );
         }
     }

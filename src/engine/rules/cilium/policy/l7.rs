@@ -5,6 +5,7 @@ use crate::engine::graph::nodes::network_policy::validation::l7;
 use crate::engine::graph::nodes::network_policy::validation::walk::{L7, is_empty, with_l7};
 use crate::engine::model::finding::Severity;
 use crate::engine::model::kind::Kind;
+use crate::engine::model::message::About;
 use crate::engine::model::rule::Rule;
 use crate::engine::rules::cilium::RUN_ON_1_20;
 use crate::engine::rules::{Check, Report, Subject};
@@ -72,8 +73,8 @@ static POLICY_L7_NO_PORTS: Rule = Rule {
 
 fn http_without_ports<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for entry in with_l7(subject.root, L7::Http).filter(|entry| is_empty(entry.at.get("ports"))) {
-        let message =
-            "these http rules have no ports, so they would allow nothing; add ports beside rules";
+        let message = "these http rules have no ports, so they would allow nothing"
+            .help("Add ports beside rules.");
         report.add(entry.at.get("ports"), message);
     }
 }

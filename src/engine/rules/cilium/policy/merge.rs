@@ -9,6 +9,7 @@ use crate::engine::graph::nodes::network_policy::validation::walk::{
 };
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::Severity;
+use crate::engine::model::message::About;
 use crate::engine::model::rule::Rule;
 use crate::engine::rules::cilium::RUN_ON_1_20;
 use crate::engine::rules::{Check, Report, Subject};
@@ -114,11 +115,11 @@ fn find_conflicts<'a, D: Iterator<Item = Demand<'a>>>(
                 continue;
             };
             let message = format!(
-                "{}[{other}] sets the {what} {choice:?} for the same peers and port, and this \
-                 sets {:?}, so Cilium would fail to compute the policy of every selected pod; \
-                 keep one, or separate them by peer, port or protocol",
+                "{}[{other}] sets the {what} {choice:?} for the same peers and port, and this sets \
+                 {:?}, so Cilium would fail to compute the policy of every selected pod",
                 item.section.field, demand.choice
-            );
+            )
+            .help("Keep one, or separate them by peer, port or protocol.");
             // These stand for addresses that are looked up later, and may stand for none.
             if item
                 .filled_peer_lists()

@@ -60,9 +60,8 @@ fn empty_peer_list<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 let (empty, filled) = (item.field(empty), item.field(filled));
                 report.add(
                     list,
-                    format!(
-                        "`{empty}: []` makes this entry match nothing, despite {filled}; remove it"
-                    ),
+                    format!("`{empty}: []` makes this entry match nothing, despite {filled}")
+                        .help("Remove it."),
                 );
             }
         } else if PeerList::Fqdns.belongs_in(item.section)
@@ -70,9 +69,7 @@ fn empty_peer_list<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             && item.at.get("toPorts").has_items()
             && voiding.next().is_none()
         {
-            let message = "`toFQDNs: []` restricts nothing, so this entry would allow every \
-                destination on its ports; \
-                list the names, or remove the entry";
+            let message = "`toFQDNs: []` restricts nothing, so this entry would allow every destination on its ports".help("List the names, or remove the entry.");
             report.add(item.peers(PeerList::Fqdns), message);
         }
     }
@@ -94,13 +91,15 @@ fn needs_agent_flag<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for item in peers::naming_nodes(subject.root) {
         if let Some(fault) = flag_fault(subject, NODE_LABELS) {
             let field = item.field(PeerList::Nodes);
-            let message = format!("{field} {fault}, or use the remote-node entity");
+            let message =
+                format!("{field} {fault}").help("Turn the flag on, or use the remote-node entity.");
             report.add(item.peers(PeerList::Nodes), message);
         }
     }
     for entry in peers::without_port(subject.root) {
         if let Some(fault) = flag_fault(subject, EXTENDED_PROTOCOLS) {
-            let message = format!("an entry with no port {fault}, or write `port: \"0\"` for all");
+            let message = format!("an entry with no port {fault}")
+                .help("Turn the flag on, or write `port: \"0\"` for all.");
             report.add(entry, message);
         }
     }
@@ -114,9 +113,7 @@ fn flag_fault(subject: &Subject<'_>, flag: &str) -> Option<String> {
         Truth::No => "which is off, so",
         Truth::Unknown => "and without it",
     };
-    Some(format!(
-        "needs the agent flag {flag}, {state} {DROPPED}; turn the flag on"
-    ))
+    Some(format!("needs the agent flag {flag}, {state} {DROPPED}"))
 }
 
 static POLICY_CIDR_GROUP_MISSING: Rule = Rule {
@@ -131,9 +128,8 @@ static POLICY_CIDR_GROUP_MISSING: Rule = Rule {
 fn cidr_group_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     for link in linked.broken_links() {
         let key = &link.key;
-        let message = format!(
-            "there is no {key}, so this would match nothing; correct the name, or create the group"
-        );
+        let message = format!("there is no {key}, so this would match nothing")
+            .help("Correct the name, or create the group.");
         report.add(link.place, message.about(key));
     }
 }

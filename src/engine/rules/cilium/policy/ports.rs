@@ -4,6 +4,7 @@ use super::{EFFECT_DROPPED, POLICIES, validate};
 use crate::engine::graph::nodes::network_policy::validation::ports;
 use crate::engine::graph::nodes::network_policy::validation::walk::{port_number, ports};
 use crate::engine::model::finding::Severity;
+use crate::engine::model::message::About;
 use crate::engine::model::rule::Rule;
 use crate::engine::rules::cilium::RUN_ON_1_20;
 use crate::engine::rules::{Check, Report, Subject};
@@ -72,15 +73,14 @@ fn port_range<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         match port_number(entry) {
             Some(0) => report.add(
                 at,
-                format!("port 0 matches every port, not those up to {last}; start from \"1\""),
+                format!("port 0 matches every port, not those up to {last}")
+                    .help("Start from \"1\"."),
             ),
             Some(first) if last < first.into() => {
                 report.add(
                     at,
-                    format!(
-                        "endPort {last} is below port {first}, so only {first} would match; swap \
-                         them"
-                    ),
+                    format!("endPort {last} is below port {first}, so only {first} would match")
+                        .help("Swap them."),
                 );
             }
             _ => {}
@@ -102,9 +102,9 @@ fn port_octal<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         if let Some(text) = entry.get("port").str().filter(|text| text.starts_with('0'))
             && let Some(number @ 1..) = port_number(entry)
         {
-            let message = format!(
-                "a leading zero changes the base, so {text:?} means port {number}; remove the zero"
-            );
+            let message =
+                format!("a leading zero changes the base, so {text:?} means port {number}")
+                    .help("Remove the zero.");
             report.add(entry.get("port"), message);
         }
     }

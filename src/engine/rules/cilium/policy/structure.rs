@@ -5,6 +5,7 @@ use crate::engine::graph::nodes::network_policy::validation::structure;
 use crate::engine::graph::nodes::network_policy::validation::walk::rules;
 use crate::engine::model::finding::Severity;
 use crate::engine::model::kind::Kind;
+use crate::engine::model::message::About;
 use crate::engine::model::rule::Rule;
 use crate::engine::rules::cilium::RUN_ON_1_20;
 use crate::engine::rules::{Check, Report, Subject};
@@ -94,10 +95,7 @@ fn foreign_namespace<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .chain(listed)
         {
             if let Some(other) = at.str().filter(|namespace| *namespace != own) {
-                let message = format!(
-                    "this policy applies only in its own namespace, so it would protect no pod in \
-                     {other:?}; move it there, or make it a CiliumClusterwideNetworkPolicy"
-                );
+                let message = format!("this policy applies only in its own namespace, so it would protect no pod in {other:?}").help("Move it there, or make it a CiliumClusterwideNetworkPolicy.");
                 report.add(at, message);
             }
         }

@@ -52,10 +52,7 @@ fn patch_misses<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     }) = Bootstrap::of(subject)
     {
         let pointer = at.str().unwrap_or_default();
-        let message = format!(
-            "the default bootstrap, which is validated without telemetry settings, has nothing at \
-             {pointer:?}. {REFUSED}. Correct the path, or use add"
-        );
+        let message = format!("the default bootstrap, which is validated without telemetry settings, has nothing at {pointer:?}. {REFUSED}").help("Correct the path, or use add.");
         // Other releases have other defaults.
         report.add_since(Release::EnvoyGateway(Version(1, 9)), at, message);
     }
@@ -180,7 +177,7 @@ fn xds_changed<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         Method::Merge | Method::JsonPatch => "Leave that part alone",
     };
     let message =
-        format!("{path} would be missing or differ from the default. {REFUSED}. {advice}");
+        format!("{path} would be missing or differ from the default. {REFUSED}").help(advice);
     add_or_warn(
         report,
         matches!(change, Change::Certain(_)),
@@ -226,10 +223,9 @@ fn duplicate_names<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             // may decide.
             let is_optional = name == "prometheus_stats" && bootstrap.method != Method::Replace;
             if !(is_optional && prometheus_is_off) {
-                let message = format!(
-                    "there would be two {noun} named {name:?}, and Envoy would not start. Use a \
-                     new name, or edit the existing one with a JSONPatch"
-                );
+                let message =
+                    format!("there would be two {noun} named {name:?}, and Envoy would not start")
+                        .help("Use a new name, or edit the existing one with a JSONPatch.");
                 add_or_warn(report, !is_optional, bootstrap.at, message);
             }
         }
@@ -271,10 +267,7 @@ fn regex_limit<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     if !layers.iter().any(may_set_limit) {
         report.add(
             bootstrap.at,
-            format!(
-                "no runtime layer sets {REGEX_LIMIT}, so Envoy would reject all but the smallest \
-                 regular expressions. Set it to 4294967295 in a static_layer"
-            ),
+            format!("no runtime layer sets {REGEX_LIMIT}, so Envoy would reject all but the smallest regular expressions").help("Set it to 4294967295 in a static_layer."),
         );
     }
 }

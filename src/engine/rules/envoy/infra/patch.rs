@@ -53,10 +53,7 @@ pub fn check_types<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         {
             report.add(
                 patch.kind,
-                format!(
-                    "{name:?} is not a patch type here, so the proxies would not be created or \
-                     updated. Write StrategicMerge or JSONMerge"
-                ),
+                format!("{name:?} is not a patch type here, so the proxies would not be created or updated").help("Write StrategicMerge or JSONMerge."),
             );
         }
     }
@@ -89,19 +86,16 @@ pub fn check_shapes<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             if let Misfit::WrongType(wanted) = misfit {
                 report.add(
                     at,
-                    format!(
-                        "this is not of the type that the patched object has here, {OUTCOME}. \
-                         Write a value of type {wanted}"
-                    ),
+                    format!("this is not of the type that the patched object has here, {OUTCOME}")
+                        .help(format!("Write a value of type {wanted}.")),
                 );
             }
         }
         for (at, key) in keyless_items(&patch) {
             report.add(
                 at,
-                format!(
-                    "this item has no {key}, which identifies it in its list, {OUTCOME}. Add {key}"
-                ),
+                format!("this item has no {key}, which identifies it in its list, {OUTCOME}")
+                    .help(format!("Add {key}.")),
             );
         }
         for (at, name) in imageless_containers(&patch) {
@@ -111,11 +105,8 @@ pub fn check_shapes<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 report,
                 certain,
                 at,
-                format!(
-                    "container {name:?} would have no image, {OUTCOME}. Add one, or patch \
-                     \"envoy\" or \"shutdown-manager\" with a StrategicMerge, which keeps the \
-                     rest of the container"
-                ),
+                format!("container {name:?} would have no image, {OUTCOME}").help("Add one, or patch \"envoy\" or \"shutdown-manager\" with a StrategicMerge, which \
+                 keeps the rest of the container."),
             );
         }
     }

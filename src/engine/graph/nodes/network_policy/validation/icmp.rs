@@ -3,6 +3,7 @@
 use super::walk::items;
 use super::{DROPPED, Faults, UNREADABLE};
 use crate::engine::model::cursor::Cursor;
+use crate::engine::model::message::About;
 
 const NAMES_IN_BOTH: &str = "DestinationUnreachable EchoReply EchoRequest ExtendedEchoReply \
                              ExtendedEchoRequest ParameterProblem RouterAdvertisement TimeExceeded";
@@ -72,7 +73,7 @@ pub fn with_ports<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
         item.refuse(
             faults,
             item.at.get("icmps"),
-            format!("one entry cannot have both icmps and toPorts, so {DROPPED}; {fix}"),
+            format!("one entry cannot have both icmps and toPorts, so {DROPPED}").help(fix),
         );
     }
 }
@@ -95,7 +96,7 @@ pub fn type_unknown<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
         };
         faults.add(
             at,
-            format!("{name:?} is not an ICMP type of {family:?}, so {UNREADABLE}; {fix}"),
+            format!("{name:?} is not an ICMP type of {family:?}, so {UNREADABLE}").help(fix),
         );
     }
 }
@@ -109,9 +110,8 @@ pub fn type_overflow<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
         {
             faults.add(
                 at,
-                format!(
-                    "{value} does not fit in 32 bits, so {UNREADABLE}; write a type from 1 to 255"
-                ),
+                format!("{value} does not fit in 32 bits, so {UNREADABLE}")
+                    .help("Write a type from 1 to 255."),
             );
         }
     }

@@ -3,6 +3,7 @@
 use super::walk::{L7, PortRule, allow_port_rules, is_empty, port_number, with_l7};
 use super::{DROPPED, Faults, cilium};
 use crate::engine::model::cursor::Cursor;
+use crate::engine::model::message::About;
 
 pub fn needs_tcp<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
     for entry in with_l7(root, L7::Http).flat_map(PortRule::ports) {
@@ -14,7 +15,7 @@ pub fn needs_tcp<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
         };
         faults.add(
             at,
-            format!("http rules need TCP, {problem}, so {DROPPED}; write `protocol: TCP`"),
+            format!("http rules need TCP, {problem}, so {DROPPED}").help("Write `protocol: TCP`."),
         );
     }
 }
@@ -27,7 +28,7 @@ pub fn port_zero<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
         let fix = "name the ports that the rules are for";
         faults.add(
             entry.get("port"),
-            format!("L7 rules cannot apply to port 0 (every port), so {DROPPED}; {fix}"),
+            format!("L7 rules cannot apply to port 0 (every port), so {DROPPED}").help(fix),
         );
     }
 }
@@ -39,10 +40,7 @@ pub fn on_host<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
             .l7()
             .is_some_and(|l7| l7 == L7::Http || entry.is_ingress())
         {
-            let message = format!(
-                "a policy for nodes takes no L7 rules but dns on egress, so {DROPPED} and leave \
-                 the nodes without it; remove rules, and filter by port alone"
-            );
+            let message = format!("a policy for nodes takes no L7 rules but dns on egress, so {DROPPED} and leave the nodes without it").help("Remove rules, and filter by port alone.");
             faults.add(entry.at.get("rules"), message);
         }
     }
@@ -53,7 +51,7 @@ pub fn dns_on_ingress<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
         let fix = "move them to the egress of the pods that send the queries";
         faults.add(
             entry.at.at(&["rules", "dns"]),
-            format!("dns rules work only on egress, so {DROPPED}; {fix}"),
+            format!("dns rules work only on egress, so {DROPPED}").help(fix),
         );
     }
 }
@@ -63,7 +61,7 @@ pub fn dns_without_ports<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
         let fix = "add `ports: [{port: \"53\"}]` beside rules";
         faults.add(
             entry.at.get("ports"),
-            format!("these dns rules have no ports, so {DROPPED}; {fix}"),
+            format!("these dns rules have no ports, so {DROPPED}").help(fix),
         );
     }
 }
@@ -73,9 +71,9 @@ pub fn dns_port_range<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
         if let (Some(first), Some(last)) = (port_number(entry), entry.get("endPort").int())
             && last > first.into()
         {
-            let message = format!(
-                "dns rules cannot apply to the range {first}-{last}, so {DROPPED}; list each port"
-            );
+            let message =
+                format!("dns rules cannot apply to the range {first}-{last}, so {DROPPED}")
+                    .help("List each port.");
             faults.add_since(cilium(1, 17), entry.get("endPort"), message);
         }
     }

@@ -15,6 +15,7 @@ pub mod walk;
 use super::parts::Condition;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::limits::NOTES_PER_RULE;
+use crate::engine::model::message::Message;
 use crate::engine::model::release::{Release, Version};
 
 /// For messages, after "so".
@@ -61,7 +62,7 @@ pub enum Weight {
 
 pub struct Violation<'a> {
     pub at: Cursor<'a>,
-    pub message: String,
+    pub message: Message,
     pub weight: Weight,
 }
 
@@ -72,20 +73,20 @@ pub struct Faults<'a> {
 }
 
 impl<'a> Faults<'a> {
-    fn add(&mut self, at: Cursor<'a>, message: String) {
-        self.keep(at, message, Weight::Fatal);
+    fn add(&mut self, at: Cursor<'a>, message: impl Into<Message>) {
+        self.keep(at, message.into(), Weight::Fatal);
     }
 
-    fn add_since(&mut self, release: Release, at: Cursor<'a>, message: String) {
-        self.keep(at, message, Weight::FatalSince(release));
+    fn add_since(&mut self, release: Release, at: Cursor<'a>, message: impl Into<Message>) {
+        self.keep(at, message.into(), Weight::FatalSince(release));
     }
 
-    fn tolerate(&mut self, at: Cursor<'a>, message: String) {
-        self.keep(at, message, Weight::Tolerated);
+    fn tolerate(&mut self, at: Cursor<'a>, message: impl Into<Message>) {
+        self.keep(at, message.into(), Weight::Tolerated);
     }
 
     /// The verdict must not depend on the limit, so the first fatal fault is always kept.
-    fn keep(&mut self, at: Cursor<'a>, message: String, weight: Weight) {
+    fn keep(&mut self, at: Cursor<'a>, message: Message, weight: Weight) {
         let decides = matches!(weight, Weight::Fatal) && !self.has_fatal;
         if decides || self.found.len() <= NOTES_PER_RULE {
             self.has_fatal |= decides;

@@ -3,6 +3,7 @@
 use super::walk::{Item, PeerList, items, ports};
 use super::{DROPPED, Faults, cilium};
 use crate::engine::model::cursor::Cursor;
+use crate::engine::model::message::About;
 use crate::engine::model::net;
 
 pub fn mixed_peers<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
@@ -20,7 +21,7 @@ pub fn mixed_peers<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
             item.refuse(
                 faults,
                 list,
-                format!("one entry cannot have both {first} and {other}, so {DROPPED}; {fix}"),
+                format!("one entry cannot have both {first} and {other}, so {DROPPED}").help(fix),
             );
         }
     }
@@ -38,10 +39,8 @@ pub fn except_outside_cidr<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
         };
         for (at, except) in net::prefixes(set.get("except")) {
             let message = |relation| {
-                format!(
-                    "{except} is {relation} {cidr}, so {DROPPED}; remove it, or write a part of \
-                     {cidr}"
-                )
+                format!("{except} is {relation} {cidr}, so {DROPPED}")
+                    .help(format!("Remove it, or write a part of {cidr}."))
             };
             if !cidr.contains(&except.addr()) {
                 item.refuse(faults, at, message("not inside"));

@@ -3,6 +3,7 @@
 use super::walk::{PortRule, port_number, port_rules, ports};
 use super::{DROPPED, Faults, port};
 use crate::engine::model::cursor::Cursor;
+use crate::engine::model::message::About;
 
 const MOST_PORTS: usize = 40;
 
@@ -30,7 +31,7 @@ pub fn invalid_port<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
         item.refuse(
             faults,
             at,
-            format!("{text:?} is neither a port number nor a port name, so {DROPPED}; {fix}"),
+            format!("{text:?} is neither a port number nor a port name, so {DROPPED}").help(fix),
         );
     }
 }
@@ -46,7 +47,7 @@ pub fn port_on_portless_protocol<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) 
         {
             faults.add(
                 entry.get("port"),
-                format!("{protocol} has no ports, so {DROPPED}; write `port: \"0\"`"),
+                format!("{protocol} has no ports, so {DROPPED}").help("Write `port: \"0\"`."),
             );
         }
     }
@@ -61,9 +62,8 @@ pub fn too_many_ports<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
             entry.item.refuse(
                 faults,
                 list,
-                format!(
-                    "{count} ports are more than the {MOST_PORTS} allowed, so {DROPPED}; {fix}"
-                ),
+                format!("{count} ports are more than the {MOST_PORTS} allowed, so {DROPPED}")
+                    .help(fix),
             );
         }
     }

@@ -4,6 +4,7 @@ use super::dialect::Dialect;
 use super::walk::{PeerList, is_empty, items, rules};
 use super::{DROPPED, Faults, cilium};
 use crate::engine::model::cursor::Cursor;
+use crate::engine::model::message::About;
 
 /// What a broken selector does to its object.
 #[derive(Clone, Copy)]
@@ -92,8 +93,11 @@ impl<'a> Checker<'_, 'a> {
         };
         match self.effect {
             Consequence::Breaks(effect) if self.dialect.once_accepted(key) => {
-                self.faults
-                    .add_since(cilium(1, 20), at, format!("{problem}, so {effect}; {fix}"));
+                self.faults.add_since(
+                    cilium(1, 20),
+                    at,
+                    format!("{problem}, so {effect}").help(fix),
+                );
             }
             _ => self.fault(at, &problem, fix),
         }
@@ -141,10 +145,10 @@ impl<'a> Checker<'_, 'a> {
         match self.effect {
             Consequence::Breaks(effect) => self
                 .faults
-                .add(at, format!("{problem}, so {effect}; {fix}")),
+                .add(at, format!("{problem}, so {effect}").help(fix)),
             Consequence::Unvalidated => self.faults.tolerate(
                 at,
-                format!("{problem}, so the selector may match nothing; {fix}"),
+                format!("{problem}, so the selector may match nothing").help(fix),
             ),
         }
     }

@@ -4,6 +4,7 @@ use super::walk::{SECTIONS, is_empty, rules};
 use super::{DROPPED, Faults, UNREADABLE, cilium};
 use crate::engine::graph::nodes::network_policy::Effect;
 use crate::engine::model::cursor::Cursor;
+use crate::engine::model::message::About;
 
 pub fn no_rules<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
     for rule in rules(root).filter(|rule| {
@@ -45,7 +46,7 @@ pub fn no_rules<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
         faults.add_since(
             cilium(1, 17),
             at,
-            format!("{problem}, so {DROPPED} and deny nothing; {fix}"),
+            format!("{problem}, so {DROPPED} and deny nothing").help(fix),
         );
     }
 }
@@ -58,7 +59,7 @@ pub fn node_selector_namespaced<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
         let fix = "make it a CiliumClusterwideNetworkPolicy, or select pods with endpointSelector";
         faults.add(
             selector,
-            format!("a namespaced policy cannot select nodes, so {DROPPED}; {fix}"),
+            format!("a namespaced policy cannot select nodes, so {DROPPED}").help(fix),
         );
     }
 }
@@ -70,9 +71,8 @@ pub fn label_key_empty<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
     for key in keys.filter(|key| key.str() == Some("")) {
         faults.add(
             key,
-            format!(
-                "this label's key is empty, so {UNREADABLE}; give it a key, or remove the label"
-            ),
+            format!("this label's key is empty, so {UNREADABLE}")
+                .help("Give it a key, or remove the label."),
         );
     }
 }

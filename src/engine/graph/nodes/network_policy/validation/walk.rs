@@ -3,6 +3,7 @@
 use super::{Faults, cilium, port};
 use crate::engine::graph::nodes::network_policy::{Direction, Effect};
 use crate::engine::model::cursor::Cursor;
+use crate::engine::model::message::Message;
 
 /// One of the four lists of a rule.
 #[derive(Clone, Copy)]
@@ -118,7 +119,7 @@ impl<'a> Item<'a> {
     }
 
     /// For a fault that Cilium's validation finds, which left deny sections alone before 1.17.
-    pub fn refuse(self, faults: &mut Faults<'a>, at: Cursor<'a>, message: String) {
+    pub fn refuse(self, faults: &mut Faults<'a>, at: Cursor<'a>, message: Message) {
         match self.section.effect {
             Effect::Allow => faults.add(at, message),
             Effect::Deny | Effect::Pass => faults.add_since(cilium(1, 17), at, message),
