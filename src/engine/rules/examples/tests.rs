@@ -22,6 +22,9 @@ use crate::engine::rules::table;
 use crate::engine::schema::{self, CrdSet};
 use crate::engine::testing::{crd_set, parse, snapshot};
 
+/// Characters of a message. What to do belongs in its help.
+const LONGEST_THOUGHT: usize = 200;
+
 const MODES: [&str; 8] = [
     "configuration-edit",
     "delete",
@@ -189,6 +192,12 @@ fn run_examples(rule: &Rule) -> (String, Vec<String>) {
                 finding.message
             )
             .unwrap();
+            if let Some(help) = &finding.help {
+                writeln!(output, "  help: {help}").unwrap();
+            }
+            if finding.message.chars().count() > LONGEST_THOUGHT {
+                untrue.push(format!("{} says too much: {}", rule.id, finding.message));
+            }
         }
     }
     (output, untrue)
