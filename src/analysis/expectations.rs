@@ -162,10 +162,7 @@ impl<'a> Test<'a> {
                 self.expectation.is_protective() && self.extent == Extent::Everything,
             ),
         };
-        let finding = Finding {
-            related: grounds.objects,
-            ..EXPECTATION_BROKEN.finding(self.path.clone(), printable(&grounds.message))
-        };
+        let finding = grounds.finding(&EXPECTATION_BROKEN, self.path.clone());
         Some(if is_sure { finding } else { finding.doubted() })
     }
 }

@@ -22,10 +22,7 @@ pub fn finding(index: usize, standing: Standing) -> Option<Finding> {
     match standing {
         Standing::Held | Standing::Unknown(_) => None,
         Standing::NotHere(message) => Some(EXPECTATION_BROKEN.finding(path, message)),
-        Standing::Broken(breach) => Some(Finding {
-            related: breach.objects,
-            ..EXPECTATION_BROKEN.finding(path, breach.message)
-        }),
+        Standing::Broken(breach) => Some(breach.finding(&EXPECTATION_BROKEN, path)),
     }
 }
 

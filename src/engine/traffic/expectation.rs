@@ -12,7 +12,10 @@ use super::question::{Header, HttpRequest, Question, gateway_named, ingress_clas
 use super::trace::{self, Evidence, Step, Trace, Unanswerable};
 use crate::engine::graph::World;
 use crate::engine::graph::nodes::guard::GuardKind;
+use crate::engine::model::finding::{Finding, printable};
 use crate::engine::model::key::Key;
+use crate::engine::model::path::FieldPath;
+use crate::engine::model::rule::Rule;
 use crate::engine::model::truth::Truth;
 
 /// A request or a connection, and what must become of it.
@@ -176,6 +179,17 @@ pub struct Grounds {
     pub message: String,
     /// Those on the way, the last first.
     pub objects: Vec<Key>,
+    pub deciding_step: Option<String>,
+}
+
+impl Grounds {
+    pub fn finding(self, rule: &Rule, path: FieldPath) -> Finding {
+        Finding {
+            related: self.objects,
+            help: self.deciding_step.as_deref().map(printable),
+            ..rule.finding(path, printable(&self.message))
+        }
+    }
 }
 
 impl Expectation {
@@ -206,7 +220,11 @@ fn only_from(
     allowed: &[PeerPattern],
 ) -> Standing {
     let claim = format!("only the listed peers should reach {to}");
-    let grounds = |message, objects| Grounds { message, objects };
+    let grounds = |message, objects| Grounds {
+        message,
+        objects,
+        deciding_step: None,
+    };
     match connections::intruder(world, to, port, allowed) {
         Ok(None) => Standing::Held,
         Ok(Some(Intruder {
@@ -255,6 +273,7 @@ fn answer_standing(world: World<'_>, question: &Question, wanted: &Wanted) -> St
                 "{question} cannot be followed, since {key} may come from something that was not seen"
             );
             return Standing::Unknown(Grounds {
+                deciding_step: None,
                 message,
                 objects: vec![key],
             });
@@ -295,14 +314,13 @@ fn grounds(message: String, trace: &Trace, step: Option<&Step>) -> Grounds {
     let sources = trace.steps.iter().rev().flat_map(|step| &step.source);
     let mut objects: Vec<_> = sources.map(|(key, _)| key.clone()).collect();
     objects.dedup();
-    let message = match step {
-        Some(Step { text, notes, .. }) => {
-            format!("{message}. The deciding step: {text}. {}", notes.join(" "))
-        }
-        None => message,
-    };
+    let deciding_step = step.map(|Step { text, notes, .. }| {
+        let said = format!("The deciding step: {text}. {}", notes.join(" "));
+        said.trim_end().to_owned()
+    });
     Grounds {
-        message: message.trim_end().to_owned(),
+        message,
+        deciding_step,
         objects,
     }
 }

@@ -52,7 +52,10 @@ fn invalid_cidr<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let Some(text) = at.str().filter(|text| net::prefix(text).is_none()) else {
             return;
         };
-        let message = format!("{text:?} is not a valid CIDR, so {effect}").help("Write address/length with no zero-padded numbers and no zone, such as \"10.8.0.0/16\".");
+        let message = format!("{text:?} is not a valid CIDR, so {effect}").help(
+            "Write address/length with no zero-padded numbers and no zone, such as \
+             \"10.8.0.0/16\".",
+        );
         // Pod pools used to go through Go's older parser, which takes a padded length.
         let pads_length = || {
             text.split_once("/0")

@@ -62,7 +62,7 @@ static BGP_PEER_NO_ADDRESS: Rule = Rule {
     summary: "A peer has neither `peerAddress` nor `autoDiscovery`.",
     effect: "Cilium skips the peer, and says so only in a debug log.",
     fix: "Add one. `autoDiscovery` exists only in `cilium.io/v2`: writing through `v2alpha1` \
-        erases it.",
+          erases it.",
     upstream: READ_IN_SOURCE,
 };
 
@@ -163,7 +163,11 @@ fn family_twice<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let selector = family.get("advertisements").value();
         let winner = *last.entry((afi, safi)).or_insert(selector);
         if selector.is_some() && selector != winner {
-            let message = format!("a later entry is for {afi:?} {safi:?} too and replaces this one, so these advertisements would not be sent").help("Merge the two selectors into one entry.");
+            let message = format!(
+                "a later entry is for {afi:?} {safi:?} too and replaces this one, so these \
+                 advertisements would not be sent"
+            )
+            .help("Merge the two selectors into one entry.");
             report.add(family, message);
         }
     }

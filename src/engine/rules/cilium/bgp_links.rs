@@ -96,7 +96,8 @@ fn cluster_config_overlap<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let mut others = equal.chain(narrower).chain(wider);
     if let Some(other) = others.find(|config| !linked.is(config) && !config.terminating) {
         let message = format!(
-            "this shares nodes with the {other}, and each node would obey only the first to take it"
+            "this shares nodes with the {other}, and each node would obey only the first to take \
+             it"
         )
         .help("Select separate nodes, or merge the two.");
         report.add(subject.spec.get("nodeSelector"), message.about(&other.key));

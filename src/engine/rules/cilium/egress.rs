@@ -117,10 +117,8 @@ fn matches_nothing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         ("destinationCIDRs", "[0.0.0.0/0]"),
     ] {
         if subject.spec.get(field).is_empty_list() {
-            let message = format!(
-                "{field} is empty, so the policy would match no traffic; for all, write \
-                 `{everything}`"
-            );
+            let message = format!("{field} is empty, so the policy would match no traffic")
+                .help(format!("For all, write `{everything}`."));
             report.add(subject.spec.get(field), message);
         }
     }
@@ -173,7 +171,11 @@ fn ip_family<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         if let Some(address) = at.str().and_then(net::address)
             && let Some(other) = if address.is_ipv4() { ipv6 } else { ipv4 }
         {
-            let message = format!("{address} is not of the family of the destination {other}, so some releases of Cilium would drop the policy").help("Write a policy for each family, or name an interface instead.");
+            let message = format!(
+                "{address} is not of the family of the destination {other}, so some releases of \
+                 Cilium would drop the policy"
+            )
+            .help("Write a policy for each family, or name an interface instead.");
             report.add(at, message);
         }
     }

@@ -100,7 +100,8 @@ fn constraint<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
 static ENVOY_RESOURCE: Rule = Rule {
     id: "cilium/envoy-resource",
     severity: Severity::Error,
-    summary: "An Envoy resource is of a type that Cilium does not take, has no name, or repeats one.",
+    summary: "An Envoy resource is of a type that Cilium does not take, has no name, or repeats \
+              one.",
     effect: "None of the object's resources is applied.",
     fix: "List only Listeners, RouteConfigurations, Clusters, ClusterLoadAssignments and Secrets, \
           each with a name of its own.",
@@ -118,8 +119,10 @@ fn resources<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         };
         let type_name = url.strip_prefix("type.googleapis.com/");
         let Some((_, fields)) = TYPES.iter().find(|(name, _)| Some(*name) == type_name) else {
-            let message = format!("Cilium takes no {url:?}, {OUTCOME}").help("Write type.googleapis.com/ and the name of a Listener, RouteConfiguration, Cluster, \
-                 ClusterLoadAssignment or Secret.");
+            let message = format!("Cilium takes no {url:?}, {OUTCOME}").help(
+                "Write type.googleapis.com/ and the name of a Listener, RouteConfiguration, \
+                 Cluster, ClusterLoadAssignment or Secret.",
+            );
             report.add(at, message);
             continue;
         };

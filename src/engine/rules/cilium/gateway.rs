@@ -13,11 +13,12 @@ pub static CHECKS: &[Check] = &[
 static LISTENER_SNI_OVERLAP: Rule = Rule {
     id: "cilium/listener-sni-overlap",
     severity: Severity::Error,
-    summary: "An HTTPS listener and a TLS passthrough listener share a port, and some name matches \
-              both of their hostnames.",
+    summary: "An HTTPS listener and a TLS passthrough listener share a port, and some name \
+              matches both of their hostnames.",
     effect: "Both get ProtocolConflict, and neither is served.",
     fix: "Give them hostnames that do not overlap, wildcards included, or ports of their own.",
-    upstream: "Cilium 1.20, as read in its source. It is reported from 1.19.6 on, where this warns.",
+    upstream: "Cilium 1.20, as read in its source. It is reported from 1.19.6 on, where this \
+               warns.",
 };
 
 fn sni_overlap<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
@@ -31,7 +32,7 @@ fn sni_overlap<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         };
         let message = format!(
             "listener {:?} passes TLS through for a name that HTTPS listener {:?} takes on the \
-                 same port, so Cilium would serve neither",
+             same port, so Cilium would serve neither",
             passthrough.name(),
             https.name()
         )
@@ -66,9 +67,9 @@ fn tls_terminate<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (at, listener) in listener::entries(subject.spec).zip(subject.linked.node.listeners()) {
         let terminates = at.get("tls").exists() && listener.tls_mode == Some(TlsMode::Terminate);
         if listener.speaks(Protocol::Tls) && terminates {
-            let message =
-                "Cilium terminates TLS only for HTTPS, so this listener would not be served"
-                    .help("Write mode: Passthrough, or protocol: HTTPS.");
+            let message = "Cilium terminates TLS only for HTTPS, so this listener would not be \
+                           served"
+                .help("Write mode: Passthrough, or protocol: HTTPS.");
             report.add_for(certainty, at.at(&["tls", "mode"]), message);
         }
     }

@@ -55,9 +55,9 @@ fn announces_nothing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         .iter()
         .all(|switch| switch.is_absent() || switch.bool() == Some(false))
     {
-        let message =
-            "neither loadBalancerIPs nor externalIPs is true, so nothing would be announced"
-                .help("Set one of them.");
+        let message = "neither loadBalancerIPs nor externalIPs is true, so nothing would be \
+                       announced"
+            .help("Set one of them.");
         report.add(subject.spec, message);
     }
 }

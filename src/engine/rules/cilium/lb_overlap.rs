@@ -25,7 +25,14 @@ static LB_POOL_SELF_OVERLAP: Rule = Rule {
 
 fn self_overlap<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (block, earlier) in lb_block::spans(subject.spec).overlaps() {
-        let message = format!("{} overlaps {} of blocks[{}], so Cilium would mark the pool as conflicting and hand out nothing from it", net::show(block.range), net::show(earlier.range), earlier.index).help("Merge the blocks, or narrow one.");
+        let message = format!(
+            "{} overlaps {} of blocks[{}], so Cilium would mark the pool as conflicting and hand \
+             out nothing from it",
+            net::show(block.range),
+            net::show(earlier.range),
+            earlier.index
+        )
+        .help("Merge the blocks, or narrow one.");
         report.add(block.at, message);
     }
 }
@@ -92,17 +99,14 @@ static LB_POOL_OVERLAP: Rule = Rule {
     id: "cilium/lb-pool-overlap",
     severity: Severity::Error,
     summary: "A pool shares an address with another. Neither `disabled` nor separate selectors \
-        excuse it.",
-    effect: "Cilium marks the newer pool as conflicting and stops allocating from it, so \
-        widening an old pool \
-        disables a different one. This is only a warning when the other pool is being deleted, \
-        is already \
-        conflicting or cannot be loaded, or when the watch of pools is cut.",
+              excuse it.",
+    effect: "Cilium marks the newer pool as conflicting and stops allocating from it, so widening \
+             an old pool disables a different one. This is only a warning when the other pool is \
+             being deleted, is already conflicting or cannot be loaded, or when the watch of \
+             pools is cut.",
     fix: "Choose free addresses. To rename a pool, delete the old one first, or let both exist \
-        for a moment: the \
-        label `crdgate.dev/break-glass: \"true\"` skips the webhook, and `crdgate check` honours \
-        the annotation \
-        `crdgate.dev/ignore: cilium/lb-pool-overlap`.",
+          for a moment: the label `crdgate.dev/break-glass: \"true\"` skips the webhook, and \
+          `crdgate check` honours the annotation `crdgate.dev/ignore: cilium/lb-pool-overlap`.",
     upstream: READ_IN_SOURCE,
 };
 
@@ -124,16 +128,19 @@ fn overlap<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         );
         if let Some(doubt) = doubt {
             let message = format!(
-                "{problem}, which {doubt}; if both stay, Cilium would stop allocating from the \
-                 newer one, so choose free addresses or remove one"
-            );
+                "{problem}, which {doubt}. If both stay, Cilium would stop allocating from the \
+                 newer one"
+            )
+            .help("Choose free addresses, or remove one.");
             report.warn(block.at, message.about(&pool.key));
             continue;
         }
         let loser = loser(subject.linked.node, pool);
-        let message = format!("{problem}, so Cilium would stop allocating from {loser}").help("Choose free addresses. If you are renaming a pool, delete the old one first, or \
-                 label this one `crdgate.dev/break-glass: \"true\"` to skip the webhook (for `crdgate \
-                 check`, annotate it `crdgate.dev/ignore: cilium/lb-pool-overlap`).");
+        let message = format!("{problem}, so Cilium would stop allocating from {loser}").help(
+            "Choose free addresses. If you are renaming a pool, delete the old one first, or \
+             label this one `crdgate.dev/break-glass: \"true\"` to skip the webhook (for `crdgate \
+             check`, annotate it `crdgate.dev/ignore: cilium/lb-pool-overlap`).",
+        );
         report.add(block.at, message.about(&pool.key));
     }
 }

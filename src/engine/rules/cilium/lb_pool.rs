@@ -162,9 +162,9 @@ static LB_POOL_CIDR_AND_RANGE: Rule = Rule {
 fn cidr_and_range<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for block in subject.spec.get("blocks").items() {
         if is_set(block.get("cidr")) && (is_set(block.get("start")) || is_set(block.get("stop"))) {
-            let message =
-                "beside cidr, start and stop are ignored, so Cilium would hand out the whole CIDR"
-                    .help("Keep either cidr or the range.");
+            let message = "beside cidr, start and stop are ignored, so Cilium would hand out the \
+                           whole CIDR"
+                .help("Keep either cidr or the range.");
             report.add(block, message);
         }
     }

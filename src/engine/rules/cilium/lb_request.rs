@@ -14,11 +14,11 @@ static LB_REQUEST_IGNORED: Rule = Rule {
     id: "cilium/lb-request-ignored",
     severity: Severity::Warning,
     summary: "`lbipam.cilium.io/ips` holds a CIDR, or stands in a Gateway's own annotations, \
-        which do not reach its Service. So does an annotation for another provider of load \
-        balancers, on a Cilium Gateway.",
+              which do not reach its Service. So does an annotation for another provider of load \
+              balancers, on a Cilium Gateway.",
     effect: "The Service gets any free address, and not the one that DNS and firewalls expect.",
     fix: "Write bare addresses, parted by commas. On a Gateway, put them under \
-        `spec.infrastructure.annotations`.",
+          `spec.infrastructure.annotations`.",
     upstream: "Cilium 1.20 (pre-release), as read in its source and as its users report",
 };
 
@@ -54,7 +54,11 @@ fn request_ignored<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .entries()
             .find(|(key, _)| is_for_provider(key) && passed_on.get(key).is_absent())
     {
-        let message = format!("a Gateway's own annotations do not reach its Service, so the load balancer would not see {key:?}").help("Move it under spec.infrastructure.annotations.");
+        let message = format!(
+            "a Gateway's own annotations do not reach its Service, so the load balancer would not \
+             see {key:?}"
+        )
+        .help("Move it under spec.infrastructure.annotations.");
         report.add(at, message);
     }
     if subject.kind == Kind::Gateway
@@ -66,9 +70,9 @@ fn request_ignored<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         && Balancer::of(world, node)
             .is_some_and(|it| it.request.addresses.is_empty() && !it.request.names_cilium)
     {
-        let message =
-            "a Gateway's own annotations do not reach its Service, so it would get another address"
-                .help("Move this under spec.infrastructure.annotations.");
+        let message = "a Gateway's own annotations do not reach its Service, so it would get \
+                       another address"
+            .help("Move this under spec.infrastructure.annotations.");
         report.add(at, message);
     }
 }

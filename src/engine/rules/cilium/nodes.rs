@@ -23,8 +23,8 @@ pub static CHECKS: &[Check] = &[
 static SELECTS_NO_NODE: Rule = Rule {
     id: "cilium/selects-no-node",
     severity: Severity::Warning,
-    summary: "The node selector of an L2 policy, a BGP cluster config or an egress gateway matches \
-        none of the Nodes.",
+    summary: "The node selector of an L2 policy, a BGP cluster config or an egress gateway \
+              matches none of the Nodes.",
     effect: "No node announces the addresses, peers with the router, or forwards the traffic.",
     fix: "Label the nodes, or correct the selector. A role label's value is often empty.",
     upstream: "Cilium, as its users report",

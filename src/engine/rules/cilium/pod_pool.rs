@@ -108,8 +108,7 @@ static POD_POOL_MASK_SIZE: Rule = Rule {
     severity: Severity::Error,
     summary: "`maskSize` is below a CIDR's length or, in IPv6, more than 16 above it.",
     effect: "A CIDR that is smaller than one node's block yields nothing. With over 16 bits \
-        between them, Cilium \
-        does not load the pool.",
+             between them, Cilium does not load the pool.",
     fix: "Choose a `maskSize` that divides every CIDR, in IPv6 into at most 65536 blocks.",
     upstream: READ_IN_SOURCE,
 };

@@ -25,12 +25,12 @@ pub static CHECKS: &[Check] = &[Check::on(&REGEX_TOO_LARGE, KINDS, too_large)];
 static REGEX_TOO_LARGE: Rule = Rule {
     id: "cilium/regex-too-large",
     severity: Severity::Warning,
-    summary: "A regular expression in an HTTP rule, or in a route of a Cilium Gateway, compiles to \
-        more than 100 RE2 instructions.",
+    summary: "A regular expression in an HTTP rule, or in a route of a Cilium Gateway, compiles \
+              to more than 100 RE2 instructions.",
     effect: "Envoy refuses the whole update: every policy of the endpoint, or every route of the \
-        Gateway.",
+             Gateway.",
     fix: "Split it into several rules, or raise `re2.max_program_size.error_level` in the \
-        bootstrap of Cilium's Envoy.",
+          bootstrap of Cilium's Envoy.",
     upstream: "Cilium up to 1.20 (pre-release), as its maintainers describe it.",
 };
 
@@ -63,7 +63,11 @@ fn patterns<'a>(subject: &Subject<'a>) -> Vec<Cursor<'a>> {
 fn too_large<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for at in patterns(subject).into_iter().take(CANDIDATES) {
         if let Some(size) = at.str().and_then(program_size).filter(|size| *size > LIMIT) {
-            let message = format!("this compiles to about {size} RE2 instructions and Envoy takes {LIMIT}, so it would refuse the whole update").help("Split it into shorter expressions.");
+            let message = format!(
+                "this compiles to about {size} RE2 instructions and Envoy takes {LIMIT}, so it \
+                 would refuse the whole update"
+            )
+            .help("Split it into shorter expressions.");
             report.add(at, message);
         }
     }

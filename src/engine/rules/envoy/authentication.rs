@@ -68,7 +68,7 @@ static JWT_PROVIDER: Rule = Rule {
     summary: "A JWT provider has a repeated or malformed name, issuer or key address.",
     effect: "The policy is Invalid, and its routes answer 500.",
     fix: "Give providers distinct names that would do as label keys, and write URIs with their \
-        scheme.",
+          scheme.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -121,11 +121,11 @@ static OIDC_SETTINGS: Rule = Rule {
     id: "envoy/oidc-settings",
     severity: Severity::Error,
     summary: "`redirectURL` lacks a scheme or a path, or `passThroughAuthHeader` has no JWT \
-        provider that reads a header.",
+              provider that reads a header.",
     effect: "The policy is Invalid, and its routes answer 500. With `mergeType`, a missing \
-        provider is a warning.",
+             provider is a warning.",
     fix: "Write a URL such as `https://shop.example/oauth2/callback`, and configure `jwt` beside \
-        `passThroughAuthHeader`.",
+          `passThroughAuthHeader`.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -133,7 +133,11 @@ fn oidc_settings<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let spec = subject.spec;
     let redirect = spec.at(&["oidc", "redirectURL"]);
     if let Some(url) = redirect.str().filter(|url| !is_redirect_url(url)) {
-        let message = format!("{url:?} lacks an http or https scheme, a host or a path, so the policy would be Invalid").help("Write a URL such as https://shop.example/oauth2/callback.");
+        let message = format!(
+            "{url:?} lacks an http or https scheme, a host or a path, so the policy would be \
+             Invalid"
+        )
+        .help("Write a URL such as https://shop.example/oauth2/callback.");
         report.add(redirect, message);
     }
 
@@ -148,7 +152,9 @@ fn oidc_settings<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let is_on_routes = target_kinds(spec).all(|kind| kind.is_some_and(Kind::is_route));
         let breaks = spec.get("jwt").is_absent() || is_on_routes;
         let stands_alone = spec.get("mergeType").is_absent();
-        let message = "no JWT provider reads a header, so no request could pass through and the policy would not work".help("Add such a provider under jwt, or remove this.");
+        let message = "no JWT provider reads a header, so no request could pass through and the \
+                       policy would not work"
+            .help("Add such a provider under jwt, or remove this.");
         add_or_warn(report, breaks && stands_alone, pass_through, message);
     }
 }

@@ -24,10 +24,10 @@ static BACKEND_ADDRESS: Rule = Rule {
     id: "envoy/backend-address",
     severity: Severity::Error,
     summary: "A Backend's hostname is an IP address or no DNS name, or its IP address does not \
-        parse.",
+              parse.",
     effect: "The Backend is not accepted, and routes to it fail. One-label names and loopback \
-        addresses work with the Host provider. So they are warnings, and pass where Envoy \
-        Gateway is seen to use it.",
+             addresses work with the Host provider. So they are warnings, and pass where Envoy \
+             Gateway is seen to use it.",
     fix: "Put names of two or more labels under `fqdn`, and addresses under `ip`.",
     upstream: ENVOY_GATEWAY,
 };
@@ -55,7 +55,9 @@ fn tls_without_ca<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     if let Some(backend) = linked.node.backend()
         && lacks_authority(linked.world, &linked.node.key, backend)
     {
-        let message = "neither this nor a BackendTLSPolicy names an authority to trust, so the Backend would not be accepted".help("Add caCertificateRefs or wellKnownCACertificates: System.");
+        let message = "neither this nor a BackendTLSPolicy names an authority to trust, so the \
+                       Backend would not be accepted"
+            .help("Add caCertificateRefs or wellKnownCACertificates: System.");
         report.add(linked.node.spec.field("tls"), message);
     }
 }
@@ -66,7 +68,7 @@ static BACKEND_UNUSABLE: Rule = Rule {
     summary: "The Backend exists, but is invalid or of a type that cannot be used here.",
     effect: "The reference is not resolved, or the policy is Invalid.",
     fix: "Keep Unix sockets out of routes, give a DynamicResolver a rule of its own, and use one \
-        address type per side service.",
+          address type per side service.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -124,10 +126,18 @@ fn dynamic_in_company<'a>(world: World<'a>, rule: &RouteRule, report: &mut Repor
             .is_some_and(|filter| filter.takes_host_from_path)
     };
     if rule.backends.len() > 1 {
-        let message = format!("{backend} is a DynamicResolver and has other backends beside it, so the rule would fail").help("Give it a rule of its own.");
+        let message = format!(
+            "{backend} is a DynamicResolver and has other backends beside it, so the rule would \
+             fail"
+        )
+        .help("Give it a rule of its own.");
         report.add(at, message.about(&backend.key));
     } else if let Some(filter) = extensions.find(takes_host_from_path) {
-        let message = format!("{backend} is a DynamicResolver and {filter} takes the host from the path, so the rule would fail").help("Rewrite the host another way.");
+        let message = format!(
+            "{backend} is a DynamicResolver and {filter} takes the host from the path, so the \
+             rule would fail"
+        )
+        .help("Rewrite the host another way.");
         report.add(at, message.about(&backend.key).about(&filter.key));
     }
 }
@@ -140,9 +150,9 @@ fn mixed_addresses<'a>(world: World<'a>, list: &ServiceList, report: &mut Report
         .filter_map(|key| world.graph.get(key).found()?.backend());
     let has_names = backends.clone().any(|backend| backend.has_dns_name);
     if has_names && backends.any(|backend| backend.has_ip_address || backend.has_unix_socket) {
-        let message =
-            "these backends mix DNS names with other addresses, so the policy would be Invalid"
-                .help("Use one address type for all of them.");
+        let message = "these backends mix DNS names with other addresses, so the policy would be \
+                       Invalid"
+            .help("Use one address type for all of them.");
         report.add(list.place, message);
     }
 }
@@ -163,7 +173,11 @@ fn external_name<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
                 .service()
                 .is_some_and(|service| service.is_external_name)
         {
-            let message = format!("{node} is of type ExternalName, which Envoy Gateway does not resolve, so traffic meant for it would fail").help("Use a Backend with an fqdn endpoint.");
+            let message = format!(
+                "{node} is of type ExternalName, which Envoy Gateway does not resolve, so traffic \
+                 meant for it would fail"
+            )
+            .help("Use a Backend with an fqdn endpoint.");
             let at = referent.reference.place.field("name");
             report.add_for(linked.served_by_envoy(), at, message.about(&node.key));
         }

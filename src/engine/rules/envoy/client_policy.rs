@@ -50,7 +50,7 @@ static CLIENT_POLICY_SHARED_HTTP_PORT: Rule = Rule {
     severity: Severity::Warning,
     summary: "A targeted plain HTTP listener shares its port with one outside the target.",
     effect: "Plain HTTP listeners on one port share their connection settings, so the policy is \
-        Invalid.",
+             Invalid.",
     fix: "Target the whole Gateway, or give the listener a port of its own.",
     upstream: ENVOY_GATEWAY,
 };
@@ -62,8 +62,13 @@ fn shared_port<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             let sharer = untargeted_sharer(linked.world, target, placement, listener, port)?;
             let name = listener.name();
             let owner = placement.owner;
-            Some(format!("listener {name:?} of {owner} shares plain HTTP port {port} with {sharer}, which this \
-                 does not target, so the policy would be Invalid").help("Target the whole Gateway, or separate the ports."))
+            Some(
+                format!(
+                    "listener {name:?} of {owner} shares plain HTTP port {port} with {sharer}, \
+                     which this does not target, so the policy would be Invalid"
+                )
+                .help("Target the whole Gateway, or separate the ports."),
+            )
         };
         if let Some(message) = first_fault(linked, target, check) {
             report.add(target.place, message.about(target.key));
@@ -104,7 +109,7 @@ static HTTP10_DEFAULT_HOST: Rule = Rule {
     id: "envoy/http10-default-host",
     severity: Severity::Warning,
     summary: "`useDefaultHost` is set, and neither the listener nor a single route supplies a \
-        hostname.",
+              hostname.",
     effect: "The policy is Invalid.",
     fix: "Give the listener a hostname without a wildcard.",
     upstream: ENVOY_GATEWAY,
@@ -143,7 +148,13 @@ fn no_default_host<'a>(
         _ => "more than one route match",
     };
     let name = listener.name();
-    Some(format!("listener {name:?} of {owner} has no exact hostname and {routes} with one, so the policy would be Invalid").help("Give the listener a hostname without a wildcard."))
+    Some(
+        format!(
+            "listener {name:?} of {owner} has no exact hostname and {routes} with one, so the \
+             policy would be Invalid"
+        )
+        .help("Give the listener a hostname without a wildcard."),
+    )
 }
 
 /// How many pairs of a match and a hostname without a wildcard a listener has, counted until there

@@ -160,7 +160,9 @@ fn host_missing<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     if provider.get("type").str() == Some("Host") && provider.get("host").is_absent() {
         report.add(
             provider.get("host"),
-            "the provider is Host but has no host block, so Gateways with this EnvoyProxy would be refused".help("Add host: {}."),
+            "the provider is Host but has no host block, so Gateways with this EnvoyProxy would \
+             be refused"
+                .help("Add host: {}."),
         );
     }
 }
@@ -230,7 +232,11 @@ fn order_cycle<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     if let Some(Edge { at, earlier, later }) = closing_edge(&edges) {
         report.add(
             at,
-            format!("putting {earlier:?} before {later:?} closes a circle, so Gateways with this EnvoyProxy would be refused").help("Remove one entry of the circle."),
+            format!(
+                "putting {earlier:?} before {later:?} closes a circle, so Gateways with this \
+                 EnvoyProxy would be refused"
+            )
+            .help("Remove one entry of the circle."),
         );
     }
 }

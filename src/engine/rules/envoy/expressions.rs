@@ -130,11 +130,11 @@ static REGEX_INVALID: Rule = Rule {
     id: "envoy/regex-invalid",
     severity: Severity::Error,
     summary: "A regular expression is refused by Go or by RE2, which Envoy uses. This holds for \
-        routes under Cilium too.",
+              routes under Cilium too.",
     effect: "The rule is dropped or the policy is Invalid. When only RE2 refuses, Envoy rejects \
-        the whole update.",
+             the whole update.",
     fix: "Write RE2 syntax: no look-around, back-references or possessive repeats, and `.*` in \
-        place of a bare `*`.",
+          place of a bare `*`.",
     upstream: ENVOY,
 };
 
@@ -218,7 +218,11 @@ fn substitution<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         {
             report.add(
                 at,
-                format!("{text:?} refers to group {group}, but the pattern has {groups}, so the rewrite would go wrong").help("Put parentheses around the part to keep."),
+                format!(
+                    "{text:?} refers to group {group}, but the pattern has {groups}, so the \
+                     rewrite would go wrong"
+                )
+                .help("Put parentheses around the part to keep."),
             );
         }
     }

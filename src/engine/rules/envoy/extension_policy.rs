@@ -39,7 +39,8 @@ fn unregistered_module<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         };
         for (at, name) in unreported.extract_if(.., |(_, name)| !registered.contains(name)) {
             let message = format!(
-                "the EnvoyProxy of {gateway} has no module {name:?}, so the policy would be Invalid"
+                "the EnvoyProxy of {gateway} has no module {name:?}, so the policy would be \
+                 Invalid"
             )
             .help("Add it to dynamicModules there.");
             report.add(*at, message.about(&gateway.key));

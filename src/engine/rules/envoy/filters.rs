@@ -32,11 +32,17 @@ fn placement_fault(route: Kind, owner: Owner, filter: Cursor<'_>) -> Option<(Cur
         | ("ExtensionRef", _, Kind::HTTPRoute) => None,
         ("URLRewrite", _, Kind::HTTPRoute) => {
             let path = filter.at(&["urlRewrite", "path"]);
-            let message = "Envoy Gateway rewrites no path for a single backend, so traffic meant for it would fail".help("Move the filter to the rule.");
+            let message = "Envoy Gateway rewrites no path for a single backend, so traffic meant \
+                           for it would fail"
+                .help("Move the filter to the rule.");
             path.exists().then(|| (path, message))
         }
         (name, ..) => {
-            let message = format!("Envoy Gateway takes no {name:?} filter on a backend, so traffic meant for it would fail").help("Move the filter to the rule.");
+            let message = format!(
+                "Envoy Gateway takes no {name:?} filter on a backend, so traffic meant for it \
+                 would fail"
+            )
+            .help("Move the filter to the rule.");
             Some((at, message))
         }
     }
@@ -48,7 +54,7 @@ fn unknown_extension(extension: Cursor<'_>) -> Option<Message> {
     (Kind::find(group, kind) != Some(Kind::HTTPRouteFilter)).then(|| {
         format!(
             "Envoy Gateway has no filter {kind:?} in group {group:?}, so without an extension \
-                 server for it the rule would answer 500"
+             server for it the rule would answer 500"
         )
         .help(format!("Use an HTTPRouteFilter of {ENVOY_GROUP}."))
     })
@@ -59,9 +65,9 @@ static FILTER_UNSUPPORTED: Rule = Rule {
     severity: Severity::Error,
     summary: "A filter is one that Envoy Gateway does not have, or not in this place.",
     effect: "The rule is dropped, or answers 500. An unknown ExtensionRef kind is a warning, \
-        since an extension server may add it.",
+             since an extension server may add it.",
     fix: "Use a SecurityPolicy in place of ExternalAuth, keep mirrors apart from redirects, and \
-        on a backend use only header modifiers, hostname rewrites and HTTPRouteFilters.",
+          on a backend use only header modifiers, hostname rewrites and HTTPRouteFilters.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -97,9 +103,9 @@ fn unsupported<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 .iter()
                 .any(|filter| matches!(filter.action, Action::Redirect(_)))
         {
-            let message =
-                "a rule that redirects sends nothing to mirror, and Envoy Gateway would drop it"
-                    .help("Remove one of the two filters.");
+            let message = "a rule that redirects sends nothing to mirror, and Envoy Gateway would \
+                           drop it"
+                .help("Remove one of the two filters.");
             report.add_for_since(
                 envoy,
                 Release::EnvoyGateway(Version(1, 7)),
@@ -116,7 +122,7 @@ static FILTER_COMBINATION: Rule = Rule {
     summary: "An HTTPRouteFilter does not go with the other filters of its rule.",
     effect: "The rule is dropped, or the route is refused.",
     fix: "Use no direct response after a mirror, one rewrite per part, one filter with matches, \
-        and no 2xx direct response for gRPC.",
+          and no 2xx direct response for gRPC.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -146,10 +152,10 @@ static HEADER_NOT_MODIFIABLE: Rule = Rule {
     id: "envoy/header-not-modifiable",
     severity: Severity::Error,
     summary: "A header modifier touches Host or a pseudo-header, or sets a value that is not \
-        plain ASCII words.",
+              plain ASCII words.",
     effect: "The route is not accepted (UnsupportedValue).",
     fix: "Change the host with a URLRewrite filter. Keep values to visible ASCII with single \
-        spaces between words.",
+          spaces between words.",
     upstream: "Envoy Gateway 1.4 to 1.9. Host also under Cilium 1.17 to 1.20",
 };
 
@@ -160,20 +166,26 @@ fn header_not_modifiable<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         let written = written_headers(modifier).map(|header| header.get("name"));
         for at in written.chain(modifier.get("remove").items()) {
             if !envoy.is_related() && at.str().is_some_and(|it| it.eq_ignore_ascii_case("host")) {
-                let message = "Cilium cannot modify Host. It would refuse the route, or stop updating the Gateway".help("Change the host with a URLRewrite filter.");
+                let message = "Cilium cannot modify Host. It would refuse the route, or stop \
+                               updating the Gateway"
+                    .help("Change the host with a URLRewrite filter.");
                 report.add_for(subject.linked.served_by(Controller::Cilium), at, message);
             }
             if let Some(name) = at.str().filter(|name| is_fixed_header(name)) {
-                let message = format!("Envoy Gateway does not modify the header {name:?}, so the route would not be accepted").help("Change the host or the path with a URLRewrite filter.");
+                let message = format!(
+                    "Envoy Gateway does not modify the header {name:?}, so the route would not be \
+                     accepted"
+                )
+                .help("Change the host or the path with a URLRewrite filter.");
                 report.add_for_since(envoy, SINCE, at, message);
             }
         }
         for at in written_headers(modifier).map(|header| header.get("value")) {
             if at.str().is_some_and(|value| !is_plain_value(value)) {
                 // The value is not quoted, since headers often carry tokens.
-                let message = "this value is empty, or has outer or doubled spaces or a \
-                    character outside visible ASCII, so the route would not be accepted. Trim or \
-                    encode it";
+                let message = "this value is empty, or has outer or doubled spaces or a character \
+                               outside visible ASCII, so the route would not be accepted"
+                    .help("Trim or encode it.");
                 report.add_for_since(envoy, SINCE, at, message);
             }
         }

@@ -137,9 +137,9 @@ static FORMAT_STRING_SYNTAX: Rule = Rule {
     id: "envoy/format-string-syntax",
     severity: Severity::Error,
     summary: "A header value or log format has a `%` that is neither doubled nor the start of an \
-        operator.",
-    effect: "The status stays Accepted, while Envoy rejects the whole route table or listener. \
-        In response bodies and tracing tags this is a warning.",
+              operator.",
+    effect: "The status stays Accepted, while Envoy rejects the whole route table or listener. In \
+             response bodies and tracing tags this is a warning.",
     fix: "Write `%%` for a percent sign, and operators as `%NAME(arguments):length%`.",
     upstream: ENVOY,
 };
@@ -152,7 +152,13 @@ fn syntax<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     } in formats(subject)
     {
         if let Err(fault) = format_string::parse(text) {
-            let message = format!("Envoy reads this as a format string, and {fault}, so it would reject the whole route table or listener").help("Write \"%%\" for a percent sign, and operators such as %REQ(x-name?x-fallback)%.");
+            let message = format!(
+                "Envoy reads this as a format string, and {fault}, so it would reject the whole \
+                 route table or listener"
+            )
+            .help(
+                "Write \"%%\" for a percent sign, and operators such as %REQ(x-name?x-fallback)%.",
+            );
             report.add_for(certainty, at, message);
         }
     }
@@ -162,8 +168,8 @@ static FORMAT_OPERATOR_UNKNOWN: Rule = Rule {
     id: "envoy/format-operator-unknown",
     severity: Severity::Warning,
     summary: "A header value or log format uses an operator that Envoy does not have.",
-    effect: "Envoy rejects the whole route table or listener, unless it is a release that has \
-        the operator.",
+    effect: "Envoy rejects the whole route table or listener, unless it is a release that has the \
+             operator.",
     fix: "Correct the name, or double the percent signs if it is plain text.",
     upstream: ENVOY,
 };
@@ -175,8 +181,11 @@ fn unknown_operator<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .flatten()
             .find(|name| !is_format_operator(name))
         {
-            let message = format!("Envoy reads this as a format string and has no operator {name:?}, so it would reject \
-                 the whole route table or listener").help("Correct the name, or write \"%%\" for each percent sign.");
+            let message = format!(
+                "Envoy reads this as a format string and has no operator {name:?}, so it would \
+                 reject the whole route table or listener"
+            )
+            .help("Correct the name, or write \"%%\" for each percent sign.");
             report.add(at, message);
         }
     }

@@ -73,9 +73,9 @@ fn default_gateways<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     } else {
         serving::of_every_class(subject.linked.world).by(Controller::EnvoyGateway)
     };
-    let message =
-        "Envoy Gateway has no default Gateways, so this would attach the route to nothing"
-            .help("List the Gateways in parentRefs.");
+    let message = "Envoy Gateway has no default Gateways, so this would attach the route to \
+                   nothing"
+        .help("List the Gateways in parentRefs.");
     report.add_for(envoy, at, message);
 }
 
@@ -137,8 +137,8 @@ fn workload<'a>(provider: Cursor<'a>, report: &mut Report<'a>) {
         report.add(
             at,
             format!(
-                "the patched object has no field {name:?} here, so it would be \
-            dropped. A patch starts at the top of the object, with metadata or spec"
+                "the patched object has no field {name:?} here, so it would be dropped. A patch \
+                 starts at the top of the object, with metadata or spec"
             ),
         );
     }
@@ -158,7 +158,11 @@ fn compressor<'a>(entry: Cursor<'a>, report: &mut Report<'a>) {
     {
         report.add(
             entry,
-            format!("an entry without its {block} block is skipped, so nothing would be compressed this way").help(format!("Add {block}: {{}}.")),
+            format!(
+                "an entry without its {block} block is skipped, so nothing would be compressed \
+                 this way"
+            )
+            .help(format!("Add {block}: {{}}.")),
         );
     }
 }

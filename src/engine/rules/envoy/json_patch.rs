@@ -192,10 +192,8 @@ fn path_syntax<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             ),
             Some(query) if !is_balanced(query) => report.add(
                 at,
-                format!(
-                    "the brackets or quotes of {query:?} do not pair up, so {outcome}. Close each \
-                     one"
-                ),
+                format!("the brackets or quotes of {query:?} do not pair up, so {outcome}")
+                    .help("Close each one."),
             ),
             _ => {}
         }

@@ -29,10 +29,10 @@ static LISTENER_PORT_SHARING: Rule = Rule {
     id: "envoy/listener-port-sharing",
     severity: Severity::Error,
     summary: "HTTP shares a port with HTTPS or TLS, HTTPS and TLS share a port and hostname, or \
-        merged Gateways clash.",
+              merged Gateways clash.",
     effect: "The listeners are Conflicted. Across objects this is a warning.",
     fix: "Keep plain text and TLS on different ports. HTTPS and TLS may share one when their \
-        hostnames differ.",
+          hostnames differ.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -59,12 +59,13 @@ fn listener_fault<'a>(at: Cursor<'a>, listener: &Listener) -> Option<(Cursor<'a>
     }
     let certificates = at.at(&["tls", "certificateRefs"]);
     let message = match tls_fault(listener)? {
-        TlsFault::PassthroughWithCertificate => {
-            "a Passthrough listener presents no certificate, and Envoy Gateway would refuse one that lists some".help("Remove certificateRefs, or write mode: Terminate.")
-        }
-        TlsFault::NoCertificate => {
-            "Envoy Gateway takes certificates only from certificateRefs, so it would refuse this listener".help("Name a Secret there.")
-        }
+        TlsFault::PassthroughWithCertificate => "a Passthrough listener presents no certificate, \
+                                                 and Envoy Gateway would refuse one that lists \
+                                                 some"
+            .help("Remove certificateRefs, or write mode: Terminate."),
+        TlsFault::NoCertificate => "Envoy Gateway takes certificates only from certificateRefs, \
+                                    so it would refuse this listener"
+            .help("Name a Secret there."),
         TlsFault::Missing => return None,
     };
     Some((certificates, message))
@@ -76,7 +77,7 @@ static LISTENER_UNSUPPORTED: Rule = Rule {
     summary: "A protocol, TLS setup or address type is one that Envoy Gateway does not serve.",
     effect: "The listener is refused, or for an address the whole Gateway.",
     fix: "Use HTTP, HTTPS, TLS, TCP or UDP; `certificateRefs` exactly when terminating; and \
-        addresses of type IPAddress or Hostname.",
+          addresses of type IPAddress or Hostname.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -106,9 +107,9 @@ static LISTENER_PORT_RESERVED: Rule = Rule {
     id: "envoy/listener-port-reserved",
     severity: Severity::Warning,
     summary: "Inside the container, a listener lands on the port of another listener or of \
-        Envoy's own endpoints.",
+              Envoy's own endpoints.",
     effect: "Two sockets want one port. Ports below 1024 are moved up by 10000, and Envoy keeps \
-        19000, 19001 and 19003.",
+             19000, 19001 and 19003.",
     fix: "Choose another port.",
     upstream: ENVOY_GATEWAY,
 };
@@ -118,7 +119,11 @@ fn port_reserved<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         if let Some(port) = listener.port
             && let Some(holder) = holder_in_container(linked, listener, port)
         {
-            let message = format!("inside the container port {port} belongs to {holder}, so one of the two could not listen").help("Choose another port.");
+            let message = format!(
+                "inside the container port {port} belongs to {holder}, so one of the two could \
+                 not listen"
+            )
+            .help("Choose another port.");
             report.add_for(
                 linked.served_by_envoy(),
                 listener.place.field("port"),
@@ -163,7 +168,11 @@ fn rule_count<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let rules = subject.spec.get("rules");
     if let count @ 2.. = rules.items().len() {
         let kind = subject.kind;
-        let message = format!("Envoy Gateway takes one rule in a {kind} and this has {count}, so it would not be accepted").help("Put the backends into one rule.");
+        let message = format!(
+            "Envoy Gateway takes one rule in a {kind} and this has {count}, so it would not be \
+             accepted"
+        )
+        .help("Put the backends into one rule.");
         report.add_for(subject.linked.served_by_envoy(), rules, message);
     }
 }

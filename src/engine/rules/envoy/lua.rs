@@ -72,8 +72,8 @@ fn is_validation_off(linked: &Linked<'_>) -> bool {
 static LUA_UNKNOWN_METHOD: Rule = Rule {
     id: "envoy/lua-unknown-method",
     severity: Severity::Warning,
-    summary: "A Lua script calls a method that Envoy's stream handle, headers, body or stream info \
-              lack.",
+    summary: "A Lua script calls a method that Envoy's stream handle, headers, body or stream \
+              info lack.",
     effect: "If Envoy Gateway's trial run reaches the call, the policy is Invalid and its routes \
              answer 500. Otherwise the script stops there on each request.",
     fix: "Call a method of Envoy's Lua API.",

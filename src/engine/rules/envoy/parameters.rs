@@ -30,7 +30,11 @@ fn wrong_kind<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (field, wanted) in [("kind", Kind::EnvoyProxy.name()), ("group", ENVOY_GROUP)] {
         let at = reference.get(field);
         if let Some(given) = at.str().filter(|given| *given != wanted) {
-            let message = format!("Envoy Gateway takes no parameters of {field} {given:?}, so it would refuse this {kind}").help(format!("Write group {ENVOY_GROUP} and kind EnvoyProxy."));
+            let message = format!(
+                "Envoy Gateway takes no parameters of {field} {given:?}, so it would refuse this \
+                 {kind}"
+            )
+            .help(format!("Write group {ENVOY_GROUP} and kind EnvoyProxy."));
             report.add_for(subject.linked.served_by_envoy(), at, message);
             return;
         }
@@ -43,7 +47,7 @@ static PARAMETERS_MISSING: Rule = Rule {
     summary: "The EnvoyProxy that `parametersRef` names does not exist.",
     effect: "The class or the Gateway is refused (InvalidParameters).",
     fix: "Create the EnvoyProxy first. On a GatewayClass write its `namespace`, which otherwise \
-        is `default`.",
+          is `default`.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -66,7 +70,7 @@ static MERGED_GATEWAY_PARAMETERS: Rule = Rule {
     id: "envoy/merged-gateway-parameters",
     severity: Severity::Warning,
     summary: "A Gateway has parameters of its own, while its class merges all Gateways into one \
-        fleet.",
+              fleet.",
     effect: "The Gateway is refused.",
     fix: "Remove `infrastructure.parametersRef`, or use a class without `mergeGateways`.",
     upstream: ENVOY_GATEWAY,
@@ -80,7 +84,9 @@ fn while_merged<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             .and_then(|gateway| gateway.class.as_ref())
         && has_parameters_while_merged(linked.world, linked.node)
     {
-        let message = "the class merges Gateways into one fleet, so a Gateway with parameters of its own would be refused".help("Remove parametersRef, or use another class.");
+        let message = "the class merges Gateways into one fleet, so a Gateway with parameters of \
+                       its own would be refused"
+            .help("Remove parametersRef, or use another class.");
         report.add_for(
             linked.served_by_envoy(),
             parameters.place,

@@ -47,8 +47,8 @@ static PATCH_TARGET_KIND: Rule = Rule {
     severity: Severity::Error,
     summary: "An EnvoyPatchPolicy targets something other than a Gateway or a GatewayClass.",
     effect: "Nothing is patched. The policy is Invalid, or gets no status at all.",
-    fix: "Target the Gateway, in group `gateway.networking.k8s.io`, and pick the route inside \
-        the patch.",
+    fix: "Target the Gateway, in group `gateway.networking.k8s.io`, and pick the route inside the \
+          patch.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -62,7 +62,11 @@ fn target_kind<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         if let Some(given) = at.str().filter(|given| !names.contains(given)) {
             report.add(
                 at,
-                format!("a target of {field} {given:?} cannot be patched, so the policy would do nothing").help(format!("Write {}.", names.join(" or "))),
+                format!(
+                    "a target of {field} {given:?} cannot be patched, so the policy would do \
+                     nothing"
+                )
+                .help(format!("Write {}.", names.join(" or "))),
             );
         }
     }
@@ -72,7 +76,7 @@ static PATCH_TARGET_MERGE_MODE: Rule = Rule {
     id: "envoy/patch-target-merge-mode",
     severity: Severity::Warning,
     summary: "The target is a Gateway whose class merges Gateways, or a GatewayClass that does \
-        not.",
+              not.",
     effect: "Nothing is patched. The policy is Invalid, or gets no status at all.",
     fix: "Target the GatewayClass under `mergeGateways`, and the Gateway otherwise.",
     upstream: ENVOY_GATEWAY,
@@ -160,7 +164,7 @@ static PATCH_PATH_MISSES: Rule = Rule {
     summary: "A patch path goes through a field that the generated resource does not have.",
     effect: "The patch is skipped, and the policy is not programmed.",
     fix: "Write paths in snake_case. Plain HTTP listeners have `default_filter_chain`, and HTTPS \
-        listeners `filter_chains`.",
+          listeners `filter_chains`.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -241,7 +245,9 @@ fn after_router<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         if list.rsplit(['/', '.']).next() == Some("http_filters") && !is_router {
             report.add(
                 at,
-                "this puts the filter after the router, which must be last, so Envoy would reject the listener".help("Add it at an index, such as http_filters/0."),
+                "this puts the filter after the router, which must be last, so Envoy would reject \
+                 the listener"
+                    .help("Add it at an index, such as http_filters/0."),
             );
         }
     }

@@ -92,8 +92,8 @@ static PATCH_CONSTRAINT: Rule = Rule {
     summary: "A value that a patch writes breaks one of Envoy's validation rules, sets `host`, or \
               holds a regular expression or Lua that does not compile.",
     effect: "The patch is skipped. What Envoy Gateway does not check, such as the inside of a \
-             `typed_config`, reaches Envoy, which rejects the whole resource. It is a warning \
-             in a value that Envoy may never unpack, or that another policy may complete.",
+             `typed_config`, reaches Envoy, which rejects the whole resource. It is a warning in \
+             a value that Envoy may never unpack, or that another policy may complete.",
     fix: protobuf::CONSTRAINT_FIX,
     upstream: protobuf::UPSTREAM,
 };
@@ -127,7 +127,11 @@ fn reserved_secret<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .chain(new_name)
             .find(|at| at.str() == Some(SYSTEM_TRUST_STORE))
         {
-            let message = format!("{SYSTEM_TRUST_STORE:?} is Envoy Gateway's own trust store, so the patch would be skipped").help("Use a Secret of another name.");
+            let message = format!(
+                "{SYSTEM_TRUST_STORE:?} is Envoy Gateway's own trust store, so the patch would be \
+                 skipped"
+            )
+            .help("Use a Secret of another name.");
             report.add_since(Release::EnvoyGateway(Version(1, 9)), at, message);
         }
     }

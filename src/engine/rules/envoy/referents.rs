@@ -43,11 +43,11 @@ static REFERENCE_KIND: Rule = Rule {
     id: "envoy/reference-kind",
     severity: Severity::Error,
     summary: "A certificate, authority or backend reference names a kind that Envoy Gateway does \
-        not read there.",
-    effect: "The reference is not resolved. It is a warning for backends, and while another \
-        entry of the list is usable. Backends in other projects' groups are left alone.",
+              not read there.",
+    effect: "The reference is not resolved. It is a warning for backends, and while another entry \
+             of the list is usable. Backends in other projects' groups are left alone.",
     fix: "Name a Secret for a certificate; a Secret, ConfigMap or ClusterTrustBundle for an \
-        authority; a Service, ServiceImport or Backend for a backend.",
+          authority; a Service, ServiceImport or Backend for a backend.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -68,7 +68,11 @@ fn wrong_kind<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .iter()
             .map(|kind| format!("{kind} (group {:?})", kind.group()));
         let readable = readable.collect::<Vec<_>>().join(", ");
-        let message = format!("Envoy Gateway reads no {kind:?} of group {group:?} here, so the reference would not be resolved").help(format!("Name one of: {readable}."));
+        let message = format!(
+            "Envoy Gateway reads no {kind:?} of group {group:?} here, so the reference would not \
+             be resolved"
+        )
+        .help(format!("Name one of: {readable}."));
         let is_fatal = !purpose.is_backend() && !has_alternative;
         report.add_for(envoy.doubted_unless(is_fatal), at, message);
     }
@@ -106,10 +110,10 @@ static REFERENT_CONTENT: Rule = Rule {
     id: "envoy/referent-content",
     severity: Severity::Warning,
     summary: "A Secret or ConfigMap lacks the type, key or format that Envoy Gateway reads. Only \
-        files are checked, since a cluster's are never read.",
+              files are checked, since a cluster's are never read.",
     effect: "The listener is not served, or the affected routes answer 500.",
     fix: "Store the value under the key that the message names. Certificates need the type \
-        `kubernetes.io/tls`, and passwords `{SHA}`.",
+          `kubernetes.io/tls`, and passwords `{SHA}`.",
     upstream: ENVOY_GATEWAY,
 };
 

@@ -31,9 +31,9 @@ static SECURITY_POLICY_ON_TCP: Rule = Rule {
     id: "envoy/security-policy-on-tcp",
     severity: Severity::Error,
     summary: "A policy on a TCPRoute or a TCP listener uses more than authorization by client \
-        address.",
+              address.",
     effect: "On a TCPRoute the policy is Invalid, and on a listener those settings protect \
-        nothing. It is an error when every target is a TCPRoute.",
+             nothing. It is an error when every target is a TCPRoute.",
     fix: "Keep only `authorization` with `clientCIDRs` in a policy for TCP.",
     upstream: ENVOY_GATEWAY,
 };
@@ -47,7 +47,8 @@ fn on_tcp_route<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         target_kinds(subject.spec).all(is_tcp_route) && !subject.spec.is_partial();
     for at in http_only_settings(subject.linked.node) {
         let message = format!(
-            "this setting needs HTTP, so the policy would be Invalid for the TCPRoute. {TCP_ADVICE}"
+            "this setting needs HTTP, so the policy would be Invalid for the TCPRoute. \
+             {TCP_ADVICE}"
         );
         report.add_for(
             Certainty::Sure.doubted_unless(is_only_for_tcp),
@@ -61,7 +62,11 @@ fn on_tcp_listener<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     for outer in linked.merge_parents() {
         let parent = outer.policy;
         if outer.route_kind == Kind::TCPRoute && !http_only_settings(parent).is_empty() {
-            let message = format!("{parent} has settings that need HTTP, so merged with it this policy would be Invalid for the TCPRoute").help("Remove mergeType.");
+            let message = format!(
+                "{parent} has settings that need HTTP, so merged with it this policy would be \
+                 Invalid for the TCPRoute"
+            )
+            .help("Remove mergeType.");
             report.warn(
                 linked.node.spec.field("mergeType"),
                 message.about(&parent.key),
@@ -102,7 +107,7 @@ static GEOIP_PREREQUISITE: Rule = Rule {
     summary: "Authorization by location lacks its database, or a way to find the client's address.",
     effect: "The policy is Invalid, and its routes answer 500.",
     fix: "Add the database under `geoIP` in the EnvoyProxy, and `clientIPDetection` without \
-        `trustedCIDRs` in a ClientTrafficPolicy.",
+          `trustedCIDRs` in a ClientTrafficPolicy.",
     upstream: ENVOY_GATEWAY,
 };
 
@@ -151,8 +156,8 @@ fn missing_database(world: World<'_>, gateway: &Node, field: &GeoField) -> Optio
     let usual = field.databases.first()?;
     field.databases.iter().all(is_missing).then(|| {
         format!(
-            "the EnvoyProxy of {gateway} has no \
-        database for {name} (add geoIP.provider.maxMind.{usual})"
+            "the EnvoyProxy of {gateway} has no database for {name} (add \
+             geoIP.provider.maxMind.{usual})"
         )
     })
 }

@@ -110,10 +110,12 @@ fn stat_names<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     report.add(
         at,
         format!(
-            "{fault}, so Envoy Gateway would refuse this {}. Between percent signs, write one of \
-             {}",
-            subject.kind,
+            "{fault}, so Envoy Gateway would refuse this {}",
+            subject.kind
+        )
+        .help(format!(
+            "Between percent signs, write one of {}.",
             known.join(", ")
-        ),
+        )),
     );
 }

@@ -193,7 +193,11 @@ fn is_tls_1_3_suite(name: &str) -> bool {
 }
 
 fn tls_1_3_message(name: &str) -> Message {
-    format!("{name:?} is a suite of TLS 1.3, which cannot be configured, so these TLS settings would be rejected").help("Remove it: it is always on.")
+    format!(
+        "{name:?} is a suite of TLS 1.3, which cannot be configured, so these TLS settings would \
+         be rejected"
+    )
+    .help("Remove it: it is always on.")
 }
 
 fn client_ciphers<'a>(subject: &Subject<'a>, ciphers: Cursor<'a>, report: &mut Report<'a>) {
@@ -273,7 +277,9 @@ fn validation_without_ca<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         )
         && (authorities.is_absent() || authorities.is_empty_list())
     {
-        let message = "client certificates are to be verified against no authority, so the policy would be Invalid".help("Add caCertificateRefs, or write mode: Request or RequireAny.");
+        let message = "client certificates are to be verified against no authority, so the policy \
+                       would be Invalid"
+            .help("Add caCertificateRefs, or write mode: Request or RequireAny.");
         add_client_fault(may_read_client_tls(subject), report, authorities, message);
     }
 }
@@ -296,8 +302,11 @@ fn certificate_elsewhere<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         {
             report.add(
                 at,
-                format!("the Secret is in {other:?} and not in {own:?}, which no ReferenceGrant can allow, so \
-                 connections to TLS backends would fail").help(format!("Copy the Secret to {own:?}.")),
+                format!(
+                    "the Secret is in {other:?} and not in {own:?}, which no ReferenceGrant can \
+                     allow, so connections to TLS backends would fail"
+                )
+                .help(format!("Copy the Secret to {own:?}.")),
             );
         }
     }

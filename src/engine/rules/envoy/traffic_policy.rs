@@ -304,7 +304,12 @@ fn rate_limits<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         {
             report.add(
                 at,
-                format!("{} is not a multiple of {name:?}, the unit of the rule without clientSelectors, so the policy would be Invalid", shown(at)).help("Use that unit or a multiple of it."),
+                format!(
+                    "{} is not a multiple of {name:?}, the unit of the rule without \
+                     clientSelectors, so the policy would be Invalid",
+                    shown(at)
+                )
+                .help("Use that unit or a multiple of it."),
             );
         }
     }

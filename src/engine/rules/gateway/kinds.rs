@@ -14,7 +14,7 @@ static REFERENCE_KIND: Rule = Rule {
     severity: Severity::Warning,
     summary: "A certificate or an authority is of a kind in the core group that holds neither.",
     effect: "The reference is not resolved. Kinds of other groups are left alone, since a \
-        controller may read them.",
+             controller may read them.",
     fix: "Name a Secret for a certificate, and a ConfigMap for an authority.",
     upstream: "Gateway API 1.6",
 };
@@ -40,7 +40,11 @@ fn wrong_kind<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             _ => &[Controller::EnvoyGateway],
         };
         if !subject.linked.served_by_any(own_rules).is_related() {
-            let message = format!("a {kind:?} of the core group cannot be used here, so the reference would not be resolved").help(format!("Name a {usual}."));
+            let message = format!(
+                "a {kind:?} of the core group cannot be used here, so the reference would not be \
+                 resolved"
+            )
+            .help(format!("Name a {usual}."));
             report.add(at.get("kind"), message);
         }
     }

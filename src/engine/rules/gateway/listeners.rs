@@ -43,7 +43,8 @@ pub fn clash_message(clash: &Clash<'_>) -> Message {
     let port = clash.claim.port;
     let protocol = clash.claim.protocol;
     let text = format!(
-        "listener {name:?} wants port {port}, which {holder} uses for {protocol}{extent}; {outcome}"
+        "listener {name:?} wants port {port}, which {holder} uses for {protocol}{extent}; \
+         {outcome}"
     )
     .help(format!("Choose {advice}."));
     match clash.rival {
@@ -56,10 +57,11 @@ static LISTENER_CONFLICT: Rule = Rule {
     id: "gateway/listener-conflict",
     severity: Severity::Error,
     summary: "A TCP listener shares its port with HTTP, HTTPS or TLS, or two listeners have the \
-        same port, protocol and hostname.",
+              same port, protocol and hostname.",
     effect: "Inside one object, all of them are Conflicted. Across objects, which is a warning, \
-        the Gateway or the older ListenerSet keeps the port. TCP beside another protocol is an \
-        error only on Envoy Gateway from 1.8, as other controllers and releases serve both.",
+             the Gateway or the older ListenerSet keeps the port. TCP beside another protocol is \
+             an error only on Envoy Gateway from 1.8, as other controllers and releases serve \
+             both.",
     fix: "Give each listener its own port, or its own hostname. TCP and UDP may share a port.",
     upstream: GATEWAY_API,
 };
@@ -84,10 +86,10 @@ static LISTENER_ROUTE_KIND: Rule = Rule {
     id: "gateway/listener-route-kind",
     severity: Severity::Error,
     summary: "`allowedRoutes.kinds` lists a kind that the listener cannot carry.",
-    effect: "The listener gets InvalidRouteKinds, and Envoy Gateway does not serve it. On \
-        another controller this is a warning.",
+    effect: "The listener gets InvalidRouteKinds, and Envoy Gateway does not serve it. On another \
+             controller this is a warning.",
     fix: "List HTTPRoute or GRPCRoute for HTTP and HTTPS, and the route kind named after the \
-        protocol otherwise.",
+          protocol otherwise.",
     upstream: GATEWAY_API,
 };
 
@@ -130,16 +132,22 @@ fn uncarried_kind(listener: &Listener, protocol: Protocol, entry: Cursor<'_>) ->
         .map(|kind| kind.name())
         .collect::<Vec<_>>()
         .join(" or ");
-    Some(format!("this {protocol} listener cannot carry {name:?} of this group, so it would get InvalidRouteKinds").help(format!("List only {fitting} of gateway.networking.k8s.io.")))
+    Some(
+        format!(
+            "this {protocol} listener cannot carry {name:?} of this group, so it would get \
+             InvalidRouteKinds"
+        )
+        .help(format!("List only {fitting} of gateway.networking.k8s.io.")),
+    )
 }
 
 static LISTENER_TLS_MISSING: Rule = Rule {
     id: "gateway/listener-tls-missing",
     severity: Severity::Error,
     summary: "An HTTPS or TLS listener has no `tls`.",
-    effect: "Envoy Gateway does not program the listener, nor does Cilium for HTTPS. For other \
-        or unknown classes this is a warning, since cloud controllers can take certificates from \
-        elsewhere.",
+    effect: "Envoy Gateway does not program the listener, nor does Cilium for HTTPS. For other or \
+             unknown classes this is a warning, since cloud controllers can take certificates \
+             from elsewhere.",
     fix: "Add `tls.certificateRefs`, or on a TLS listener `tls.mode: Passthrough`.",
     upstream: GATEWAY_API,
 };
@@ -168,10 +176,10 @@ static SELECTOR_INVALID: Rule = Rule {
     severity: Severity::Error,
     summary: "`from: Selector` has no selector, or one that Kubernetes cannot parse.",
     effect: "The listener is not programmed. Under `allowedListeners`, which is a warning, no \
-        ListenerSet is admitted. A missing selector is an error only on Envoy Gateway: Istio \
-        then admits every namespace.",
+             ListenerSet is admitted. A missing selector is an error only on Envoy Gateway: Istio \
+             then admits every namespace.",
     fix: "Give In and NotIn some values, give Exists and DoesNotExist none, and use valid label \
-        keys and values.",
+          keys and values.",
     upstream: GATEWAY_API,
 };
 
@@ -185,8 +193,8 @@ fn selector_invalid<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 report.warn(
                     at,
                     format!(
-                        "{fault}, so the listener would admit no namespace or \
-                    every one, depending on the controller"
+                        "{fault}, so the listener would admit no namespace or every one, \
+                         depending on the controller"
                     ),
                 );
             }

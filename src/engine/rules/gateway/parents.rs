@@ -36,7 +36,7 @@ static CLASS_MISSING: Rule = Rule {
     summary: "A Gateway names a GatewayClass that does not exist.",
     effect: "No controller picks the Gateway up.",
     fix: "Name an existing class, or create it. `gatewayClasses` in the configuration lists \
-        classes that are kept elsewhere.",
+          classes that are kept elsewhere.",
     upstream: GATEWAY_API,
 };
 
@@ -91,7 +91,7 @@ static PARENT_SECTION_MISSING: Rule = Rule {
     summary: "The `sectionName` and `port` of a parent reference pick no listener.",
     effect: "The route is not accepted there (NoMatchingParent).",
     fix: "Name one of the parent's own listeners. For a listener of a ListenerSet, make the \
-        ListenerSet the parent.",
+          ListenerSet the parent.",
     upstream: GATEWAY_API,
 };
 
@@ -142,7 +142,7 @@ static ROUTE_NOT_ALLOWED: Rule = Rule {
     summary: "No listener that the route picks admits both its kind and its namespace.",
     effect: "The route is not accepted there (NotAllowedByListeners).",
     fix: "Pick a listener whose protocol carries this kind, or widen its `allowedRoutes`, which \
-        by default admit only the parent's namespace.",
+          by default admit only the parent's namespace.",
     upstream: GATEWAY_API,
 };
 
@@ -152,10 +152,17 @@ fn route_not_allowed<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     } = &linked.node.key;
     for parent in linked.parents() {
         let message = match parent.attachment {
-            Attachment::KindNotAllowed(owner) => format!("no listener that this picks on {owner} takes the kind {kind}, so the route would not be accepted").help("Pick a listener whose protocol and allowedRoutes.kinds fit it.")
+            Attachment::KindNotAllowed(owner) => format!(
+                "no listener that this picks on {owner} takes the kind {kind}, so the route would \
+                 not be accepted"
+            )
+            .help("Pick a listener whose protocol and allowedRoutes.kinds fit it.")
             .about(&owner.key),
-            Attachment::NamespaceNotAllowed(owner) => format!("no listener that this picks on {owner} takes routes from namespace {namespace:?}, so \
-                 the route would not be accepted").help("Widen the listener's allowedRoutes.namespaces, or move the route.")
+            Attachment::NamespaceNotAllowed(owner) => format!(
+                "no listener that this picks on {owner} takes routes from namespace \
+                 {namespace:?}, so the route would not be accepted"
+            )
+            .help("Widen the listener's allowedRoutes.namespaces, or move the route.")
             .about(&owner.key),
             _ => continue,
         };
@@ -179,10 +186,16 @@ fn hostname_no_overlap<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         };
         let owner = placement.owner;
         let message = match taken_hostname(linked.node, placement) {
-            Some((hostname, taker)) => format!("listener {taker:?} of {owner} has the exact hostname {hostname:?} and takes it from \
-                 the listener that the route picks, so the route would not be accepted there").help(format!("Attach the route to {taker:?}.")),
-            None => format!("no listener that the route picks on {owner} serves any of these hostnames, so the \
-                 route would not be accepted there").help("Use a name that the listener covers, or pick the listener that has this name."),
+            Some((hostname, taker)) => format!(
+                "listener {taker:?} of {owner} has the exact hostname {hostname:?} and takes it \
+                 from the listener that the route picks, so the route would not be accepted there"
+            )
+            .help(format!("Attach the route to {taker:?}.")),
+            None => format!(
+                "no listener that the route picks on {owner} serves any of these hostnames, so \
+                 the route would not be accepted there"
+            )
+            .help("Use a name that the listener covers, or pick the listener that has this name."),
         };
         report.add(
             linked.node.spec.field("hostnames"),
@@ -220,8 +233,9 @@ fn listener_set_not_allowed<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     {
         let message = format!(
             "{gateway} takes no ListenerSets from namespace {namespace:?}, so none of these \
-             listeners would be served. Admit the namespace in its allowedListeners"
-        );
+             listeners would be served"
+        )
+        .help("Admit the namespace in its allowedListeners.");
         report.add(set.parent.place, message.about(&gateway.key));
     }
 }

@@ -27,7 +27,7 @@ static POLICY_TARGET_MISSING: Rule = Rule {
     severity: Severity::Warning,
     summary: "A policy's target does not exist in the policy's namespace.",
     effect: "The policy does nothing, and mostly gets no status. A SecurityPolicy then protects \
-        nothing.",
+             nothing.",
     fix: "Correct the target, or move the policy to the target's namespace.",
     upstream: GATEWAY_API,
 };
@@ -87,10 +87,10 @@ static POLICY_SECTION_MISSING: Rule = Rule {
     id: "gateway/policy-section-missing",
     severity: Severity::Warning,
     summary: "A policy's `sectionName` is not a listener, rule or port of its target.",
-    effect: "The policy is not applied there. For a BackendTLSPolicy that means plain text to \
-        the backend.",
+    effect: "The policy is not applied there. For a BackendTLSPolicy that means plain text to the \
+             backend.",
     fix: "Write the name of a listener, a route rule or a Service port. Only a Backend takes a \
-        port number.",
+          port number.",
     upstream: GATEWAY_API,
 };
 
@@ -134,7 +134,11 @@ fn target_taken<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         if let Some(rival) = rivals.into_iter().find(comes_first) {
             let section = target.section.map(|name| format!("section {name:?} of "));
             let section = section.unwrap_or_default();
-            let message = format!("{rival} also targets {section}{object}, and only the policy created first would apply").help("Merge the two, or narrow one target.");
+            let message = format!(
+                "{rival} also targets {section}{object}, and only the policy created first would \
+                 apply"
+            )
+            .help("Merge the two, or narrow one target.");
             report.add(target.place, message.about(&rival.key).about(target.key));
         }
     }

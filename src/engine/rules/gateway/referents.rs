@@ -168,7 +168,7 @@ static REFERENT_MISSING: Rule = Rule {
     id: "gateway/referent-missing",
     severity: Severity::Warning,
     summary: "A Secret, ConfigMap, ClusterTrustBundle or HTTPRouteFilter that the object depends \
-        on does not exist.",
+              on does not exist.",
     effect: "The listener is not served, or the affected routes answer 500.",
     fix: "Create the referent, or correct the name and namespace.",
     upstream: GATEWAY_API,
@@ -230,8 +230,8 @@ static GRANT_MATCHES_NOTHING: Rule = Rule {
     severity: Severity::Warning,
     summary: "A ReferenceGrant lists a well-known kind under a group that does not have it.",
     effect: "The entry grants nothing, and a ReferenceGrant has no status that would say so.",
-    fix: "Write the group without a version. For Services, Secrets and ConfigMaps it is the \
-        empty string.",
+    fix: "Write the group without a version. For Services, Secrets and ConfigMaps it is the empty \
+          string.",
     upstream: GATEWAY_API,
 };
 

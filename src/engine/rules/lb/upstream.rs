@@ -86,7 +86,11 @@ fn missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         let Key {
             namespace, name, ..
         } = &link.key;
-        let message = format!("there is no Upstream {name:?} in the namespace {namespace:?}, so this traffic has nowhere to go").help("Correct the name, or create it.");
+        let message = format!(
+            "there is no Upstream {name:?} in the namespace {namespace:?}, so this traffic has \
+             nowhere to go"
+        )
+        .help("Correct the name, or create it.");
         report.add(link.place, message.about(&link.key));
     }
 }

@@ -34,7 +34,12 @@ fn no_entry_point<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     };
     for listener in linked.node.listeners() {
         if let Some(port) = listener.port.filter(|port| !ports.contains(port)) {
-            let text = format!("Traefik has no entry point on port {port}, only on {ports:?}, so listener {:?} would not be served", listener.name()).help("Write the port inside Traefik's container.");
+            let text = format!(
+                "Traefik has no entry point on port {port}, only on {ports:?}, so listener {:?} \
+                 would not be served",
+                listener.name()
+            )
+            .help("Write the port inside Traefik's container.");
             let sources = profile.sources().iter();
             let message = sources.fold(Message::from(text), |it, (node, _)| it.about(&node.key));
             report.add_for(traefik, listener.place.field("port"), message);
@@ -67,7 +72,14 @@ fn app_protocol<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             && let Some(port) = reference.port
             && let Some(protocol) = refused_by_traefik(kind, node, port)
         {
-            let message = format!("this port of {node} has the appProtocol {protocol:?}, which Traefik refuses, so its requests would fail").help(format!("Remove that, or write one of {}.", traefiks_protocols(kind).join(", ")));
+            let message = format!(
+                "this port of {node} has the appProtocol {protocol:?}, which Traefik refuses, so \
+                 its requests would fail"
+            )
+            .help(format!(
+                "Remove that, or write one of {}.",
+                traefiks_protocols(kind).join(", ")
+            ));
             report.add_for(
                 traefik,
                 reference.place.field("port"),

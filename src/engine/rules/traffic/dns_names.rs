@@ -26,10 +26,10 @@ static LOOKUP_REFUSED: Rule = Rule {
     id: "traffic/lookup-refused",
     severity: Severity::Warning,
     summary: "No `dns` rule over some pods matches a name that `toFQDNs` allows them, or a \
-        Service that they call.",
+              Service that they call.",
     effect: "Cilium's DNS proxy refuses the lookup, so the connection is never made.",
     fix: "Add the name to the `dns` rules. A `*` stands for part of one label, so Services need \
-        `*.*.svc.cluster.local`.",
+          `*.*.svc.cluster.local`.",
     upstream: UPSTREAM,
 };
 
@@ -128,7 +128,7 @@ static FQDN_FOR_SERVICE: Rule = Rule {
     severity: Severity::Warning,
     summary: "`toFQDNs` has the name of a Service that leads to pods.",
     effect: "A name stands for addresses outside the cluster, and policy sees the pod behind the \
-        Service. So this allows nothing.",
+             Service. So this allows nothing.",
     fix: "Use `toEndpoints` with the pods' labels, or `toServices`.",
     upstream: UPSTREAM,
 };

@@ -15,9 +15,9 @@ static CALLBACK_NOT_ROUTED: Rule = Rule {
     id: "traffic/callback-not-routed",
     severity: Severity::Warning,
     summary: "No route that a SecurityPolicy targets matches its OIDC `redirectURL`, whose path \
-        is `/oauth2/callback` by default.",
+              is `/oauth2/callback` by default.",
     effect: "The provider sends users back to a URL that the policy does not handle, so no login \
-        finishes.",
+             finishes.",
     fix: "Put `redirectURL` under a hostname and path of the route, or add a match for it.",
     upstream: ENVOY_GATEWAY,
 };

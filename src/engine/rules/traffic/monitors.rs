@@ -23,10 +23,10 @@ static MONITOR_IDLE: Rule = Rule {
     id: "traffic/monitor-finds-nothing",
     severity: Severity::Warning,
     summary: "What a PodMonitor or ServiceMonitor selects has none of the ports that it names. Or \
-        it selects nothing, while a Service or workload nearly matches.",
+              it selects nothing, while a Service or workload nearly matches.",
     effect: "Prometheus gets no target, so not even one that is down.",
     fix: "A ServiceMonitor takes the labels and port names of the Service itself, and a \
-        PodMonitor those of the pod template.",
+          PodMonitor those of the pod template.",
     upstream: "Prometheus Operator, `monitoring.coreos.com/v1`",
 };
 

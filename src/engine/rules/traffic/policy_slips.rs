@@ -25,11 +25,11 @@ static SERVICE_PORT_OPENED: Rule = Rule {
     id: "traffic/service-port-opened",
     severity: Severity::Warning,
     summary: "A policy opens the port of a Service or of a listener, and not the pod's port that \
-        it leads to.",
+              it leads to.",
     effect: "Policy applies after the Service's address is rewritten, so the connections are \
-        still dropped.",
+             still dropped.",
     fix: "Open the Service's `targetPort`. On Envoy Gateway's proxies, a listener's port below \
-        1024 is 10000 higher.",
+          1024 is 10000 higher.",
     upstream: POLICY_ENGINE,
 };
 
@@ -161,7 +161,7 @@ fn outer_port_fault(
             .find(|mapping| mapping.outer == number && has_transport(mapping.inner.transport))?;
         let message = format!(
             "{number} is the port of {by}, which leads to port {} of {pods}. Policy sees the \
-                 pod's port, so this would open nothing",
+             pod's port, so this would open nothing",
             inner.number
         )
         .help(format!("Write {}.", inner.number));
@@ -223,9 +223,9 @@ static CIDR_MATCHES_NOTHING: Rule = Rule {
     severity: Severity::Warning,
     summary: "A policy allows the address of a node, or the addresses of pods, by CIDR.",
     effect: "Cilium tells nodes and pods by their identity, and a CIDR matches only addresses \
-        outside the cluster. So this allows nothing.",
+             outside the cluster. So this allows nothing.",
     fix: "Use endpoint selectors for pods, and the entities `host`, `remote-node` or \
-        `kube-apiserver` for nodes.",
+          `kube-apiserver` for nodes.",
     upstream: POLICY_ENGINE,
 };
 
@@ -270,8 +270,11 @@ fn cidr_for_cluster<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         if let Peer::Cidr { place, cidr, .. } = peer
             && let Some((owner, relation, instead)) = cluster_addresses(world, *cidr)
         {
-            let message = format!("{cidr} {relation} of {owner}, which Cilium tells by identity and never by CIDR, so \
-                 this would allow nothing there").help(format!("Use {instead}."));
+            let message = format!(
+                "{cidr} {relation} of {owner}, which Cilium tells by identity and never by CIDR, \
+                 so this would allow nothing there"
+            )
+            .help(format!("Use {instead}."));
             report.add(*place, message.about(&owner.key));
         }
     }

@@ -115,8 +115,8 @@ fn find_conflicts<'a, D: Iterator<Item = Demand<'a>>>(
                 continue;
             };
             let message = format!(
-                "{}[{other}] sets the {what} {choice:?} for the same peers and port, and this sets \
-                 {:?}, so Cilium would fail to compute the policy of every selected pod",
+                "{}[{other}] sets the {what} {choice:?} for the same peers and port, and this \
+                 sets {:?}, so Cilium would fail to compute the policy of every selected pod",
                 item.section.field, demand.choice
             )
             .help("Keep one, or separate them by peer, port or protocol.");

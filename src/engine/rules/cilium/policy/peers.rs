@@ -36,8 +36,8 @@ static POLICY_EXCEPT_OUTSIDE_CIDR: Rule = Rule {
     summary: "An `except` is not inside its `cidr`.",
     effect: EFFECT_DROPPED,
     fix: "Remove the exception, or narrow it to a part of `cidr`.",
-    upstream: "Run on Cilium 1.20 (pre-release), which is the first to refuse an `except` that \
-        is merely wider.",
+    upstream: "Run on Cilium 1.20 (pre-release), which is the first to refuse an `except` that is \
+               merely wider.",
 };
 
 static POLICY_EMPTY_PEER_LIST: Rule = Rule {
@@ -45,10 +45,10 @@ static POLICY_EMPTY_PEER_LIST: Rule = Rule {
     severity: Severity::Warning,
     summary: "An empty list of peers changes what its entry means.",
     effect: "`toFQDNs: []` with ports allows every destination on those ports. An empty list of \
-        endpoints, CIDRs, \
-        entities or nodes makes its entry match nothing, even beside a filled list.",
+             endpoints, CIDRs, entities or nodes makes its entry match nothing, even beside a \
+             filled list.",
     fix: "Fill the list or remove it. In a template, leave out the whole entry when it has no \
-        peers.",
+          peers.",
     upstream: RUN_ON_1_20,
 };
 
@@ -69,7 +69,9 @@ fn empty_peer_list<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             && item.at.get("toPorts").has_items()
             && voiding.next().is_none()
         {
-            let message = "`toFQDNs: []` restricts nothing, so this entry would allow every destination on its ports".help("List the names, or remove the entry.");
+            let message = "`toFQDNs: []` restricts nothing, so this entry would allow every \
+                           destination on its ports"
+                .help("List the names, or remove the entry.");
             report.add(item.peers(PeerList::Fqdns), message);
         }
     }
@@ -79,10 +81,10 @@ static POLICY_NEEDS_AGENT_FLAG: Rule = Rule {
     id: "cilium/policy-needs-agent-flag",
     severity: Severity::Warning,
     summary: "A policy uses `fromNodes`, `toNodes` or a protocol with no port, and the flag for \
-        it is not known to be on.",
+              it is not known to be on.",
     effect: "Cilium drops the whole policy, unless its agents run with \
-        `enable-node-selector-labels` for nodes, or \
-        `enable-extended-ip-protocols` for a missing port.",
+             `enable-node-selector-labels` for nodes, or `enable-extended-ip-protocols` for a \
+             missing port.",
     fix: "Turn the flag on, or use the `remote-node` entity and explicit ports.",
     upstream: RUN_ON_1_20,
 };

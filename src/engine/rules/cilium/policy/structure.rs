@@ -95,7 +95,11 @@ fn foreign_namespace<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .chain(listed)
         {
             if let Some(other) = at.str().filter(|namespace| *namespace != own) {
-                let message = format!("this policy applies only in its own namespace, so it would protect no pod in {other:?}").help("Move it there, or make it a CiliumClusterwideNetworkPolicy.");
+                let message = format!(
+                    "this policy applies only in its own namespace, so it would protect no pod in \
+                     {other:?}"
+                )
+                .help("Move it there, or make it a CiliumClusterwideNetworkPolicy.");
                 report.add(at, message);
             }
         }

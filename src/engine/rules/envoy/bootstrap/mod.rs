@@ -52,7 +52,10 @@ fn patch_misses<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     }) = Bootstrap::of(subject)
     {
         let pointer = at.str().unwrap_or_default();
-        let message = format!("the default bootstrap, which is validated without telemetry settings, has nothing at {pointer:?}. {REFUSED}").help("Correct the path, or use add.");
+        let message = format!("the default bootstrap has nothing at {pointer:?}. {REFUSED}").help(
+            "Correct the path, or use add. Patches are validated without what telemetry settings \
+             add.",
+        );
         // Other releases have other defaults.
         report.add_since(Release::EnvoyGateway(Version(1, 9)), at, message);
     }
@@ -267,7 +270,11 @@ fn regex_limit<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     if !layers.iter().any(may_set_limit) {
         report.add(
             bootstrap.at,
-            format!("no runtime layer sets {REGEX_LIMIT}, so Envoy would reject all but the smallest regular expressions").help("Set it to 4294967295 in a static_layer."),
+            format!(
+                "no runtime layer sets {REGEX_LIMIT}, so Envoy would reject all but the smallest \
+                 regular expressions"
+            )
+            .help("Set it to 4294967295 in a static_layer."),
         );
     }
 }

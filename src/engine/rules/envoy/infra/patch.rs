@@ -53,7 +53,11 @@ pub fn check_types<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         {
             report.add(
                 patch.kind,
-                format!("{name:?} is not a patch type here, so the proxies would not be created or updated").help("Write StrategicMerge or JSONMerge."),
+                format!(
+                    "{name:?} is not a patch type here, so the proxies would not be created or \
+                     updated"
+                )
+                .help("Write StrategicMerge or JSONMerge."),
             );
         }
     }
@@ -105,8 +109,10 @@ pub fn check_shapes<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 report,
                 certain,
                 at,
-                format!("container {name:?} would have no image, {OUTCOME}").help("Add one, or patch \"envoy\" or \"shutdown-manager\" with a StrategicMerge, which \
-                 keeps the rest of the container."),
+                format!("container {name:?} would have no image, {OUTCOME}").help(
+                    "Add one, or patch \"envoy\" or \"shutdown-manager\" with a StrategicMerge, \
+                     which keeps the rest of the container.",
+                ),
             );
         }
     }

@@ -12,11 +12,11 @@ const NAMES_IN_IPV4: &str = "Echo Photuris Redirect RouterSelection Timestamp Ti
 
 const NAMES_IN_IPV6: &str = "\
     DuplicateAddressConfirmationCodeSuffix DuplicateAddressRequestCodeSuffix \
-    HomeAgentAddressDiscoveryReply HomeAgentAddressDiscoveryRequest ICMPNodeInformationQuery \
-    ICMPNodeInformationResponse InverseNeighborDiscoveryAdvertisement \
-    InverseNeighborDiscoverySolicitation MobilePrefixAdvertisement MobilePrefixSolicitation \
-    MulticastListenerDone MulticastListenerQuery MulticastListenerReport NeighborAdvertisement \
-    NeighborSolicitation PacketTooBig RedirectMessage RouterRenumbering RouterSolicitation";
+     HomeAgentAddressDiscoveryReply HomeAgentAddressDiscoveryRequest ICMPNodeInformationQuery \
+     ICMPNodeInformationResponse InverseNeighborDiscoveryAdvertisement \
+     InverseNeighborDiscoverySolicitation MobilePrefixAdvertisement MobilePrefixSolicitation \
+     MulticastListenerDone MulticastListenerQuery MulticastListenerReport NeighborAdvertisement \
+     NeighborSolicitation PacketTooBig RedirectMessage RouterRenumbering RouterSolicitation";
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Family {

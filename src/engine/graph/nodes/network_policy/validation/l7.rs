@@ -40,7 +40,11 @@ pub fn on_host<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
             .l7()
             .is_some_and(|l7| l7 == L7::Http || entry.is_ingress())
         {
-            let message = format!("a policy for nodes takes no L7 rules but dns on egress, so {DROPPED} and leave the nodes without it").help("Remove rules, and filter by port alone.");
+            let message = format!(
+                "a policy for nodes takes no L7 rules but dns on egress, so {DROPPED} and leave \
+                 the nodes without it"
+            )
+            .help("Remove rules, and filter by port alone.");
             faults.add(entry.at.get("rules"), message);
         }
     }

@@ -22,11 +22,9 @@ pub fn no_rules<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
                     Effect::Allow => {
                         format!("to deny all {field} by default, write `{field}: [{{}}]`")
                     }
-                    Effect::Deny | Effect::Pass => {
-                        "add an entry, or to deny by default write `ingress: [{}]` \
-                                      or `egress: [{}]`"
-                            .into()
-                    }
+                    Effect::Deny | Effect::Pass => "add an entry, or to deny by default write \
+                                                    `ingress: [{}]` or `egress: [{}]`"
+                        .into(),
                 };
                 (
                     rule.get(field),
