@@ -7,7 +7,7 @@ use crate::engine::snapshot::Snapshot;
 use crate::engine::traffic::connections::{self, ConnectionChange};
 use crate::engine::traffic::trace::difference::ChangeKind;
 use crate::engine::traffic::trace::outcome::Source;
-use crate::engine::views::ways_in::changes::{self as ways, Version, WayChange};
+use crate::engine::views::ways_in::changes::{self as ways, SideOfChange, WayChange};
 use crate::workspace::PartKind;
 use crate::workspace::origin::Pinpoint;
 
@@ -52,15 +52,15 @@ impl Changed {
         }
     }
 
-    fn cause(&self, version: Version) -> Option<Source> {
+    fn cause(&self, version: SideOfChange) -> Option<Source> {
         let (own, source) = match self {
             Self::Way(way) => way.cause.clone()?,
             Self::Connection(connection) => {
                 let cause = connection.cause.as_ref()?;
                 let own = if cause.is_in_base {
-                    Version::Before
+                    SideOfChange::Before
                 } else {
-                    Version::After
+                    SideOfChange::After
                 };
                 (own, (cause.key.clone(), cause.path.clone()))
             }
@@ -151,9 +151,9 @@ impl Analysis {
             Some(scope) => scope.locate_all(changes.iter().map(|it| it.cause(version))),
             None => changes.iter().map(|_| None).collect(),
         };
-        let both = places(new, Version::After)
+        let both = places(new, SideOfChange::After)
             .into_iter()
-            .zip(places(old, Version::Before));
+            .zip(places(old, SideOfChange::Before));
         let placed = changes.into_iter().zip(both);
         Ok(ScopeChanges {
             scope: new.or(old).map(|it| it.name.clone()).unwrap_or_default(),

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Verdict;
 use super::setup::Sources;
-use crate::report::exposure::{self, Listing};
+use crate::report::exposure::{self, WaysIn};
 use crate::report::ways::Format;
 
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Verdict> {
     let analysis = args.sources.analyse_with_endpoints(&args.paths)?;
-    let listing = Listing {
+    let listing = WaysIn {
         scopes: &analysis.exposure(|way| !args.no_login || way.lacks_login()),
         not_seen: &analysis.not_seen(),
     };

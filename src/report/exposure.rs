@@ -15,12 +15,12 @@ use crate::engine::traffic::trace::outcome::{Arrival, Target};
 use crate::engine::views::ways_in::listing::Way;
 use crate::workspace::origin::Pinpoint;
 
-pub struct Listing<'a> {
+pub struct WaysIn<'a> {
     pub scopes: &'a [ScopeWays],
     pub not_seen: &'a NotSeen,
 }
 
-pub fn write(format: Format, listing: &Listing<'_>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(format: Format, listing: &WaysIn<'_>, out: &mut dyn Write) -> io::Result<()> {
     match format {
         Format::Text => write_text(listing, out),
         Format::Markdown => write_markdown(listing, out),
@@ -58,7 +58,7 @@ fn way_json(way: &Way, place: Option<&Pinpoint>) -> Value {
     fields
 }
 
-fn counts(listing: &Listing<'_>) -> String {
+fn counts(listing: &WaysIn<'_>) -> String {
     let ways = listing
         .scopes
         .iter()
@@ -127,7 +127,7 @@ fn cells(way: &Way) -> [String; 3] {
     [url, guards, target].map(|it| printable(&it))
 }
 
-fn write_text(listing: &Listing<'_>, out: &mut dyn Write) -> io::Result<()> {
+fn write_text(listing: &WaysIn<'_>, out: &mut dyn Write) -> io::Result<()> {
     for scope in listing.scopes.iter().filter(|it| !it.ways.is_empty()) {
         if listing.scopes.len() > 1 {
             writeln!(out, "In {}:", printable(&scope.scope))?;
@@ -172,7 +172,7 @@ fn write_group(ways: &[(Way, Option<Pinpoint>)], out: &mut dyn Write) -> io::Res
     Ok(())
 }
 
-fn write_markdown(listing: &Listing<'_>, out: &mut dyn Write) -> io::Result<()> {
+fn write_markdown(listing: &WaysIn<'_>, out: &mut dyn Write) -> io::Result<()> {
     const HEADER: [&str; 7] = [
         "Arrives", "URL", "Through", "Guards", "To", "Place", "Why not",
     ];

@@ -45,7 +45,13 @@ fn name_if(key: &Key, kind: Kind) -> Option<String> {
 
 pub fn outcome_json(outcome: &Outcome) -> Value {
     let portions = outcome.portions();
-    let share = |it: &Portion| json!({"backend": it.backend.as_ref().map(Key::short_name), "port": it.port, "percent": it.part as f64 / 100.0});
+    let share = |it: &Portion| {
+        json!({
+            "backend": it.backend.as_ref().map(Key::short_name),
+            "port": it.port,
+            "percent": it.part as f64 / 100.0,
+        })
+    };
     let backends = portions.iter().filter_map(|it| it.backend.as_ref());
     let (redirect, path, host) = match &outcome.target {
         Target::Redirect(_, to) => (Some(to), None, None),

@@ -384,7 +384,8 @@ fn nginx_picks_locations_as_trace_says() {
     let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
         .map(|it| format!("{it}_temp_path {it};"));
     let configuration = format!(
-        "daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}} http {{ access_log off; {} {servers} }}",
+        "daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}} http {{ \
+            access_log off; {} {servers} }}",
         temporary.concat()
     );
     let file = folder.path().join("nginx.conf");

@@ -105,7 +105,8 @@ impl fmt::Display for Fault<'_> {
             }
             Self::ExternalName(service) => write!(
                 f,
-                "{service} is of the type ExternalName, which not every controller resolves. Envoy Gateway does not."
+                "{service} is of the type ExternalName, which not every controller resolves. \
+                    Envoy Gateway does not."
             ),
             Self::Reported(Failure {
                 condition, reason, ..

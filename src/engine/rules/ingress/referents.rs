@@ -90,7 +90,8 @@ fn backend_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
 static TLS_SECRET_MISSING: Rule = Rule {
     id: "ingress/tls-secret-missing",
     severity: Severity::Warning,
-    summary: "The Secret that an Ingress names under `tls` does not exist, and nothing is to make it.",
+    summary: "The Secret that an Ingress names under `tls` does not exist, and nothing is to \
+        make it.",
     effect: "Clients get the controller's default certificate, or no HTTPS.",
     fix: "Create the Secret in the Ingress's namespace, or have cert-manager issue it.",
     upstream: UPSTREAM,
@@ -120,7 +121,8 @@ static BACKEND_BLOCKED: Rule = Rule {
     summary: "Network policy drops the connections from an Ingress's controller to every pod of a \
         backend.",
     effect: "Requests for that path time out, or get 502 or 504.",
-    fix: "Allow the controller's pods on the pod's port. Cilium's proxies are the entity `ingress`.",
+    fix: "Allow the controller's pods on the pod's port. Cilium's proxies are the entity \
+        `ingress`.",
     upstream: UPSTREAM,
 };
 

@@ -235,7 +235,8 @@ impl<'a> OfGateway<'a> {
             &route.key.namespace,
         );
         let reason = if !is_admitted.is_yes() {
-            "The listener admits namespaces by labels, and those of the route's Namespace are not known."
+            "The listener admits namespaces by labels, and those of the route's Namespace are \
+                not known."
         } else if !parent.picks(listener).is_yes() {
             "Which listener the route picks is not known."
         } else {

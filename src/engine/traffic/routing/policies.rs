@@ -17,10 +17,14 @@ use crate::engine::model::lookup::Lookup;
 use crate::engine::model::truth::Truth;
 
 /// An object, or a section of it, that a policy can target.
-pub type Level<'a> = (&'a Node, Option<&'a str>);
+pub type AttachedAt<'a> = (&'a Node, Option<&'a str>);
 
 /// Those of a listener, the most specific first.
-pub fn levels_of<'a>(gateway: &'a Node, owner: &'a Node, listener: &'a Listener) -> Vec<Level<'a>> {
+pub fn levels_of<'a>(
+    gateway: &'a Node,
+    owner: &'a Node,
+    listener: &'a Listener,
+) -> Vec<AttachedAt<'a>> {
     let mut levels = vec![(owner, Some(listener.name())), (owner, None)];
     levels.extend((owner.key != gateway.key).then_some((gateway, None)));
     levels
@@ -33,7 +37,7 @@ struct InForce<'a> {
 }
 
 /// The oldest on the most specific level that has any.
-fn in_force<'a>(world: World<'a>, kind: Kind, levels: &[Level<'a>]) -> Option<InForce<'a>> {
+fn in_force<'a>(world: World<'a>, kind: Kind, levels: &[AttachedAt<'a>]) -> Option<InForce<'a>> {
     if !world.graph.has_any(kind) {
         return None;
     }
@@ -50,7 +54,7 @@ fn in_force<'a>(world: World<'a>, kind: Kind, levels: &[Level<'a>]) -> Option<In
 pub fn guards_of_listener<'a>(
     world: World<'a>,
     gateway: &'a Node,
-    levels: &[Level<'a>],
+    levels: &[AttachedAt<'a>],
     protocol: Protocol,
 ) -> Vec<Guard<'a>> {
     let mut guards = Vec::new();
@@ -92,8 +96,8 @@ fn proxy_named_by<'a>(world: World<'a>, gateway: &'a Node) -> Option<&'a Node> {
 /// `own` are the levels of the rule, and `outer` those of its listener.
 pub fn apply<'a>(
     world: World<'a>,
-    own: &[Level<'a>],
-    outer: &[Level<'a>],
+    own: &[AttachedAt<'a>],
+    outer: &[AttachedAt<'a>],
     handling: &mut Handling<'a>,
 ) {
     let route = handling.written.node;
@@ -139,8 +143,8 @@ fn may_have_unseen_policy(world: World<'_>, target: &Node) -> bool {
 fn layers<'a>(
     world: World<'a>,
     kind: Kind,
-    own: &[Level<'a>],
-    outer: &[Level<'a>],
+    own: &[AttachedAt<'a>],
+    outer: &[AttachedAt<'a>],
     handling: &mut Handling<'a>,
 ) -> Vec<&'a Node> {
     let mut found: Vec<_> = in_force(world, kind, own).into_iter().collect();

@@ -6,12 +6,12 @@ use crate::engine::model::behaviour::RuleOrder;
 
 /// What only Traefik counts.
 #[derive(Default)]
-pub struct Position {
+pub struct WrittenOrder {
     pub longest_hostname: usize,
     pub later_rules: usize,
 }
 
-pub fn rank(order: RuleOrder, conditions: &Conditions, position: &Position) -> Rank {
+pub fn rank(order: RuleOrder, conditions: &Conditions, position: &WrittenOrder) -> Rank {
     let count = |is_counted: fn(&Attribute) -> bool| {
         let tests = conditions.others.iter().filter(|(it, _)| is_counted(it));
         let exact = tests.clone().filter(|(_, it)| matches!(it, Test::Exact(_)));

@@ -4,8 +4,8 @@ use super::middlewares::{self, Attached};
 
 use super::access::Guard;
 use super::conditions::{Conditions, Test};
-use super::policies::{self, Level};
-use super::rank::{self, Position};
+use super::policies::{self, AttachedAt};
+use super::rank::{self, WrittenOrder};
 use super::rewrite::{NOT_KNOWN, Redirect, Rewrite};
 use super::table::{
     Answer, BACKEND_ERROR, Entry, Forward, Handling, Obstacle, Share, Written, passes,
@@ -26,7 +26,7 @@ pub struct Mount<'m, 'a> {
     pub route: &'a Node,
     pub controller: Controller,
     /// Those of the listener. `None` where Envoy Gateway's policies surely do nothing.
-    pub levels: Option<&'m [Level<'a>]>,
+    pub levels: Option<&'m [AttachedAt<'a>]>,
     pub is_https: bool,
     pub keeps_rule_order: bool,
     pub attachment: Option<Obstacle<'a>>,
@@ -108,7 +108,7 @@ impl<'a> Mount<'_, 'a> {
     }
 
     fn entry(&self, conditions: Conditions, handling: Handling<'a>, index: usize) -> Entry<'a> {
-        let position = Position {
+        let position = WrittenOrder {
             longest_hostname: self.longest_hostname,
             later_rules: self.route.route_rules().len().saturating_sub(index),
         };

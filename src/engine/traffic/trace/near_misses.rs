@@ -81,7 +81,8 @@ fn unmatched(route: &Node, site: &[Entry<'_>], request: &HttpRequest) -> String 
     match all.clone().find(|it| it.path.passes(path).is_yes()) {
         Some(conditions) if conditions.fit(request, path).is_yes() => {
             format!(
-                "{route} has the path, but the controller tries only the routes of the most specific hostname."
+                "{route} has the path, but the controller tries only the routes of the most \
+                    specific hostname."
             )
         }
         Some(conditions) => {

@@ -219,7 +219,8 @@ impl<'a> Walk<'_, 'a> {
         let obstacle = Obstacle {
             passes: Truth::No,
             reason: format!(
-                "The TLS server name picks listener {other:?} and the Host header this one, which gives 421."
+                "The TLS server name picks listener {other:?} and the Host header this one, \
+                    which gives 421."
             ),
             written: by_host.written(),
         };
@@ -261,7 +262,8 @@ impl<'a> Walk<'_, 'a> {
         let doubt = |reason: String| Obstacle::doubt(reason, handling.written.clone());
         let mut doubts: Vec<_> = handling.attachment.iter().cloned().collect();
         if !hit.fits.is_yes() {
-            let reason = "Whether it fits depends on a variable, or on how the controller reads a path or a regular expression.";
+            let reason = "Whether it fits depends on a variable, or on how the controller \
+                reads a path or a regular expression.";
             doubts.push(doubt(reason.to_owned()));
         }
         if let Some(rival) = rivals.first() {

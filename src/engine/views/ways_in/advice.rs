@@ -47,7 +47,11 @@ pub fn for_opening(new: Hit<'_, '_>, host: &str) -> Option<String> {
     let pattern = new.hostname.as_str();
     let is_deeper =
         pattern.starts_with('*') && host.matches('.').count() > pattern.matches('.').count();
-    is_deeper.then(|| "An Ingress's wildcard covers one label, and a route's covers several. List the hostnames.".to_owned())
+    is_deeper.then(|| {
+        "An Ingress's wildcard covers one label, and a route's covers several. \
+        List the hostnames."
+            .to_owned()
+    })
 }
 
 fn counterpart(kind: GuardKind) -> &'static str {
@@ -71,15 +75,29 @@ fn keeping(path: &Test, before: &Outcome, after: &Outcome) -> Option<String> {
             .collect::<Vec<_>>()
     };
     Some(match &before.target {
-        Target::Redirect(status, _) => format!("Add a rule for {matching} with a RequestRedirect whose statusCode is {status}."),
+        Target::Redirect(status, _) => format!(
+            "Add a rule for {matching} with a \
+            RequestRedirect whose statusCode is {status}."
+        ),
         Target::Backends { .. } if names(before) != names(after) => {
-            let conditions = if before.portions().len() > 1 { " with these weights" } else { "" };
-            format!("Add a rule for {matching} to {}{conditions}.", names(before).join(", "))
+            let conditions = if before.portions().len() > 1 {
+                " with these weights"
+            } else {
+                ""
+            };
+            format!(
+                "Add a rule for {matching} to {}{conditions}.",
+                names(before).join(", ")
+            )
         }
         Target::Backends { path: Some(_), .. } => {
-            "Add a URLRewrite filter with ReplacePrefixMatch, or an HTTPRouteFilter with replaceRegexMatch.".to_owned()
+            "Add a URLRewrite filter with ReplacePrefixMatch, or an HTTPRouteFilter with \
+                replaceRegexMatch."
+                .to_owned()
         }
-        Target::Backends { host: Some(host), .. } => format!("Add a URLRewrite filter with the hostname {host}."),
+        Target::Backends {
+            host: Some(host), ..
+        } => format!("Add a URLRewrite filter with the hostname {host}."),
         Target::Backends { .. } => "Remove the rule's rewrite.".to_owned(),
         Target::Nothing | Target::Status(_) => return None,
     })
@@ -120,7 +138,9 @@ pub fn not_compared(changes: &[WayChange], before: World<'_>) -> Vec<String> {
         return Vec::new();
     }
     let mut notes = vec![
-        "Body sizes, timeouts, retries, headers, certificates and whom a login admits are not compared, and the defaults differ.".to_owned(),
+        "Body sizes, timeouts, retries, headers, certificates and whom a login admits are not \
+            compared, and the defaults differ."
+            .to_owned(),
     ];
     let keys = ingresses.iter().flat_map(|it| it.annotations.keys());
     let names: BTreeSet<_> = keys

@@ -17,7 +17,7 @@ use crate::engine::traffic::trace::outcome::{Outcome, Source};
 use crate::engine::traffic::trace::{Evidence, Walker};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Version {
+pub enum SideOfChange {
     Before,
     After,
 }
@@ -31,7 +31,7 @@ pub struct WayChange {
     pub request: Option<HttpRequest>,
     /// The one to name to `trace`, where both sides have it.
     pub front_on_both_sides: Option<Key>,
-    pub cause: Option<(Version, Source)>,
+    pub cause: Option<(SideOfChange, Source)>,
     /// What to write in a route to keep what an Ingress did.
     pub advice: Option<String>,
 }
@@ -160,7 +160,8 @@ impl<'a> Comparison<'_, 'a> {
         for probes in probes::all(&fronts) {
             if let Some(url) = probes.incomplete {
                 let note = format!(
-                    "The conditions on {url} are too many or too involved to compare in full, so only some requests were."
+                    "The conditions on {url} are too many or too involved to compare in full, \
+                        so only some requests were."
                 );
                 self.found.not_compared.insert(note);
             }
@@ -337,7 +338,7 @@ fn cause(
     kind: ChangeKind,
     [before, after]: &[Outcome; 2],
     worlds: [World<'_>; 2],
-) -> Option<(Version, Source)> {
+) -> Option<(SideOfChange, Source)> {
     let (old, new) = (&before.sources, &after.sources);
     let telling: [&[Source]; 2] = match kind {
         ChangeKind::Guarded | ChangeKind::Unguarded => [&new.guards, &old.guards],
@@ -355,8 +356,8 @@ fn cause(
     ];
     let mut candidates = Vec::new();
     for [in_new, in_old] in lists {
-        candidates.extend(in_new.iter().map(|it| (Version::After, it)));
-        candidates.extend(in_old.iter().map(|it| (Version::Before, it)));
+        candidates.extend(in_new.iter().map(|it| (SideOfChange::After, it)));
+        candidates.extend(in_old.iter().map(|it| (SideOfChange::Before, it)));
     }
     let versions = |key| worlds.map(|world| world.graph.get(key).found());
     let has_changed = |key| match versions(key) {
@@ -368,7 +369,7 @@ fn cause(
     // A reviewer reads the new files, so the old ones are named only for what is gone.
     let [_, still_there] = versions(&source.0);
     Some((
-        still_there.map_or(version, |_| Version::After),
+        still_there.map_or(version, |_| SideOfChange::After),
         source.clone(),
     ))
 }

@@ -67,7 +67,8 @@ fn some_route(random: &mut Rng, number: usize) -> String {
         ],
     );
     let policy = format!(
-        "SecurityPolicy r{number} {{spec: {{targetRefs: [{{kind: HTTPRoute, name: r{number}}}], {settings}}}}}\n"
+        "SecurityPolicy r{number} {{spec: {{targetRefs: [{{kind: HTTPRoute, name: \
+            r{number}}}], {settings}}}}}\n"
     );
     route("HTTPRoute", &format!("r{number}"), &spec).replace("{spec", &age) + &policy
 }
@@ -237,7 +238,8 @@ fn a_rename_or_a_respelling_is_no_change() {
 fn source_ranges_are_compared_as_sets() {
     let from = |ranges: &str| {
         format!(
-            "Service a {{spec: {{type: LoadBalancer, selector: {{app: a}}, ports: [{{port: 80}}], loadBalancerSourceRanges: [{ranges}]}}}}"
+            "Service a {{spec: {{type: LoadBalancer, selector: {{app: a}}, ports: [{{port: \
+                80}}], loadBalancerSourceRanges: [{ranges}]}}}}"
         )
     };
     assert_eq!(
@@ -304,7 +306,8 @@ fn a_pattern_that_cannot_be_read_hides_no_other_change_and_is_named() {
     assert_eq!(
         told(&with("a", "b"), &with("c", "b")),
         [
-            "rerouted? http://*/ cannot be compared. It is not known whether the rule for RegularExpression /{id} to shop/a gets it"
+            "rerouted? http://*/ cannot be compared. It is not known whether the rule for \
+                RegularExpression /{id} to shop/a gets it"
         ]
     );
 }

@@ -11,7 +11,7 @@ use crate::engine::graph::nodes::ingress_annotations::CILIUM;
 use crate::engine::model::behaviour::{Anchoring, RuleOrder};
 use crate::engine::model::hostname::HostPattern;
 use crate::engine::traffic::routing::conditions::{Conditions, Test};
-use crate::engine::traffic::routing::rank::{self, Position};
+use crate::engine::traffic::routing::rank::{self, WrittenOrder};
 use crate::engine::traffic::routing::table::{Entry, Handling, Obstacle, Written};
 
 /// Cilium sets no status, and this is Envoy's own.
@@ -41,7 +41,11 @@ pub fn fill<'a>(world: World<'a>, members: &[Member<'a>], doors: &mut Doors<'a>)
                 handling.attachment = Some(Obstacle::doubt(reason, lane.written.clone()));
             }
             let conditions = Conditions::of_path(test(path));
-            let rank = rank::rank(RuleOrder::RegexSecond, &conditions, &Position::default());
+            let rank = rank::rank(
+                RuleOrder::RegexSecond,
+                &conditions,
+                &WrittenOrder::default(),
+            );
             add(
                 doors,
                 member,

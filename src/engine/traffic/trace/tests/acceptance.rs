@@ -27,7 +27,8 @@ fn a_listener_is_served_only_when_its_controller_takes_it() {
         (
             ENVOY,
             https(
-                "tls: {certificateRefs: [{name: tls}]}, allowedRoutes: {kinds: [{kind: HTTPRoute}, {kind: TCPRoute}]}",
+                "tls: {certificateRefs: [{name: tls}]}, allowedRoutes: {kinds: [{kind: \
+                    HTTPRoute}, {kind: TCPRoute}]}",
             ),
             "No 404 -",
         ),
@@ -55,7 +56,8 @@ fn a_gateway_needs_its_class_and_its_parameters() {
             to_a()
         )
     };
-    let parameters = "gatewayClassName: main, infrastructure: {parametersRef: {group: gateway.envoyproxy.io, kind: EnvoyProxy, name: gone}}";
+    let parameters = "gatewayClassName: main, infrastructure: {parametersRef: {group: \
+        gateway.envoyproxy.io, kind: EnvoyProxy, name: gone}}";
     for spec in ["gatewayClassName: gone", parameters] {
         assert_eq!(
             outcome(&site(ENVOY, HTTP, &gateway(spec)), "http://a.test/"),
@@ -77,7 +79,8 @@ fn every_share_is_followed() {
     let with_weights = |weights: [u8; 2]| {
         let [a, gone] = weights;
         let spec = format!(
-            "rules: [{{backendRefs: [{{name: a, port: 80, weight: {a}}}, {{name: gone, port: 80, weight: {gone}}}]}}]"
+            "rules: [{{backendRefs: [{{name: a, port: 80, weight: {a}}}, {{name: gone, port: \
+                80, weight: {gone}}}]}}]"
         );
         outcome(
             &site(ENVOY, HTTP, &route("HTTPRoute", "r", &spec)),
@@ -94,7 +97,8 @@ fn every_share_is_followed() {
 fn a_service_needs_something_behind_it() {
     let slice = |ready| {
         format!(
-            "EndpointSlice a {{metadata: {{labels: {{kubernetes.io/service-name: a}}}}, endpoints: [{{conditions: {{ready: {ready}}}}}]}}"
+            "EndpointSlice a {{metadata: {{labels: {{kubernetes.io/service-name: a}}}}, \
+                endpoints: [{{conditions: {{ready: {ready}}}}}]}}"
         )
     };
     for (change, expected) in [

@@ -83,7 +83,8 @@ fn envoy_gateway_can_keep_the_order_of_rules() {
 
 #[test]
 fn a_filters_cookies_are_conditions() {
-    let filter = "{type: ExtensionRef, extensionRef: {group: gateway.envoyproxy.io, kind: HTTPRouteFilter, name: f}}";
+    let filter = "{type: ExtensionRef, extensionRef: {group: gateway.envoyproxy.io, kind: \
+        HTTPRouteFilter, name: f}}";
     let canary = format!("{{filters: [{filter}], backendRefs: [{{name: b, port: 80}}]}}");
     let more = rules(&[rule("", "a"), canary])
         + "HTTPRouteFilter f {spec: {matches: [{cookies: [{name: t, value: '1'}]}]}}";
@@ -109,7 +110,8 @@ fn traefiks_listener_is_dialled_on_its_services_port() {
 #[test]
 fn grpc_calls_and_streams_are_followed() {
     let listeners = format!(
-        "{HTTP}, {{name: sni, port: 443, protocol: TLS, tls: {{mode: Passthrough}}}}, {{name: raw, port: 81, protocol: TCP}}"
+        "{HTTP}, {{name: sni, port: 443, protocol: TLS, tls: {{mode: Passthrough}}}}, {{name: \
+            raw, port: 81, protocol: TCP}}"
     );
     let routes = [
         route(

@@ -76,7 +76,8 @@ fn what_lets_everyone_through_is_no_guard() {
 fn a_client_certificate_guards_only_where_it_is_required() {
     let with = |validation: &str| {
         guards(&format!(
-            "ClientTrafficPolicy c {{spec: {{targetRefs: [{{kind: Gateway, name: edge}}], tls: {{clientValidation: {{{validation}}}}}}}}}"
+            "ClientTrafficPolicy c {{spec: {{targetRefs: [{{kind: Gateway, name: edge}}], tls: \
+                {{clientValidation: {{{validation}}}}}}}}}"
         ))
     };
     assert_eq!(with(""), [ClientCertificate]);

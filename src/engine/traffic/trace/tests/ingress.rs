@@ -19,7 +19,8 @@ pub fn ingress(name: &str, annotations: &str, paths: &[&str], more: &str) -> Str
         };
         let sort = sort.replace("Own", "ImplementationSpecific");
         format!(
-            "{{path: '{path}', pathType: {sort}, backend: {{service: {{name: {service}, port: {{number: 80}}}}}}}}"
+            "{{path: '{path}', pathType: {sort}, backend: {{service: {{name: {service}, port: \
+                {{number: 80}}}}}}}}"
         )
     };
     let paths = paths.iter().map(path).collect::<Vec<_>>().join(", ");
@@ -197,7 +198,8 @@ fn annotations_are_guards_and_a_snippet_is_unknown_by_name() {
             "https://a.test/",
         )
     };
-    let all = "N/auth-type: basic, N/auth-url: 'https://c.test/', N/auth-tls-secret: shop/ca, N/denylist-source-range: 192.0.2.1";
+    let all = "N/auth-type: basic, N/auth-url: 'https://c.test/', N/auth-tls-secret: shop/ca, \
+        N/denylist-source-range: 192.0.2.1";
     assert_eq!(
         with(all).guards,
         [BasicAuth, ClientCertificate, ExtAuth, SourceRanges]
