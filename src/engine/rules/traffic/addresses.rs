@@ -121,9 +121,10 @@ static ADDRESS_NOT_ANNOUNCED: Rule = Rule {
 fn not_announced<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     let world = linked.world;
     if Balancer::of(world, linked.node).is_some_and(|balancer| balancer.is_unannounced(world)) {
-        let message = "no L2 policy with loadBalancerIPs selects its Service, nor does a BGP \
-            advertisement that a peer config sends, so its address would not be reachable from \
-            outside. Give it the labels that one of them selects";
+        let message =
+            "no L2 policy with loadBalancerIPs selects its Service, nor does a BGP advertisement \
+            that a peer config sends, so its address would not be reachable from outside"
+                .help("Give it the labels that one of them selects");
         report.add(linked.node.spec, message);
     }
 }
@@ -165,8 +166,9 @@ fn l2_with_local_traffic<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         };
         let message = format!(
             "{policy} may announce this address from a node that has none of its pods, where a \
-             Service with externalTrafficPolicy Local drops the traffic. Set {setting} to Cluster"
-        );
+            Service with externalTrafficPolicy Local drops the traffic"
+        )
+        .help(format!("Set {setting} to Cluster"));
         report.add(at, message.about(&policy.key));
     }
 }
@@ -191,9 +193,10 @@ fn pool_holds_node_address<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         if let Some((range, machine)) = machines.find(|(range, _)| range.first == range.last) {
             let message = format!(
                 "{} is the address of {machine}, whose own ports there could stop answering once \
-                 a Service is given it. Leave it out of the block",
+                 a Service is given it",
                 range.first
-            );
+            )
+            .help("Leave it out of the block");
             report.add(*place, message.about(&machine.key));
         }
     }

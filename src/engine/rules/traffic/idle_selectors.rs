@@ -204,9 +204,11 @@ fn policy_selects_nothing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     for (selector, outcome) in selectors.into_iter().take(CANDIDATES) {
         if asks_pod_for_namespace_name(selector) {
             let message = format!(
-                "kubernetes.io/metadata.name is a label of namespaces and not of pods, so \
-                 {outcome}. Use a namespaceSelector, or in Cilium's policies the key \
-                 io.kubernetes.pod.namespace"
+                "kubernetes.io/metadata.name is a label of namespaces and not of pods, so {outcome}"
+            )
+            .help(
+                "Use a namespaceSelector, or in Cilium's policies the key \
+                 io.kubernetes.pod.namespace",
             );
             report.add(selector.place, message);
         } else if let Some(key) = matching::ignored_label(world, selector) {
@@ -217,10 +219,10 @@ fn policy_selects_nothing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
                 message.help("Select the pods by another label"),
             );
         } else if let Some((namespace, key)) = meant_namespace(world, selector) {
-            let message = format!(
-                "no namespace has this {key:?} label, so {outcome}. To select {namespace} by its \
-                 name, use the label kubernetes.io/metadata.name"
-            );
+            let message =
+                format!("no namespace has this {key:?} label, so {outcome}").help(format!(
+                    "To select {namespace} by its name, use the label kubernetes.io/metadata.name"
+                ));
             report.add(selector.place, message.about(&namespace.key));
         } else if let Some((workload, difference)) = meant_workload(world, selector) {
             let message =
@@ -388,9 +390,9 @@ fn target_port_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             && behind.all(|pods| pods.named_port(name).is_absent())
         {
             let message = format!(
-                "{workload} has no port named {name:?}, so this port would have no endpoints. \
-                 Name the container's port, or write its number"
-            );
+                "{workload} has no port named {name:?}, so this port would have no endpoints"
+            )
+            .help("Name the container's port, or write its number");
             report.add(port.place.field("targetPort"), message.about(&workload.key));
         }
     }
@@ -445,8 +447,9 @@ fn target_selector_idle<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     match others.find(|other| first.labels.matches(&other.labels).is_yes()) {
         Some(other) => report.add(
             first.place,
-            format!("{text}. {other} has these labels: move the policy there").about(&other.key),
+            text.help(format!("{other} has these labels: move the policy there"))
+                .about(&other.key),
         ),
-        None => report.add(first.place, format!("{text}. Correct the labels")),
+        None => report.add(first.place, text.help("Correct the labels")),
     }
 }

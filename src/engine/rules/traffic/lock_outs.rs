@@ -171,7 +171,7 @@ fn dns_blocked<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     }
 }
 
-fn about_pods(text: String, pods: &Pods<'_>) -> Message {
+fn about_pods(text: impl Into<Message>, pods: &Pods<'_>) -> Message {
     match pods.owner {
         Some(owner) => text.about(&owner.key),
         None => text.into(),
@@ -242,9 +242,11 @@ fn api_server_blocked<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             {
                 let message = format!(
                     "{pods} has a role through {binding}, but this turns default deny on for its \
-                     egress and no policy lets it reach the API server. Allow egress to the \
-                     entity kube-apiserver; a CIDR does not match a server on a node, and policy \
-                     sees its own port, not the Service's"
+                     egress and no policy lets it reach the API server"
+                )
+                .help(
+                    "Allow the API server's own port, and not the Service's. Under Cilium that \
+                     takes the entity kube-apiserver, as a CIDR does not match a node",
                 );
                 report.add(
                     rule.egress.place,
@@ -290,10 +292,10 @@ fn fqdn_without_dns_rule<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
                 .find(is_unseen)
         {
             let message = format!(
-                "no policy for {pods} has a dns rule, so Cilium would never learn the addresses \
-                 of these toFQDNs names. Add rules: {{dns: [{{matchPattern: \"*\"}}]}} to the \
-                 entry for port 53"
-            );
+                "no policy for {pods} has a dns rule, so Cilium would never learn the addresses of \
+            these toFQDNs names"
+            )
+            .help("Add rules: {dns: [{matchPattern: \"*\"}]} to the entry for port 53");
             report.add(rule.egress.place, about_pods(message, &pods));
         }
     }
@@ -347,8 +349,9 @@ fn deny_closes_all<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             {
                 let message = format!(
                     "a denying entry turns default deny on too, so {pods} would lose all \
-                     {direction}. Add enableDefaultDeny: {{{direction}: false}}"
-                );
+                     {direction}"
+                )
+                .help(format!("Add enableDefaultDeny: {{{direction}: false}}"));
                 report.add(side.place, about_pods(message, &pods));
             }
         }

@@ -9,6 +9,7 @@ use crate::engine::graph::nodes::workload::ContainerPort;
 use crate::engine::model::kind::NETWORK_POLICIES;
 use crate::engine::model::net::Transport;
 use crate::engine::rules::prelude::*;
+use crate::engine::rules::report::Message;
 use crate::engine::traffic::endpoint::{Pods, Port};
 use crate::engine::traffic::matching::{has_labels, slices_of};
 use crate::engine::traffic::pods;
@@ -88,13 +89,15 @@ fn unreached_port(world: World<'_>, pods: &Pods<'_>, own: &Node) -> Option<i64> 
     targets.all(|target| target != number).then_some(number)
 }
 
-fn mismatch(linked: &Linked<'_>, pods: &Pods<'_>, port: &ServicePort) -> Option<String> {
+fn mismatch(linked: &Linked<'_>, pods: &Pods<'_>, port: &ServicePort) -> Option<Message> {
     let number = pods.resolve(port.target.as_ref()?).found()?;
     if port.transport == Some(Transport::Tcp) && is_udp_only(pods, number) {
-        return Some(format!(
-            "{pods} has port {number} for UDP only, and this is TCP, so nothing would answer. \
-             Write protocol: UDP"
-        ));
+        return Some(
+            format!(
+                "{pods} has port {number} for UDP only, and this is TCP, so nothing would answer"
+            )
+            .help("Write protocol: UDP"),
+        );
     }
     let may_be_declared = declared(pods)
         .iter()
@@ -113,10 +116,15 @@ fn mismatch(linked: &Linked<'_>, pods: &Pods<'_>, port: &ServicePort) -> Option<
     if !is_swapped && !USUAL_PORTS.contains(&number) {
         return None;
     }
-    Some(format!(
-        "this leads to port {number}, but {pods} declares {served}, so connections would probably \
-         be refused. Write targetPort: {served}, or declare {number} in the container"
-    ))
+    Some(
+        format!(
+            "this leads to port {number}, but {pods} declares {served}, so connections would \
+            probably be refused"
+        )
+        .help(format!(
+            "Write targetPort: {served}, or declare {number} in the container"
+        )),
+    )
 }
 
 fn has_cluster_address(service: &&Service) -> bool {
@@ -229,10 +237,9 @@ fn slice_port_mismatch<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             .or_default_to("")
             && slices.iter().all(|slice| lacks(slice, name))
         {
-            let message = format!(
-                "{first} has no port named {name:?}, so this port would have no endpoints. \
-                 Give both the same name"
-            );
+            let message =
+                format!("{first} has no port named {name:?}, so this port would have no endpoints")
+                    .help("Give both the same name");
             report.add(port.place, message.about(&first.key));
         }
     }
@@ -254,12 +261,12 @@ fn opening_fault(
     direction: Direction,
     ports: &Ports,
     pods: &Pods<'_>,
-) -> Option<String> {
+) -> Option<Message> {
     match &ports.numbers {
-        Numbers::Named(name, _) if pods.named_port(name).is_absent() => Some(format!(
-            "{pods} has no port named {name:?}, so this would open nothing. Write the name or the \
-             number of the container's port"
-        )),
+        Numbers::Named(name, _) if pods.named_port(name).is_absent() => Some(
+            format!("{pods} has no port named {name:?}, so this would open nothing")
+                .help("Write the name or the number of the container's port"),
+        ),
         &Numbers::Range(number, last)
             if number == last && ports.transport == Some(Transport::Tcp) =>
         {
@@ -269,9 +276,8 @@ fn opening_fault(
             };
             let is_shut = is_udp_only(pods, number) && !is_opened(policy, direction, pods, port);
             is_shut.then(|| {
-                format!(
-                    "{pods} has port {number} for UDP only, and this opens TCP. Write protocol: UDP"
-                )
+                format!("{pods} has port {number} for UDP only, and this opens TCP")
+                    .help("Write protocol: UDP")
             })
         }
         _ => None,

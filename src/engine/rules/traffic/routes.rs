@@ -62,9 +62,9 @@ fn authentication_replaced<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     {
         let message = format!(
             "this takes the place of {replaced} on its routes and has no authentication, so they \
-             would be open to anyone. Set mergeType: StrategicMerge, or repeat the \
-             authentication here"
-        );
+            would be open to anyone"
+        )
+        .help("Set mergeType: StrategicMerge, or repeat the authentication here");
         report.add(linked.node.spec, message.about(&replaced.key));
     }
 }
@@ -103,8 +103,9 @@ fn allow_list_replaced<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     {
         let message = format!(
             "this takes the place of {replaced} on its routes, so they would lose its list of \
-             allowed clients. Set mergeType: StrategicMerge, or give this its own authorization"
-        );
+            allowed clients"
+        )
+        .help("Set mergeType: StrategicMerge, or give this its own authorization");
         report.add(linked.node.spec, message.about(&replaced.key));
     }
 }
@@ -187,8 +188,9 @@ fn hostname_taken_over<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         {
             let message = format!(
                 "{other} serves {hostname:?} today, and this more specific route would take all \
-                 of it from that namespace. Choose another hostname, unless that is agreed"
-            );
+                 of it from that namespace"
+            )
+            .help("Choose another hostname, unless that is agreed");
             report.add(at, message.about(&other.key));
         }
     }
@@ -284,9 +286,9 @@ fn redirect_loop<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
                 let name = listener.name();
                 let message = format!(
                     "on listener {name:?} of {owner} this redirects a request to its own URL, so \
-                     it would loop. Keep the route off that listener with sectionName, or \
-                     redirect elsewhere"
-                );
+                     it would loop"
+                )
+                .help("Keep the route off that listener with sectionName, or redirect elsewhere");
                 report.add(filter.place, message.about(&owner.key));
             }
         }
