@@ -65,7 +65,7 @@ fn deciders(connection: &Connection) -> String {
     match connection.policies.len() {
         0 if connection.confidence == Confidence::Possible => "a policy may restrict it".to_owned(),
         0 => "no policy restricts it".to_owned(),
-        ..=POLICIES_NAMED => named.join(", "),
+        1..=POLICIES_NAMED => named.join(", "),
         count => format!("{} and {} more", named.join(", "), count - POLICIES_NAMED),
     }
 }

@@ -50,7 +50,7 @@ fn not_given<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         }
         return;
     };
-    let message = refusal.to_string();
+    let message = refusal.to_string().help(refusal.advice());
     match refusal {
         Refusal::NoPool | Refusal::NoPoolSelects => report.add(linked.node.spec, message),
         Refusal::InNoPool(place, _) => report.add(place, message),

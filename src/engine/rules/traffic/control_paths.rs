@@ -105,8 +105,8 @@ fn blocked_call<'a>(
     let from = Endpoint::Pods(proxies::envoy_pods(world, gateway)?);
     let port = service.service()?.port(number, Transport::Tcp)?;
     let blocked = reach::blocked(world, &from, service, port)?;
-    let outcome = format!("the proxies' calls to {service} would fail");
-    Some(message(world, &outcome, &blocked, Some(number)).about(&service.key))
+    let outcome = "its proxies' calls would fail";
+    Some(message(world, outcome, &blocked, Some(number)).about(&service.key))
 }
 
 fn blocked_control_plane<'a>(world: World<'a>, gateway: &'a Node) -> Option<Message> {

@@ -19,6 +19,15 @@ pub enum Refusal<'a> {
 }
 
 impl Refusal<'_> {
+    pub fn advice(&self) -> &'static str {
+        match self {
+            Self::NoPool => "Create a pool",
+            Self::NoPoolSelects => "Give it the labels of a pool's serviceSelector",
+            Self::InNoPool(..) => "Ask for an address of a pool, or add a block for this one",
+            Self::PoolDoesNotSelect(..) => "Give it the labels of that pool's serviceSelector",
+        }
+    }
+
     /// The address that was asked for, and where.
     pub fn request(&self) -> Option<(Place, IpAddr)> {
         match *self {
@@ -34,21 +43,12 @@ impl std::fmt::Display for Refusal<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         const OUTCOME: &str = "so it would stay without an address";
         match self {
-            Self::NoPool => write!(f, "there is no {POOL}, {OUTCOME}. Create a pool"),
-            Self::NoPoolSelects => write!(
-                f,
-                "no enabled {POOL} selects its Service, {OUTCOME}. Give it the labels of a \
-                 pool's serviceSelector"
-            ),
-            Self::InNoPool(_, address) => write!(
-                f,
-                "{address} is in no {POOL}, {OUTCOME}. Ask for an address of a pool, or add a \
-                 block for this one"
-            ),
+            Self::NoPool => write!(f, "there is no {POOL}, {OUTCOME}"),
+            Self::NoPoolSelects => write!(f, "no enabled {POOL} selects its Service, {OUTCOME}"),
+            Self::InNoPool(_, address) => write!(f, "{address} is in no {POOL}, {OUTCOME}"),
             Self::PoolDoesNotSelect(_, address, pool) => write!(
                 f,
-                "{address} is in {pool}, which does not select its Service, {OUTCOME}. Give it \
-                 the labels of that pool's serviceSelector"
+                "{address} is in {pool}, which does not select its Service, {OUTCOME}"
             ),
         }
     }

@@ -141,7 +141,7 @@ pub fn deliver<'a>(
 pub fn no_address<'a>(world: World<'a>, owner: &'a Node) -> Option<Step> {
     let balancer = Balancer::of(world, owner)?;
     let fault = match balancer.refusal(world) {
-        Some(refusal) => format!("{refusal}."),
+        Some(refusal) => format!("{refusal}. {}.", refusal.advice()),
         None if balancer.is_unannounced(world) => {
             "No L2 policy or BGP advertisement announces it.".to_owned()
         }
