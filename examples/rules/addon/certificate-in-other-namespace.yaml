@@ -40,7 +40,7 @@ spec:
       port: 443
       hostname: shop.example.com
       tls: {certificateRefs: [{name: shop-tls}]}
---- # passes [partial]: Something else may make it
+--- # passes: A Certificate there makes it
 apiVersion: gateway.networking.k8s.io/v1
 kind: Gateway
 metadata:
@@ -55,3 +55,11 @@ spec:
       port: 443
       hostname: shop.example.com
       tls: {certificateRefs: [{name: shop-tls, namespace: certs}]}
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata: {name: shop, namespace: certs}
+spec:
+  secretName: shop-tls
+  issuerRef: {kind: ClusterIssuer, name: acme}
+  dnsNames: [shop.example.com]

@@ -124,8 +124,7 @@ fn secret_elsewhere<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         Lookup::Found(_) => false,
         other => {
             !graph.has_tagged(Kind::Certificate, Tag::RefersTo(secret))
-                && (other.is_absent()
-                    || issues_nothing && graph.knows_all_in(Kind::Certificate, &secret.namespace))
+                && (other.is_absent() || issues_nothing)
         }
     };
     for reference in &references {
