@@ -110,10 +110,14 @@ fn only_the_pinned_version_with_known_values_is_judged() {
             "chart-not-rendered".to_owned()
         )
     );
+    assert_eq!(
+        outcome("1.0.0", "values: {other: '${A}'}").0,
+        ["warning schema/syntax a.yaml:3"],
+        "the refusal is the same whatever the variable is"
+    );
     for (version, more, cause) in [
         ("1.0.1", "", "chart-not-at-hand"),
         ("1.x", "", "chart-not-pinned"),
-        ("1.0.0", "values: {other: '${A}'}", "chart-not-rendered"),
         (
             "1.0.0",
             "valuesFrom: [{kind: Secret, name: a}]",

@@ -238,3 +238,102 @@ fn a_pulumi_preview_holds_its_own_base() {
         0
     );
 }
+
+const WORKLOAD: &str = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, namespace: shop}, spec: \
+    {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}}";
+
+#[test]
+fn a_gateway_of_that_name_elsewhere_outweighs_a_chart_of_another_name() {
+    let (gateway, astray) = (gateway_in_infra(), route("http").replace("infra", "other"));
+    let with_release = |name: &str| {
+        let release = release_in("other").replace("name: a,", &format!("name: {name},"));
+        let files = [
+            ("a.yaml", gateway.as_str()),
+            ("b.yaml", &astray),
+            ("c.yaml", &release),
+            ROOT,
+        ];
+        check(&files, &[])
+    };
+    assert_eq!(
+        with_release("dns"),
+        ["warning gateway/parent-missing b.yaml:5"]
+    );
+    assert_eq!(with_release("edge"), NONE);
+}
+
+#[test]
+fn a_remote_base_is_taken_to_keep_out_of_the_namespaces_that_have_workloads() {
+    let route = "{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: a, namespace: shop}, \
+                 spec: {rules: [{backendRefs: [{name: web, namespace: data, port: 80}]}]}}";
+    let in_data = format!(
+        "{}---\n{}",
+        SERVICE.replace("name: web", "name: other, namespace: data"),
+        WORKLOAD.replace("shop", "data")
+    );
+    let missing = |top: &str, objects: &str| {
+        let files = [
+            ("kustomization.yaml", top),
+            ("a.yaml", route),
+            ("b.yaml", objects),
+            ROOT,
+        ];
+        check(&files, &[])
+            .iter()
+            .any(|it| it.contains("backend-missing"))
+    };
+    let remote = "resources: [a.yaml, b.yaml, 'https://git.example/crds.yaml']";
+    assert!(missing(remote, &in_data));
+    assert!(!missing(remote, in_data.split("---").next().unwrap()));
+    let dashboard = "resources: [a.yaml, b.yaml]\nconfigMapGenerator: [{name: a, files: ['https://git.example/a.json']}]";
+    assert!(missing(dashboard, in_data.split("---").next().unwrap()));
+}
+
+#[test]
+fn a_controller_is_known_by_its_chart_and_values_wherever_they_are_written() {
+    let backend = "{apiVersion: gateway.envoyproxy.io/v1alpha1, kind: Backend, metadata: {name: a}, \
+                   spec: {endpoints: [{fqdn: {hostname: a.example, port: 80}}]}}";
+    let flux = "{apiVersion: source.toolkit.fluxcd.io/v1, kind: OCIRepository, metadata: {name: eg}, \
+                spec: {url: 'oci://registry.example/gateway-helm', ref: {tag: 1.9.0}}}\n---\n\
+                {apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: eg}, \
+                spec: {chartRef: {kind: OCIRepository, name: eg}, values: VALUES}}";
+    let kustomization = "resources: [b.yaml]\nhelmCharts: [{name: gateway-helm, version: 1.9.0, valuesInline: VALUES}]";
+    for (file, text) in [("a.yaml", flux), ("kustomization.yaml", kustomization)] {
+        let is_off = |values| {
+            let files = [
+                (file, &*text.replace("VALUES", values)),
+                ("b.yaml", backend),
+                ROOT,
+            ];
+            check(&files, &[])
+                .iter()
+                .any(|it| it.contains("controller/feature-off"))
+        };
+        assert!(is_off("{}"), "{file}");
+        assert!(
+            !is_off("{config: {envoyGateway: {extensionApis: {enableBackend: true}}}}"),
+            "{file}"
+        );
+    }
+}
+
+#[test]
+fn a_generator_that_only_an_old_kustomize_can_merge_warns() {
+    let top =
+        "components: [part]\nconfigMapGenerator: [{name: a, behavior: merge, literals: [a=b]}]";
+    let part = "kind: Component\nconfigMapGenerator: [{name: a}]";
+    let with = |part| {
+        check(
+            &[
+                ("kustomization.yaml", top),
+                ("part/kustomization.yaml", part),
+            ],
+            &[],
+        )
+    };
+    assert_eq!(with(part), ["warning schema/syntax kustomization.yaml:2"]);
+    assert_eq!(
+        with("kind: Component"),
+        ["error schema/syntax kustomization.yaml:2"]
+    );
+}

@@ -51,26 +51,27 @@ pub fn rests_on_unknown(finding: &Finding, object: &Value, unknowns: &Unknowns) 
         return unknowns.hides_shape_of(value);
     }
     if finding.rule == CEL.id {
-        return hides_more_than_hostnames(value, unknowns);
+        return may_mislead_cel(value, unknowns);
     }
     let judges_whole = covers("schema", finding.rule) || covers("upgrade", finding.rule);
     unknowns.hides(value)
         || judges_whole && finding.rule != TYPE.id && unknowns.hides_part_of(value)
 }
 
-/// CEL rules ask only whether a `hostname` below them is set, or equal to another. A variable's
-/// spelling answers both.
-fn hides_more_than_hostnames(value: &Value, unknowns: &Unknowns) -> bool {
-    let hides = |part| hides_more_than_hostnames(part, unknowns);
-    let is_hostname = |name: &str, field: &Value| {
-        name == "hostname" && field.is_string() && !unknowns.hides_shape_of(field)
+/// Whether a CEL rule on this value may read an unknown. Of a `hostname` it asks only whether it is
+/// set or equal to another, which a variable's spelling answers, and of `certificateRefs` only how
+/// many there are.
+fn may_mislead_cel(value: &Value, unknowns: &Unknowns) -> bool {
+    let misleads = |part| may_mislead_cel(part, unknowns);
+    let is_only_counted = |name: &str, field: &Value| {
+        matches!(name, "hostname" | "certificateRefs") && !unknowns.hides_shape_within(field)
     };
     match value {
         _ if unknowns.hides(value) => true,
-        Value::Array(items) => items.iter().any(hides),
+        Value::Array(items) => items.iter().any(misleads),
         Value::Object(fields) => fields
             .iter()
-            .any(|(name, field)| !is_hostname(name, field) && hides(field)),
+            .any(|(name, field)| !is_only_counted(name, field) && misleads(field)),
         _ => false,
     }
 }

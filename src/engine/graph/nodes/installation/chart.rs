@@ -1,4 +1,4 @@
-//! The controllers' Helm charts, as Flux, Argo CD and kustomize install them.
+//! The controllers' Helm charts, as Flux and Argo CD install them.
 
 use super::config_map::{read_envoy_gateway, read_nginx};
 use super::{Installation, text_at};
@@ -108,22 +108,6 @@ fn of_source(source: Cursor<'_>, namespace: Option<Name>) -> Option<Installation
             || elsewhere.iter().any(|field| helm.get(field).has_items()),
         namespace,
     })
-}
-
-pub fn of_kustomization(root: Cursor<'_>) -> Box<[Installation]> {
-    let entries = root.get("helmCharts").items().take(MOST_CHARTS);
-    let charts = entries.map(|entry| Chart {
-        name: entry.get("name"),
-        version: entry.get("version"),
-        values: entry.get("valuesInline"),
-        has_more_values: entry.get("valuesFile").exists()
-            || entry.get("additionalValuesFiles").has_items(),
-        namespace: root
-            .get("namespace")
-            .name()
-            .or(entry.get("namespace").name()),
-    });
-    charts.filter_map(|chart| read(&chart)).collect()
 }
 
 pub fn installs_controller(chart: &str) -> bool {

@@ -17,7 +17,7 @@ use crate::engine::model::place::Place;
 use crate::engine::model::release::{Controller, Version};
 
 /// The kinds that can say something.
-pub const KINDS: [Kind; 8] = [
+pub const KINDS: [Kind; 7] = [
     Kind::Deployment,
     Kind::DaemonSet,
     Kind::ConfigMap,
@@ -25,7 +25,6 @@ pub const KINDS: [Kind; 8] = [
     Kind::HelmRelease,
     Kind::OCIRepository,
     Kind::Application,
-    Kind::Kustomization,
 ];
 
 /// Switches that are kept of one object, and the bytes of each.
@@ -58,7 +57,6 @@ impl Installation {
             Kind::HelmRelease => chart::of_helm_release(key, root.get("spec")),
             Kind::OCIRepository => chart::of_repository(root.get("spec")),
             Kind::Application => return chart::of_application(root.get("spec")),
-            Kind::Kustomization => return chart::of_kustomization(root),
             _ => None,
         };
         found.into_iter().collect()

@@ -74,10 +74,6 @@ fn each_way_to_install_a_chart_gives_its_version_and_values() {
             Kind::Application,
             "spec: {sources: [{chart: cilium, targetRevision: v1.18.2, helm: {valuesObject: V}}]}",
         ),
-        (
-            Kind::Kustomization,
-            "helmCharts: [{name: other}, {name: cilium, version: 1.18.2, valuesInline: V}]",
-        ),
     ] {
         let found = read(kind, "cni", &text.replace('V', values)).remove(0);
         assert_eq!(found.version, Some(Version(1, 18)), "{text}");
