@@ -55,10 +55,6 @@ impl Holdings {
                 part,
             };
             holdings.holes.extend(contents.holes.iter().cloned());
-            contents
-                .installers
-                .iter()
-                .for_each(|node| holdings.add(made(Arc::new(node.clone()))));
             for Member { object, .. } in &contents.members {
                 holdings.holes.extend(object.holes.iter().cloned());
                 object
@@ -81,6 +77,9 @@ impl Holdings {
                     .clone(),
                 );
             }
+            for installer in &contents.installers {
+                holdings.add_installer(installer, part);
+            }
         }
         holdings.namespaces.extend(
             holdings
@@ -94,6 +93,26 @@ impl Holdings {
         holdings.holes.sort();
         holdings.holes.dedup();
         holdings
+    }
+
+    /// A release knows its chart and all of its values, so it outranks what its object says alone.
+    fn add_installer(&mut self, installer: &Node, part: usize) {
+        let versions = self.by_key.entry(installer.key.clone()).or_default();
+        if versions.is_empty() {
+            return versions.push(Definition {
+                node: Arc::new(installer.clone()),
+                object: None,
+                part,
+            });
+        }
+        let resolved = &installer.installations;
+        for version in versions.iter_mut().filter(|version| version.part == part) {
+            let node = Arc::make_mut(&mut version.node);
+            let own = node.installations.iter();
+            let others =
+                own.filter(|one| resolved.iter().all(|it| it.controller != one.controller));
+            node.installations = others.chain(resolved).cloned().collect();
+        }
     }
 
     fn add(&mut self, definition: Definition) {

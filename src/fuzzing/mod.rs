@@ -17,13 +17,14 @@ use crate::engine::config::settings::Settings;
 use crate::engine::graph::{Detail, Graph, Node};
 use crate::engine::languages::{go_regexp, yaml};
 use crate::engine::model::Shape;
+use crate::engine::model::budget::Stop;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::lookup::Completeness;
 use crate::engine::review::Request;
 use crate::engine::rules::format_string;
 use crate::engine::schema::Pattern;
 use crate::engine::snapshot::Snapshot;
-use crate::manifest::{self, Parsed, Source};
+use crate::manifest;
 use crate::report::{self, Format};
 use crate::webhook::{Route, Thread, Webhook};
 
@@ -198,10 +199,12 @@ fn admit(snapshot: Snapshot, body: &[u8]) {
         LazyLock::new(|| Webhook::new(CURRENT.clone()).ok());
     CURRENT.store(Arc::new(snapshot));
     assert!(WEBHOOK.is_some());
-    for answer in Route::ALL
-        .into_iter()
-        .filter_map(|route| WEBHOOK.as_ref()?.admit(route, body, Thread::Own).ok()?)
-    {
+    for answer in Route::ALL.into_iter().filter_map(|route| {
+        WEBHOOK
+            .as_ref()?
+            .admit(route, body, Thread::Own, &Stop::default())
+            .ok()?
+    }) {
         let answer: Value = serde_json::from_slice(&answer.body).unwrap_or_default();
         assert!(
             answer

@@ -355,20 +355,6 @@ impl Rollout {
         trust: Trust,
     ) {
         let deployer = Deployer::of(&object.id).filter(|_| object.shape == Shape::Whole);
-        // An Application that installs a controller says something of the cluster that it aims at.
-        if deployer == Some(Deployer::Application)
-            && let Some(node) = object
-                .node
-                .as_ref()
-                .filter(|node| !node.installations.is_empty())
-            && let Some(target) = argo::cluster_of(&object.traced())
-        {
-            self.clusters
-                .entry(Some(target))
-                .or_default()
-                .installers
-                .push(Node::clone(node));
-        }
         let contents = self.clusters.entry(cluster.clone()).or_default();
         let position = contents.members.len();
         let site = object.site();

@@ -18,6 +18,8 @@ use super::record::Record;
 use super::rollout::Rollout;
 use super::{PartKind, Tools, test_inputs};
 use crate::engine::languages::yaml;
+use crate::engine::model::key::Key;
+use crate::engine::model::kind::Kind;
 
 /// A build that reads less than one in this many of a cluster's files is an application of it.
 const SMALL_SHARE: usize = 10;
@@ -139,6 +141,7 @@ fn read_all(
 fn with_default_values(chart_file: &Arc<File>) -> Release {
     let site = Site::document(chart_file, 0);
     Release {
+        declarer: Key::new(Kind::HelmRelease, "", ""),
         name: "release".to_owned(),
         namespace: None,
         chart: ChartSource::Folder(chart_file.folder().to_owned()),

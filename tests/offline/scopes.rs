@@ -36,7 +36,14 @@ fn a_root_is_all_there_is_of_the_kinds_that_it_has() {
 
     let with_chart = |namespace| {
         check(
-            &[&files[..], &[("c.yaml", &release_in(namespace))]].concat(),
+            &[
+                &files[..],
+                &[(
+                    "c.yaml",
+                    &release_in(namespace).replace("name: a,", "name: edge,"),
+                )],
+            ]
+            .concat(),
             &[],
         )
         .len()

@@ -19,7 +19,7 @@ use crate::workspace::paths::{between, has_extension};
 use crate::workspace::placeholders::is_unknown;
 
 /// `None` for the cluster that Argo CD runs in, or one that is not known.
-pub fn cluster_of(application: &Traced) -> Option<String> {
+fn cluster_of(application: &Traced) -> Option<String> {
     let field = |name| application.text(&["spec", "destination", name]);
     let cluster = field("name").or_else(|| field("server"))?;
     let is_own = cluster == "in-cluster"

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use crate::engine::model::kind::Kind;
 use crate::workspace::Tools;
 use crate::workspace::files::Manifest;
 use crate::workspace::folders::{Finder, InRepository, Wildcards};
-use crate::workspace::helm::{ChartSource, Release, merge_values, set_value};
+use crate::workspace::helm::{ChartSource, Release, declarer, merge_values, set_value};
 use crate::workspace::origin::Traced;
 use crate::workspace::placeholders::is_unknown;
 use crate::workspace::record::{Fault, Record};
@@ -42,6 +43,7 @@ pub fn render(
         chart,
         values,
         has_hidden_values: !knows_values,
+        declarer: declarer(Kind::Application, application),
         site: source.site().clone(),
     };
     let mut rendered = release.render(tools, record);

@@ -5,5 +5,5 @@ mod application_set;
 mod generators;
 mod helm;
 
-pub use self::application::{cluster_of, sync};
+pub use self::application::sync;
 pub use self::application_set::expand;

@@ -8,8 +8,6 @@ mod variables;
 pub use self::kustomization::{PostBuild, apply_folder, folder_of, has_unknown_path};
 pub use self::release::install;
 pub use self::resource_set::expand;
-#[cfg(fuzzing)]
-pub use self::variables::Variables;
 use super::files::Manifest;
 use super::origin::Traced;
 

@@ -3,12 +3,15 @@
 use serde_json::json;
 
 use super::{add_common_metadata, remote_cluster};
+use crate::engine::model::kind::Kind;
 use crate::workspace::Tools;
 use crate::workspace::cache::sha256;
 use crate::workspace::delivery::Delivery;
 use crate::workspace::files::Manifest;
 use crate::workspace::folders::Finder;
-use crate::workspace::helm::{ChartSource, Release, RemoteChart, merge_values, set_value};
+use crate::workspace::helm::{
+    ChartSource, Release, RemoteChart, declarer, merge_values, set_value,
+};
 use crate::workspace::kustomize::{self, Kustomization};
 use crate::workspace::neighbours::Neighbours;
 use crate::workspace::origin::Traced;
@@ -40,6 +43,7 @@ pub fn install(tools: &Tools, object: &Traced, neighbours: &Neighbours<'_>) -> D
         chart,
         values,
         has_hidden_values: !knows_values,
+        declarer: declarer(Kind::HelmRelease, object),
         site: object.at(&["metadata", "name"]).site().clone(),
     };
 

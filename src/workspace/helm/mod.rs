@@ -21,6 +21,7 @@ use crate::engine::graph::coverage::{Hole, HoleCause};
 use crate::engine::graph::nodes::installation::installs_controller;
 use crate::engine::graph::{Detail, Node};
 use crate::engine::model::cursor::Cursor;
+use crate::engine::model::key::Key;
 use crate::engine::model::kind::Kind;
 
 #[derive(Clone)]
@@ -32,8 +33,16 @@ pub struct Release {
     pub values: Traced,
     /// Some may come from a Secret, or from something else that could not be read.
     pub has_hidden_values: bool,
-    /// Where it is declared.
+    /// The object that declares it, and where.
+    pub declarer: Key,
     pub site: Site,
+}
+
+/// The key of a HelmRelease or an Application, as the graph has it.
+pub fn declarer(kind: Kind, object: &Traced) -> Key {
+    let namespace = object.text(&["metadata", "namespace"]).unwrap_or("default");
+    let name = object.text(&["metadata", "name"]).unwrap_or_default();
+    Key::new(kind, namespace, name)
 }
 
 pub struct RenderedObject {
@@ -70,10 +79,9 @@ impl Release {
         if !installs_controller(&chart.name) {
             return None;
         }
-        let file = self.site.file().path.to_string_lossy();
         let hidden_sources = self.has_hidden_values.then(|| json!([{}]));
         let release = json!({
-            "metadata": {"name": format!("{} in {file}", self.name), "namespace": self.namespace},
+            "metadata": {"name": self.name, "namespace": self.namespace},
             "spec": {
                 "chart": {"spec": {"chart": chart.name, "version": chart.version}},
                 "values": self.values.value,
@@ -82,7 +90,9 @@ impl Release {
         });
         let unknowns = Placeholders::default().find(&release, "$ENC[");
         let root = Cursor::new(&release).with(unknowns.as_ref());
-        Some(Node::read(Kind::HelmRelease, root, Detail::Whole))
+        let mut node = Node::read(Kind::HelmRelease, root, Detail::Whole);
+        node.key = self.declarer.clone();
+        Some(node)
     }
 
     fn try_render(

@@ -4,6 +4,8 @@ use std::path::Path;
 
 use super::resource::Resource;
 use super::{Builder, Gathered, Kustomization};
+use crate::engine::model::key::Key;
+use crate::engine::model::kind::Kind;
 use crate::workspace::helm::{ChartSource, Release, RemoteChart, merge_values};
 use crate::workspace::origin::Traced;
 use crate::workspace::paths::resolve;
@@ -74,6 +76,11 @@ impl Builder<'_> {
             chart,
             values,
             has_hidden_values,
+            declarer: Key::new(
+                Kind::Kustomization,
+                "",
+                &entry.site().file().path.to_string_lossy(),
+            ),
             site: entry.site().clone(),
         };
         let mut record = Record::default();

@@ -17,7 +17,7 @@ use crate::engine::model::place::Place;
 use crate::engine::model::release::{Controller, Version};
 
 /// The kinds that can say something.
-pub const KINDS: [Kind; 7] = [
+pub const KINDS: [Kind; 8] = [
     Kind::Deployment,
     Kind::DaemonSet,
     Kind::ConfigMap,
@@ -25,6 +25,7 @@ pub const KINDS: [Kind; 7] = [
     Kind::HelmRelease,
     Kind::OCIRepository,
     Kind::Application,
+    Kind::Kustomization,
 ];
 
 /// Switches that are kept of one object, and the bytes of each.
