@@ -43,7 +43,7 @@ impl Project {
     }
 
     /// The configuration as the base has it, with its paths still meant for the checked tree.
-    pub fn as_in(self, base: &BaseTree, checked: &[PathBuf]) -> Result<Self> {
+    pub fn into_base(self, base: &BaseTree, checked: &[PathBuf]) -> Result<Self> {
         // The change may have deleted the file.
         let own = self.file.as_ref().map(|file| real(&file.path));
         let own = own.or_else(|| Some(real(checked.first()?).join(FILE_NAME)));

@@ -202,12 +202,12 @@ impl Drafts<'_> {
         snapshot.catalog = catalog_of(&group.parts);
         let are_apart =
             !group.is_one_cluster && !Arc::ptr_eq(&snapshot.catalog, &ground.snapshot.catalog);
-        let catalogs = group
-            .parts
-            .chunks(1)
-            .filter(|_| are_apart)
-            .map(catalog_of)
-            .collect();
+        let mut catalogs = Vec::new();
+        if are_apart {
+            for part in group.parts.chunks(1) {
+                catalogs.push(catalog_of(part));
+            }
+        }
         Ok(View {
             snapshot,
             borrowed,

@@ -32,7 +32,7 @@ fn write_suite(xml: &mut Xml<'_>, suite: &[Entry]) -> io::Result<()> {
     })
 }
 
-fn first_error<'a>(entry: &'a Entry) -> Option<&'a Located> {
+fn first_error(entry: &Entry) -> Option<&Located> {
     entry
         .findings
         .iter()

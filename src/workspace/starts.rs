@@ -18,8 +18,6 @@ use super::record::Record;
 use super::rollout::Rollout;
 use super::{PartKind, Tools, test_inputs};
 use crate::engine::languages::yaml;
-use crate::engine::model::key::Key;
-use crate::engine::model::kind::Kind;
 
 /// A build that reads less than one in this many of a cluster's files is an application of it.
 const SMALL_SHARE: usize = 10;
@@ -141,7 +139,7 @@ fn read_all(
 fn with_default_values(chart_file: &Arc<File>) -> Release {
     let site = Site::document(chart_file, 0);
     Release {
-        declarer: Key::new(Kind::HelmRelease, "", ""),
+        declarer: None,
         name: "release".to_owned(),
         namespace: None,
         chart: ChartSource::Folder(chart_file.folder().to_owned()),
@@ -181,8 +179,8 @@ pub fn builds(tools: &Tools, tries_charts: bool) -> Vec<Build> {
     let mut candidates = Vec::new();
     let mut reached = HashSet::new();
     let is_unlisted = |file: &File| {
-        !listed.parts.contains(&*file.location)
-            && !(file.guess == Guess::Kustomization && listed.parts.contains(file.folder()))
+        let is_entered = file.guess == Guess::Kustomization && listed.parts.contains(file.folder());
+        !is_entered && !listed.parts.contains(&*file.location)
     };
     build_in_order(
         tools,

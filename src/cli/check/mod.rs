@@ -53,7 +53,7 @@ impl Args {
         let schemas = &self.sources.schemas;
         let mut project = schemas.project()?;
         if let Some(base) = base.as_ref().filter(|_| self.config_from_base) {
-            project = project.as_in(base, &paths)?;
+            project = project.into_base(base, &paths)?;
         }
         let inputs = Inputs {
             base,

@@ -43,7 +43,7 @@ pub fn render(
         chart,
         values,
         has_hidden_values: !knows_values,
-        declarer: declarer(Kind::Application, application),
+        declarer: Some(declarer(Kind::Application, application)),
         site: source.site().clone(),
     };
     let mut rendered = release.render(tools, record);

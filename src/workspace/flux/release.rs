@@ -43,7 +43,7 @@ pub fn install(tools: &Tools, object: &Traced, neighbours: &Neighbours<'_>) -> D
         chart,
         values,
         has_hidden_values: !knows_values,
-        declarer: declarer(Kind::HelmRelease, object),
+        declarer: Some(declarer(Kind::HelmRelease, object)),
         site: object.at(&["metadata", "name"]).site().clone(),
     };
 

@@ -33,8 +33,9 @@ pub struct Release {
     pub values: Traced,
     /// Some may come from a Secret, or from something else that could not be read.
     pub has_hidden_values: bool,
-    /// The object that declares it, and where.
-    pub declarer: Key,
+    /// `None` for a chart that nothing installs.
+    pub declarer: Option<Key>,
+    /// Where it is declared.
     pub site: Site,
 }
 
@@ -91,7 +92,7 @@ impl Release {
         let unknowns = Placeholders::default().find(&release, "$ENC[");
         let root = Cursor::new(&release).with(unknowns.as_ref());
         let mut node = Node::read(Kind::HelmRelease, root, Detail::Whole);
-        node.key = self.declarer.clone();
+        node.key = self.declarer.clone()?;
         Some(node)
     }
 

@@ -67,6 +67,7 @@ impl Builder<'_> {
             .for_each(|layer| merge_values(&mut values, layer));
         let has_hidden_values = std::mem::replace(&mut self.record.is_doubtful, was_doubtful);
 
+        let file = entry.site().file().path.to_string_lossy();
         let release = Release {
             name: entry
                 .text(&["releaseName"])
@@ -76,11 +77,7 @@ impl Builder<'_> {
             chart,
             values,
             has_hidden_values,
-            declarer: Key::new(
-                Kind::Kustomization,
-                "",
-                &entry.site().file().path.to_string_lossy(),
-            ),
+            declarer: Some(Key::new(Kind::Kustomization, "", &file)),
             site: entry.site().clone(),
         };
         let mut record = Record::default();

@@ -78,6 +78,6 @@ fn message(switch: &Switch, profile: &Profile<'_>) -> Message {
     .help(format!("Set {name} in {place}."));
     match source {
         Some(node) => text.about(&node.key),
-        None => text.into(),
+        None => text,
     }
 }

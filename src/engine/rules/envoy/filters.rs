@@ -35,7 +35,7 @@ fn placement_fault(route: Kind, owner: Owner, filter: Cursor<'_>) -> Option<(Cur
             let message = "Envoy Gateway rewrites no path for a single backend, so traffic meant \
                            for it would fail"
                 .help("Move the filter to the rule.");
-            path.exists().then(|| (path, message))
+            path.exists().then_some((path, message))
         }
         (name, ..) => {
             let message = format!(

@@ -48,7 +48,7 @@ pub fn clash_message(clash: &Clash<'_>) -> Message {
     )
     .help(format!("Choose {advice}."));
     match clash.rival {
-        Rival::Own(_) => text.into(),
+        Rival::Own(_) => text,
         Rival::InGateway(other) | Rival::InClass(other) => text.about(&other.key),
     }
 }

@@ -41,7 +41,7 @@ fn no_entry_point<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             )
             .help("Write the port inside Traefik's container.");
             let sources = profile.sources().iter();
-            let message = sources.fold(Message::from(text), |it, (node, _)| it.about(&node.key));
+            let message = sources.fold(text, |it, (node, _)| it.about(&node.key));
             report.add_for(traefik, listener.place.field("port"), message);
         }
     }
