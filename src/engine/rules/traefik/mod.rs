@@ -4,7 +4,6 @@ use crate::engine::graph::acceptance::backend::{refused_by_traefik, traefiks_pro
 use crate::engine::graph::acceptance::listener::entry_point_ports;
 use crate::engine::graph::nodes::reference::Purpose;
 use crate::engine::rules::prelude::*;
-use crate::engine::rules::report::Message;
 
 const TRAEFIK: &str = "Traefik 3.2 to 3.7, as read in its source and run on 3.7";
 
