@@ -6,7 +6,8 @@ use crate::engine::graph::Graph;
 use crate::engine::graph::coverage::{Hole, HoleCause};
 use crate::engine::model::key::Name;
 use crate::engine::model::kind::{
-    ATTACHED_POLICIES, CILIUM_GROUP, ENVOY_GROUP, GATEWAY_GROUP, Kind, NETWORK_POLICIES, WORKLOADS,
+    ATTACHED_POLICIES, CILIUM_GROUP, ENVOY_GROUP, GATEWAY_GROUP, Kind, NETWORK_POLICIES, ROUTES,
+    WORKLOADS,
 };
 
 /// The cluster makes these itself, however many a repository declares.
@@ -35,6 +36,20 @@ pub fn kinds_held_whole(graph: &Graph) -> BTreeSet<Kind> {
 pub fn namespaces_with_workloads(graph: &Graph) -> BTreeSet<Name> {
     let workloads = WORKLOADS.iter().flat_map(|kind| graph.all(*kind));
     workloads.map(|node| node.key.namespace.clone()).collect()
+}
+
+/// Where files are applied by hand, so are charts. A namespace that the files use, and give neither
+/// a workload nor a route, most likely gets its Services from one.
+pub fn holes_of_hand_installs(graph: &Graph, namespaces: &BTreeSet<Name>) -> Vec<Hole> {
+    let kinds = WORKLOADS.iter().chain(ROUTES).chain(&[Kind::Service]);
+    let nodes = kinds.flat_map(|kind| graph.all(*kind));
+    let filled: BTreeSet<_> = nodes.map(|node| &node.key.namespace).collect();
+    let bare = namespaces
+        .iter()
+        .filter(|name| !name.is_empty() && *name != "default" && !filled.contains(name));
+    let services = Hole::new(HoleCause::Controller, "").of_kind(Kind::Service);
+    bare.map(|name| services.clone().in_namespace(Some(name)))
+        .collect()
 }
 
 /// What a cluster has before anything is applied to it.

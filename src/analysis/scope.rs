@@ -235,6 +235,12 @@ impl Drafts<'_> {
         let assumes = is_all && !ground.is_complete && ground.snapshot.catalog.cluster.is_none();
         if assumes {
             holes.extend(assumptions::holes_of_any_cluster());
+            if group.kind == PartKind::Loose {
+                holes.extend(assumptions::holes_of_hand_installs(
+                    graph,
+                    &holdings.namespaces,
+                ));
+            }
             // A deployer, or whoever applies the files, makes the namespaces that they need.
             let in_use = holdings
                 .namespaces

@@ -344,3 +344,32 @@ fn a_generator_that_only_an_old_kustomize_can_merge_warns() {
         ["error schema/syntax kustomization.yaml:2"]
     );
 }
+
+#[test]
+fn in_plain_files_a_namespace_with_only_a_grant_may_have_any_service() {
+    let route = "{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: a, namespace: shop}, \
+                 spec: {rules: [{backendRefs: [{name: loki, namespace: logs, port: 80}]}]}}";
+    let grant = "{apiVersion: gateway.networking.k8s.io/v1beta1, kind: ReferenceGrant, metadata: {name: a, namespace: logs}, \
+                 spec: {from: [{group: gateway.networking.k8s.io, kind: '${KIND}', namespace: shop}], to: [{group: '', kind: Service}]}}";
+    let with_service_in = |namespace: &str| {
+        let service = SERVICE.replace("name: web", &format!("name: web, namespace: {namespace}"));
+        let found = check(
+            &[
+                ("a.yaml", route),
+                ("b.yaml", grant),
+                ("c.yaml", &service),
+                ROOT,
+            ],
+            &[],
+        );
+        found
+            .into_iter()
+            .filter(|it| it.contains("gateway/"))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(with_service_in("shop"), NONE);
+    assert_eq!(
+        with_service_in("logs"),
+        ["warning gateway/backend-missing a.yaml:1"]
+    );
+}

@@ -10,6 +10,7 @@ use crate::analysis::Identity;
 use crate::cluster::reports::Report;
 use crate::engine::config::enforcement::BREAK_GLASS_LABEL;
 use crate::engine::model::finding::{Finding, printable, shortened};
+use crate::engine::rules::advice_for;
 
 /// With messages at their longest, this many still fit etcd's limit of 1.5 MiB for an object.
 const RESULTS_PER_REPORT: usize = 200;
@@ -69,7 +70,10 @@ fn result_of(finding: &Finding) -> Value {
         "result": if finding.is_error() { "fail" } else { "warn" },
         "severity": severity,
         "message": finding.message,
-        "properties": {"path": shortened(&printable(&finding.path.to_string()), PATH_CHARS)},
+        "properties": {
+            "path": shortened(&printable(&finding.path.to_string()), PATH_CHARS),
+            "help": advice_for(finding),
+        },
     })
 }
 

@@ -37,8 +37,24 @@ impl Grant {
 
 fn entries(list: Cursor<'_>, field: &'static str) -> Box<[(Kind, Option<Name>)]> {
     let read = |entry: Cursor<'_>| {
-        let kind = Kind::find(entry.get("group").str_or("")?, entry.get("kind").str()?)?;
-        Some((kind, entry.get(field).name()))
+        let name = entry.get(field).name();
+        kinds_of(entry)
+            .into_iter()
+            .map(move |kind| (kind, name.clone()))
     };
-    list.items().take(MOST_ENTRIES).filter_map(read).collect()
+    list.items().take(MOST_ENTRIES).flat_map(read).collect()
+}
+
+/// There are several where a variable stands for the group or the kind.
+fn kinds_of(entry: Cursor<'_>) -> Vec<Kind> {
+    let (group, kind) = (entry.get("group"), entry.get("kind"));
+    if let (Some(group), Some(kind)) = (group.str_or(""), kind.str()) {
+        return Vec::from_iter(Kind::find(group, kind));
+    }
+    let may_be = |at: Cursor<'_>, text: &str| match at.unknown() {
+        Some(unknown) => unknown.may_be(text),
+        None => at.str_or("") == Some(text),
+    };
+    let is_possible = |it: &Kind| may_be(group, it.group()) && may_be(kind, it.name());
+    Kind::ALL.iter().copied().filter(is_possible).collect()
 }

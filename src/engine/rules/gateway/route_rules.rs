@@ -4,6 +4,7 @@ use crate::engine::graph::contested::{Demand, MOST_DEMANDS, demands};
 use crate::engine::graph::links::attachment::{self, Placement};
 use crate::engine::graph::nodes::route::{Action, Filter};
 use crate::engine::graph::tag::Tag;
+use crate::engine::model::truth::Truth;
 use crate::engine::rules::prelude::*;
 
 pub static CHECKS: &[Check] = &[
@@ -67,6 +68,18 @@ fn older_rival<'a>(
         !linked.is(rival)
             && rival.precedes(linked.node)
             && is_on_every_listener(linked.world, rival, placement)
+            && [linked.node, rival]
+                .into_iter()
+                .all(|route| picks_for_sure(route, placement))
+    })
+}
+
+/// A variable for a section or a port leaves open which listeners a route is on.
+fn picks_for_sure(route: &Node, placement: &Placement<'_>) -> bool {
+    let mut parents = route.route().into_iter().flat_map(|route| route.parents());
+    parents.all(|parent| {
+        let mut listeners = placement.listeners.iter();
+        listeners.all(|listener| parent.picks(listener) != Truth::Unknown)
     })
 }
 
@@ -105,10 +118,8 @@ fn without_backend<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         } else {
             ("every backend has weight 0", "Raise a weight")
         };
-        let message = format!(
-            "{fault} and no filter answers, so matching requests would fail. {advice}, or add a \
-             redirect"
-        );
+        let message = format!("{fault} and no filter answers, so matching requests would fail")
+            .help(format!("{advice}, or add a redirect."));
         report.add(rule.place.field("backendRefs"), message);
     }
 }

@@ -51,7 +51,10 @@ fn of_container(kind: Kind, container: Cursor<'_>) -> Option<Installation> {
         }
         // A file takes the place of all flags.
         Controller::Traefik if !has_word(|word| has_prefix(word, "--configfile")) => {
-            installation.lists_every_switch = has_word(turns_on_traefiks_provider);
+            // An argument that is a variable may be any flag.
+            let has_hidden_flag = container.get("args").items().any(|it| it.is_unknown());
+            installation.lists_every_switch =
+                has_word(turns_on_traefiks_provider) && !has_hidden_flag;
             read_flags(&mut installation, container);
         }
         _ => {}
