@@ -15,6 +15,7 @@ use crate::engine::rules::advice_for;
 /// With messages at their longest, this many still fit etcd's limit of 1.5 MiB for an object.
 const RESULTS_PER_REPORT: usize = 200;
 const PATH_CHARS: usize = 300;
+const HELP_CHARS: usize = 250;
 
 /// One report for each namespace with results and one for the cluster, or more where they are many.
 /// `now` is in seconds since 1970.
@@ -72,7 +73,7 @@ fn result_of(finding: &Finding) -> Value {
         "message": finding.message,
         "properties": {
             "path": shortened(&printable(&finding.path.to_string()), PATH_CHARS),
-            "help": advice_for(finding),
+            "help": shortened(advice_for(finding), HELP_CHARS),
         },
     })
 }
@@ -115,6 +116,7 @@ mod tests {
         assert_eq!(reports[0].results[0]["resources"][0].get("namespace"), None);
         assert_eq!(reports[1].summary["warn"], 2);
         assert_eq!(reports[1].results[1]["policy"], "break-glass");
+        let help = advice_for(&found.entries[0].findings[0].finding);
         let expected = json!({
             "source": "crdgate",
             "policy": "gateway/parent-missing",
@@ -122,7 +124,7 @@ mod tests {
             "result": "warn",
             "severity": "high",
             "message": "no Gateway",
-            "properties": {"path": "spec"},
+            "properties": {"path": "spec", "help": help},
             "resources": [identity("shop/cart")],
             "timestamp": {"seconds": 7, "nanos": 0},
         });
