@@ -37,12 +37,12 @@ pub fn provider() -> rustls::crypto::CryptoProvider {
 
 /// A certificate chain and its key, as PEM. Not `Debug`, so that the key cannot reach a log.
 #[derive(Clone, Default, PartialEq, Eq)]
-pub struct Pair {
+pub struct PemPair {
     pub certificate: String,
     pub key: String,
 }
 
-impl Pair {
+impl PemPair {
     pub fn load(&self) -> Result<CertifiedKey, PkiError> {
         let chain: Result<Vec<_>, _> =
             CertificateDer::pem_slice_iter(self.certificate.as_bytes()).collect();

@@ -50,7 +50,7 @@ impl Catalogs {
             if others.iter().all(agrees) {
                 let mut compiled = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
                 let compile = || {
-                    Crd::new(first.value(), schema::Source::File)
+                    Crd::new(first.value(), schema::SchemaSource::File)
                         .ok()
                         .map(Arc::new)
                 };

@@ -6,7 +6,7 @@ use super::{Analysis, Scope};
 use crate::engine::snapshot::Snapshot;
 use crate::engine::traffic::connections::{self, ConnectionChange};
 use crate::engine::traffic::trace::difference::ChangeKind;
-use crate::engine::traffic::trace::outcome::Source;
+use crate::engine::traffic::trace::outcome::SourceField;
 use crate::engine::views::ways_in::changes::{self as ways, SideOfChange, WayChange};
 use crate::workspace::PartKind;
 use crate::workspace::origin::Pinpoint;
@@ -52,7 +52,7 @@ impl Changed {
         }
     }
 
-    fn cause(&self, version: SideOfChange) -> Option<Source> {
+    fn cause(&self, version: SideOfChange) -> Option<SourceField> {
         let (own, source) = match self {
             Self::Way(way) => way.cause.clone()?,
             Self::Connection(connection) => {

@@ -4,23 +4,23 @@ use anyhow::{Result, bail};
 
 use super::Analysis;
 use super::questions::concerned;
-use crate::engine::traffic::connections::{Filter, Listing, ListingError};
+use crate::engine::traffic::connections::{ConnectionFilter, ConnectionListing, ListingError};
 
 pub struct ScopedListing {
     pub scope: String,
-    pub listing: Listing,
+    pub listing: ConnectionListing,
 }
 
 impl Analysis {
     /// A filter that names nothing in any scope is an error, since an empty list would read as "shut".
-    pub fn connections(&self, filter: &Filter) -> Result<Vec<ScopedListing>> {
+    pub fn connections(&self, filter: &ConnectionFilter) -> Result<Vec<ScopedListing>> {
         let list = |scope| {
             (
                 scope,
-                Listing::of(super::Scope::network(scope).world(), filter),
+                ConnectionListing::of(super::Scope::network(scope).world(), filter),
             )
         };
-        let is_concerned = |answer: &Result<Listing, ListingError>| match answer {
+        let is_concerned = |answer: &Result<ConnectionListing, ListingError>| match answer {
             Ok(listing) => !listing.directory.pod_numbers().is_empty(),
             Err(cause) => matches!(cause, ListingError::TooLarge(_)),
         };

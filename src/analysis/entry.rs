@@ -23,7 +23,7 @@ pub struct Entry {
     pub file: Option<Arc<Path>>,
     pub line: Option<usize>,
     pub identity: Identity,
-    pub schema: Option<schema::Source>,
+    pub schema: Option<schema::SchemaSource>,
     pub skipped: bool,
     pub findings: Vec<Located>,
     /// Findings past the limit for one object.

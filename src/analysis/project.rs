@@ -8,7 +8,7 @@ use super::BaseTree;
 use crate::engine::config::enforcement::Enforcement;
 use crate::engine::config::rule_selector::RuleSelector;
 use crate::engine::config::settings::Settings;
-use crate::engine::languages::yaml::{self, Dialect};
+use crate::engine::languages::yaml::{self, YamlDialect};
 use crate::manifest::Source;
 use crate::workspace::Exclude;
 use crate::workspace::paths::real;
@@ -85,7 +85,7 @@ impl Project {
 fn parse(text: &str) -> Result<Settings> {
     Ok(Settings::from_value(yaml::parse_as(
         text,
-        Dialect::Lenient,
+        YamlDialect::Lenient,
     )?)?)
 }
 

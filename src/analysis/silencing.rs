@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::project::FILE_NAME;
 use super::{Analysis, Entry, Project};
-use crate::engine::languages::yaml::{self, Dialect, Position};
+use crate::engine::languages::yaml::{self, Position, YamlDialect};
 use crate::engine::model::finding::printable;
 use crate::engine::model::path::FieldPath;
 use crate::engine::rules::config::CHANGED;
@@ -23,7 +23,7 @@ pub fn check(analysis: &Analysis, project: &Project) -> Vec<Entry> {
 }
 
 fn settings_in(text: &str) -> Value {
-    yaml::parse_as(text, Dialect::Lenient).unwrap_or_default()
+    yaml::parse_as(text, YamlDialect::Lenient).unwrap_or_default()
 }
 
 /// The checked tree's configuration, and the base's. `None` if it lies outside of both.

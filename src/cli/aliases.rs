@@ -11,14 +11,14 @@ use crate::engine::model::kind::Gvk;
 use crate::engine::schema::{Catalog, builtin};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct AliasesArgs {
     /// A kind, an apiVersion, GROUP/VERSION/KIND, or a Pulumi type token
     name: Option<String>,
     #[command(flatten)]
     schemas: Schemas,
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: AliasesArgs) -> Result<Verdict> {
     let snapshot = args
         .schemas
         .snapshot(&args.schemas.project()?, &Checks::default(), &|_| true)?;

@@ -4,20 +4,20 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::setup::Sources;
+use super::setup::RepositoryFlags;
 use super::{Verdict, complain};
 use crate::report::objects;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct BuildArgs {
     /// Files, folders, or - for standard input, which is the default
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
-    sources: Sources,
+    sources: RepositoryFlags,
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: BuildArgs) -> Result<Verdict> {
     let analysis = args.sources.analyse(&args.paths, None)?;
     super::print(|out| objects::write(analysis.scopes(), out))?;
     let mut verdict = Verdict::Clean;

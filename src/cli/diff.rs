@@ -6,18 +6,18 @@ use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Verdict;
-use super::setup::Sources;
+use super::setup::RepositoryFlags;
 use crate::analysis::{BaseTree, Compared};
 use crate::engine::traffic::trace::difference::ChangeKind;
 use crate::report::diff::{self, Comparison};
-use crate::report::ways::Format;
+use crate::report::ways::WaysFormat;
 
 #[derive(clap::Args)]
 #[command(
     after_help = "Exit status: 0 no change that --fail-on names, 1 there is or may be one, 2 the \
     command could not run."
 )]
-pub struct Args {
+pub struct DiffArgs {
     /// Files, folders, or - for standard input, which is the default
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -36,9 +36,9 @@ pub struct Args {
     fail_on: Vec<ChangeKind>,
     /// The format of the report
     #[arg(long, short, value_enum, default_value_t)]
-    output: Format,
+    output: WaysFormat,
     #[command(flatten)]
-    sources: Sources,
+    sources: RepositoryFlags,
 }
 
 fn change_kinds() -> impl TypedValueParser<Value = ChangeKind> {
@@ -51,7 +51,7 @@ fn change_kinds() -> impl TypedValueParser<Value = ChangeKind> {
     PossibleValuesParser::new(ChangeKind::ALL.map(ChangeKind::name)).try_map(named)
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: DiffArgs) -> Result<Verdict> {
     let paths = super::setup::or_standard_input(&args.paths)?;
     let base = BaseTree::of(&args.base, &paths, super::tell)?;
     let analysis = args.sources.analyse(&paths, base)?;

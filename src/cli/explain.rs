@@ -19,7 +19,7 @@ const PAGE_HEAD: &str = "\
 defaults, which [the configuration](configuration.md) can change. [Not checked](not-checked.md) lists what is left out.";
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ExplainArgs {
     /// A rule id, or a family to list
     #[arg(value_name = "RULE")]
     rule: Option<RuleSelector>,
@@ -28,7 +28,7 @@ pub struct Args {
     markdown: bool,
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: ExplainArgs) -> Result<Verdict> {
     let is_selected = |rule: &&Rule| args.rule.is_none_or(|selector| selector.covers(rule.id));
     let selected: Vec<_> = table::rules().filter(is_selected).collect();
     super::print(|out| match selected.as_slice() {

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Verdict;
-use super::setup::Sources;
+use super::setup::RepositoryFlags;
 use crate::report::exposure::{self, WaysIn};
-use crate::report::ways::Format;
+use crate::report::ways::WaysFormat;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ExposureArgs {
     /// Files, folders, or - for standard input, which is the default without --cluster
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -19,12 +19,12 @@ pub struct Args {
     no_login: bool,
     /// The format of the list
     #[arg(long, short, value_enum, default_value_t)]
-    output: Format,
+    output: WaysFormat,
     #[command(flatten)]
-    sources: Sources,
+    sources: RepositoryFlags,
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: ExposureArgs) -> Result<Verdict> {
     let analysis = args.sources.analyse_with_endpoints(&args.paths)?;
     let listing = WaysIn {
         scopes: &analysis.exposure(|way| !args.no_login || way.lacks_login()),

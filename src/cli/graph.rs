@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Verdict;
-use super::setup::Sources;
+use super::setup::RepositoryFlags;
 use crate::analysis::Scope;
 use crate::engine::views::drawing::Drawing;
-use crate::report::drawing::{self, Format};
+use crate::report::drawing::{self, DrawingFormat};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct GraphArgs {
     /// Files, folders, or - for standard input, which is the default without --cluster
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -20,12 +20,12 @@ pub struct Args {
     namespace: Option<String>,
     /// The format of the drawing
     #[arg(long, short, value_enum, default_value_t)]
-    output: Format,
+    output: DrawingFormat,
     #[command(flatten)]
-    sources: Sources,
+    sources: RepositoryFlags,
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: GraphArgs) -> Result<Verdict> {
     let analysis = args.sources.analyse(&args.paths, None)?;
     let draw = |scope: &Scope| Drawing::of(&scope.snapshot, args.namespace.as_deref());
     let mut drawings: Vec<_> = analysis

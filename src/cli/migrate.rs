@@ -13,12 +13,12 @@ use crate::engine::alias::migrate::{Migration, Weight};
 use crate::engine::model::Shape;
 use crate::engine::model::finding::printable;
 use crate::manifest::migrate::{Migrated, migrate_within};
-use crate::manifest::{self, Cause, Source};
+use crate::manifest::{self, ReadFailure, Source};
 use crate::workspace::cache::Cache;
 use crate::workspace::{File, ReadOptions, Workspace, attachments};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct MigrateArgs {
     /// Files or folders to show a diff for, or - for standard input to standard output, which is
     /// the default
     #[arg(value_name = "PATH")]
@@ -36,7 +36,7 @@ pub struct Args {
     schemas: Schemas,
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: MigrateArgs) -> Result<Verdict> {
     let mut verdict = Verdict::Clean;
     let project = args.schemas.project()?;
     let options = ReadOptions {
@@ -51,7 +51,7 @@ pub fn run(args: Args) -> Result<Verdict> {
             _ if file.passed_over().is_some() || !workspace.may_rewrite(file) => {}
             Ok(source) => sources.push((&**file, source)),
             // Before anything is written, so that a mistyped path changes nothing.
-            Err(error) if matches!(error.cause, Cause::Io(_)) => bail!("{error}"),
+            Err(error) if matches!(error.cause, ReadFailure::Io(_)) => bail!("{error}"),
             Err(error) => {
                 complain(error);
                 verdict = Verdict::Faulty;
@@ -129,7 +129,7 @@ fn migrate_all(
     results.collect()
 }
 
-fn deliver(args: &Args, source: &Source, text: &str) -> Result<()> {
+fn deliver(args: &MigrateArgs, source: &Source, text: &str) -> Result<()> {
     let name = printable(&source.path.to_string_lossy());
     let output = if source.path == std::path::Path::new("-") && !args.check {
         source.encode(text)

@@ -35,36 +35,36 @@ use crate::engine::model::limits::STACK_BYTES;
 )]
 enum Command {
     /// Run the admission webhook
-    Serve(serve::Args),
+    Serve(serve::ServeArgs),
     /// Check manifests in files, folders or standard input
-    Check(check::Args),
+    Check(check::CheckArgs),
     /// Print the objects that kustomize, Helm, Flux and Argo CD make of a repository
-    Build(build::Args),
+    Build(build::BuildArgs),
     /// Draw Gateways, routes, backends and policies, with broken links in red
-    Graph(graph::Args),
+    Graph(graph::GraphArgs),
     /// Follow a request or a connection, and say where it goes or what stops it
-    Trace(trace::Args),
+    Trace(trace::TraceArgs),
     /// List every connection that network policy allows
-    Reach(reach::Args),
+    Reach(reach::ReachArgs),
     /// List every way in from outside, with its guards and backends
-    Exposure(exposure::Args),
+    Exposure(exposure::ExposureArgs),
     /// Say what a change opens, closes, reroutes or leaves unguarded
-    Diff(diff::Args),
+    Diff(diff::DiffArgs),
     /// Check the objects in a live cluster, and what old versions they still carry
-    Audit(audit::Args),
+    Audit(audit::AuditArgs),
     /// Prove that the cluster calls the installed webhook, with a dry run of a bad object
-    SelfTest(self_test::Args),
+    SelfTest(self_test::SelfTestArgs),
     /// Say what a rule catches and how to fix it, or list the rules
-    Explain(explain::Args),
+    Explain(explain::ExplainArgs),
     /// Move manifests to current versions, kinds and fields, keeping their comments
-    Migrate(migrate::Args),
+    Migrate(migrate::MigrateArgs),
     /// List the old types and their successors, or resolve one name
-    Aliases(aliases::Args),
+    Aliases(aliases::AliasesArgs),
     /// Download CRDs, or turn them into JSON Schemas for editors
     #[command(subcommand)]
     Crds(crds::Command),
     /// Print a completion script for a shell
-    Completions(completions::Args),
+    Completions(completions::CompletionsArgs),
 }
 
 /// How a command that could run ended.

@@ -4,17 +4,17 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::setup::Sources;
+use super::setup::RepositoryFlags;
 use super::{Verdict, complain};
-use crate::engine::traffic::connections::{Filter, PeerPattern};
-use crate::report::reach::{self, Format};
+use crate::engine::traffic::connections::{ConnectionFilter, PeerPattern};
+use crate::report::reach::{self, ReachFormat};
 
 #[derive(clap::Args)]
 #[command(
     after_help = "A PEER is KIND/NAMESPACE/NAME of a workload, Service or Gateway, namespace/NAME, \
         an IP address, a CIDR, entity/NAME or fqdn/NAME."
 )]
-pub struct Args {
+pub struct ReachArgs {
     /// Files, folders, or - for standard input, which is the default without --cluster
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -29,13 +29,13 @@ pub struct Args {
     namespace: Option<String>,
     /// The format of the list
     #[arg(long, short, value_enum, default_value_t)]
-    output: Format,
+    output: ReachFormat,
     #[command(flatten)]
-    sources: Sources,
+    sources: RepositoryFlags,
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
-    let filter = Filter {
+pub fn run(args: ReachArgs) -> Result<Verdict> {
+    let filter = ConnectionFilter {
         from: args.from,
         to: args.to,
         namespace: args.namespace.map(Into::into),

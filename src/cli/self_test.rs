@@ -12,7 +12,7 @@ use crate::engine::model::finding::printable;
 use crate::engine::model::kind::Gvk;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct SelfTestArgs {
     /// Delete this ClusterRole if the test fails, which Helm before 3.19 does not do
     #[arg(long, value_name = "NAME")]
     revoke_role: Option<String>,
@@ -20,7 +20,7 @@ pub struct Args {
 
 type Reactions = Vec<(&'static Probe, Reaction)>;
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: SelfTestArgs) -> Result<Verdict> {
     with_cluster(async |cluster| {
         let outcome = test(cluster).await;
         if let Some(role) = args

@@ -10,15 +10,15 @@ use arc_swap::ArcSwap;
 
 use super::Verdict;
 use super::setup::{Checks, Schemas};
-use crate::cluster::certificate::{self, Plan, Renewal};
+use crate::cluster::certificate::{self, CertificatePlan, Renewal};
 use crate::cluster::{self, Cluster};
 use crate::engine::model::grammars;
 use crate::engine::model::limits::STACK_BYTES;
-use crate::pki::Pair;
+use crate::pki::PemPair;
 use crate::webhook::{self, CertificateFiles, Certificates, Listeners, Webhook};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ServeArgs {
     /// HTTPS, for the admission routes
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8443")]
     listen: SocketAddr,
@@ -74,7 +74,7 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
     grammars::parse_time_span(text).ok_or("use a duration such as 5s or 2160h")
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: ServeArgs) -> Result<Verdict> {
     // Huge pages make a short check a fifth quicker, but would add a third to a server's memory.
     #[cfg(target_os = "linux")]
     let _ = rustix::thread::disable_transparent_huge_pages(true);
@@ -156,7 +156,7 @@ impl Tls {
                 lifetime: self.tls_lifetime,
                 authority_lifetime: self.tls_ca_lifetime,
             };
-            let plan = Plan {
+            let plan = CertificatePlan {
                 namespace: namespace.to_owned(),
                 secret: name.to_owned(),
                 renewal: self.tls_issue_for.map(renewal),
@@ -168,7 +168,7 @@ impl Tls {
         } else {
             let now = time::OffsetDateTime::now_utc();
             let hosts = ["localhost", "127.0.0.1", "::1"].map(String::from);
-            certificates.install(&Pair::new_authority(now, self.tls_ca_lifetime)?.issue(
+            certificates.install(&PemPair::new_authority(now, self.tls_ca_lifetime)?.issue(
                 &hosts,
                 now,
                 self.tls_ca_lifetime,

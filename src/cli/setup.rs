@@ -42,7 +42,7 @@ pub struct Checks {
 }
 
 #[derive(clap::Args)]
-pub struct Output {
+pub struct OutputFlags {
     /// The format of the report
     #[arg(long, short, value_enum, default_value_t)]
     output: Format,
@@ -112,7 +112,7 @@ impl Schemas {
 
 /// For the commands that read a repository.
 #[derive(clap::Args)]
-pub struct Sources {
+pub struct RepositoryFlags {
     /// Objects that exist beside the named ones, or are their stored versions
     #[arg(long, value_name = "PATH")]
     context: Vec<PathBuf>,
@@ -132,7 +132,7 @@ pub struct Sources {
     pub schemas: Schemas,
 }
 
-impl Sources {
+impl RepositoryFlags {
     pub fn inputs(&self, paths: Vec<PathBuf>) -> Inputs {
         Inputs {
             paths,
@@ -234,7 +234,7 @@ pub fn with_cluster<T>(work: impl AsyncFnOnce(&Cluster) -> Result<T>) -> Result<
     runtime.block_on(async { work(&Cluster::connect().await?).await })
 }
 
-impl Output {
+impl OutputFlags {
     pub fn report(&self, entries: &[Entry], footer: &Footer) -> Result<Verdict> {
         super::print(|out| report::write(self.output, entries, footer, out))?;
         if !self.output.has_room_for_notes() {

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::Verdict;
-use super::setup::Sources;
+use super::setup::RepositoryFlags;
 use crate::engine::model::key::Key;
 use crate::engine::traffic::endpoint::Port;
 use crate::engine::traffic::question::{
     Header, HttpRequest, Party, Question, Url, gateway_named, ingress_class_named,
 };
-use crate::report::trace::{self as report, Format};
+use crate::report::trace::{self as report, TraceFormat};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("question").required(true).args(["url", "from"]))]
@@ -20,7 +20,7 @@ use crate::report::trace::{self as report, Format};
         entity/NAME.\n\
     Exit status: 0 the traffic arrives or may, 1 it does not, 2 the command could not run."
 )]
-pub struct Args {
+pub struct TraceArgs {
     /// Files, folders, or - for standard input, which is the default without --cluster
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -50,12 +50,12 @@ pub struct Args {
     port: Option<Port>,
     /// The format of the answer
     #[arg(long, short, value_enum, default_value_t)]
-    output: Format,
+    output: TraceFormat,
     #[command(flatten)]
-    sources: Sources,
+    sources: RepositoryFlags,
 }
 
-impl Args {
+impl TraceArgs {
     fn question(&self) -> Result<Question> {
         match (
             self.url.clone(),
@@ -81,7 +81,7 @@ impl Args {
     }
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: TraceArgs) -> Result<Verdict> {
     let question = args.question()?;
     let analysis = args.sources.analyse_with_endpoints(&args.paths)?;
     let not_seen = analysis.not_seen();
@@ -89,7 +89,7 @@ pub fn run(args: Args) -> Result<Verdict> {
         .trace(&question)
         .inspect_err(|_| not_seen.sentences().for_each(super::complain))?;
     let names_scopes = analysis.head.scopes.len() > 1;
-    let answer = report::Answer {
+    let answer = report::TracedQuestion {
         question: &question,
         traces: &answers,
         names_scopes,

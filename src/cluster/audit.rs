@@ -8,7 +8,7 @@ use super::mirror::is_guarded;
 use super::raw::Raw;
 use crate::engine::config::enforcement::{BREAK_GLASS_LABEL, Origin};
 use crate::engine::graph::Detail;
-use crate::engine::model::kind::{Gvk, Scope};
+use crate::engine::model::kind::{Gvk, KindScope};
 use crate::engine::model::limits::NESTING;
 use crate::engine::model::path::FieldPath;
 use crate::engine::review::{Request, Review};
@@ -42,7 +42,7 @@ const NATIVE: [(&str, &str, &str, Reason); 8] = [
     ),
 ];
 
-pub enum Event<'a> {
+pub enum AuditEvent<'a> {
     Reviewed(&'a Value, Review),
     /// A kind could not be listed, so the audit is not whole.
     Failed(ClusterError),
@@ -55,7 +55,7 @@ pub async fn audit(
     cluster: &Cluster,
     snapshot: &Snapshot,
     namespace: Option<&str>,
-    mut take: impl FnMut(Event<'_>),
+    mut take: impl FnMut(AuditEvent<'_>),
 ) {
     custom_objects(cluster, snapshot, namespace, &mut take).await;
     if namespace.is_none() {
@@ -79,33 +79,36 @@ async fn custom_objects(
     cluster: &Cluster,
     snapshot: &Snapshot,
     namespace: Option<&str>,
-    take: &mut impl FnMut(Event<'_>),
+    take: &mut impl FnMut(AuditEvent<'_>),
 ) {
     let crds = snapshot.catalog.cluster.iter().flat_map(|crds| crds.iter());
-    for crd in crds.filter(|crd| namespace.is_none() || crd.scope == Scope::Namespaced) {
+    for crd in crds.filter(|crd| namespace.is_none() || crd.scope == KindScope::Namespaced) {
         let Some(version) = crd.preferred() else {
             continue;
         };
         let source = cluster.objects_of(crd, version).in_namespace(namespace);
         let review = |object: &Value| snapshot.review(stored(object));
         if let Err(error) = each(&source, None, review, take).await {
-            take(Event::Failed(error));
+            take(AuditEvent::Failed(error));
         }
     }
 }
 
-async fn crds(cluster: &Cluster, snapshot: &Snapshot, take: &mut impl FnMut(Event<'_>)) {
+async fn crds(cluster: &Cluster, snapshot: &Snapshot, take: &mut impl FnMut(AuditEvent<'_>)) {
     let gvk = Gvk::new("apiextensions.k8s.io/v1", "CustomResourceDefinition");
     let settings = &snapshot.enforcement.settings;
     let take_page = async |page: Vec<Raw>| {
         let guarded = page.iter().filter(|raw| is_guarded(raw, settings));
         for crd in guarded.filter_map(Raw::parse) {
             let crd = typed(crd, gvk);
-            take(Event::Reviewed(&crd, snapshot.review_stored_versions(&crd)));
+            take(AuditEvent::Reviewed(
+                &crd,
+                snapshot.review_stored_versions(&crd),
+            ));
         }
     };
     if let Err(error) = cluster.crds().each_page(take_page).await {
-        take(Event::Failed(error));
+        take(AuditEvent::Failed(error));
     }
 }
 
@@ -114,7 +117,7 @@ async fn native_objects(
     cluster: &Cluster,
     snapshot: &Snapshot,
     namespace: Option<&str>,
-    take: &mut impl FnMut(Event<'_>),
+    take: &mut impl FnMut(AuditEvent<'_>),
 ) {
     for (api_version, kind, plural, reason) in NATIVE {
         let detail = match reason {
@@ -126,8 +129,8 @@ async fn native_objects(
         let source = cluster.collection(gvk, plural).with_detail(detail);
         let source = source.in_namespace(namespace);
         let review = |object: &Value| review_native(snapshot, object, detail);
-        let mut take_notable = |event: Event<'_>| match &event {
-            Event::Reviewed(object, review)
+        let mut take_notable = |event: AuditEvent<'_>| match &event {
+            AuditEvent::Reviewed(object, review)
                 if review.findings.is_empty() && !breaks_glass(object) => {}
             _ => take(event),
         };
@@ -137,10 +140,10 @@ async fn native_objects(
             Err(error)
                 if error.has_status(&[403]) && detail == Detail::Whole && namespace.is_none() =>
             {
-                take(Event::Failed(error))
+                take(AuditEvent::Failed(error))
             }
-            Err(error) if error.has_status(&[403, 404]) => take(Event::Skipped(error)),
-            Err(error) => take(Event::Failed(error)),
+            Err(error) if error.has_status(&[403, 404]) => take(AuditEvent::Skipped(error)),
+            Err(error) => take(AuditEvent::Failed(error)),
         }
     }
 }
@@ -181,7 +184,7 @@ async fn each(
     source: &Collection,
     native: Option<Gvk<'_>>,
     review: impl Fn(&Value) -> Review + Sync,
-    take: &mut impl FnMut(Event<'_>),
+    take: &mut impl FnMut(AuditEvent<'_>),
 ) -> Result<(), ClusterError> {
     let judge = |raw: &Raw| {
         let object = native.into_iter().fold(raw.parse()?, typed);
@@ -195,7 +198,7 @@ async fn each(
     let take_page = async |page: Vec<Raw>| {
         let reviewed: Vec<_> = page.par_iter().filter_map(judge).collect();
         for (object, review) in reviewed {
-            take(Event::Reviewed(&object, review));
+            take(AuditEvent::Reviewed(&object, review));
         }
     };
     source.each_page(take_page).await

@@ -2,7 +2,7 @@
 //!
 //! They share their kind's index with the watch of all ConfigMaps' metadata, where that is on.
 
-use super::api::{Change, Cluster, Collection};
+use super::api::{Cluster, Collection, WatchEvent};
 use super::raw::Raw;
 use crate::engine::graph::nodes::installation::CONFIG_MAPS;
 use crate::engine::graph::tag::Tag;
@@ -43,22 +43,22 @@ pub async fn follow(
 ) {
     let mut listed = Vec::new();
     let take = |change| match change {
-        Change::Listing => listed.clear(),
-        Change::ListedOne(raw) => listed.extend(node_of(&raw)),
-        Change::Listed => publish(&mut |graph| {
+        WatchEvent::Listing => listed.clear(),
+        WatchEvent::ListedOne(raw) => listed.extend(node_of(&raw)),
+        WatchEvent::Listed => publish(&mut |graph| {
             let earlier = graph.tagged(KIND, Tag::Installs(controller));
             let earlier: Vec<_> = earlier.map(|node| node.key.clone()).collect();
             earlier.iter().for_each(|key| graph.remove(key));
             listed.drain(..).for_each(|node| graph.add(node));
         }),
-        Change::Written(raw) => {
+        WatchEvent::Written(raw) => {
             publish(&mut |graph| node_of(&raw).into_iter().for_each(|node| graph.add(node)));
         }
-        Change::Deleted(raw) => {
+        WatchEvent::Deleted(raw) => {
             let key = Key::new(KIND, raw.namespace().unwrap_or_default(), raw.name());
             publish(&mut |graph| graph.remove(&key));
         }
-        Change::Lost => {}
+        WatchEvent::Lost => {}
     };
     source.watch(take).await;
 }

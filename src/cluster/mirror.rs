@@ -7,7 +7,7 @@ use arc_swap::ArcSwap;
 use futures::StreamExt;
 use tokio::task::JoinHandle;
 
-use super::api::{Change, Cluster, ClusterError, Collection};
+use super::api::{Cluster, ClusterError, Collection, WatchEvent};
 use super::controllers;
 use super::raw::Raw;
 use crate::engine::config::settings::Settings;
@@ -16,7 +16,7 @@ use crate::engine::graph::{Detail, Graph, KindIndex, Node};
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::{Gvk, Kind, Watching};
 use crate::engine::model::lookup::Completeness;
-use crate::engine::schema::{Crd, CrdSet, Source};
+use crate::engine::schema::{Crd, CrdSet, SchemaSource};
 use crate::engine::snapshot::Snapshot;
 
 /// The others only repeat what a Service's selector says.
@@ -37,7 +37,7 @@ pub(super) fn is_guarded(raw: &Raw, settings: &Settings) -> bool {
 fn crd_of(raw: &Raw, settings: &Settings) -> Option<Crd> {
     let crd = Crd::new(
         is_guarded(raw, settings).then(|| raw.parse())??,
-        Source::Cluster,
+        SchemaSource::Cluster,
     );
     crd.inspect_err(|error| tracing::warn!(name = raw.name(), %error, "skipping a CRD"))
         .ok()
@@ -230,25 +230,26 @@ async fn follow_crds(
         changed.send_replace(());
     };
     let take = |change| match change {
-        Change::Listing => listed = CrdSet::default(),
-        Change::ListedOne(raw) => crd_of(&raw, &policy.settings)
+        WatchEvent::Listing => listed = CrdSet::default(),
+        WatchEvent::ListedOne(raw) => crd_of(&raw, &policy.settings)
             .into_iter()
             .for_each(|crd| listed.insert(crd)),
-        Change::Listed => {
+        WatchEvent::Listed => {
             tracing::info!(crds = listed.iter().count(), "listed the cluster's CRDs");
             publisher.publish(|snapshot| set_crds(snapshot, std::mem::take(&mut listed)));
             changed.send_replace(());
         }
-        Change::Written(raw) | Change::Deleted(raw) if !is_guarded(&raw, &policy.settings) => {}
-        Change::Written(raw) => {
+        WatchEvent::Written(raw) | WatchEvent::Deleted(raw)
+            if !is_guarded(&raw, &policy.settings) => {}
+        WatchEvent::Written(raw) => {
             let mut crd = crd_of(&raw, &policy.settings);
             edit(&mut |crds| {
                 crds.remove_named(raw.name());
                 crd.take().into_iter().for_each(|crd| crds.insert(crd));
             });
         }
-        Change::Deleted(raw) => edit(&mut |crds| crds.remove_named(raw.name())),
-        Change::Lost => publisher.publish(|snapshot| {
+        WatchEvent::Deleted(raw) => edit(&mut |crds| crds.remove_named(raw.name())),
+        WatchEvent::Lost => publisher.publish(|snapshot| {
             go_stale(&mut Arc::make_mut(&mut snapshot.catalog).cluster_completeness)
         }),
     };
@@ -292,9 +293,9 @@ async fn follow_kind(kind: Kind, source: Collection, publisher: Publisher) {
         publisher.publish(|snapshot| edit(snapshot.graph.of_kind(kind)))
     };
     let take = |change| match change {
-        Change::Listing => listed = KindIndex::default(),
-        Change::ListedOne(raw) => add(&mut listed, kind, &raw, detail),
-        Change::Listed => {
+        WatchEvent::Listing => listed = KindIndex::default(),
+        WatchEvent::ListedOne(raw) => add(&mut listed, kind, &raw, detail),
+        WatchEvent::Listed => {
             listed.completeness = Completeness::Complete;
             publisher.publish(|snapshot| {
                 for node in controllers::kept_nodes(&snapshot.graph, kind) {
@@ -303,9 +304,9 @@ async fn follow_kind(kind: Kind, source: Collection, publisher: Publisher) {
                 *snapshot.graph.of_kind(kind) = std::mem::take(&mut listed);
             });
         }
-        Change::Written(raw) => edit(&mut |index| add(index, kind, &raw, detail)),
-        Change::Deleted(raw) => edit(&mut |index| index.remove(&key_of(kind, &raw))),
-        Change::Lost => edit(&mut |index| {
+        WatchEvent::Written(raw) => edit(&mut |index| add(index, kind, &raw, detail)),
+        WatchEvent::Deleted(raw) => edit(&mut |index| index.remove(&key_of(kind, &raw))),
+        WatchEvent::Lost => edit(&mut |index| {
             index.has_failed_watch = true;
             go_stale(&mut index.completeness);
         }),

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::api::{Cluster, ClusterError};
 use crate::engine::languages::yaml;
-use crate::engine::model::kind::{Gvk, Kind, Scope};
+use crate::engine::model::kind::{Gvk, Kind, KindScope};
 
 pub struct Probe {
     pub kind: Kind,
@@ -59,7 +59,8 @@ pub enum Reaction {
 
 impl Probe {
     pub async fn send(&self, cluster: &Cluster) -> Result<Reaction, ClusterError> {
-        let namespace = (self.kind.scope() == Scope::Namespaced).then(|| cluster.own_namespace());
+        let namespace =
+            (self.kind.scope() == KindScope::Namespaced).then(|| cluster.own_namespace());
         for version in self.versions {
             let gvk = Gvk {
                 group: self.kind.group(),

@@ -7,13 +7,13 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::api::{Cluster, ClusterError, Collection, Part};
+use super::api::{Cluster, ClusterError, Collection, Subresource};
 use super::raw::Raw;
-use crate::engine::alias::rewrite::{self, Guard, Rewrite};
+use crate::engine::alias::rewrite::{self, Blockers, VersionRewrite};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::kind::Gvk;
 use crate::engine::model::path::FieldPath;
-use crate::engine::review::old_versions::Standing;
+use crate::engine::review::old_versions::VersionStanding;
 use crate::engine::schema::{Crd, CrdVersion, unknown_fields};
 use crate::engine::snapshot::Snapshot;
 
@@ -22,7 +22,7 @@ const ATTEMPTS: usize = 5;
 
 const TOO_DEEP: &str = "it nests too deeply to be read whole";
 
-pub enum Event<'a> {
+pub enum RepairEvent<'a> {
     /// Its `managedFields` were repaired, or it was stored again.
     Written(&'a Value),
     LeftAlone(&'a Value, String),
@@ -33,10 +33,10 @@ pub enum Event<'a> {
     Failed(ClusterError),
 }
 
-pub async fn repair(cluster: &Cluster, snapshot: &Snapshot, mut take: impl FnMut(Event<'_>)) {
+pub async fn repair(cluster: &Cluster, snapshot: &Snapshot, mut take: impl FnMut(RepairEvent<'_>)) {
     for crd in snapshot.catalog.cluster.iter().flat_map(|crds| crds.iter()) {
         if let Err(error) = repair_kind(cluster, snapshot, &crd.name(), &mut take).await {
-            take(Event::Failed(error));
+            take(RepairEvent::Failed(error));
         }
     }
 }
@@ -45,14 +45,17 @@ async fn repair_kind(
     cluster: &Cluster,
     snapshot: &Snapshot,
     name: &str,
-    take: &mut impl FnMut(Event<'_>),
+    take: &mut impl FnMut(RepairEvent<'_>),
 ) -> Result<(), ClusterError> {
     // Read afresh: its resourceVersion proves, at the trim, that the storage version never changed
     // meanwhile.
     let Some(definition) = cluster.crds().get(name).await?.parse() else {
         return Ok(());
     };
-    let Ok(crd) = Crd::new(definition.clone(), crate::engine::schema::Source::Cluster) else {
+    let Ok(crd) = Crd::new(
+        definition.clone(),
+        crate::engine::schema::SchemaSource::Cluster,
+    ) else {
         return Ok(());
     };
     let Some((storage, readable)) = crd.storage().zip(crd.preferred()) else {
@@ -90,11 +93,11 @@ async fn repair_kind(
                 None => repairer.repair(object.clone()).await,
             };
             match result {
-                Ok(Done::Written) => take(Event::Written(&object)),
+                Ok(Done::Written) => take(RepairEvent::Written(&object)),
                 Ok(Done::Unchanged) => {}
                 Err(reason) => {
                     all_stored_again = false;
-                    take(Event::LeftAlone(&object, reason));
+                    take(RepairEvent::LeftAlone(&object, reason));
                 }
             }
         }
@@ -105,9 +108,9 @@ async fn repair_kind(
         let trim = rewrite::replace(&["status", "storedVersions"], json!([storage.name]));
         cluster
             .crds()
-            .patch(&definition, Part::Status, vec![trim])
+            .patch(&definition, Subresource::Status, vec![trim])
             .await?;
-        take(Event::Trimmed {
+        take(RepairEvent::Trimmed {
             crd: name,
             version: &storage.name,
         });
@@ -153,27 +156,31 @@ impl Repairer<'_> {
             self.crd
                 .storage()
                 .is_some_and(|storage| storage.name != gvk.version)
-                && self.snapshot.standing(gvk) != Standing::Current
+                && self.snapshot.standing(gvk) != VersionStanding::Current
         };
         for _ in 0..ATTEMPTS {
             // Any write stores the object at the storage version, so one patch does both jobs.
             let operations = match rewrite::managed_fields(
                 self.crd,
                 &object,
-                Guard::LiveClaims,
+                Blockers::LiveClaims,
                 is_old,
             ) {
-                Rewrite::Patch(operations) => operations,
-                Rewrite::Nothing if self.stores_again => Vec::new(),
-                Rewrite::Nothing => return Ok(Done::Unchanged),
-                Rewrite::Blocked { successor, field } => {
+                VersionRewrite::Patch(operations) => operations,
+                VersionRewrite::Nothing if self.stores_again => Vec::new(),
+                VersionRewrite::Nothing => return Ok(Done::Unchanged),
+                VersionRewrite::Blocked { successor, field } => {
                     return Err(format!(
                         "a manager owns {field}, which {successor} lacks; migrate and apply its \
                          manifest"
                     ));
                 }
             };
-            let fresh = match self.objects.patch(&object, Part::Object, operations).await {
+            let fresh = match self
+                .objects
+                .patch(&object, Subresource::Object, operations)
+                .await
+            {
                 Ok(()) => return Ok(Done::Written),
                 Err(conflict) if conflict.has_status(&[409]) => {
                     let metadata = &object["metadata"];

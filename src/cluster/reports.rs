@@ -16,7 +16,7 @@ const CLUSTER_WIDE: (&str, &str) = ("ClusterPolicyReport", "clusterpolicyreports
 /// Names the audit that wrote a report. No report without it is ever deleted.
 const OWNER_LABEL: &str = "crdgate.dev/audit";
 
-pub struct Report {
+pub struct PolicyReport {
     /// `None` for the results of cluster-scoped objects.
     pub namespace: Option<String>,
     pub name: String,
@@ -40,7 +40,7 @@ pub struct Changes {
 
 impl Shelf<'_> {
     /// Writes these reports and removes the audit's others. One that fails does not stop the rest.
-    pub async fn replace(&self, reports: &[Report]) -> Result<Changes, ClusterError> {
+    pub async fn replace(&self, reports: &[PolicyReport]) -> Result<Changes, ClusterError> {
         let earlier = self.list().await?;
         let mut changes = Changes::default();
         for report in reports {
@@ -78,7 +78,7 @@ impl Shelf<'_> {
         Ok(reports)
     }
 
-    async fn write(&self, report: &Report) -> Result<(), ClusterError> {
+    async fn write(&self, report: &PolicyReport) -> Result<(), ClusterError> {
         let namespace = report.namespace.as_deref();
         let (kind, _) = type_in(namespace);
         let labels = json!({"app.kubernetes.io/managed-by": "crdgate", OWNER_LABEL: self.owner});

@@ -6,7 +6,7 @@ use crate::engine::config::enforcement::Enforcement;
 use crate::engine::graph::{Graph, Node, World};
 use crate::engine::model::budget::Budget;
 use crate::engine::rules::table;
-use crate::engine::rules::{self, Linked, Note, Outcome};
+use crate::engine::rules::{self, Linked, Note, RuleResults};
 use crate::engine::schema::{Catalog, CrdSet};
 
 /// It never changes: a watch publishes a new one.
@@ -25,7 +25,7 @@ impl Snapshot {
         world: World<'a>,
         node: &'a Node,
         budget: &'a Budget,
-    ) -> Outcome<Note<'a>> {
+    ) -> RuleResults<Note<'a>> {
         let checks = table::checks_of(node.kind()).iter().copied();
         let checks = checks
             .filter(|check| check.is_across() && self.enforcement.counts_for_impact(check.rule.id));

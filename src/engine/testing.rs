@@ -11,7 +11,7 @@ use crate::engine::languages::yaml;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::lookup::Completeness;
-use crate::engine::schema::{Catalog, Crd, CrdSet, Source};
+use crate::engine::schema::{Catalog, Crd, CrdSet, SchemaSource};
 use crate::engine::snapshot::Snapshot;
 
 pub fn parse(text: &str) -> Value {
@@ -22,7 +22,7 @@ pub fn crd_set(definitions: impl IntoIterator<Item = Value>) -> CrdSet {
     let mut set = CrdSet::default();
     definitions
         .into_iter()
-        .for_each(|definition| set.insert(Crd::new(definition, Source::File).unwrap()));
+        .for_each(|definition| set.insert(Crd::new(definition, SchemaSource::File).unwrap()));
     set
 }
 

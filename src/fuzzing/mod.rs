@@ -4,6 +4,7 @@
 //! crash too.
 
 mod growth;
+mod traffic;
 
 use std::sync::{Arc, LazyLock};
 
@@ -26,7 +27,7 @@ use crate::engine::schema::Pattern;
 use crate::engine::snapshot::Snapshot;
 use crate::manifest;
 use crate::report::{self, Format};
-use crate::webhook::{Route, Thread, Webhook};
+use crate::webhook::{Hook, Thread, Webhook};
 
 static BUILT_IN: LazyLock<Snapshot> = LazyLock::new(|| Snapshot {
     catalog: Arc::default(),
@@ -161,6 +162,16 @@ pub fn rules(input: &[u8]) {
     review_first(&objects);
 }
 
+/// Grows an example as the input says. Its traffic is listed, traced, and compared with that of the
+/// example as it was written.
+pub fn traffic(input: &[u8]) {
+    let choice_of_example = input.get(..2).unwrap_or(input);
+    let before = snapshot_of(&growth::grow(choice_of_example));
+    let after = snapshot_of(&growth::grow(input));
+    traffic::answers_agree(after.world());
+    traffic::changes_are_mirrored(before.world(), after.world());
+}
+
 fn snapshot_of(objects: &[Value]) -> Snapshot {
     let mut graph = Graph::with_completeness(Completeness::Complete);
     for object in objects {
@@ -199,7 +210,7 @@ fn admit(snapshot: Snapshot, body: &[u8]) {
         LazyLock::new(|| Webhook::new(CURRENT.clone()).ok());
     CURRENT.store(Arc::new(snapshot));
     assert!(WEBHOOK.is_some());
-    for answer in Route::ALL.into_iter().filter_map(|route| {
+    for answer in Hook::ALL.into_iter().filter_map(|route| {
         WEBHOOK
             .as_ref()?
             .admit(route, body, Thread::Own, &Stop::default())

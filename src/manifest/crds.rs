@@ -50,7 +50,7 @@ pub fn parse(path: &Path, definition: Value) -> Result<Crd, LoadError> {
         .str()
         .unwrap_or("with no name")
         .to_owned();
-    Crd::new(definition, schema::Source::File).map_err(|cause| LoadError::Crd {
+    Crd::new(definition, schema::SchemaSource::File).map_err(|cause| LoadError::Crd {
         path: path.to_owned(),
         name,
         cause,

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::engine::languages::yaml::spelling::{first_line, is_blank_or_comment};
-use crate::engine::languages::yaml::{self, Dialect, Position, SyntaxError};
+use crate::engine::languages::yaml::{self, Position, SyntaxError, YamlDialect};
 use crate::engine::model::cursor::whole_number;
 use crate::engine::model::json;
 use crate::engine::model::path::FieldPath;
@@ -17,10 +17,10 @@ pub enum Syntax {
 
 impl Syntax {
     /// How the YAML parser must read this, to find places in it.
-    pub fn dialect(self) -> Dialect {
+    pub fn dialect(self) -> YamlDialect {
         match self {
-            Self::Yaml => Dialect::Kubectl,
-            Self::Json => Dialect::Lenient,
+            Self::Yaml => YamlDialect::Kubectl,
+            Self::Json => YamlDialect::Lenient,
         }
     }
 }

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use granit_parser::ScanError;
 
 use super::Document;
-use crate::engine::languages::yaml::{self, Part, Position, Token, Tokens};
+use crate::engine::languages::yaml::{self, Position, Token, TokenKind, Tokens};
 use crate::engine::model::path::{FieldPath, Segment};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,10 +82,10 @@ impl Locations {
         for token in tokens {
             let token = token?;
             let child = match token.part {
-                Part::Map => Some(Open::Map { key: None }),
-                Part::List => Some(Open::List { next: 0 }),
-                Part::Scalar { .. } | Part::Alias(_) => None,
-                Part::End => {
+                TokenKind::Map => Some(Open::Map { key: None }),
+                TokenKind::List => Some(Open::List { next: 0 }),
+                TokenKind::Scalar { .. } | TokenKind::Alias(_) => None,
+                TokenKind::End => {
                     open.pop();
                     continue;
                 }

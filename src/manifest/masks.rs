@@ -5,7 +5,7 @@ use std::ops::Range;
 use granit_parser::ScanError;
 
 use super::Document;
-use crate::engine::languages::yaml::{self, Part, Token, Tokens};
+use crate::engine::languages::yaml::{self, Token, TokenKind, Tokens};
 use crate::engine::model::secrecy::Zone;
 
 /// Bytes of a document's own text.
@@ -41,13 +41,13 @@ fn masks(text: &str, root: Zone, tokens: Tokens<'_, '_>) -> Result<Vec<Mask>, Sc
     let mut read_up_to = 0;
     for token in tokens {
         let token = token?;
-        if token.part == Part::End {
+        if token.part == TokenKind::End {
             open.pop();
             continue;
         }
         let (zone, key, is_key) = next_place(&mut open, root, &token);
         match &token.part {
-            Part::Scalar { text: value, .. } => {
+            TokenKind::Scalar { text: value, .. } => {
                 masks.extend(comments(text, read_up_to..token.bytes.start));
                 read_up_to = token.bytes.end.max(read_up_to);
                 // An anchored value may stand for a password elsewhere.
@@ -60,17 +60,17 @@ fn masks(text: &str, root: Zone, tokens: Tokens<'_, '_>) -> Result<Vec<Mask>, Sc
                     });
                 }
             }
-            Part::Map => open.push(Open {
+            TokenKind::Map => open.push(Open {
                 zone,
                 key,
                 awaits: Awaited::Key,
             }),
-            Part::List => open.push(Open {
+            TokenKind::List => open.push(Open {
                 zone,
                 key,
                 awaits: Awaited::Item,
             }),
-            Part::Alias(_) | Part::End => {}
+            TokenKind::Alias(_) | TokenKind::End => {}
         }
     }
     masks.extend(comments(text, read_up_to..text.len()));

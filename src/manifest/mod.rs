@@ -14,7 +14,7 @@ pub mod write;
 
 pub use self::document::{Document, Object, Syntax};
 pub use self::showable::{Excerpt, Showable};
-pub use self::source::{Cause, ReadError, Source};
+pub use self::source::{ReadError, ReadFailure, Source};
 pub use self::split::documents;
 use crate::engine::languages::yaml::SyntaxError;
 

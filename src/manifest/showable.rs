@@ -9,7 +9,7 @@ use super::locate::Location;
 use super::masks::{self, Mask};
 use super::{Document, Object};
 use crate::engine::languages::yaml::spelling::first_line;
-use crate::engine::languages::yaml::{self, Part, Tokens};
+use crate::engine::languages::yaml::{self, TokenKind, Tokens};
 use crate::engine::model::finding::printable;
 use crate::engine::model::kind::Gvk;
 use crate::engine::model::secrecy::{MASK, Zone};
@@ -183,13 +183,13 @@ fn repeats_kind(tokens: Tokens<'_, '_>) -> Result<bool, ScanError> {
             map.awaits_key = !map.awaits_key;
         }
         match token.part {
-            Part::Map => open.push(Some(OpenMap {
+            TokenKind::Map => open.push(Some(OpenMap {
                 awaits_key: true,
                 has_kind: false,
             })),
-            Part::List => open.push(None),
-            Part::End => _ = open.pop(),
-            Part::Scalar { .. } | Part::Alias(_) => {}
+            TokenKind::List => open.push(None),
+            TokenKind::End => _ = open.pop(),
+            TokenKind::Scalar { .. } | TokenKind::Alias(_) => {}
         }
     }
     Ok(false)

@@ -21,18 +21,18 @@ pub struct Source {
 #[error("cannot read {}: {cause}", path.display())]
 pub struct ReadError {
     pub path: PathBuf,
-    pub cause: Cause,
+    pub cause: ReadFailure,
 }
 
 impl ReadError {
-    fn new(path: &Path, cause: Cause) -> Self {
+    fn new(path: &Path, cause: ReadFailure) -> Self {
         let path = path.to_owned();
         Self { path, cause }
     }
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum Cause {
+pub enum ReadFailure {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("it is larger than the limit of {} MiB", FILE_BYTES >> 20)]
@@ -68,16 +68,16 @@ impl<'p> Bytes<'p> {
 
     pub fn text(&self) -> Result<Cow<'_, str>, ReadError> {
         if self.content.starts_with(b"\0GITCRYPT\0") {
-            return Err(ReadError::new(self.path, Cause::Encrypted));
+            return Err(ReadError::new(self.path, ReadFailure::Encrypted));
         }
         match encoding_rs::UTF_8.decode(&self.content) {
             (text, _, false) => Ok(text),
-            (_, _, true) => Err(ReadError::new(self.path, Cause::Encoding)),
+            (_, _, true) => Err(ReadError::new(self.path, ReadFailure::Encoding)),
         }
     }
 }
 
-fn read_bytes(path: &Path) -> Result<Vec<u8>, Cause> {
+fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadFailure> {
     let mut bytes = Vec::new();
     if path == Path::new("-") {
         io::stdin().take(FILE_BYTES + 1).read_to_end(&mut bytes)?;
@@ -85,13 +85,13 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>, Cause> {
         let file = std::fs::File::open(path)?;
         let length = file.metadata()?.len();
         if length > FILE_BYTES {
-            return Err(Cause::TooLarge);
+            return Err(ReadFailure::TooLarge);
         }
         bytes.reserve(usize::try_from(length).unwrap_or_default());
         file.take(FILE_BYTES + 1).read_to_end(&mut bytes)?;
     }
     if bytes.len() as u64 > FILE_BYTES {
-        Err(Cause::TooLarge)
+        Err(ReadFailure::TooLarge)
     } else {
         Ok(bytes)
     }
@@ -125,7 +125,7 @@ pub(super) fn files(path: &Path) -> Vec<Result<PathBuf, ReadError>> {
         Err(error) if error.loop_ancestor().is_some() => None,
         Err(error) => Some(Err(ReadError {
             path: error.path().unwrap_or(path).to_owned(),
-            cause: Cause::Io(error.into()),
+            cause: ReadFailure::Io(error.into()),
         })),
     });
     wanted.collect()

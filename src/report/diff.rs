@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use anstyle::AnsiColor;
 use serde_json::{Value, json};
 
-use super::ways::{Format, Tables, file_of, outcome_json, place_text, request_json, widths};
+use super::ways::{Tables, WaysFormat, file_of, outcome_json, place_text, request_json, widths};
 use crate::analysis::{Changed, NotSeen, PlacedChange, ScopeChanges};
 use crate::engine::model::finding::printable;
 use crate::engine::traffic::trace::difference::ChangeKind;
@@ -69,11 +69,15 @@ impl Comparison<'_> {
     }
 }
 
-pub fn write(format: Format, comparison: &Comparison<'_>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(
+    format: WaysFormat,
+    comparison: &Comparison<'_>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     match format {
-        Format::Text => write_text(comparison, out),
-        Format::Markdown => write_markdown(comparison, out),
-        Format::Json => writeln!(out, "{}", as_json(comparison)),
+        WaysFormat::Text => write_text(comparison, out),
+        WaysFormat::Markdown => write_markdown(comparison, out),
+        WaysFormat::Json => writeln!(out, "{}", as_json(comparison)),
     }
 }
 

@@ -9,28 +9,28 @@ use crate::engine::graph::edge::Role;
 use crate::engine::model::finding::printable;
 use crate::engine::model::key::Key;
 use crate::engine::model::truth::Truth;
-use crate::engine::views::drawing::{Arrow, Drawing, Shape};
+use crate::engine::views::drawing::{Arrow, Drawing, DrawnNode};
 
 const RED: &str = "#d1242f";
 const HOSTNAMES_SHOWN: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
+pub enum DrawingFormat {
     #[default]
     Mermaid,
     Dot,
     Json,
 }
 
-pub fn write(format: Format, drawing: &Drawing, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(format: DrawingFormat, drawing: &Drawing, out: &mut dyn Write) -> io::Result<()> {
     match format {
-        Format::Mermaid => write_mermaid(drawing, out),
-        Format::Dot => write_dot(drawing, out),
-        Format::Json => write_json(drawing, out),
+        DrawingFormat::Mermaid => write_mermaid(drawing, out),
+        DrawingFormat::Dot => write_dot(drawing, out),
+        DrawingFormat::Json => write_json(drawing, out),
     }
 }
 
-fn box_lines(key: &Key, shape: &Shape) -> Vec<String> {
+fn box_lines(key: &Key, shape: &DrawnNode) -> Vec<String> {
     let mut lines = vec![key.kind.to_string(), printable(&key.short_name())];
     lines.extend(
         shape
@@ -50,7 +50,7 @@ fn box_lines(key: &Key, shape: &Shape) -> Vec<String> {
     lines
 }
 
-fn is_red(shape: &Shape) -> bool {
+fn is_red(shape: &DrawnNode) -> bool {
     shape.exists.is_no() || !shape.faults.is_empty()
 }
 

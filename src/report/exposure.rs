@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anstyle::AnsiColor;
 use serde_json::{Value, json};
 
-use super::ways::{Format, Tables, file_of, outcome_json, place_text, request_json, widths};
+use super::ways::{Tables, WaysFormat, file_of, outcome_json, place_text, request_json, widths};
 use crate::analysis::{NotSeen, ScopeWays};
 use crate::engine::graph::nodes::guard::GuardKind;
 use crate::engine::model::finding::printable;
@@ -20,11 +20,11 @@ pub struct WaysIn<'a> {
     pub not_seen: &'a NotSeen,
 }
 
-pub fn write(format: Format, listing: &WaysIn<'_>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(format: WaysFormat, listing: &WaysIn<'_>, out: &mut dyn Write) -> io::Result<()> {
     match format {
-        Format::Text => write_text(listing, out),
-        Format::Markdown => write_markdown(listing, out),
-        Format::Json => {
+        WaysFormat::Text => write_text(listing, out),
+        WaysFormat::Markdown => write_markdown(listing, out),
+        WaysFormat::Json => {
             let scopes: Value = listing.scopes.iter().map(scope_json).collect();
             writeln!(
                 out,

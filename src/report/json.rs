@@ -11,7 +11,7 @@ use crate::analysis::{Entry, Identity, Located, NotSeen};
 use crate::engine::model::finding::Severity;
 use crate::engine::model::key::Key;
 use crate::engine::model::path::FieldPath;
-use crate::engine::schema::Source;
+use crate::engine::schema::SchemaSource;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -37,7 +37,7 @@ struct Object<'a> {
     line: Option<usize>,
     #[serde(flatten)]
     identity: &'a Identity,
-    schema: Option<Source>,
+    schema: Option<SchemaSource>,
     findings: Vec<Finding<'a>>,
     omitted_findings: usize,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -11,7 +11,7 @@ use super::{Entry, Footer, Located, Summary};
 use crate::engine::languages::yaml::Position;
 use crate::engine::model::finding::{printable, shortened};
 use crate::engine::model::kind::{FAMILY_GROUPS, Gvk};
-use crate::engine::schema::Source;
+use crate::engine::schema::SchemaSource;
 use crate::manifest::Excerpt;
 
 const BOLD: Style = Style::new().bold();
@@ -71,7 +71,7 @@ fn write_summary(entries: &[Entry], passed_over: usize, out: &mut dyn Write) -> 
     )?;
     let built_in = entries
         .iter()
-        .filter(|entry| entry.schema == Some(Source::BuiltIn) && has_crd(entry))
+        .filter(|entry| entry.schema == Some(SchemaSource::BuiltIn) && has_crd(entry))
         .count();
     if built_in > 0 {
         let objects = count(built_in, "object");

@@ -14,7 +14,7 @@ use crate::engine::traffic::trace::{Step, Trace};
 use crate::workspace::origin::Pinpoint;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
+pub enum TraceFormat {
     #[default]
     Text,
     Json,
@@ -23,7 +23,7 @@ pub enum Format {
 /// The file and line that decide a step.
 type Line = Option<Pinpoint>;
 
-pub struct Answer<'a> {
+pub struct TracedQuestion<'a> {
     pub question: &'a Question,
     /// One for each scope that the question concerns.
     pub traces: &'a [ScopedTrace],
@@ -32,15 +32,19 @@ pub struct Answer<'a> {
     pub not_seen: &'a NotSeen,
 }
 
-impl Answer<'_> {
+impl TracedQuestion<'_> {
     /// No if any scope drops it.
     pub fn arrives(&self) -> Truth {
         Truth::all(self.traces.iter().map(|one| one.trace.arrives()))
     }
 }
 
-pub fn write(format: Format, answer: &Answer<'_>, out: &mut dyn Write) -> io::Result<()> {
-    if format == Format::Json {
+pub fn write(
+    format: TraceFormat,
+    answer: &TracedQuestion<'_>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    if format == TraceFormat::Json {
         return writeln!(out, "{}", all_as_json(answer));
     }
     for ScopedTrace {
@@ -61,7 +65,7 @@ pub fn write(format: Format, answer: &Answer<'_>, out: &mut dyn Write) -> io::Re
 }
 
 /// The top level is the answer of the scope that does worst, with the guards that all have.
-fn all_as_json(answer: &Answer<'_>) -> Value {
+fn all_as_json(answer: &TracedQuestion<'_>) -> Value {
     let of_scope = |one: &ScopedTrace| {
         let mut fields = as_json(answer.question, &one.trace, &one.places);
         fields["scope"] = one.scope.as_str().into();

@@ -20,7 +20,7 @@ const MOST_MARKDOWN_BYTES: usize = 30_000;
 const UNFOLDED_ROWS: usize = 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
+pub enum WaysFormat {
     #[default]
     Text,
     Json,

@@ -3,11 +3,11 @@
 use super::Webhook;
 use super::decision::{Decision, rule_ids};
 use super::intake::{Rejection, Thread};
-use super::metrics::Outcome;
+use super::metrics::ReviewResult;
 use super::response::Response;
-use super::wire::{Operation, Request};
+use super::wire::{AdmissionRequest, Operation};
 use crate::engine::alias::deprecation;
-use crate::engine::alias::rewrite::{self, Reach, Rewrite};
+use crate::engine::alias::rewrite::{self, Reach, VersionRewrite};
 use crate::engine::config::enforcement::Origin;
 use crate::engine::model::Shape;
 use crate::engine::model::budget::Stop;
@@ -21,7 +21,7 @@ use crate::engine::schema::variant;
 use crate::engine::snapshot::Snapshot;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Route {
+pub enum Hook {
     Validate,
     ValidatePatch,
     ValidateImpact,
@@ -29,7 +29,7 @@ pub enum Route {
     MutateManagedFields,
 }
 
-impl Route {
+impl Hook {
     pub const ALL: [Self; 5] = [
         Self::Validate,
         Self::ValidatePatch,
@@ -56,23 +56,23 @@ impl Route {
 /// The kind in metrics for what no schema or rule knows, which keeps label values bounded.
 pub const OTHER_KIND: &str = "other";
 
-pub struct Answer {
+pub struct Reply {
     pub body: Vec<u8>,
     pub kind: String,
-    pub outcome: Outcome,
+    pub outcome: ReviewResult,
 }
 
 impl Webhook {
     /// `None` when the review may take too long for a network thread.
     pub fn admit(
         &self,
-        route: Route,
+        route: Hook,
         body: &[u8],
         thread: Thread,
         stop: &Stop,
-    ) -> Result<Option<Answer>, Rejection> {
+    ) -> Result<Option<Reply>, Rejection> {
         let cut = json::cut_to_limit(body);
-        let mut request = Request::parse(cut.as_deref().unwrap_or(body))
+        let mut request = AdmissionRequest::parse(cut.as_deref().unwrap_or(body))
             .map_err(|cause| Rejection::NotAReview(shortened(&cause, 300)))?;
         if !route.mutates() {
             request.complete_object();
@@ -82,31 +82,31 @@ impl Webhook {
         }
         let snapshot = self.snapshot.load_full();
         let kind = known_kind(&snapshot, &request).unwrap_or(OTHER_KIND);
-        if route == Route::Validate && request.is_write() {
+        if route == Hook::Validate && request.is_write() {
             self.note_old_version(&snapshot, &request);
         }
         // What a stopped review found is a part at best, and must not be logged or counted.
         let answer = |review: Review| match stop.is_raised() {
-            true => (Response::allow(&request), Outcome::Unavailable),
+            true => (Response::allow(&request), ReviewResult::Unavailable),
             false => self.answer(&snapshot, &request, kind, &review),
         };
         let (response, outcome) = match route {
-            Route::ValidateImpact if request.is_delete() && cut.is_none() => {
+            Hook::ValidateImpact if request.is_delete() && cut.is_none() => {
                 answer(snapshot.review_delete(&request.old_object, origin(&request, stop)))
             }
-            _ if !request.is_write() => (Response::allow(&request), Outcome::Skipped),
+            _ if !request.is_write() => (Response::allow(&request), ReviewResult::Skipped),
             _ if cut.is_some() => too_deep(route, &request),
-            Route::Validate => answer(snapshot.review(write(&request, Shape::Whole, stop))),
-            Route::ValidatePatch => answer(snapshot.review(write(&request, Shape::Patch, stop))),
-            Route::ValidateImpact => {
+            Hook::Validate => answer(snapshot.review(write(&request, Shape::Whole, stop))),
+            Hook::ValidatePatch => answer(snapshot.review(write(&request, Shape::Patch, stop))),
+            Hook::ValidateImpact => {
                 answer(snapshot.review_effects(write(&request, Shape::Whole, stop)))
             }
-            Route::Mutate => self.mutate(&snapshot, &request, kind, Reach::Everything),
-            Route::MutateManagedFields => {
+            Hook::Mutate => self.mutate(&snapshot, &request, kind, Reach::Everything),
+            Hook::MutateManagedFields => {
                 self.mutate(&snapshot, &request, kind, Reach::ManagedFields)
             }
         };
-        Ok(Some(Answer {
+        Ok(Some(Reply {
             body: response.to_bytes(),
             kind: kind.to_owned(),
             outcome,
@@ -115,7 +115,7 @@ impl Webhook {
 
     /// Once `managedFields` are rewritten, only this shows that a client still sends an old
     /// version. No configuration silences it.
-    fn note_old_version(&self, snapshot: &Snapshot, request: &Request<'_>) {
+    fn note_old_version(&self, snapshot: &Snapshot, request: &AdmissionRequest<'_>) {
         let aliases = &snapshot.enforcement.aliases;
         let sent = request.sent_as().or_else(|| request.gvk());
         let is_old =
@@ -141,17 +141,17 @@ impl Webhook {
     fn answer<'a>(
         &self,
         snapshot: &Snapshot,
-        request: &'a Request<'_>,
+        request: &'a AdmissionRequest<'_>,
         kind: &str,
         review: &Review,
-    ) -> (Response<'a>, Outcome) {
+    ) -> (Response<'a>, ReviewResult) {
         let decision = Decision::new(review, snapshot.enforcement.enforces(request.namespace()));
         self.metrics.count_decision(kind, &decision);
         let outcome = match review.findings.first() {
-            Some(_) if decision.refusing.is_empty() => Outcome::Warned,
-            Some(_) => Outcome::Denied,
-            None if review.skipped => Outcome::Skipped,
-            None => Outcome::Allowed,
+            Some(_) if decision.refusing.is_empty() => ReviewResult::Warned,
+            Some(_) => ReviewResult::Denied,
+            None if review.skipped => ReviewResult::Skipped,
+            None => ReviewResult::Allowed,
         };
         if !review.findings.is_empty() {
             let held_back = &decision.held_back;
@@ -168,13 +168,13 @@ impl Webhook {
     fn mutate<'a>(
         &self,
         snapshot: &Snapshot,
-        request: &'a Request<'_>,
+        request: &'a AdmissionRequest<'_>,
         kind: &str,
         reach: Reach,
-    ) -> (Response<'a>, Outcome) {
+    ) -> (Response<'a>, ReviewResult) {
         let enforcement = &snapshot.enforcement;
         if !enforcement.enforces(request.namespace()) {
-            return (Response::allow(request), Outcome::Allowed);
+            return (Response::allow(request), ReviewResult::Allowed);
         }
         let rule = deprecation::VERSION.id;
         match rewrite::plan(
@@ -183,40 +183,47 @@ impl Webhook {
             &request.object,
             reach,
         ) {
-            Rewrite::Nothing => (Response::allow(request), Outcome::Allowed),
-            Rewrite::Patch(operations) => {
+            VersionRewrite::Nothing => (Response::allow(request), ReviewResult::Allowed),
+            VersionRewrite::Patch(operations) => {
                 self.metrics.count_rewrite(kind);
-                log(request, Outcome::Patched, rule, None);
+                log(request, ReviewResult::Patched, rule, None);
                 let response = Response::patch(request, &operations);
-                (response.annotated("patched", rule), Outcome::Patched)
+                (response.annotated("patched", rule), ReviewResult::Patched)
             }
-            Rewrite::Blocked { successor, field } => {
+            VersionRewrite::Blocked { successor, field } => {
                 let warning = format!(
                     "{rule}: {field}: {successor} differs in this field, so managedFields \
                      keep the old version; migrate every writer, then run crdgate audit --fix"
                 );
-                (Response::warn(request, rule, &warning), Outcome::Warned)
+                (
+                    Response::warn(request, rule, &warning),
+                    ReviewResult::Warned,
+                )
             }
         }
     }
 }
 
 /// Thousands of routes can hang on a small Gateway or Service, and next to nothing on a route.
-fn may_have_many_dependants(request: &Request<'_>) -> bool {
+fn may_have_many_dependants(request: &AdmissionRequest<'_>) -> bool {
     let kind = request
         .gvk()
         .and_then(|gvk| Kind::find(gvk.group, gvk.kind));
     kind.is_some_and(|kind| !kind.is_route())
 }
 
-fn origin<'a>(request: &'a Request<'_>, stop: &'a Stop) -> Origin<'a> {
+fn origin<'a>(request: &'a AdmissionRequest<'_>, stop: &'a Stop) -> Origin<'a> {
     Origin::Admission {
         user: request.user(),
         stop: Some(stop),
     }
 }
 
-fn write<'a>(request: &'a Request<'_>, shape: Shape, stop: &'a Stop) -> review::Request<'a> {
+fn write<'a>(
+    request: &'a AdmissionRequest<'_>,
+    shape: Shape,
+    stop: &'a Stop,
+) -> review::Request<'a> {
     let is_update = request.operation == Operation::Update && request.old_object.is_object();
     review::Request {
         old: is_update.then_some(&request.old_object),
@@ -228,24 +235,24 @@ fn write<'a>(request: &'a Request<'_>, shape: Shape, stop: &'a Stop) -> review::
 }
 
 /// The API server stores deeper objects than crdgate reads, so they are let through.
-fn too_deep<'a>(route: Route, request: &'a Request<'_>) -> (Response<'a>, Outcome) {
+fn too_deep<'a>(route: Hook, request: &'a AdmissionRequest<'_>) -> (Response<'a>, ReviewResult) {
     if route.mutates() {
-        return (Response::allow(request), Outcome::Skipped);
+        return (Response::allow(request), ReviewResult::Skipped);
     }
-    log(request, Outcome::Warned, NOT_CHECKED.id, None);
+    log(request, ReviewResult::Warned, NOT_CHECKED.id, None);
     let warning = format!(
         "{}: this object nests deeper than the limit of {NESTING} levels, so it was not checked",
         NOT_CHECKED.id
     );
     let response = Response::warn(request, NOT_CHECKED.id, &warning);
-    (response, Outcome::Warned)
+    (response, ReviewResult::Warned)
 }
 
 fn brief(text: &str) -> String {
     shortened(text, 253)
 }
 
-fn known_kind<'a>(snapshot: &Snapshot, request: &'a Request<'_>) -> Option<&'a str> {
+fn known_kind<'a>(snapshot: &Snapshot, request: &'a AdmissionRequest<'_>) -> Option<&'a str> {
     let (gvk, _) = variant::resolve(&snapshot.catalog, request.gvk()?);
     let is_known = Kind::find(gvk.group, gvk.kind).is_some()
         || snapshot.catalog.get(gvk.group, gvk.kind).is_some();
@@ -253,7 +260,12 @@ fn known_kind<'a>(snapshot: &Snapshot, request: &'a Request<'_>) -> Option<&'a s
 }
 
 /// Names the object and the rules, and none of the object's content.
-fn log(request: &Request<'_>, outcome: Outcome, rules: &str, would_refuse: Option<String>) {
+fn log(
+    request: &AdmissionRequest<'_>,
+    outcome: ReviewResult,
+    rules: &str,
+    would_refuse: Option<String>,
+) {
     tracing::info!(
         uid = brief(&request.uid),
         kind = request.gvk().map(|gvk| brief(gvk.kind)),

@@ -9,7 +9,7 @@ use prometheus::{
     HistogramOpts, HistogramVec, IntCounterVec, IntGauge, IntGaugeVec, Opts, Registry, TextEncoder,
 };
 
-use super::admit::Route;
+use super::admit::Hook;
 use super::decision::Decision;
 use super::intake::Rejection;
 use crate::engine::model::finding::Severity;
@@ -17,7 +17,7 @@ use crate::engine::model::lookup::Completeness;
 use crate::engine::snapshot::Snapshot;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum ReviewResult {
     Allowed,
     Warned,
     Denied,
@@ -27,7 +27,7 @@ pub enum Outcome {
     Unavailable,
 }
 
-impl Outcome {
+impl ReviewResult {
     pub fn of(rejection: &Rejection) -> Self {
         if rejection.status().is_client_error() {
             Self::BadRequest
@@ -157,7 +157,7 @@ impl Metrics {
         })
     }
 
-    pub fn count_request(&self, route: Route, kind: &str, outcome: Outcome, elapsed: Duration) {
+    pub fn count_request(&self, route: Hook, kind: &str, outcome: ReviewResult, elapsed: Duration) {
         self.requests
             .with_label_values(&[route.path(), kind, outcome.label()])
             .inc();

@@ -21,7 +21,7 @@ use arc_swap::ArcSwap;
 pub use self::server::{Listeners, serve};
 pub use self::tls::{CertificateFiles, Certificates};
 #[cfg(fuzzing)]
-pub use self::{admit::Route, intake::Thread};
+pub use self::{admit::Hook, intake::Thread};
 use crate::engine::model::lookup::Completeness;
 use crate::engine::snapshot::Snapshot;
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::decision::{Decision, rule_ids};
-use super::wire::{API_VERSION, KIND, Request};
+use super::wire::{API_VERSION, AdmissionRequest, KIND};
 use crate::engine::model::finding::{Finding, printable, shortened};
 use crate::engine::rules::advice_for;
 
@@ -35,7 +35,7 @@ pub struct Response<'a> {
 }
 
 impl<'a> Response<'a> {
-    pub fn allow(request: &'a Request<'_>) -> Self {
+    pub fn allow(request: &'a AdmissionRequest<'_>) -> Self {
         Self {
             uid: &request.uid,
             allowed: true,
@@ -43,14 +43,14 @@ impl<'a> Response<'a> {
         }
     }
 
-    pub fn warn(request: &'a Request<'_>, rule: &str, warning: &str) -> Self {
+    pub fn warn(request: &'a AdmissionRequest<'_>, rule: &str, warning: &str) -> Self {
         Self {
             warnings: vec![printable(&shortened(warning, WARNING_CHARS))],
             ..Self::allow(request).annotated("warned", rule)
         }
     }
 
-    pub fn patch(request: &'a Request<'_>, operations: &[PatchOperation]) -> Self {
+    pub fn patch(request: &'a AdmissionRequest<'_>, operations: &[PatchOperation]) -> Self {
         let patch = base64::engine::general_purpose::STANDARD.encode(json!(operations).to_string());
         Self {
             patch_type: Some("JSONPatch"),
@@ -59,7 +59,7 @@ impl<'a> Response<'a> {
         }
     }
 
-    pub fn of_decision(request: &'a Request<'_>, decision: &Decision<'_>) -> Self {
+    pub fn of_decision(request: &'a AdmissionRequest<'_>, decision: &Decision<'_>) -> Self {
         let refusing = &decision.refusing;
         let status = (!refusing.is_empty()).then(|| refusal(request, refusing));
         let annotations = [
@@ -120,7 +120,7 @@ fn line(finding: &Finding) -> String {
 
 /// kubectl prints only the causes of such a status, and other clients only its message, so each
 /// says it all.
-fn refusal(request: &Request<'_>, errors: &[&Finding]) -> Value {
+fn refusal(request: &AdmissionRequest<'_>, errors: &[&Finding]) -> Value {
     let mut lines = Vec::new();
     let mut causes = Vec::new();
     for (index, finding) in errors.iter().enumerate() {

@@ -11,20 +11,20 @@ use serde_json::json;
 use tokio::time::Instant;
 
 use super::Webhook;
-use super::admit::{OTHER_KIND, Route};
+use super::admit::{Hook, OTHER_KIND};
 use super::intake::{Rejection, time_allowed};
-use super::metrics::Outcome;
+use super::metrics::ReviewResult;
 use crate::engine::model::budget::Stop;
 
 pub fn router(webhook: &Arc<Webhook>) -> Router {
-    let add = |router: Router, route: Route| {
+    let add = |router: Router, route: Hook| {
         let webhook = webhook.clone();
         router.route(
             route.path(),
             post(move |request| handle(webhook, route, request)),
         )
     };
-    Route::ALL
+    Hook::ALL
         .into_iter()
         .fold(Router::new(), add)
         .with_state(())
@@ -39,7 +39,7 @@ impl Drop for StopOnDrop {
     }
 }
 
-async fn handle(webhook: Arc<Webhook>, route: Route, request: Request) -> Response {
+async fn handle(webhook: Arc<Webhook>, route: Hook, request: Request) -> Response {
     let start = Instant::now();
     let allowed = time_allowed(request.uri().query());
     let reviewer = webhook.clone();
@@ -70,7 +70,7 @@ async fn handle(webhook: Arc<Webhook>, route: Route, request: Request) -> Respon
             let message = rejection.to_string();
             webhook
                 .metrics
-                .count_request(route, OTHER_KIND, Outcome::of(&rejection), elapsed);
+                .count_request(route, OTHER_KIND, ReviewResult::of(&rejection), elapsed);
             tracing::warn!(
                 route = route.path(),
                 status = status.as_u16(),

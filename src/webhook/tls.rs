@@ -9,7 +9,7 @@ use rustls::ServerConfig;
 use rustls::server::{ClientHello, ResolvesServerCert};
 use rustls::sign::CertifiedKey;
 
-use crate::pki::{self, Pair, PkiError};
+use crate::pki::{self, PemPair, PkiError};
 
 const RELOAD_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -24,7 +24,7 @@ pub struct Certificates(ArcSwapOption<Served>);
 
 impl Certificates {
     /// A pair that cannot be used leaves the old one in place.
-    pub fn install(&self, pair: &Pair) -> Result<(), PkiError> {
+    pub fn install(&self, pair: &PemPair) -> Result<(), PkiError> {
         let key = Arc::new(pair.load()?);
         let expiry = pki::expiry(&pair.certificate)
             .ok_or(PkiError::Certificate)?
@@ -69,21 +69,21 @@ pub struct UnreadableFile {
 }
 
 impl CertificateFiles {
-    pub fn read(&self) -> Result<Pair, UnreadableFile> {
+    pub fn read(&self) -> Result<PemPair, UnreadableFile> {
         let read = |path: &PathBuf| {
             std::fs::read_to_string(path).map_err(|cause| UnreadableFile {
                 path: path.clone(),
                 cause,
             })
         };
-        Ok(Pair {
+        Ok(PemPair {
             certificate: read(&self.certificate)?,
             key: read(&self.key)?,
         })
     }
 
     /// Polls, since a mounted Secret changes by a swap of symbolic links that file watchers miss.
-    pub async fn follow(self, mut last: Pair, certificates: Arc<Certificates>) {
+    pub async fn follow(self, mut last: PemPair, certificates: Arc<Certificates>) {
         loop {
             tokio::time::sleep(RELOAD_INTERVAL).await;
             if let Some(pair) = self.read().ok().filter(|pair| *pair != last) {

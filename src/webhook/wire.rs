@@ -21,12 +21,12 @@ struct Envelope<'a> {
     #[serde(borrow)]
     kind: Cow<'a, str>,
     #[serde(borrow)]
-    request: Option<Request<'a>>,
+    request: Option<AdmissionRequest<'a>>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Request<'a> {
+pub struct AdmissionRequest<'a> {
     #[serde(borrow)]
     pub uid: Cow<'a, str>,
     pub operation: Operation,
@@ -97,7 +97,7 @@ struct Options {
     field_manager: Option<String>,
 }
 
-impl<'a> Request<'a> {
+impl<'a> AdmissionRequest<'a> {
     /// The error names what makes the body something other than a review.
     pub fn parse(body: &'a [u8]) -> Result<Self, String> {
         let envelope: Envelope<'_> = json::parse(body).map_err(|error| cause(body, &error))?;

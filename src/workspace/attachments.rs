@@ -43,9 +43,9 @@ struct Attachment<'a> {
 }
 
 /// By file, then by the offset of a document.
-pub type Constraints = BTreeMap<Arc<Path>, BTreeMap<usize, Constraint>>;
+pub type FileConstraints = BTreeMap<Arc<Path>, BTreeMap<usize, Constraint>>;
 
-pub fn constraints(workspace: &Workspace, migration: &Migration<'_>) -> Constraints {
+pub fn constraints(workspace: &Workspace, migration: &Migration<'_>) -> FileConstraints {
     let attachments = attachments(workspace, migration);
     let mut kept = BTreeSet::new();
     // Keeping one object back can part it from the others that its patch selects.
@@ -70,7 +70,7 @@ pub fn constraints(workspace: &Workspace, migration: &Migration<'_>) -> Constrai
             break retargets;
         }
     };
-    let mut constraints = Constraints::new();
+    let mut constraints = FileConstraints::new();
     for ((file, offset), edit) in retargets {
         let constraint = constraints
             .entry(file)
@@ -237,7 +237,7 @@ fn retarget(site: &Site, to: Gvk<'_>) -> Option<Vec<Edit>> {
             edits.push(Edit {
                 parent: site.path.clone(),
                 field: field.to_owned(),
-                change: edit::Change::Set(new.into()),
+                change: edit::FieldChange::Set(new.into()),
             });
         }
     }

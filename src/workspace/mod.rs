@@ -39,7 +39,7 @@ pub use self::files::{Exclude, File, Files, IgnoreRules, Moment, PassedOver, clo
 pub use self::helm::Renderer;
 use self::kustomize::PatchUse;
 pub use self::object::{BuiltObject, ObjectId};
-pub use self::record::Fault;
+pub use self::record::BuildFault;
 use self::record::Record;
 use self::tools::Tools;
 use crate::engine::graph::Node;
@@ -84,7 +84,7 @@ impl ReadOptions {
 pub struct Workspace {
     pub files: Files,
     pub parts: Vec<Part>,
-    pub faults: Vec<Fault>,
+    pub faults: Vec<BuildFault>,
     /// Whether a kustomization or a deployer says what is applied.
     pub has_builds: bool,
     pub charts_rendered: usize,
@@ -247,7 +247,7 @@ impl Workspace {
 }
 
 /// A base is built once for each overlay, and its faults with it. The gravest copy is kept.
-fn distinct(mut faults: Vec<Fault>) -> Vec<Fault> {
+fn distinct(mut faults: Vec<BuildFault>) -> Vec<BuildFault> {
     faults.sort_by_key(|fault| !fault.is_sure);
     let mut seen = HashSet::new();
     faults.retain(|fault| seen.insert((fault.site.id(), fault.message.clone())));

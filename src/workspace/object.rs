@@ -13,7 +13,7 @@ use crate::engine::graph::nodes::installation::name_after_file;
 use crate::engine::graph::{Detail, Node};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::{DEFAULT_NAMESPACE, Name};
-use crate::engine::model::kind::{Gvk, Kind, Scope};
+use crate::engine::model::kind::{Gvk, Kind, KindScope};
 use crate::engine::model::path::FieldPath;
 use crate::engine::model::unknown::Unknowns;
 use crate::engine::model::{Shape, json};
@@ -52,7 +52,7 @@ impl ObjectId {
     /// With the namespace that the API server would file it under.
     pub fn as_stored(&self) -> Self {
         let namespace = match Kind::find(&self.group, &self.kind).map(Kind::scope) {
-            Some(Scope::Cluster) => Name::default(),
+            Some(KindScope::Cluster) => Name::default(),
             _ if self.namespace.is_empty() => DEFAULT_NAMESPACE.into(),
             _ => self.namespace.clone(),
         };

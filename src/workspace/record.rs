@@ -10,11 +10,11 @@ use super::origin::{Site, Traced};
 use crate::engine::graph::Node;
 use crate::engine::graph::coverage::{Hole, HoleCause};
 use crate::engine::languages::yaml::{Position, SyntaxError};
-use crate::manifest::{Cause, ReadError};
+use crate::manifest::{ReadError, ReadFailure};
 
 /// Something wrong with a file or a build, as opposed to an object.
 #[derive(Clone)]
-pub struct Fault {
+pub struct BuildFault {
     pub site: Site,
     /// Set for a document that does not parse, and so has no paths.
     pub position: Option<Position>,
@@ -24,7 +24,7 @@ pub struct Fault {
     pub is_sure: bool,
 }
 
-impl Fault {
+impl BuildFault {
     pub fn sure(site: &Site, message: impl Into<String>) -> Self {
         Self {
             site: site.clone(),
@@ -67,7 +67,7 @@ pub struct Record {
     /// The files that it read.
     pub reached: HashSet<Arc<Path>>,
     pub holes: Vec<Hole>,
-    pub faults: Vec<Fault>,
+    pub faults: Vec<BuildFault>,
     /// What its releases say of controllers.
     pub installers: Vec<Node>,
     pub patches: Vec<PatchUse>,
@@ -100,7 +100,7 @@ impl Record {
     }
 
     /// Only the first is kept, since the later ones may follow from it.
-    pub fn fail(&mut self, fault: Fault) {
+    pub fn fail(&mut self, fault: BuildFault) {
         if !std::mem::replace(&mut self.has_failed, true) {
             let file = fault.site.file().name();
             self.holes.push(Hole::new(HoleCause::FailedBuild, file));
@@ -111,12 +111,12 @@ impl Record {
     pub fn add_unreadable(&mut self, file: &Arc<File>, error: &ReadError) {
         self.holes
             .push(Hole::new(HoleCause::FailedBuild, file.name()));
-        if matches!(error.cause, Cause::Io(_)) {
+        if matches!(error.cause, ReadFailure::Io(_)) {
             self.unreadable.get_or_insert_with(|| error.to_string());
         } else {
             let message = format!("cannot read the file: {}", error.cause);
             self.faults
-                .push(Fault::sure(&Site::file_text(file), message));
+                .push(BuildFault::sure(&Site::file_text(file), message));
         }
     }
 }

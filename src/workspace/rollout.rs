@@ -12,7 +12,7 @@ use super::neighbours::{Neighbours, Referents};
 use super::object::{BuiltObject, ObjectId};
 use super::origin::SiteId;
 use super::placeholders::Placeholders;
-use super::record::{Fault, Record};
+use super::record::{BuildFault, Record};
 use super::{Member, Tools, Trust, argo, flux};
 use crate::engine::graph::Node;
 use crate::engine::graph::coverage::Hole;
@@ -270,7 +270,7 @@ impl Rollout {
             let message = format!(
                 "this is past the limit of {MOST_DEPLOYERS} deployers or {MOST_OBJECTS} objects, so it was not followed"
             );
-            record.fail(Fault::likely(task.object.site(), message));
+            record.fail(BuildFault::likely(task.object.site(), message));
             self.add(&task.cluster, Vec::new(), record, task.unit, Trust::Sure);
             return Vec::new();
         }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::files::{File, Guess, PassedOver, Strictness};
-use super::helm::{ChartSource, Release};
+use super::helm::{ChartRelease, ChartSource};
 use super::kustomize::listing::Listed;
 use super::kustomize::{self, Kustomization};
 use super::object::BuiltObject;
@@ -136,9 +136,9 @@ fn read_all(
     objects
 }
 
-fn with_default_values(chart_file: &Arc<File>) -> Release {
+fn with_default_values(chart_file: &Arc<File>) -> ChartRelease {
     let site = Site::document(chart_file, 0);
-    Release {
+    ChartRelease {
         declarer: None,
         name: "release".to_owned(),
         namespace: None,

@@ -8,10 +8,10 @@ use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::{Finding, printable, shortened};
 use crate::engine::model::limits::MESSAGE_CHARS;
 use crate::engine::schema::table::SYNTAX;
-use crate::workspace::{Fault, Workspace};
+use crate::workspace::{BuildFault, Workspace};
 
 /// Those that the base does not have, each with its finding.
-pub fn new_ones(analysis: &Analysis) -> Vec<(&Fault, Finding)> {
+pub fn new_ones(analysis: &Analysis) -> Vec<(&BuildFault, Finding)> {
     let head = &analysis.head.workspace;
     let mut faults: Vec<_> = head
         .faults
@@ -28,18 +28,18 @@ pub fn new_ones(analysis: &Analysis) -> Vec<(&Fault, Finding)> {
 }
 
 /// Each fault of the base excuses one: first in an unchanged document, then in the same file.
-fn drop_old(faults: &mut Vec<&Fault>, head: &Workspace, base: &Workspace) {
+fn drop_old(faults: &mut Vec<&BuildFault>, head: &Workspace, base: &Workspace) {
     let mut unmatched: Vec<_> = base.faults.iter().collect();
-    let is_same_file = |new: &Fault, old: &Fault| {
+    let is_same_file = |new: &BuildFault, old: &BuildFault| {
         head.place_of(&new.site.file().location) == base.place_of(&old.site.file().location)
     };
-    let is_same_text = |new: &Fault, old: &Fault| text_of(new) == text_of(old);
+    let is_same_text = |new: &BuildFault, old: &BuildFault| text_of(new) == text_of(old);
     for is_same_place in [
-        &is_same_text as &dyn Fn(&Fault, &Fault) -> bool,
+        &is_same_text as &dyn Fn(&BuildFault, &BuildFault) -> bool,
         &is_same_file,
     ] {
         faults.retain(|new| {
-            let is_same = |old: &&Fault| {
+            let is_same = |old: &&BuildFault| {
                 old.message == new.message && old.is_sure >= new.is_sure && is_same_place(new, old)
             };
             unmatched
@@ -51,7 +51,7 @@ fn drop_old(faults: &mut Vec<&Fault>, head: &Workspace, base: &Workspace) {
     }
 }
 
-fn text_of(fault: &Fault) -> &str {
+fn text_of(fault: &BuildFault) -> &str {
     let file = fault.site.file();
     let document = fault
         .site
@@ -63,7 +63,7 @@ fn text_of(fault: &Fault) -> &str {
 }
 
 /// `None` if the configuration turns it off, which it can only where the fault is not sure.
-fn finding_of(fault: &Fault, analysis: &Analysis) -> Option<Finding> {
+fn finding_of(fault: &BuildFault, analysis: &Analysis) -> Option<Finding> {
     let message = printable(&shortened(&fault.message, MESSAGE_CHARS));
     let finding = Finding {
         help: fault.help.map(str::to_owned),

@@ -8,7 +8,7 @@ use crate::engine::model::finding::Finding;
 use crate::engine::model::key::Key;
 use crate::engine::model::path::FieldPath;
 use crate::workspace::origin::{Pinpoint, Site, SiteId, pinpoint};
-use crate::workspace::{BuiltObject, Fault, ObjectId, PartKind};
+use crate::workspace::{BuildFault, BuiltObject, ObjectId, PartKind};
 
 /// An entry, and the sites that it still needs lines for.
 struct Draft {
@@ -22,7 +22,7 @@ struct Draft {
 pub fn entries(
     analysis: &Analysis,
     judged: Vec<Judged<'_>>,
-    faults: Vec<(&Fault, Finding)>,
+    faults: Vec<(&BuildFault, Finding)>,
 ) -> Vec<Entry> {
     let drafts = merged(analysis, judged);
     let mut sites = Vec::new();

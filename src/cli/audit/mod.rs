@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
-use super::setup::{Checks, Output, Schemas, with_cluster};
+use super::setup::{Checks, OutputFlags, Schemas, with_cluster};
 use super::{Verdict, complain};
 use crate::analysis::{Entry, Identity};
 use crate::cluster::reports::Shelf;
@@ -25,7 +25,7 @@ const UNSEEN: &str = "audit sees only stored objects, not clients that still sen
     upgrade guide";
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct AuditArgs {
     /// Repair managedFields, store objects again at the storage version, then trim storedVersions
     #[arg(long)]
     fix: bool,
@@ -44,7 +44,7 @@ pub struct Args {
     #[command(flatten)]
     checks: Checks,
     #[command(flatten)]
-    output: Output,
+    output: OutputFlags,
 }
 
 /// Both names go into URLs, and one into a label.
@@ -72,7 +72,7 @@ struct Shortfall {
     failures: usize,
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: AuditArgs) -> Result<Verdict> {
     let mut snapshot =
         args.schemas
             .offline_snapshot(&args.schemas.project()?, &args.checks, &|_| true)?;
@@ -136,7 +136,7 @@ async fn require_namespace(cluster: &Cluster, name: &str) -> Result<()> {
     }
 }
 
-fn report(args: &Args, found: &Found) -> Result<Verdict> {
+fn report(args: &AuditArgs, found: &Found) -> Result<Verdict> {
     if args.summary {
         super::print(|out| summary::write(found, out))?;
         return Ok(args.output.verdict(&found.entries));
@@ -193,16 +193,16 @@ async fn fix(
     shortfall: &mut Shortfall,
 ) {
     let say = |line: String| progress.suspend(|| complain(line));
-    let take = |event: repair::Event<'_>| match event {
-        repair::Event::Written(object) => advance(progress, object),
-        repair::Event::Trimmed { crd, version } => {
+    let take = |event: repair::RepairEvent<'_>| match event {
+        repair::RepairEvent::Written(object) => advance(progress, object),
+        repair::RepairEvent::Trimmed { crd, version } => {
             say(format!("{crd} is now stored as {version} only"))
         }
-        repair::Event::LeftAlone(object, reason) => {
+        repair::RepairEvent::LeftAlone(object, reason) => {
             shortfall.left_alone += 1;
             say(format!("left {} alone: {reason}", label(object)));
         }
-        repair::Event::Failed(error) => {
+        repair::RepairEvent::Failed(error) => {
             shortfall.failures += 1;
             say(error.to_string());
         }
@@ -219,8 +219,8 @@ async fn review(
     shortfall: &mut Shortfall,
 ) -> Found {
     let mut found = Found::default();
-    let take = |event: audit::Event<'_>| match event {
-        audit::Event::Reviewed(object, review) => {
+    let take = |event: audit::AuditEvent<'_>| match event {
+        audit::AuditEvent::Reviewed(object, review) => {
             advance(progress, object);
             let versions = object
                 .pointer("/status/storedVersions")
@@ -235,10 +235,10 @@ async fn review(
                 ..Entry::new(object, review)
             });
         }
-        audit::Event::Skipped(error) => {
+        audit::AuditEvent::Skipped(error) => {
             progress.suspend(|| complain(format_args!("{error}; they were not checked")));
         }
-        audit::Event::Failed(error) => {
+        audit::AuditEvent::Failed(error) => {
             shortfall.failures += 1;
             progress.suspend(|| complain(error));
         }

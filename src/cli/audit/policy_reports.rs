@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::Found;
 use super::urgency::{Urgency, family};
 use crate::analysis::Identity;
-use crate::cluster::reports::Report;
+use crate::cluster::reports::PolicyReport;
 use crate::engine::config::enforcement::BREAK_GLASS_LABEL;
 use crate::engine::model::finding::{Finding, printable, shortened};
 use crate::engine::rules::advice_for;
@@ -19,7 +19,7 @@ const HELP_CHARS: usize = 250;
 
 /// One report for each namespace with results and one for the cluster, or more where they are many.
 /// `now` is in seconds since 1970.
-pub fn build(found: &Found, name: &str, now: i64) -> Vec<Report> {
+pub fn build(found: &Found, name: &str, now: i64) -> Vec<PolicyReport> {
     let mut by_namespace = BTreeMap::<_, Vec<_>>::new();
     let mut add = |identity: &Identity, mut result: Value| {
         result["source"] = "crdgate".into();
@@ -40,7 +40,7 @@ pub fn build(found: &Found, name: &str, now: i64) -> Vec<Report> {
     let mut reports = Vec::new();
     for (namespace, results) in by_namespace {
         for (index, results) in results.chunks(RESULTS_PER_REPORT).enumerate() {
-            reports.push(Report {
+            reports.push(PolicyReport {
                 namespace: namespace.clone(),
                 name: format!("{name}-{}", index + 1),
                 summary: summary(results),

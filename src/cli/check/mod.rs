@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::setup::{Checks, Output, Sources};
+use super::setup::{Checks, OutputFlags, RepositoryFlags};
 use super::{Verdict, complain, controllers};
 use crate::analysis::{Analysis, BaseTree, Entry, Inputs, edits};
 use crate::engine::review;
@@ -14,7 +14,7 @@ use crate::report::Footer;
 use crate::workspace::StandIns;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct CheckArgs {
     /// Files, folders, or - for standard input, which is the default
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -38,14 +38,14 @@ pub struct Args {
     #[arg(long)]
     list_passed_over: bool,
     #[command(flatten)]
-    sources: Sources,
+    sources: RepositoryFlags,
     #[command(flatten)]
     checks: Checks,
     #[command(flatten)]
-    output: Output,
+    output: OutputFlags,
 }
 
-impl Args {
+impl CheckArgs {
     /// `edited` are texts to check in place of their files.
     fn check(&self, edited: StandIns) -> Result<(Analysis, Vec<Entry>)> {
         let paths = super::setup::or_standard_input(&self.paths)?;
@@ -106,7 +106,7 @@ impl Args {
     }
 }
 
-pub fn run(args: Args) -> Result<Verdict> {
+pub fn run(args: CheckArgs) -> Result<Verdict> {
     rayon::spawn(review::prepare);
     let checked = args.check(StandIns::new())?;
     let (analysis, entries) = if args.fix {

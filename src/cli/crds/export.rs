@@ -7,11 +7,11 @@ use anyhow::{Context, Result, ensure};
 
 use crate::engine::model::finding::printable;
 use crate::engine::schema::export::{self, Exported};
-use crate::engine::schema::{Source, builtin};
+use crate::engine::schema::{SchemaSource, builtin};
 use crate::manifest::crds::{each_definition, parse};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ExportArgs {
     /// Load CRDs from this file or folder. Built-in schemas cover the kinds that they leave out
     #[arg(long, value_name = "PATH")]
     crds: Vec<PathBuf>,
@@ -20,16 +20,16 @@ pub struct Args {
     into: PathBuf,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: ExportArgs) -> Result<()> {
     // A loaded CRD has lost its descriptions, which are what an editor shows.
     let from_files = each_definition(&args.crds, &|_| true, |path, definition| {
-        parse(path, definition.clone()).map(|_| (definition, Source::File))
+        parse(path, definition.clone()).map(|_| (definition, SchemaSource::File))
     })?;
     let mut seen = HashSet::new();
     let mut files = Vec::new();
     for (definition, source) in from_files
         .into_iter()
-        .chain(builtin::definitions().map(|one| (one, Source::BuiltIn)))
+        .chain(builtin::definitions().map(|one| (one, SchemaSource::BuiltIn)))
     {
         if !seen.insert(
             ["/spec/group", "/spec/names/kind"].map(|pointer| definition.pointer(pointer).cloned()),

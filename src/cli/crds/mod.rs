@@ -10,9 +10,9 @@ use super::Verdict;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Download the CRDs of a release into a folder for --crds
-    Pull(pull::Args),
+    Pull(pull::PullArgs),
     /// Write JSON Schemas for editors: the whole, List and Patch variants of each kind
-    Export(export::Args),
+    Export(export::ExportArgs),
 }
 
 pub fn run(command: Command) -> Result<Verdict> {

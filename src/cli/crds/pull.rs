@@ -16,7 +16,7 @@ use crate::workspace::download::crds::{
 const MONTHLY: &str = "monthly-";
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct PullArgs {
     /// With none, the releases of the configuration go into a cache, where `check` finds them
     #[arg(requires = "release")]
     project: Option<Upstream>,
@@ -76,7 +76,7 @@ fn tag(release: &str) -> Result<String> {
     Ok(format!("{prefix}{number}"))
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: PullArgs) -> Result<()> {
     let servers = CrdServers {
         mirror: args.mirror.as_deref(),
         timeout: Duration::from_secs(args.timeout.into()),
@@ -93,7 +93,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn pull_one(
-    args: &Args,
+    args: &PullArgs,
     servers: &CrdServers<'_>,
     project: &Upstream,
     release: &str,

@@ -8,8 +8,8 @@ use std::time::Duration;
 use kube::api::{Api, ApiResource, ListParams};
 use kube::core::{DynamicResourceScope, GroupVersionKind, ListMeta};
 
-pub use self::watch::Change;
-pub use self::write::Part;
+pub use self::watch::WatchEvent;
+pub use self::write::Subresource;
 use super::raw::Raw;
 use crate::engine::graph::Detail;
 use crate::engine::model::kind::Gvk;

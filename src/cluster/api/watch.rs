@@ -12,7 +12,7 @@ use crate::engine::graph::Detail;
 /// noticed.
 const WATCH_SECONDS: u32 = 60;
 
-pub enum Change {
+pub enum WatchEvent {
     /// A new list starts. What was known stays true until it ends.
     Listing,
     ListedOne(Raw),
@@ -22,7 +22,7 @@ pub enum Change {
     Lost,
 }
 
-impl Change {
+impl WatchEvent {
     fn of<K>(event: Event<K>, raw: impl FnOnce(K) -> Raw) -> Self {
         match event {
             Event::Init => Self::Listing,
@@ -37,7 +37,7 @@ impl Change {
 impl Collection {
     /// Runs for ever. After any error it lists again, so that `Listed` always marks the return to a
     /// true picture.
-    pub async fn watch(self, mut take: impl FnMut(Change)) {
+    pub async fn watch(self, mut take: impl FnMut(WatchEvent)) {
         let mut config = watcher::Config::default()
             .page_size(self.page_size)
             .timeout(WATCH_SECONDS);
@@ -47,12 +47,12 @@ impl Collection {
         loop {
             let mut changes = match self.detail {
                 Detail::Whole => watcher::watcher(self.api(), config.clone())
-                    .map(|event| event.map(|e| Change::of(e, |raw| raw)))
+                    .map(|event| event.map(|e| WatchEvent::of(e, |raw| raw)))
                     .boxed(),
                 Detail::MetadataOnly => {
                     let events = watcher::watcher(self.api_of(), config.clone());
                     events
-                        .map(|event| event.map(|event| Change::of(event, Raw::of_metadata)))
+                        .map(|event| event.map(|event| WatchEvent::of(event, Raw::of_metadata)))
                         .boxed()
                 }
             };
@@ -63,7 +63,7 @@ impl Collection {
                     ended => break ended.and_then(Result::err),
                 }
             };
-            take(Change::Lost);
+            take(WatchEvent::Lost);
             let is_forbidden = error.as_ref().is_some_and(is_forbidden);
             tracing::warn!(
                 resource = self.resource.plural,

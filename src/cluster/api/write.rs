@@ -8,7 +8,7 @@ use super::{ClusterError, Collection};
 const FIELD_MANAGER: &str = "crdgate";
 
 #[derive(Clone, Copy)]
-pub enum Part {
+pub enum Subresource {
     Object,
     Status,
 }
@@ -68,7 +68,7 @@ impl Collection {
     pub async fn patch(
         &self,
         seen: &Value,
-        part: Part,
+        part: Subresource,
         operations: Vec<json_patch::PatchOperation>,
     ) -> Result<(), ClusterError> {
         let metadata = &seen["metadata"];
@@ -86,11 +86,11 @@ impl Collection {
             ..PatchParams::default()
         };
         match part {
-            Part::Object => self
+            Subresource::Object => self
                 .request("patch", api.patch(name, &params, &patch))
                 .await
                 .map(drop),
-            Part::Status => self
+            Subresource::Status => self
                 .request("patch", api.patch_status(name, &params, &patch))
                 .await
                 .map(drop),

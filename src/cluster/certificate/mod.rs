@@ -16,9 +16,9 @@ use tokio::time::Instant;
 
 pub use self::renewal::Renewal;
 use self::renewal::{Stored, decode};
-use super::api::{Change, Cluster, Collection, Part};
+use super::api::{Cluster, Collection, Subresource, WatchEvent};
 use crate::engine::model::kind::Gvk;
-use crate::pki::{self, Pair, PkiError};
+use crate::pki::{self, PemPair, PkiError};
 
 /// How long a new authority is in `caBundle` before we serve what it signed, for every API server
 /// to see it.
@@ -28,7 +28,7 @@ const SETTLE: Duration = Duration::from_secs(3);
 const GRACE: Duration = Duration::from_secs(120);
 const TICK: Duration = Duration::from_secs(1);
 
-pub struct Plan {
+pub struct CertificatePlan {
     pub namespace: String,
     pub secret: String,
     /// `None` when someone else fills the Secret.
@@ -58,11 +58,11 @@ impl Watched {
         let mut listed = None;
         tokio::spawn(collection.clone().named(name).watch(move |change| {
             let object = match change {
-                Change::Listing | Change::Lost => return listed = None,
-                Change::ListedOne(raw) => return listed = raw.parse(),
-                Change::Listed => listed.take(),
-                Change::Written(raw) => raw.parse(),
-                Change::Deleted(_) => None,
+                WatchEvent::Listing | WatchEvent::Lost => return listed = None,
+                WatchEvent::ListedOne(raw) => return listed = raw.parse(),
+                WatchEvent::Listed => listed.take(),
+                WatchEvent::Written(raw) => raw.parse(),
+                WatchEvent::Deleted(_) => None,
             };
             sender.send_replace(object.map_or(Seen::Absent, Seen::Present));
             wake.send_replace(());
@@ -75,7 +75,11 @@ impl Watched {
     }
 
     async fn patch(&self, seen: &Value, operations: Vec<PatchOperation>, done: &str) {
-        match self.collection.patch(seen, Part::Object, operations).await {
+        match self
+            .collection
+            .patch(seen, Subresource::Object, operations)
+            .await
+        {
             Ok(()) => tracing::info!("{done}"),
             // Another replica was first, and the watch will bring what it wrote.
             Err(error) if error.has_status(&[409]) => {}
@@ -105,7 +109,11 @@ struct Keeper<F> {
 }
 
 /// Runs for ever, and calls `install` with each pair to serve.
-pub async fn keep(cluster: Cluster, plan: Plan, install: impl Fn(&Pair) -> Result<(), PkiError>) {
+pub async fn keep(
+    cluster: Cluster,
+    plan: CertificatePlan,
+    install: impl Fn(&PemPair) -> Result<(), PkiError>,
+) {
     let (wake, mut woken) = watch::channel(());
     let secrets = cluster
         .collection(Gvk::new("v1", "Secret"), "secrets")
@@ -154,7 +162,7 @@ pub async fn keep(cluster: Cluster, plan: Plan, install: impl Fn(&Pair) -> Resul
     }
 }
 
-impl<F: Fn(&Pair) -> Result<(), PkiError>> Keeper<F> {
+impl<F: Fn(&PemPair) -> Result<(), PkiError>> Keeper<F> {
     async fn read_secret(&mut self) -> Result<(), String> {
         let secret = match self.secret.seen() {
             Seen::NotYet => return Ok(()),
@@ -296,7 +304,7 @@ mod tests {
     #[test]
     fn an_authority_leaves_the_bundle_only_after_the_grace_period() {
         let authority = || {
-            Pair::new_authority(OffsetDateTime::now_utc(), GRACE)
+            PemPair::new_authority(OffsetDateTime::now_utc(), GRACE)
                 .unwrap()
                 .certificate
         };

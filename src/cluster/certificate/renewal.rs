@@ -7,15 +7,15 @@ use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 use time::OffsetDateTime;
 
-use crate::pki::{self, Pair, PkiError};
+use crate::pki::{self, PemPair, PkiError};
 
 /// The content of a certificate Secret.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Stored {
-    pub server: Pair,
+    pub server: PemPair,
     /// The signing authority first, then earlier ones that have not expired. Only a self-managed
     /// Secret has the key.
-    pub authority: Pair,
+    pub authority: PemPair,
 }
 
 pub fn decode(field: &Value) -> String {
@@ -27,7 +27,7 @@ pub fn decode(field: &Value) -> String {
 
 impl Stored {
     pub fn of(secret: &Value) -> Self {
-        let pair = |certificate, key| Pair {
+        let pair = |certificate, key| PemPair {
             certificate: decode(&secret["data"][certificate]),
             key: decode(&secret["data"][key]),
         };
@@ -57,7 +57,7 @@ pub struct Renewal {
 impl Renewal {
     /// New content, if anything is missing, broken or in the last third of its life.
     pub fn due(&self, stored: &Stored, now: OffsetDateTime) -> Result<Option<Stored>, PkiError> {
-        let is_fresh = |pair: &Pair, lifetime: Duration| {
+        let is_fresh = |pair: &PemPair, lifetime: Duration| {
             pair.load().is_ok()
                 && pki::expiry(&pair.certificate).is_some_and(|expiry| expiry > now + lifetime / 3)
         };
@@ -68,7 +68,7 @@ impl Renewal {
             let earlier = pki::split(&authority.certificate)
                 .into_iter()
                 .filter(|pem| pki::expiry(pem).is_some_and(|end| end > now));
-            authority = Pair::new_authority(now, self.authority_lifetime)?;
+            authority = PemPair::new_authority(now, self.authority_lifetime)?;
             authority.certificate.extend(earlier.take(1));
         }
         let server = &stored.server;

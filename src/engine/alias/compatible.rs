@@ -6,10 +6,10 @@
 //! an entry changes which later writes succeed.
 
 use crate::engine::model::path::FieldPath;
-use crate::engine::schema::Node;
+use crate::engine::schema::SchemaNode;
 
 /// The first field that only one of the two has, or that merges or defaults differently.
-pub fn difference(old: &Node, new: &Node) -> Option<FieldPath> {
+pub fn difference(old: &SchemaNode, new: &SchemaNode) -> Option<FieldPath> {
     let is_alike = old.ty == new.ty
         && old.list == new.list
         && old.merges() == new.merges()

@@ -10,11 +10,11 @@ use crate::engine::model::path::{FieldPath, Segment};
 pub struct Edit {
     pub parent: FieldPath,
     pub field: String,
-    pub change: Change,
+    pub change: FieldChange,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Change {
+pub enum FieldChange {
     /// Adds the field, or replaces its value.
     Set(Value),
     Rename(String),
@@ -36,10 +36,10 @@ impl Edit {
             });
         let fields = parent?.as_object_mut()?;
         let (name, value) = match (&self.change, fields.remove(&self.field)) {
-            (Change::Set(value), _) => (&self.field, value.clone()),
-            (Change::Rename(name), old) => (name, old?),
-            (Change::Wrap, old) => (&self.field, vec![old?].into()),
-            (Change::Remove, old) => return old.map(drop),
+            (FieldChange::Set(value), _) => (&self.field, value.clone()),
+            (FieldChange::Rename(name), old) => (name, old?),
+            (FieldChange::Wrap, old) => (&self.field, vec![old?].into()),
+            (FieldChange::Remove, old) => return old.map(drop),
         };
         fields.insert(name.clone(), value);
         Some(())

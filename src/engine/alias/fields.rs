@@ -12,7 +12,7 @@ use crate::engine::model::finding::{Finding, Severity};
 use crate::engine::model::kind::{ENVOY_GROUP, Gvk};
 use crate::engine::model::path::{FieldPath, Segment};
 use crate::engine::model::rule::Rule;
-use crate::engine::schema::{Catalog, Node};
+use crate::engine::schema::{Catalog, SchemaNode};
 
 pub static RULE: Rule = Rule {
     id: "deprecated/field",
@@ -27,7 +27,7 @@ pub static RULE: Rule = Rule {
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) enum Status {
+pub(super) enum FieldStatus {
     Deprecated,
     Removed,
 }
@@ -37,7 +37,7 @@ pub(super) enum Status {
 struct Entry {
     group: String,
     kinds: Vec<String>,
-    status: Status,
+    status: FieldStatus,
     moves: Vec<Move>,
 }
 
@@ -48,7 +48,7 @@ static TABLE: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         .unwrap_or_default()
 });
 
-pub(super) fn of(gvk: Gvk<'_>) -> impl Iterator<Item = (Status, &'static Move)> {
+pub(super) fn of(gvk: Gvk<'_>) -> impl Iterator<Item = (FieldStatus, &'static Move)> {
     let is_for = move |entry: &&Entry| {
         entry.group == gvk.group && entry.kinds.iter().any(|kind| kind == gvk.kind)
     };
@@ -64,7 +64,7 @@ pub(super) fn is_declared(catalog: &Catalog, gvk: Gvk<'_>, path: &FieldPath) -> 
         .loaded(gvk.group, gvk.kind)?
         .served(gvk.version)?
         .node();
-    let mut node: &Node = root;
+    let mut node: &SchemaNode = root;
     for segment in &path.0 {
         node = match segment {
             Segment::Index(_) => node.item(),
@@ -108,7 +108,7 @@ pub fn check(aliases: &AliasMap, catalog: &Catalog, gvk: Gvk<'_>, object: &Value
     }
     let mut findings = Vec::new();
     for (status, change) in of(gvk) {
-        if status != Status::Deprecated || !aliases.is_due(change) {
+        if status != FieldStatus::Deprecated || !aliases.is_due(change) {
             continue;
         }
         for parent in change

@@ -23,7 +23,7 @@ use crate::engine::schema::{Catalog, Crd};
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars_derive::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct Entry {
+pub struct AliasEntry {
     kinds: Vec<String>,
     from: String,
     to: Option<String>,
@@ -51,7 +51,7 @@ pub struct Alias {
 }
 
 impl Alias {
-    fn new(entry: &Entry, kind: &str, versions: &Versions) -> Self {
+    fn new(entry: &AliasEntry, kind: &str, versions: &Versions) -> Self {
         Self {
             from: entry.from.clone(),
             kind: kind.to_owned(),
@@ -87,10 +87,10 @@ const LONGEST_CHAIN: usize = 8;
 
 impl AliasMap {
     /// `extra` entries win over the built-in ones.
-    pub fn new(extra: &[Entry], versions: Versions) -> Self {
+    pub fn new(extra: &[AliasEntry], versions: Versions) -> Self {
         let built_in = yaml::parse(include_str!("map.yaml"))
             .ok()
-            .and_then(|map| Vec::<Entry>::deserialize(map).ok());
+            .and_then(|map| Vec::<AliasEntry>::deserialize(map).ok());
         let mut aliases = Vec::new();
         for entry in extra.iter().chain(built_in.iter().flatten()) {
             aliases.extend(

@@ -16,7 +16,7 @@ pub struct Move {
     within: String,
     pub field: String,
     #[serde(rename = "do")]
-    pub action: Action,
+    pub action: MoveAction,
     /// The first release that has what replaces the field.
     pub since: Option<Since>,
     /// For a field that protects something: what goes wrong without it, and how to avoid that.
@@ -41,14 +41,14 @@ impl Since {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Action {
+pub enum MoveAction {
     Rename(String),
     /// Becomes the one item of a list of this name.
     Wrap(String),
     Drop,
     /// Dropped if it holds one of these values. Any other needs a person.
     DropIf(Vec<Value>),
-    Switch(Switch),
+    Switch(BooleanMove),
     /// Needs a person, who is told this.
     Manual(String),
     Convert(Conversion),
@@ -57,7 +57,7 @@ pub enum Action {
 /// A boolean that becomes another field.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct Switch {
+pub struct BooleanMove {
     pub to: String,
     pub if_true: Option<Value>,
     pub if_false: Option<Value>,
@@ -117,7 +117,7 @@ impl Move {
         if pattern.is_empty() {
             let field = here.get(&self.field);
             if field.exists()
-                && !(field.is_empty_list() && matches!(self.action, Action::Manual(_)))
+                && !(field.is_empty_list() && matches!(self.action, MoveAction::Manual(_)))
             {
                 found.push(trail.to_path());
             }
@@ -141,11 +141,11 @@ impl Move {
     }
 }
 
-impl Action {
+impl MoveAction {
     /// The field that takes the old one's place, in the same map.
     pub fn successor(&self) -> Option<&str> {
         match self {
-            Self::Rename(to) | Self::Wrap(to) | Self::Switch(Switch { to, .. }) => Some(to),
+            Self::Rename(to) | Self::Wrap(to) | Self::Switch(BooleanMove { to, .. }) => Some(to),
             Self::Convert(Conversion::Compressor) => Some("compressor"),
             Self::Convert(Conversion::HashHeaders) => Some("headers"),
             Self::Convert(Conversion::TracingTags) => Some("tags"),

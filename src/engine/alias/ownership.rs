@@ -4,11 +4,11 @@ use serde_json::Value;
 
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::path::{FieldPath, Trail};
-use crate::engine::schema::Node;
+use crate::engine::schema::SchemaNode;
 
 /// The schema below one key of `fieldsV1`: `f:name` is a field, and `k:`, `v:` and `i:` are list
 /// items. `Err` is a field that the schema lacks.
-fn below<'a, 'k>(node: &'a Node, key: &'k str) -> Result<Option<&'a Node>, &'k str> {
+fn below<'a, 'k>(node: &'a SchemaNode, key: &'k str) -> Result<Option<&'a SchemaNode>, &'k str> {
     match key.strip_prefix("f:") {
         Some(name) if !node.keeps(name) => Err(name),
         Some(name) => Ok(node.field(name).filter(|_| !node.is_identity(name))),
@@ -16,7 +16,7 @@ fn below<'a, 'k>(node: &'a Node, key: &'k str) -> Result<Option<&'a Node>, &'k s
     }
 }
 
-pub fn undeclared(node: &Node, fields: Cursor<'_>, trail: Trail<'_>) -> Option<FieldPath> {
+pub fn undeclared(node: &SchemaNode, fields: Cursor<'_>, trail: Trail<'_>) -> Option<FieldPath> {
     fields
         .entries()
         .find_map(|(key, owned)| match below(node, key) {
@@ -30,7 +30,7 @@ pub fn undeclared(node: &Node, fields: Cursor<'_>, trail: Trail<'_>) -> Option<F
         })
 }
 
-pub fn drop_undeclared(node: &Node, fields: &mut Value) {
+pub fn drop_undeclared(node: &SchemaNode, fields: &mut Value) {
     let Value::Object(fields) = fields else {
         return;
     };

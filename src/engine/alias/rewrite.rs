@@ -18,7 +18,7 @@ use crate::engine::model::path::{FieldPath, Trail};
 use crate::engine::schema::{Catalog, Crd};
 
 #[derive(Debug, PartialEq)]
-pub enum Rewrite {
+pub enum VersionRewrite {
     Nothing,
     Patch(Vec<PatchOperation>),
     /// The versions differ in this field, so a rewrite could fail a later write.
@@ -38,9 +38,9 @@ pub enum Reach {
 
 /// Rewrites only towards the storage version, so an object never moves backwards or ahead of its
 /// cluster, and only where no write that a client could still send would notice.
-pub fn plan(aliases: &AliasMap, catalog: &Catalog, object: &Value, reach: Reach) -> Rewrite {
+pub fn plan(aliases: &AliasMap, catalog: &Catalog, object: &Value, reach: Reach) -> VersionRewrite {
     let Some(gvk) = Gvk::of(object) else {
-        return Rewrite::Nothing;
+        return VersionRewrite::Nothing;
     };
     let crd = match &catalog.cluster {
         Some(cluster) => cluster.get(gvk.group, gvk.kind),
@@ -49,7 +49,7 @@ pub fn plan(aliases: &AliasMap, catalog: &Catalog, object: &Value, reach: Reach)
     let Some((crd, storage)) =
         crd.and_then(|crd| Some((crd, crd.storage().filter(|storage| storage.served)?)))
     else {
-        return Rewrite::Nothing;
+        return VersionRewrite::Nothing;
     };
     let target = Gvk {
         version: &storage.name,
@@ -76,7 +76,7 @@ pub fn plan(aliases: &AliasMap, catalog: &Catalog, object: &Value, reach: Reach)
         .filter_map(|api_version| crd.served(Gvk::new(api_version, gvk.kind).version))
         .find_map(|old| compatible::difference(old.node(), storage.node()));
     if let Some(field) = difference {
-        return Rewrite::Blocked {
+        return VersionRewrite::Blocked {
             successor: target.api_version(),
             field,
         };
@@ -86,21 +86,21 @@ pub fn plan(aliases: &AliasMap, catalog: &Catalog, object: &Value, reach: Reach)
     if reach == Reach::Everything && is_old(&sent) {
         operations.push(replace(&["apiVersion"], target.api_version().into()));
     }
-    match managed_fields(crd, object, Guard::AnyEntry, is_old) {
-        Rewrite::Patch(entries) => operations.extend(entries),
-        blocked @ Rewrite::Blocked { .. } => return blocked,
-        Rewrite::Nothing => {}
+    match managed_fields(crd, object, Blockers::AnyEntry, is_old) {
+        VersionRewrite::Patch(entries) => operations.extend(entries),
+        blocked @ VersionRewrite::Blocked { .. } => return blocked,
+        VersionRewrite::Nothing => {}
     }
     if operations.is_empty() {
-        Rewrite::Nothing
+        VersionRewrite::Nothing
     } else {
-        Rewrite::Patch(operations)
+        VersionRewrite::Patch(operations)
     }
 }
 
 /// Which entries block a rewrite by owning a field that the successor lacks.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Guard {
+pub enum Blockers {
     AnyEntry,
     /// For an object that is known not to hold such a field. Migrating a manifest replaces its
     /// `Apply` entry, but an `Update` entry keeps its claim for ever, so that claim is dropped once
@@ -113,18 +113,18 @@ pub enum Guard {
 pub fn managed_fields(
     crd: &Crd,
     object: &Value,
-    guard: Guard,
+    guard: Blockers,
     is_old: impl Fn(&str) -> bool,
-) -> Rewrite {
+) -> VersionRewrite {
     let entries = Cursor::new(object)
         .at(&["metadata", "managedFields"])
         .items();
     let moves = |entry: Cursor<'_>| entry.get("apiVersion").str().is_some_and(&is_old);
     let Some(storage) = crd.storage().filter(|_| entries.clone().any(moves)) else {
-        return Rewrite::Nothing;
+        return VersionRewrite::Nothing;
     };
     let successor = format!("{}/{}", crd.group, storage.name);
-    let drops_updates = guard == Guard::LiveClaims
+    let drops_updates = guard == Blockers::LiveClaims
         && entries
             .clone()
             .any(|entry| entry.get("apiVersion").str() == Some(&successor));
@@ -143,7 +143,7 @@ pub fn managed_fields(
                     .is_some_and(|old| crd.served(Gvk::new(old, "").version).is_some());
                 if is_served && !(drops_updates && cursor.get("operation").str() == Some("Update"))
                 {
-                    return Rewrite::Blocked { successor, field };
+                    return VersionRewrite::Blocked { successor, field };
                 }
                 entry
                     .get_mut("fieldsV1")
@@ -160,7 +160,7 @@ pub fn managed_fields(
             None => rewritten.push(entry),
         }
     }
-    Rewrite::Patch(vec![replace(
+    VersionRewrite::Patch(vec![replace(
         &["metadata", "managedFields"],
         rewritten.into(),
     )])
@@ -178,7 +178,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::engine::schema::{CrdSet, Source};
+    use crate::engine::schema::{CrdSet, SchemaSource};
 
     fn catalog(old_served: bool, storage: &str) -> Catalog {
         catalog_with(old_served, storage, json!({"a": {}, "b": {}, "gone": {}}))
@@ -199,14 +199,14 @@ mod tests {
             "versions": versions,
         });
         let mut files = CrdSet::default();
-        files.insert(Crd::new(json!({"spec": spec}), Source::File).unwrap());
+        files.insert(Crd::new(json!({"spec": spec}), SchemaSource::File).unwrap());
         Catalog {
             files,
             ..Catalog::default()
         }
     }
 
-    fn plan_all(aliases: &AliasMap, catalog: &Catalog, object: &Value) -> Rewrite {
+    fn plan_all(aliases: &AliasMap, catalog: &Catalog, object: &Value) -> VersionRewrite {
         plan(aliases, catalog, object, Reach::Everything)
     }
 
@@ -231,13 +231,13 @@ mod tests {
 
     fn rewritten(catalog: &Catalog, mut object: Value) -> Value {
         let aliases = AliasMap::new(&[], Default::default());
-        let Rewrite::Patch(operations) = plan_all(&aliases, catalog, &object) else {
+        let VersionRewrite::Patch(operations) = plan_all(&aliases, catalog, &object) else {
             panic!("no patch")
         };
         json_patch::patch(&mut object, &operations).unwrap();
         assert_eq!(
             plan_all(&aliases, catalog, &object),
-            Rewrite::Nothing,
+            VersionRewrite::Nothing,
             "a second pass"
         );
         object
@@ -267,14 +267,14 @@ mod tests {
                 &catalog,
                 &widget("v1alpha1", json!({}), &[])
             ),
-            Rewrite::Nothing
+            VersionRewrite::Nothing
         );
     }
 
     #[test]
     fn a_field_that_the_successor_lacks_blocks_the_rewrite() {
         let owner = [entry("v1alpha1", "", json!({"f:gone": {}}))];
-        let blocked = Rewrite::Blocked {
+        let blocked = VersionRewrite::Blocked {
             successor: "x.io/v1".into(),
             field: FieldPath::of(&["spec", "gone"]),
         };
@@ -308,7 +308,7 @@ mod tests {
             let aliases = AliasMap::new(&[], Default::default());
             let rewrite = plan_all(&aliases, &catalog, &widget("v1alpha1", json!({}), &[]));
             assert!(
-                matches!(rewrite, Rewrite::Blocked { field, .. } if field.to_string() == "spec.a")
+                matches!(rewrite, VersionRewrite::Blocked { field, .. } if field.to_string() == "spec.a")
             );
         }
     }
@@ -322,7 +322,7 @@ mod tests {
                 &catalog(true, "v1alpha1"),
                 &object
             ),
-            Rewrite::Nothing
+            VersionRewrite::Nothing
         );
     }
 }

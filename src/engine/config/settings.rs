@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::engine::alias;
 use crate::engine::config::rule_selector::RuleSelector;
 use crate::engine::graph::switches::Switches;
-use crate::engine::model::kind::{FAMILY_GROUPS, Kind, Scope};
+use crate::engine::model::kind::{FAMILY_GROUPS, Kind, KindScope};
 use crate::engine::model::release::Versions;
 use crate::engine::traffic::expectation::Expectation;
 
@@ -43,7 +43,7 @@ pub struct Settings {
     /// Whoever writes an object can annotate it, so the webhook ignores the annotation unless told
     /// otherwise.
     pub honour_ignore_annotation: bool,
-    pub aliases: Vec<alias::Entry>,
+    pub aliases: Vec<alias::AliasEntry>,
     pub versions: Versions,
     /// Controllers' switches, which win over those that are found.
     #[cfg_attr(test, schemars(with = "BTreeMap<String, BTreeMap<String, Value>>"))]
@@ -60,7 +60,7 @@ pub struct Settings {
     /// Requests and connections, with what must become of them.
     #[cfg_attr(
         test,
-        schemars(with = "Vec<crate::engine::traffic::expectation::Written>")
+        schemars(with = "Vec<crate::engine::traffic::expectation::WrittenExpectation>")
     )]
     pub expect: Vec<Expectation>,
 }
@@ -179,10 +179,10 @@ impl TryFrom<String> for ObjectPattern {
             .iter()
             .find(|known| known.name().eq_ignore_ascii_case(kind));
         match (known.map(|known| known.scope()), namespace) {
-            (Some(Scope::Namespaced), None) => Err(format!(
+            (Some(KindScope::Namespaced), None) => Err(format!(
                 "a {kind} has a namespace; write {kind}/NAMESPACE/{name}"
             )),
-            (Some(Scope::Cluster), Some(_)) => {
+            (Some(KindScope::Cluster), Some(_)) => {
                 Err(format!("a {kind} has no namespace; write {kind}/{name}"))
             }
             _ => Ok(Self {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::engine::model::key::{Key, Name};
-use crate::engine::model::kind::{Kind, Scope};
+use crate::engine::model::kind::{Kind, KindScope};
 
 /// Something that makes objects, and could not be looked into. It hides only what it could make.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -179,7 +179,7 @@ impl Coverage {
 
     /// The holes that could make such an object. The empty namespace asks about all of them.
     fn holes_for<'a>(&'a self, kind: Kind, namespace: &'a str) -> impl Iterator<Item = &'a Hole> {
-        let asks_all = namespace.is_empty() || kind.scope() == Scope::Cluster;
+        let asks_all = namespace.is_empty() || kind.scope() == KindScope::Cluster;
         let everywhere = asks_all.then(|| self.holes.values()).into_iter().flatten();
         let places = [None, Some(Name::from(namespace))].into_iter();
         let here = places.filter_map(move |place| self.holes.get(&place).filter(|_| !asks_all));

@@ -1,7 +1,7 @@
 //! The references between nodes, by role.
 
 use super::node::{Content, Node};
-use super::nodes::call::Form;
+use super::nodes::call::AddressForm;
 use super::nodes::policy_settings::PolicySettings;
 use super::nodes::reference::Purpose;
 use crate::engine::model::key::Key;
@@ -66,7 +66,7 @@ pub fn edges(node: &Node) -> Vec<Edge<'_>> {
         Content::Workload(workload) => workload
             .calls
             .iter()
-            .filter(|call| call.form != Form::Possible)
+            .filter(|call| call.form != AddressForm::Possible)
             .for_each(|call| add(Role::Calls, &call.service)),
         Content::EndpointSlice(slice) => slice
             .service

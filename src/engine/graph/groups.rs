@@ -19,44 +19,44 @@ const CHUNK: usize = 32;
 
 /// A node that sorts by its key, so that an entry is one pointer and not a copy of the key.
 #[derive(Clone)]
-pub struct Member(pub Arc<Node>);
+pub struct GroupMember(pub Arc<Node>);
 
-impl Borrow<Key> for Member {
+impl Borrow<Key> for GroupMember {
     fn borrow(&self) -> &Key {
         &self.0.key
     }
 }
 
-impl Ord for Member {
+impl Ord for GroupMember {
     fn cmp(&self, other: &Self) -> Ordering {
         self.0.key.cmp(&other.0.key)
     }
 }
 
-impl PartialOrd for Member {
+impl PartialOrd for GroupMember {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Member {
+impl PartialEq for GroupMember {
     fn eq(&self, other: &Self) -> bool {
         self.0.key == other.0.key
     }
 }
 
-impl Eq for Member {}
+impl Eq for GroupMember {}
 
 /// Never empty.
 #[derive(Clone)]
 enum Group {
     /// As most are.
-    One(Member),
-    Many(Set<Member, CHUNK>),
+    One(GroupMember),
+    Many(Set<GroupMember, CHUNK>),
 }
 
 impl Group {
-    fn with(self, member: Member) -> Self {
+    fn with(self, member: GroupMember) -> Self {
         match self {
             Self::One(only) if only == member => Self::One(only),
             Self::One(only) => Self::Many(Set::from_iter([only, member])),
@@ -83,7 +83,7 @@ pub struct Groups<N: Ord + Clone>(Map<N, Group, CHUNK>);
 
 impl<N: Ord + Clone> Groups<N> {
     /// Any other node with this key must have been removed.
-    pub fn add(&mut self, name: N, member: &Member) {
+    pub fn add(&mut self, name: N, member: &GroupMember) {
         // Most names are new, and this way those take one search.
         let alone = Group::One(member.clone());
         if let Some(group) = self.0.insert_cow(name.clone(), alone) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use immutable_chunkmap::map::MapS;
 
-use super::groups::{Groups, Member};
+use super::groups::{GroupMember, Groups};
 use super::node::Node;
 use super::tag::{Tag, choices_of, tags_of};
 use crate::engine::model::key::{Key, Name};
@@ -36,7 +36,7 @@ impl SizeClass {
 
 /// By first address. The ranges of one pool never share one. No entry has `None`, which sorts first
 /// and so is where a scan starts.
-type Ranges = MapS<(u128, Option<Member>), AddressRange>;
+type Ranges = MapS<(u128, Option<GroupMember>), AddressRange>;
 
 #[derive(Clone, Default)]
 pub struct KindIndex {
@@ -52,7 +52,7 @@ pub struct KindIndex {
 impl KindIndex {
     /// In place of any node with its key.
     pub fn insert(&mut self, node: impl Into<Arc<Node>>) {
-        let member = Member(node.into());
+        let member = GroupMember(node.into());
         self.remove(&member.0.key);
         for tag in tags_of(&member.0) {
             self.by_tag.add(tag.digest(), &member);
@@ -73,7 +73,7 @@ impl KindIndex {
     }
 
     pub fn remove(&mut self, key: &Key) {
-        let Some(member) = self.get(key).cloned().map(Member) else {
+        let Some(member) = self.get(key).cloned().map(GroupMember) else {
             return;
         };
         let chosen = choices_of(&member.0).into_iter().flatten();

@@ -11,7 +11,7 @@ use super::nodes::binding::Binding;
 use super::nodes::cert_manager::{Certificate, Issuer};
 use super::nodes::data::Data;
 use super::nodes::extension_filter::ExtensionFilter;
-use super::nodes::gateway::{Class, Gateway, ListenerSet, Parameters};
+use super::nodes::gateway::{Gateway, GatewayClass, ListenerSet, Parameters};
 use super::nodes::grant::Grant;
 use super::nodes::ingress::{Ingress, IngressClass};
 use super::nodes::installation::Installation;
@@ -78,7 +78,7 @@ pub enum Content {
     Opaque,
     Service(Service),
     Data(Data),
-    Class(Box<Class>),
+    GatewayClass(Box<GatewayClass>),
     Gateway(Box<Gateway>),
     ListenerSet(Box<ListenerSet>),
     Route(Route),
@@ -126,7 +126,7 @@ impl Content {
             Sort::LocalRedirect => Self::LocalRedirect(LocalRedirect::read(spec, namespace).into()),
             Sort::Certificate => Self::Certificate(Certificate::read(spec, namespace).into()),
             Sort::Issuer => Self::Issuer(Issuer::read(spec)),
-            Sort::Class => Self::Class(Class::read(root).into()),
+            Sort::Class => Self::GatewayClass(GatewayClass::read(root).into()),
             Sort::Gateway => Self::Gateway(Gateway::read(root, namespace).into()),
             Sort::ListenerSet => Self::ListenerSet(ListenerSet::read(spec, namespace).into()),
             Sort::Route => Self::Route(Route::read(spec, namespace)),
@@ -263,7 +263,7 @@ impl Node {
     /// Those of a GatewayClass or a Gateway.
     pub fn parameters(&self) -> Lookup<&Parameters> {
         match &self.content {
-            Content::Class(class) => class.parameters.as_ref(),
+            Content::GatewayClass(class) => class.parameters.as_ref(),
             Content::Gateway(gateway) => gateway.parameters.as_ref(),
             _ => Lookup::Unknown,
         }
@@ -316,7 +316,7 @@ macro_rules! views {
 views! {
     service: Service,
     data: Data,
-    class: Class,
+    class: GatewayClass,
     gateway: Gateway,
     listener_set: ListenerSet,
     route: Route,

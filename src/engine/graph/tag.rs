@@ -132,7 +132,7 @@ pub fn tags_of(node: &Node) -> Vec<Tag<'_>> {
     let installations = node.installations.iter();
     tags.extend(installations.map(|it| Tag::Installs(it.controller)));
     match &node.content {
-        Content::Class(class) => {
+        Content::GatewayClass(class) => {
             let name = class.controller_name.as_deref().unwrap_or_default();
             tags.push(Tag::ServedBy(Controller::named(name)));
         }

@@ -5,7 +5,7 @@ use crate::engine::graph::{Graph, Node, World};
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::lookup::Completeness;
-use crate::engine::rules::{Note, Outcome};
+use crate::engine::rules::{Note, RuleResults};
 use crate::engine::snapshot::Snapshot;
 
 /// The objects of one rule whose reason is kept. Only the first is shown, but some may be dropped.
@@ -31,8 +31,8 @@ pub fn find(
     change: &Change<'_>,
     dependants: &[&Node],
     origin: Origin<'_>,
-) -> Outcome<Breakage> {
-    let mut outcome = Outcome::default();
+) -> RuleResults<Breakage> {
+    let mut outcome = RuleResults::default();
     if dependants.is_empty() {
         return outcome;
     }

@@ -11,7 +11,7 @@ use crate::engine::model::kind::Kind;
 use crate::engine::model::path::FieldPath;
 use crate::engine::rules::impact::GUARD_REMOVED;
 use crate::engine::snapshot::Snapshot;
-use crate::engine::traffic::routing::table::{Answer, Door, Entry, passes};
+use crate::engine::traffic::routing::table::{Answer, Door, RoutingEntry, passes};
 use crate::engine::traffic::routing::{self, Focus};
 
 /// `dependants` are those of the changed objects.
@@ -113,7 +113,7 @@ struct Passage {
 }
 
 impl Passage {
-    fn new(front: &Key, door: &Door<'_>, entry: &Entry<'_>) -> Self {
+    fn new(front: &Key, door: &Door<'_>, entry: &RoutingEntry<'_>) -> Self {
         let conditions = &entry.conditions;
         let guards = entry.guards_behind(door).into_iter();
         let guards = guards.map(|it| ((it.kind, it.written.node.key.clone()), it.holds.is_yes()));

@@ -19,7 +19,7 @@ use crate::engine::model::key::Key;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::path::FieldPath;
 use crate::engine::model::rule::Rule;
-use crate::engine::rules::Outcome;
+use crate::engine::rules::RuleResults;
 use crate::engine::rules::impact::{CHANGE, DELETE, GUARD_REMOVED};
 use crate::engine::snapshot::Snapshot;
 use crate::engine::traffic::dependants::dependants;
@@ -44,15 +44,15 @@ pub struct Write<'a> {
 }
 
 /// `own` are the findings on the written object, which need not be repeated from the other side.
-pub fn of_write(snapshot: &Snapshot, write: Write<'_>, own: &[Finding]) -> Outcome<Finding> {
+pub fn of_write(snapshot: &Snapshot, write: Write<'_>, own: &[Finding]) -> RuleResults<Finding> {
     let Write { node, origin, .. } = write;
     let former = snapshot.graph.former();
     let old = match (origin, former) {
-        _ if !is_wanted(snapshot, &CHANGE) => return Outcome::default(),
+        _ if !is_wanted(snapshot, &CHANGE) => return RuleResults::default(),
         (Origin::Admission { .. }, _) => write.old.map(|(_, old)| old),
         (Origin::File, Some(former)) => former.get(&node.key).found(),
         // Nothing is known to be there before these objects.
-        (Origin::File, None) | (Origin::Stored, _) => return Outcome::default(),
+        (Origin::File, None) | (Origin::Stored, _) => return RuleResults::default(),
     };
     // A file's node in the graph was read as the former one was, with no defaults filled in.
     let node = match origin {
@@ -60,7 +60,7 @@ pub fn of_write(snapshot: &Snapshot, write: Write<'_>, own: &[Finding]) -> Outco
         _ => node,
     };
     if old.is_some_and(|old| old.says_the_same_as(node)) {
-        return Outcome::default();
+        return RuleResults::default();
     }
 
     let versions: Vec<_> = old.into_iter().chain([node]).collect();
@@ -103,9 +103,9 @@ fn is_shared(former: &Graph, node: &Node) -> bool {
         .is_some_and(|stored| std::ptr::eq(Arc::as_ptr(stored), node))
 }
 
-pub fn of_delete(snapshot: &Snapshot, node: &Node, origin: Origin<'_>) -> Outcome<Finding> {
+pub fn of_delete(snapshot: &Snapshot, node: &Node, origin: Origin<'_>) -> RuleResults<Finding> {
     if !is_wanted(snapshot, &DELETE) {
-        return Outcome::default();
+        return RuleResults::default();
     }
     let graph = &snapshot.graph;
     let mut removed = vec![node];
@@ -167,8 +167,8 @@ fn findings(
     rule: &Rule,
     cause: &str,
     path: &FieldPath,
-    outcome: Outcome<Breakage>,
-) -> Outcome<Finding> {
+    outcome: RuleResults<Breakage>,
+) -> RuleResults<Finding> {
     let found = outcome.found.into_iter().filter_map(|broken| {
         let finding = finding(rule, cause, path, &broken)?;
         let related = broken.objects.into_iter().map(|(key, _)| key).collect();
@@ -179,7 +179,7 @@ fn findings(
             finding.doubted()
         })
     });
-    Outcome {
+    RuleResults {
         found: found.collect(),
         dropped: Vec::new(),
         crashed: outcome.crashed,

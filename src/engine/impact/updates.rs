@@ -8,14 +8,14 @@ use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::path::Segment;
 use crate::engine::model::rule::covers;
-use crate::engine::rules::Outcome;
+use crate::engine::rules::RuleResults;
 
 /// Doubts each finding that the stored object has too. They are compared by rule and offending
 /// value, since inserting an item moves every later index.
 pub fn excuse_stored(
     findings: Vec<Finding>,
     object: &Value,
-    stored: &Outcome<Finding>,
+    stored: &RuleResults<Finding>,
     old: &Value,
 ) -> Vec<Finding> {
     let mut allowance = HashMap::<_, usize>::new();

@@ -11,7 +11,7 @@ pub struct Behaviour {
     /// Whether it surely decodes a path, merges its slashes and resolves `..` before matching.
     pub tidies_paths: bool,
     pub proxies: Proxies,
-    pub ports: Ports,
+    pub ports: PortMeaning,
     /// Whether a Service of the type ExternalName can be a route's backend.
     pub follows_external_names: Truth,
     /// Whether Envoy Gateway's own kinds, such as SecurityPolicy, take effect.
@@ -79,7 +79,7 @@ pub enum Proxies {
 
 /// What the port of a listener is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ports {
+pub enum PortMeaning {
     /// The one that clients dial.
     Public,
     /// The one in the controller's container, which its Service may give another number.
@@ -93,7 +93,7 @@ const SPECIFICATION: Behaviour = Behaviour {
     regex: Anchoring::Unknown,
     tidies_paths: false,
     proxies: Proxies::Unknown,
-    ports: Ports::Public,
+    ports: PortMeaning::Public,
     follows_external_names: Truth::Unknown,
     reads_envoy_kinds: false,
     compiles_with_go: false,
@@ -108,7 +108,7 @@ const ENVOY_GATEWAY: Behaviour = Behaviour {
     regex: Anchoring::Whole,
     tidies_paths: false,
     proxies: Proxies::Fleet,
-    ports: Ports::Public,
+    ports: PortMeaning::Public,
     follows_external_names: Truth::No,
     reads_envoy_kinds: true,
     compiles_with_go: true,
@@ -133,7 +133,7 @@ const TRAEFIK: Behaviour = Behaviour {
     order: RuleOrder::Points,
     regex: Anchoring::Anywhere,
     proxies: Proxies::Controller,
-    ports: Ports::Container,
+    ports: PortMeaning::Container,
     ..SPECIFICATION
 };
 

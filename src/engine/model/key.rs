@@ -5,7 +5,7 @@ use std::fmt;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 use smol_str::SmolStr;
 
-use super::kind::{Kind, Scope};
+use super::kind::{Kind, KindScope};
 
 /// Where kubectl puts an object that names no namespace, unless told otherwise.
 pub const DEFAULT_NAMESPACE: &str = "default";
@@ -25,8 +25,8 @@ impl Key {
     /// `namespace` is ignored for a cluster-scoped kind.
     pub fn new(kind: Kind, namespace: &str, name: &str) -> Self {
         let namespace = match kind.scope() {
-            Scope::Cluster => "",
-            Scope::Namespaced => namespace,
+            KindScope::Cluster => "",
+            KindScope::Namespaced => namespace,
         };
         Self {
             kind,

@@ -23,7 +23,7 @@ pub const FAMILY_GROUPS: [&str; 5] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
-pub enum Scope {
+pub enum KindScope {
     Namespaced,
     Cluster,
 }
@@ -101,7 +101,7 @@ macro_rules! kinds {
             pub fn group(self) -> &'static str { match self { $($(Kind::$name => $group,)*)* } }
             pub fn name(self) -> &'static str { match self { $($(Kind::$name => stringify!($name),)*)* } }
             pub fn plural(self) -> &'static str { match self { $($(Kind::$name => $plural,)*)* } }
-            pub fn scope(self) -> Scope { match self { $($(Kind::$name => Scope::$scope,)*)* } }
+            pub fn scope(self) -> KindScope { match self { $($(Kind::$name => KindScope::$scope,)*)* } }
             pub const fn sort(self) -> Sort { match self { $($(Kind::$name => Sort::$sort,)*)* } }
             pub fn watching(self) -> Watching { match self { $($(Kind::$name => Watching::$watching,)*)* } }
 

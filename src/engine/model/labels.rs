@@ -51,7 +51,7 @@ impl Labels {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Test {
+pub enum LabelTest {
     In(Box<[Name]>),
     NotIn(Box<[Name]>),
     Exists,
@@ -63,14 +63,14 @@ pub enum Test {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Requirement {
     pub key: Name,
-    pub test: Test,
+    pub test: LabelTest,
 }
 
 impl Requirement {
     fn of_label(key: &str, value: Cursor<'_>) -> Self {
         let test = value
             .name()
-            .map_or(Test::Unknown, |value| Test::In([value].into()));
+            .map_or(LabelTest::Unknown, |value| LabelTest::In([value].into()));
         Self {
             key: key.into(),
             test,
@@ -82,12 +82,12 @@ impl Requirement {
         let values: Option<Box<[Name]>> = values.map(Cursor::name).collect();
         let key = expression.get("key").name();
         let test = match (expression.get("operator").str(), values) {
-            _ if key.is_none() => Test::Unknown,
-            (Some("In"), Some(values)) => Test::In(values),
-            (Some("NotIn"), Some(values)) => Test::NotIn(values),
-            (Some("Exists"), _) => Test::Exists,
-            (Some("DoesNotExist"), _) => Test::DoesNotExist,
-            _ => Test::Unknown,
+            _ if key.is_none() => LabelTest::Unknown,
+            (Some("In"), Some(values)) => LabelTest::In(values),
+            (Some("NotIn"), Some(values)) => LabelTest::NotIn(values),
+            (Some("Exists"), _) => LabelTest::Exists,
+            (Some("DoesNotExist"), _) => LabelTest::DoesNotExist,
+            _ => LabelTest::Unknown,
         };
         Self {
             key: key.unwrap_or_default(),
@@ -103,18 +103,18 @@ impl Requirement {
             Lookup::Unknown => Truth::Unknown,
         };
         match &self.test {
-            Test::In(values) => is_listed(values),
-            Test::NotIn(values) => !is_listed(values),
-            Test::Exists => label.exists(),
-            Test::DoesNotExist => !label.exists(),
-            Test::Unknown => Truth::Unknown,
+            LabelTest::In(values) => is_listed(values),
+            LabelTest::NotIn(values) => !is_listed(values),
+            LabelTest::Exists => label.exists(),
+            LabelTest::DoesNotExist => !label.exists(),
+            LabelTest::Unknown => Truth::Unknown,
         }
     }
 
     /// The key and the one value that it asks for.
     pub fn exact_label(&self) -> Option<(&str, &str)> {
         match &self.test {
-            Test::In(values) if values.len() == 1 => Some((&self.key, values.first()?)),
+            LabelTest::In(values) if values.len() == 1 => Some((&self.key, values.first()?)),
             _ => None,
         }
     }

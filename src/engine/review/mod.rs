@@ -20,10 +20,10 @@ use crate::engine::model::kind::{Gvk, Kind};
 use crate::engine::model::path::FieldPath;
 use crate::engine::model::unknown::Unknowns;
 use crate::engine::model::{Shape, limits, secrecy};
-use crate::engine::rules::{self, Outcome};
+use crate::engine::rules::{self, RuleResults};
 use crate::engine::schema::table::{IDENTITY, REQUIRED, TYPE};
 use crate::engine::schema::variant::{self, Variant};
-use crate::engine::schema::{self, Source};
+use crate::engine::schema::{self, SchemaSource};
 use crate::engine::snapshot::Snapshot;
 
 #[derive(Clone, Copy)]
@@ -65,7 +65,7 @@ pub struct Review {
     pub findings: Vec<Finding>,
     /// Findings past [`limits::FINDINGS`].
     pub omitted: usize,
-    pub schema: Option<Source>,
+    pub schema: Option<SchemaSource>,
     /// No schema, rule or alias knows this kind.
     pub skipped: bool,
     /// Rules, or the `schema` family, that panicked.
@@ -87,7 +87,7 @@ impl Review {
         self
     }
 
-    fn take(&mut self, outcome: Outcome<Finding>) {
+    fn take(&mut self, outcome: RuleResults<Finding>) {
         self.findings.extend(outcome.found);
         self.omitted += outcome
             .dropped

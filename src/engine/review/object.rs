@@ -19,10 +19,10 @@ use crate::engine::model::path::FieldPath;
 use crate::engine::review::unknowns::rests_on_unknown;
 use crate::engine::rules::table;
 use crate::engine::rules::traffic::client_addresses;
-use crate::engine::rules::{self, Linked, Outcome, Subject};
+use crate::engine::rules::{self, Linked, RuleResults, Subject};
 use crate::engine::schema::builtin::kubernetes;
 use crate::engine::schema::table::NOT_CHECKED;
-use crate::engine::schema::{self, Source, Verdict};
+use crate::engine::schema::{self, SchemaSource, Verdict};
 use crate::engine::snapshot::Snapshot;
 
 impl Snapshot {
@@ -91,7 +91,7 @@ impl Snapshot {
 
         review.schema = self.catalog.get(gvk.group, gvk.kind).map(|crd| crd.source);
         if review.schema.is_none() && kubernetes::types().any(|native| native == gvk) {
-            review.schema = matches!(request.origin, Origin::File).then_some(Source::BuiltIn);
+            review.schema = matches!(request.origin, Origin::File).then_some(SchemaSource::BuiltIn);
         }
         let has_rules = kind.is_some_and(|kind| !table::checks_of(kind).is_empty());
         review.skipped = review.schema.is_none() && review.findings.is_empty() && !has_rules;
@@ -206,7 +206,7 @@ impl Snapshot {
         root: Cursor<'_>,
         old: Option<Cursor<'_>>,
         budget: &Budget,
-    ) -> Outcome<Finding> {
+    ) -> RuleResults<Finding> {
         let linked = Linked::new(self.world(), node);
         let subject = Subject::new(root, old, linked, budget);
         let checks = table::checks_of(node.kind()).iter().copied();

@@ -17,7 +17,7 @@ use crate::engine::snapshot::Snapshot;
 
 /// How far a version is on its way out.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
+pub enum VersionStanding {
     Current,
     Old,
     /// `--next-crds` does not serve it.
@@ -27,7 +27,7 @@ pub enum Standing {
 }
 
 impl Snapshot {
-    pub fn standing(&self, gvk: Gvk<'_>) -> Standing {
+    pub fn standing(&self, gvk: Gvk<'_>) -> VersionStanding {
         let crd = self.catalog.loaded(gvk.group, gvk.kind);
         let next = self
             .next_crds
@@ -35,20 +35,20 @@ impl Snapshot {
             .and_then(|next| next.get(gvk.group, gvk.kind));
         let is_this = |version: &CrdVersion| version.name == gvk.version;
         if crd.is_some_and(|crd| !crd.versions.iter().any(is_this)) {
-            return Standing::Dropped;
+            return VersionStanding::Dropped;
         }
         if next.is_some_and(|next| next.served(gvk.version).is_none()) {
-            return Standing::Ending;
+            return VersionStanding::Ending;
         }
         if crd.and_then(|crd| crd.storage()).is_some_and(is_this) {
-            return Standing::Current;
+            return VersionStanding::Current;
         }
         let is_unserved = crd.is_some_and(|crd| crd.served(gvk.version).is_none());
         let deprecation = deprecation::check(&self.enforcement.aliases, &self.catalog, gvk);
         if is_unserved || deprecation.is_some() {
-            Standing::Old
+            VersionStanding::Old
         } else {
-            Standing::Current
+            VersionStanding::Current
         }
     }
 
@@ -109,16 +109,16 @@ impl Snapshot {
     fn old_writer(&self, kind: &str, index: usize, entry: Cursor<'_>) -> Option<Finding> {
         let version = entry.get("apiVersion").str()?;
         let (rule, consequence) = match self.standing(Gvk::new(version, kind)) {
-            Standing::Current => return None,
-            Standing::Old => (
+            VersionStanding::Current => return None,
+            VersionStanding::Old => (
                 &WRITER,
                 "which is on its way out; migrate its manifests, then",
             ),
-            Standing::Ending => (
+            VersionStanding::Ending => (
                 &upgrade::NOT_SERVED,
                 "which the next CRD does not serve; migrate its manifests, then",
             ),
-            Standing::Dropped => (
+            VersionStanding::Dropped => (
                 &LOCKED,
                 "which the CRD has dropped, so every server-side apply fails;",
             ),
@@ -142,7 +142,8 @@ impl Snapshot {
     }
 
     fn old_owner(&self, index: usize, owner: Cursor<'_>) -> Option<Finding> {
-        let gvk = Gvk::of(owner.value()?).filter(|gvk| self.standing(*gvk) != Standing::Current)?;
+        let gvk = Gvk::of(owner.value()?)
+            .filter(|gvk| self.standing(*gvk) != VersionStanding::Current)?;
         let message = format!(
             "the owner is named as {} {}, which is on its way out; once it is gone, deleting the \
              owner leaves this object behind",

@@ -51,7 +51,7 @@ impl Check {
     }
 }
 
-pub struct Outcome<T> {
+pub struct RuleResults<T> {
     pub found: Vec<T>,
     /// Each rule that found more than was kept, and how much more.
     pub dropped: Vec<(&'static str, usize)>,
@@ -59,7 +59,7 @@ pub struct Outcome<T> {
     pub crashed: Vec<&'static str>,
 }
 
-impl<T> Default for Outcome<T> {
+impl<T> Default for RuleResults<T> {
     fn default() -> Self {
         Self {
             found: Vec::new(),
@@ -69,7 +69,7 @@ impl<T> Default for Outcome<T> {
     }
 }
 
-impl<T> Outcome<T> {
+impl<T> RuleResults<T> {
     /// Whether everything that this rule would find is here.
     pub fn has_all_of(&self, rule: &str) -> bool {
         self.dropped.iter().all(|(cut, _)| *cut != rule) && !self.crashed.contains(&rule)
@@ -80,10 +80,10 @@ impl<T> Outcome<T> {
 pub fn run(
     checks: impl Iterator<Item = &'static Check>,
     subject: &Subject<'_>,
-) -> Outcome<Finding> {
+) -> RuleResults<Finding> {
     let outcome = run_each(checks, &subject.linked, Some(subject), subject.budget);
     let root = subject.root.value().unwrap_or(&serde_json::Value::Null);
-    Outcome {
+    RuleResults {
         found: report::locate(root, outcome.found, subject.budget),
         dropped: outcome.dropped,
         crashed: outcome.crashed,
@@ -95,7 +95,7 @@ pub fn run_across<'a>(
     checks: impl Iterator<Item = &'static Check>,
     linked: &Linked<'a>,
     budget: &'a Budget,
-) -> Outcome<Note<'a>> {
+) -> RuleResults<Note<'a>> {
     run_each(checks, linked, None, budget)
 }
 
@@ -104,8 +104,8 @@ fn run_each<'a>(
     linked: &Linked<'a>,
     subject: Option<&Subject<'a>>,
     budget: &'a Budget,
-) -> Outcome<Note<'a>> {
-    let mut outcome = Outcome::default();
+) -> RuleResults<Note<'a>> {
+    let mut outcome = RuleResults::default();
     for check in checks.take_while(|_| !budget.is_stopped()) {
         let mut report = Report::new(check.rule, linked.world, budget);
         let call = || match (check.function, subject) {
@@ -153,11 +153,11 @@ mod tests {
 
     static SOUND: Rule = rule("test/sound");
 
-    fn outcome_of(checks: &'static [Check]) -> Outcome<Finding> {
+    fn outcome_of(checks: &'static [Check]) -> RuleResults<Finding> {
         outcome_within(checks, &Budget::default())
     }
 
-    fn outcome_within(checks: &'static [Check], budget: &Budget) -> Outcome<Finding> {
+    fn outcome_within(checks: &'static [Check], budget: &Budget) -> RuleResults<Finding> {
         let object = json!({"spec": {}});
         let root = Cursor::new(&object);
         let node = Node::read(Kind::Service, root, Detail::Whole);

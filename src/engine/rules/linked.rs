@@ -6,7 +6,7 @@ use crate::engine::graph::controller::{Certainty, Controller, Serving};
 use crate::engine::graph::links::attachment::{self, Parent, Placement};
 use crate::engine::graph::links::referents::{self, Referent};
 use crate::engine::graph::links::serving;
-use crate::engine::graph::links::targets::{self, OuterPolicy, Target};
+use crate::engine::graph::links::targets::{self, OuterPolicy, PolicyTarget};
 use crate::engine::graph::nodes::link::Link;
 use crate::engine::graph::{Node, World};
 
@@ -18,7 +18,7 @@ pub struct Linked<'a> {
     serving: OnceCell<Serving>,
     parents: OnceCell<Vec<Parent<'a>>>,
     referents: OnceCell<Vec<Referent<'a>>>,
-    targets: OnceCell<Vec<Target<'a>>>,
+    targets: OnceCell<Vec<PolicyTarget<'a>>>,
 }
 
 impl<'a> Linked<'a> {
@@ -76,7 +76,7 @@ impl<'a> Linked<'a> {
             .filter(|link| self.world.graph.get(&link.key).is_absent())
     }
 
-    pub fn targets(&self) -> &[Target<'a>] {
+    pub fn targets(&self) -> &[PolicyTarget<'a>] {
         self.targets
             .get_or_init(|| targets::targets(self.world, self.node))
     }

@@ -24,7 +24,7 @@ pub mod traefik;
 pub mod traffic;
 
 pub use self::advice::advice_for;
-pub use self::check::{Check, Outcome, run, run_across};
+pub use self::check::{Check, RuleResults, run, run_across};
 #[cfg(fuzzing)]
 pub use self::envoy::format_string;
 pub use self::linked::Linked;

@@ -5,14 +5,14 @@ use std::sync::OnceLock;
 use serde_json::Value;
 
 use super::keywords::Keywords;
-use super::node::Node;
+use super::node::SchemaNode;
 use crate::engine::model::Shape;
 use crate::engine::model::cursor::Cursor;
-use crate::engine::model::kind::{Gvk, Scope};
+use crate::engine::model::kind::{Gvk, KindScope};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Source {
+pub enum SchemaSource {
     Cluster,
     File,
     BuiltIn,
@@ -34,8 +34,8 @@ pub struct Crd {
     pub group: String,
     pub kind: String,
     pub plural: String,
-    pub scope: Scope,
-    pub source: Source,
+    pub scope: KindScope,
+    pub source: SchemaSource,
     pub versions: Vec<CrdVersion>,
 }
 
@@ -49,7 +49,7 @@ pub struct CrdVersion {
     /// JSON text without descriptions: a fraction of the tree's size, and most versions are never
     /// used.
     schema: Box<str>,
-    node: OnceLock<Node>,
+    node: OnceLock<SchemaNode>,
     whole: OnceLock<Result<Keywords, String>>,
     patch: OnceLock<Result<Keywords, String>>,
 }
@@ -61,7 +61,7 @@ pub fn is_crd(object: &Value) -> bool {
 }
 
 impl Crd {
-    pub fn new(mut definition: Value, source: Source) -> Result<Self, CrdError> {
+    pub fn new(mut definition: Value, source: SchemaSource) -> Result<Self, CrdError> {
         if let Some(gvk) = Gvk::of(&definition).filter(|gvk| gvk.version != "v1") {
             return Err(CrdError::ApiVersion(gvk.api_version()));
         }
@@ -87,9 +87,9 @@ impl Crd {
             kind: text(&["names", "kind"], "spec.names.kind")?,
             plural: text(&["names", "plural"], "spec.names.plural")?,
             scope: if spec.get("scope").str() == Some("Cluster") {
-                Scope::Cluster
+                KindScope::Cluster
             } else {
-                Scope::Namespaced
+                KindScope::Namespaced
             },
             source,
             versions,
@@ -154,8 +154,8 @@ impl CrdVersion {
         crate::engine::model::json::parse(self.schema.as_bytes()).unwrap_or_default()
     }
 
-    pub fn node(&self) -> &Node {
-        self.node.get_or_init(|| Node::root(&self.schema()))
+    pub fn node(&self) -> &SchemaNode {
+        self.node.get_or_init(|| SchemaNode::root(&self.schema()))
     }
 
     pub(super) fn keywords(&self, shape: Shape) -> Result<&Keywords, &String> {
@@ -166,7 +166,7 @@ impl CrdVersion {
         };
         let compile = || {
             let mut schema = self.schema();
-            self.node.get_or_init(|| Node::root(&schema));
+            self.node.get_or_init(|| SchemaNode::root(&schema));
             if let Some(Value::Object(properties)) = schema
                 .get_mut("properties")
                 .filter(|_| self.has_status_subresource)

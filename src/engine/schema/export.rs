@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::Source;
-use super::lower::{Reader, json_schema};
+use super::SchemaSource;
+use super::lower::{Audience, json_schema};
 use crate::engine::model::Shape;
 use crate::engine::model::cursor::Cursor;
 
@@ -24,11 +24,11 @@ struct Type<'a> {
     api_version: String,
     kind: &'a str,
     version: Cursor<'a>,
-    source: Source,
+    source: SchemaSource,
 }
 
 /// The whole, List and Patch variants of each served version.
-pub fn schemas(definition: &Value, source: Source) -> Vec<Exported<'_>> {
+pub fn schemas(definition: &Value, source: SchemaSource) -> Vec<Exported<'_>> {
     let spec = Cursor::new(definition).get("spec");
     let text = |cursor| Cursor::str(cursor).unwrap_or_default();
     let group = text(spec.get("group"));
@@ -73,7 +73,7 @@ impl Type<'_> {
         let mut root = into_map(
             written
                 .value()
-                .map(|schema| json_schema(schema, shape, Reader::Editor)),
+                .map(|schema| json_schema(schema, shape, Audience::Editor)),
         );
         let mut properties = into_map(root.remove("properties"));
         // An ordinary write ignores a status that has its own subresource, and a built-in schema
@@ -81,7 +81,7 @@ impl Type<'_> {
         if self.version.at(&["subresources", "status"]).exists() {
             properties.insert("status".into(), json!({}));
         }
-        if self.source == Source::BuiltIn {
+        if self.source == SchemaSource::BuiltIn {
             properties.entry("spec").or_insert(json!({}));
         }
         let kinds = if shape == Shape::Patch {
@@ -104,7 +104,7 @@ impl Type<'_> {
             .items()
             .filter_map(Cursor::str)
             .filter(|name| !identity.contains(name) && *name != "status");
-        let is_open = self.source != Source::BuiltIn
+        let is_open = self.source != SchemaSource::BuiltIn
             && written.get("x-kubernetes-preserve-unknown-fields").bool() == Some(true);
         root.extend(into_map(Some(json!({
             "type": "object",

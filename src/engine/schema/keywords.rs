@@ -7,7 +7,7 @@ use jsonschema::{Draft, Keyword, ValidationError, Validator};
 use serde_json::{Value, json};
 
 use super::formats::FORMATS;
-use super::lower::{Reader, json_schema};
+use super::lower::{Audience, json_schema};
 use super::pattern::Pattern;
 use super::table::{REQUIRED, TYPE, VALUE};
 use crate::engine::model::Shape;
@@ -45,7 +45,7 @@ impl Keywords {
             ))))
         });
         options
-            .build(&json_schema(schema, shape, Reader::Validator))
+            .build(&json_schema(schema, shape, Audience::Validator))
             .map(Self)
             .map_err(|error| error.to_string())
     }

@@ -10,7 +10,7 @@ use crate::engine::model::cursor::Cursor;
 
 /// Who reads the result.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reader {
+pub enum Audience {
     /// Our validator, which is given pruned and defaulted objects.
     Validator,
     /// An editor, which is given objects as people write them.
@@ -28,12 +28,12 @@ const BOUNDS: [&str; 6] = [
 /// What a merge with the stored value can still put right.
 const LOWER_BOUNDS: [&str; 2] = ["minItems", "minProperties"];
 
-pub fn json_schema(schema: &Value, shape: Shape, reader: Reader) -> Value {
+pub fn json_schema(schema: &Value, shape: Shape, reader: Audience) -> Value {
     lower(Cursor::new(schema), shape, &[], reader)
 }
 
 /// `keys` are the fields that identify this item of a map list, which even a patch must give.
-fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> Value {
+fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Audience) -> Value {
     let list = ListType::of(schema);
     let merges = match schema.get("type").str() {
         Some("array") => list != ListType::Atomic,
@@ -60,7 +60,7 @@ fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> V
         copy(&["enum"]);
     }
     match reader {
-        Reader::Validator
+        Audience::Validator
             if schema
                 .get("format")
                 .str()
@@ -68,10 +68,10 @@ fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> V
         {
             copy(&["format"])
         }
-        Reader::Validator => {}
-        Reader::Editor => copy(&["description", "default"]),
+        Audience::Validator => {}
+        Audience::Editor => copy(&["description", "default"]),
     }
-    if reader == Reader::Editor && schema.get("pattern").str().is_some_and(is_only_go) {
+    if reader == Audience::Editor && schema.get("pattern").str().is_some_and(is_only_go) {
         out.remove("pattern");
     }
     out.extend(types(schema).map(|types| ("type".to_owned(), types)));
@@ -97,14 +97,14 @@ fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> V
     let required =
         required.filter(|name| shape == Shape::Whole || keys.iter().any(|key| key == name));
     let required: Vec<_> = required
-        .filter(|name| reader == Reader::Validator || !defaulted(name))
+        .filter(|name| reader == Audience::Validator || !defaulted(name))
         .collect();
     if !required.is_empty() {
         out.insert("required".into(), json!(required));
     }
     if schema.get("properties").exists() {
         let properties = schema.get("properties").entries().map(|(name, schema)| {
-            let may_be_null = reader == Reader::Editor && !required.contains(&name);
+            let may_be_null = reader == Audience::Editor && !required.contains(&name);
             (
                 name.to_owned(),
                 if may_be_null {
@@ -115,13 +115,13 @@ fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> V
             )
         });
         out.insert("properties".into(), Value::Object(properties.collect()));
-        if reader == Reader::Editor && is_closed(schema) {
+        if reader == Audience::Editor && is_closed(schema) {
             out.insert("additionalProperties".into(), false.into());
         }
     }
     for name in ["items", "additionalProperties"] {
         if schema.get(name).value().is_some_and(Value::is_object) {
-            let may_be_null = reader == Reader::Editor && name == "additionalProperties";
+            let may_be_null = reader == Audience::Editor && name == "additionalProperties";
             let lowered = child(schema.get(name));
             out.insert(
                 name.into(),
@@ -138,7 +138,7 @@ fn lower(schema: Cursor<'_>, shape: Shape, keys: &[String], reader: Reader) -> V
         .entries()
         .any(|(keyword, _)| matches!(keyword, "allOf" | "anyOf" | "oneOf" | "not"));
     if combines
-        && (reader == Reader::Validator
+        && (reader == Audience::Validator
             || !schema
                 .get("properties")
                 .entries()
@@ -200,7 +200,7 @@ fn types(schema: Cursor<'_>) -> Option<Value> {
     })
 }
 
-fn combinators(schema: Cursor<'_>, shape: Shape, reader: Reader) -> Map<String, Value> {
+fn combinators(schema: Cursor<'_>, shape: Shape, reader: Audience) -> Map<String, Value> {
     let branches = |name, shape| -> Vec<_> {
         schema
             .get(name)

@@ -23,9 +23,9 @@ pub mod variant;
 mod verdict;
 
 pub use self::catalog::{Catalog, CrdSet};
-pub use self::crd::{Crd, CrdError, CrdVersion, Source, is_crd};
+pub use self::crd::{Crd, CrdError, CrdVersion, SchemaSource, is_crd};
 pub use self::keywords::prepare_compiler;
-pub use self::node::Node;
+pub use self::node::SchemaNode;
 pub use self::normalize::unknown_fields;
 #[cfg(fuzzing)]
 pub use self::pattern::Pattern;

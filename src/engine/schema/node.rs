@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use serde_json::Value;
 
-use super::cel::{CelRule, Memo};
+use super::cel::{CelRule, PassMemo};
 use super::formats::is_known_to_server;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::path::{FieldPath, Segment};
@@ -41,31 +41,31 @@ pub enum ListType {
 }
 
 #[derive(Debug, Default)]
-pub struct Node {
+pub struct SchemaNode {
     pub ty: Type,
     pub nullable: bool,
     /// A string whose format the API server checks.
     pub has_format: bool,
     pub default: Option<Value>,
     /// Sorted by name.
-    pub properties: Vec<(Box<str>, Node)>,
+    pub properties: Vec<(Box<str>, SchemaNode)>,
     /// The positions in `properties` of those with a default.
     defaulted: Vec<usize>,
-    pub additional: Option<Box<Node>>,
-    pub items: Option<Box<Node>>,
+    pub additional: Option<Box<SchemaNode>>,
+    pub items: Option<Box<SchemaNode>>,
     pub list: ListType,
     atomic_map: bool,
     pub keeps_unknown_fields: bool,
     /// Has its own `apiVersion`, `kind` and `metadata`.
     pub is_resource: bool,
     pub rules: Vec<CelRule>,
-    pub memo: OnceLock<Memo>,
+    pub memo: OnceLock<PassMemo>,
     /// This node or one below it has CEL rules.
     pub has_rules: bool,
 }
 
 /// The schema of a value about which nothing is declared.
-pub static UNDECLARED: Node = Node {
+pub static UNDECLARED: SchemaNode = SchemaNode {
     ty: Type::Any,
     nullable: true,
     has_format: false,
@@ -83,7 +83,7 @@ pub static UNDECLARED: Node = Node {
     has_rules: false,
 };
 
-impl Node {
+impl SchemaNode {
     pub fn root(schema: &Value) -> Self {
         Self {
             is_resource: true,
@@ -148,7 +148,7 @@ impl Node {
     }
 
     /// The schema of a declared field, or of a map's values.
-    pub fn field(&self, name: &str) -> Option<&Node> {
+    pub fn field(&self, name: &str) -> Option<&SchemaNode> {
         // Most objects declare few fields, and comparing lengths first beats a binary search.
         let declared = self
             .properties
@@ -159,14 +159,14 @@ impl Node {
             .or(self.additional.as_deref())
     }
 
-    pub fn at(&self, path: &FieldPath) -> Option<&Node> {
+    pub fn at(&self, path: &FieldPath) -> Option<&SchemaNode> {
         path.0.iter().try_fold(self, |node, segment| match segment {
             Segment::Field(name) => node.field(name),
             Segment::Index(_) => Some(node.item()),
         })
     }
 
-    pub fn item(&self) -> &Node {
+    pub fn item(&self) -> &SchemaNode {
         self.items.as_deref().unwrap_or(&UNDECLARED)
     }
 
@@ -192,7 +192,7 @@ impl Node {
     pub fn merges_down_to(&self, path: &FieldPath) -> bool {
         let mut parents = (0..path.0.len())
             .map(|length| FieldPath(path.0.iter().take(length).cloned().collect()));
-        parents.all(|parent| self.at(&parent).is_none_or(Node::merges))
+        parents.all(|parent| self.at(&parent).is_none_or(SchemaNode::merges))
     }
 
     /// Whether a patch merges into the stored value, instead of replacing it.

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use serde_json::{Map, Value};
 
-use super::node::{Node, Type};
-use super::suggestion::{Level, Suggestion};
+use super::node::{SchemaNode, Type};
+use super::suggestion::{EnclosingMap, Suggestion};
 use crate::engine::model::Shape;
 use crate::engine::model::budget::{self, Budget, FINDING_BYTES, MAP_BYTES, Spent};
 use crate::engine::model::limits::FINDINGS;
@@ -19,7 +19,7 @@ pub struct UnknownField {
 /// The object as it would be stored, and the fields pruned from it. An object that came through the
 /// API server is already normal, and is not copied.
 pub fn normalize<'a>(
-    root: &Node,
+    root: &SchemaNode,
     object: &'a Value,
     shape: Shape,
     budget: &Budget,
@@ -34,11 +34,15 @@ pub fn normalize<'a>(
     Ok((Cow::Owned(stored), survey.unknown))
 }
 
-pub fn unknown_fields(root: &Node, object: &Value) -> Vec<UnknownField> {
+pub fn unknown_fields(root: &SchemaNode, object: &Value) -> Vec<UnknownField> {
     unknown_fields_within(root, object, &Budget::default())
 }
 
-pub fn unknown_fields_within(root: &Node, object: &Value, budget: &Budget) -> Vec<UnknownField> {
+pub fn unknown_fields_within(
+    root: &SchemaNode,
+    object: &Value,
+    budget: &Budget,
+) -> Vec<UnknownField> {
     Survey::of(root, object, budget).unknown
 }
 
@@ -52,7 +56,7 @@ struct Survey<'b> {
 }
 
 impl<'b> Survey<'b> {
-    fn of(root: &Node, object: &Value, budget: &'b Budget) -> Self {
+    fn of(root: &SchemaNode, object: &Value, budget: &'b Budget) -> Self {
         let mut survey = Self {
             budget,
             unknown: Vec::new(),
@@ -63,7 +67,13 @@ impl<'b> Survey<'b> {
         survey
     }
 
-    fn visit(&mut self, node: &Node, value: &Value, above: Option<Level<'_>>, trail: Trail<'_>) {
+    fn visit(
+        &mut self,
+        node: &SchemaNode,
+        value: &Value,
+        above: Option<EnclosingMap<'_>>,
+        trail: Trail<'_>,
+    ) {
         match value {
             Value::Null if !node.nullable => {
                 self.changes = true;
@@ -75,14 +85,19 @@ impl<'b> Survey<'b> {
                 }
             }
             Value::Object(fields) if holds_fields(node) => {
-                self.visit_map(Level { node, fields }, above, trail);
+                self.visit_map(EnclosingMap { node, fields }, above, trail);
             }
             _ => {}
         }
     }
 
-    fn visit_map(&mut self, here: Level<'_>, above: Option<Level<'_>>, trail: Trail<'_>) {
-        let Level { node, fields } = here;
+    fn visit_map(
+        &mut self,
+        here: EnclosingMap<'_>,
+        above: Option<EnclosingMap<'_>>,
+        trail: Trail<'_>,
+    ) {
+        let EnclosingMap { node, fields } = here;
         for (_, default) in node
             .defaults()
             .filter(|(name, _)| !fields.contains_key(*name))
@@ -120,7 +135,7 @@ impl<'b> Survey<'b> {
 }
 
 /// A map where a scalar belongs is one type error, not an unknown field for each of its keys.
-fn holds_fields(node: &Node) -> bool {
+fn holds_fields(node: &SchemaNode) -> bool {
     matches!(node.ty, Type::Object | Type::Any)
 }
 
@@ -151,7 +166,7 @@ impl<'a> Fill<'a> {
         }
     }
 
-    fn below(self, node: &'a Node) -> Self {
+    fn below(self, node: &'a SchemaNode) -> Self {
         if matches!(self, Self::Only(_)) {
             Self::Only(node.list.keys())
         } else {
@@ -160,7 +175,7 @@ impl<'a> Fill<'a> {
     }
 }
 
-fn normal<'a>(node: &'a Node, value: &Value, fill: Fill<'a>) -> Value {
+fn normal<'a>(node: &'a SchemaNode, value: &Value, fill: Fill<'a>) -> Value {
     let fill = if matches!(fill, Fill::Only(_)) && !node.merges() {
         Fill::Replaced
     } else {
@@ -188,7 +203,7 @@ fn normal<'a>(node: &'a Node, value: &Value, fill: Fill<'a>) -> Value {
 }
 
 fn normal_fields<'a>(
-    node: &'a Node,
+    node: &'a SchemaNode,
     fields: &Map<String, Value>,
     fill: Fill<'a>,
 ) -> Map<String, Value> {

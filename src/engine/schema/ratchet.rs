@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::node::{ListType, Node};
+use super::node::{ListType, SchemaNode};
 use crate::engine::model::path::{FieldPath, Segment};
 
 type Pairable<'a> = HashMap<Vec<Option<&'a Value>>, &'a Value>;
 
 pub struct Ratchet<'a> {
-    root: &'a Node,
+    root: &'a SchemaNode,
     new: &'a Value,
     old: &'a Value,
     /// By the address of the new value, so that many errors in one list compare or index it once.
@@ -19,7 +19,7 @@ pub struct Ratchet<'a> {
 }
 
 impl<'a> Ratchet<'a> {
-    pub fn new(root: &'a Node, new: &'a Value, old: &'a Value) -> Self {
+    pub fn new(root: &'a SchemaNode, new: &'a Value, old: &'a Value) -> Self {
         Self {
             root,
             new,
@@ -70,7 +70,7 @@ impl<'a> Ratchet<'a> {
 }
 
 /// Equality in which the order of a map list does not count.
-fn same(node: &Node, new: &Value, old: &Value) -> bool {
+fn same(node: &SchemaNode, new: &Value, old: &Value) -> bool {
     match (new, old) {
         (Value::Object(new), Value::Object(old)) => {
             let same_field = |(name, new): (&String, _)| {

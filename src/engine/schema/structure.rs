@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::metadata::{self, Naming};
-use super::node::{ListType, Node, Type};
+use super::node::{ListType, SchemaNode, Type};
 use super::table::{DUPLICATE, REQUIRED, TYPE};
 use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::whole_number;
@@ -22,7 +22,12 @@ pub struct Structure<'b> {
 
 impl<'b> Structure<'b> {
     /// `skipped` is a top-level field that the write does not change.
-    pub fn of(root: &Node, object: &Value, skipped: Option<&str>, budget: &'b Budget) -> Self {
+    pub fn of(
+        root: &SchemaNode,
+        object: &Value,
+        skipped: Option<&str>,
+        budget: &'b Budget,
+    ) -> Self {
         let mut found = Self {
             budget,
             has_duplicates: false,
@@ -33,7 +38,7 @@ impl<'b> Structure<'b> {
         found
     }
 
-    fn visit(&mut self, node: &Node, value: &Value, trail: Trail<'_>) {
+    fn visit(&mut self, node: &SchemaNode, value: &Value, trail: Trail<'_>) {
         match value {
             Value::Number(number) if node.ty == Type::Integer && is_too_large(value) => {
                 let message = format!("{number} is too large for an integer");
@@ -58,7 +63,7 @@ impl<'b> Structure<'b> {
 
     fn visit_fields(
         &mut self,
-        node: &Node,
+        node: &SchemaNode,
         object: &Value,
         trail: Trail<'_>,
         skipped: Option<&str>,

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::{Map, Value};
 
 use super::metadata;
-use super::node::Node;
+use super::node::SchemaNode;
 use crate::engine::model::spelling::closest;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -20,13 +20,17 @@ pub enum Suggestion {
 
 /// A map of the object, with its schema.
 #[derive(Clone, Copy)]
-pub struct Level<'a> {
-    pub node: &'a Node,
+pub struct EnclosingMap<'a> {
+    pub node: &'a SchemaNode,
     pub fields: &'a Map<String, Value>,
 }
 
 impl Suggestion {
-    pub fn find(name: &str, here: Level<'_>, above: Option<Level<'_>>) -> Option<Self> {
+    pub fn find(
+        name: &str,
+        here: EnclosingMap<'_>,
+        above: Option<EnclosingMap<'_>>,
+    ) -> Option<Self> {
         let declared = here.node.properties.iter().map(|(name, _)| &**name);
         if let Some(nearest) = closest(name, declared) {
             return Some(Self::Spelling(nearest.to_owned()));
@@ -42,14 +46,14 @@ impl Suggestion {
     }
 }
 
-fn declares(node: &Node, name: &str) -> bool {
+fn declares(node: &SchemaNode, name: &str) -> bool {
     node.properties
         .iter()
         .any(|(declared, _)| **declared == *name)
 }
 
 /// The field of this map that takes `name`. Among several, the one that is written counts.
-fn only_holder<'a>(name: &str, here: Level<'a>) -> Option<&'a str> {
+fn only_holder<'a>(name: &str, here: EnclosingMap<'a>) -> Option<&'a str> {
     let mut holders = Vec::new();
     for (holder, child) in &here.node.properties {
         let is_status = here.node.is_resource && &**holder == "status";

@@ -8,7 +8,7 @@ use super::cel;
 use super::crd::{Crd, CrdVersion};
 use super::keywords::Violation;
 use super::metadata::{self, Naming};
-use super::node::Node;
+use super::node::SchemaNode;
 use super::normalize::{UnknownField, normalize};
 use super::ratchet::Ratchet;
 use super::structure::Structure;
@@ -18,7 +18,7 @@ use crate::engine::model::Shape;
 use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::Finding;
-use crate::engine::model::kind::Scope;
+use crate::engine::model::kind::KindScope;
 use crate::engine::model::path::{FieldPath, Trail};
 
 /// [`validate_within`], outside a review.
@@ -157,7 +157,7 @@ fn unknown_field(field: UnknownField, old: Option<&Value>) -> Finding {
 }
 
 /// A gap in the API server's type check lets any list stand for a formatted string.
-fn slips_through(violation: &Violation, root: &Node, object: &Value) -> bool {
+fn slips_through(violation: &Violation, root: &SchemaNode, object: &Value) -> bool {
     let subject = &violation.subject;
     root.at(subject).is_some_and(|node| node.has_format)
         && subject.resolve(object).is_some_and(Value::is_array)
@@ -179,7 +179,7 @@ fn naming(crd: &Crd, old: Option<&Value>, shape: Shape) -> Naming {
     if old.is_some() || crd.kind == "APIService" {
         return Naming::Existing;
     }
-    let namespaced = crd.scope == Scope::Namespaced;
+    let namespaced = crd.scope == KindScope::Namespaced;
     if shape == Shape::Patch {
         Naming::Apply { namespaced }
     } else {

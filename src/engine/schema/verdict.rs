@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::normalize::{UnknownField, normalize, unknown_fields_within};
 use super::table::{MISSING, PRUNED_FIELD, VERSION};
 use super::validation::{Verdict, validate_and_admit};
-use super::{Catalog, Crd, CrdVersion, Source, builtin};
+use super::{Catalog, Crd, CrdVersion, SchemaSource, builtin};
 use crate::engine::model::Shape;
 use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::Cursor;
@@ -39,15 +39,17 @@ pub fn judge<'a>(
     let Some(version) = crd.served(gvk.version) else {
         let finding = VERSION.finding(FieldPath::of(&["apiVersion"]), not_served(crd, gvk));
         return match crd.source {
-            Source::BuiltIn => vec![finding.doubted()].into(),
-            Source::Cluster | Source::File => vec![finding].into(),
+            SchemaSource::BuiltIn => vec![finding.doubted()].into(),
+            SchemaSource::Cluster | SchemaSource::File => vec![finding].into(),
         };
     };
     let mut verdict = validate_and_admit(crd, version, object, old, shape, budget);
     let pruned = pruned_fields(crd, version, object, budget);
     verdict.findings.extend(pruned);
     // A built-in schema is not what the cluster prunes by.
-    verdict.admitted.take_if(|_| crd.source == Source::BuiltIn);
+    verdict
+        .admitted
+        .take_if(|_| crd.source == SchemaSource::BuiltIn);
     verdict
 }
 

@@ -15,7 +15,7 @@ use crate::engine::graph::{Node, World};
 use crate::engine::model::hostname::HostPattern;
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::{
-    Kind, LISTENER_OWNERS, MONITORS, NETWORK_POLICIES, Scope, Sort, WORKLOADS,
+    Kind, KindScope, LISTENER_OWNERS, MONITORS, NETWORK_POLICIES, Sort, WORKLOADS,
 };
 
 /// How the full name of a Service ends, in nearly every cluster.
@@ -354,7 +354,7 @@ impl<'a> Search<'a> {
         }
         for &kind in NETWORK_POLICIES {
             // Every namespace counts on the DNS servers in kube-system.
-            if kind.scope() == Scope::Cluster || matches!(namespace, "" | "kube-system") {
+            if kind.scope() == KindScope::Cluster || matches!(namespace, "" | "kube-system") {
                 self.whole_kinds.insert(kind);
             } else {
                 self.affected

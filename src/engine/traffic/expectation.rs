@@ -22,7 +22,7 @@ use crate::engine::model::truth::Truth;
 #[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars_derive::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct Written {
+pub struct WrittenExpectation {
     /// The one scope that this is about
     scope: Option<String>,
     url: Option<String>,
@@ -49,7 +49,7 @@ pub struct Written {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(try_from = "Written")]
+#[serde(try_from = "WrittenExpectation")]
 pub struct Expectation {
     /// `None` for every scope that has what it names.
     pub scope: Option<String>,
@@ -75,10 +75,10 @@ struct Wanted {
     guards: Vec<GuardKind>,
 }
 
-impl TryFrom<Written> for Expectation {
+impl TryFrom<WrittenExpectation> for Expectation {
     type Error = String;
 
-    fn try_from(written: Written) -> Result<Self, String> {
+    fn try_from(written: WrittenExpectation) -> Result<Self, String> {
         Ok(Self {
             claim: written.claim()?,
             scope: written.scope,
@@ -86,7 +86,7 @@ impl TryFrom<Written> for Expectation {
     }
 }
 
-impl Written {
+impl WrittenExpectation {
     fn claim(&self) -> Result<Claim, String> {
         const FORMS: &str = "give either url, or from, to and port, or to and onlyFrom. Only url \
             takes HTTP settings and guards";

@@ -8,11 +8,11 @@ use super::logic::Logic;
 use super::matching::{selects_entity, selects_pods};
 use super::setup::{self, Enforcer};
 use crate::engine::graph::nodes::network_policy::{
-    Direction, Effect, Entity, Entry, PolicyRule, Tier,
+    Direction, Effect, Entity, PolicyEntry, PolicyRule, Tier,
 };
 use crate::engine::graph::tag::Tag;
 use crate::engine::graph::{Node, World};
-use crate::engine::model::kind::{Kind, NETWORK_POLICIES, Scope, TIERS_GROUP};
+use crate::engine::model::kind::{Kind, KindScope, NETWORK_POLICIES, TIERS_GROUP};
 use crate::engine::model::path::FieldPath;
 use crate::engine::model::truth::Truth;
 
@@ -32,7 +32,7 @@ impl Applied<'_> {
     }
 
     /// Where one of its entries is written.
-    pub fn path_of(&self, direction: Direction, entry: &Entry) -> FieldPath {
+    pub fn path_of(&self, direction: Direction, entry: &PolicyEntry) -> FieldPath {
         // The tiers keep all their entries in one list.
         let listed_as = match self.tier() {
             Tier::Ordinary => entry.effect,
@@ -103,8 +103,10 @@ fn policies_near<'a>(world: World<'a>, pods: &Pods<'_>) -> Option<Vec<&'a Node>>
     let graph = world.graph;
     let mut policies = Vec::new();
     for &kind in NETWORK_POLICIES.iter().filter(|kind| graph.has_any(**kind)) {
-        let scope = pods.namespace.filter(|_| kind.scope() == Scope::Namespaced);
-        let knows_scope = scope.is_some() || kind.scope() == Scope::Cluster;
+        let scope = pods
+            .namespace
+            .filter(|_| kind.scope() == KindScope::Namespaced);
+        let knows_scope = scope.is_some() || kind.scope() == KindScope::Cluster;
         match scope {
             _ if knows_scope && !pods.has_more_labels => {
                 policies.extend(graph.selecting(kind, scope, &pods.labels));
@@ -214,7 +216,7 @@ impl<'a> Fence<'a> {
     pub fn passes<L: Logic>(
         &self,
         other: &Endpoint<'_>,
-        mut matches: impl FnMut(Applied<'a>, &'a Entry) -> L,
+        mut matches: impl FnMut(Applied<'a>, &'a PolicyEntry) -> L,
     ) -> L {
         if self.doubts.has_unknown_tiers {
             return Truth::Unknown.into();
@@ -244,7 +246,10 @@ impl<'a> Fence<'a> {
             .filter(move |applied| applied.tier() == tier)
     }
 
-    fn pooled<L: Logic>(&self, matches: &mut impl FnMut(Applied<'a>, &'a Entry) -> L) -> Pool<L> {
+    fn pooled<L: Logic>(
+        &self,
+        matches: &mut impl FnMut(Applied<'a>, &'a PolicyEntry) -> L,
+    ) -> Pool<L> {
         let unseen = doubt(self.doubts.has_unknown_policies);
         let hidden = self
             .of_tier(Tier::Ordinary)
@@ -272,7 +277,7 @@ impl<'a> Fence<'a> {
     fn ranked<L: Logic>(
         &self,
         tier: Tier,
-        matches: &mut impl FnMut(Applied<'a>, &'a Entry) -> L,
+        matches: &mut impl FnMut(Applied<'a>, &'a PolicyEntry) -> L,
     ) -> Vec<Ranked<L>> {
         let mut ranked = Vec::new();
         for applied in self.of_tier(tier) {
@@ -299,7 +304,7 @@ impl<'a> Fence<'a> {
 }
 
 /// How surely an entry that matches takes effect. Rules above layer 4 may still turn a request away.
-pub fn weight(applied: Applied<'_>, entry: &Entry) -> Truth {
+pub fn weight(applied: Applied<'_>, entry: &PolicyEntry) -> Truth {
     if entry.inspects && entry.effect == Effect::Allow {
         applied.selects.min(Truth::Unknown)
     } else {

@@ -10,7 +10,7 @@ use super::setup::{self, Enforcer};
 use crate::engine::graph::controller::Controller;
 use crate::engine::graph::node::NAMESPACE_NAME_LABEL;
 use crate::engine::graph::nodes::network_policy::{
-    Attribute, Direction, Entity, Entry, Numbers, Peer, PodSelector, Ports,
+    Attribute, Direction, Entity, Numbers, Peer, PodSelector, PolicyEntry, Ports,
 };
 use crate::engine::graph::tag::Tag;
 use crate::engine::graph::{Node, World};
@@ -146,7 +146,7 @@ pub fn is_peer(world: World<'_>, peer: &Peer, other: &Endpoint<'_>) -> Truth {
 }
 
 /// Whether the other end of a connection is among the peers of an entry.
-pub fn has_peer(world: World<'_>, entry: &Entry, other: &Endpoint<'_>) -> Truth {
+pub fn has_peer(world: World<'_>, entry: &PolicyEntry, other: &Endpoint<'_>) -> Truth {
     match other {
         Endpoint::Name(name) if allows_name(entry, name) => Truth::Yes,
         _ => Truth::any(entry.peers.iter().map(|peer| is_peer(world, peer, other))),
@@ -154,7 +154,7 @@ pub fn has_peer(world: World<'_>, entry: &Entry, other: &Endpoint<'_>) -> Truth 
 }
 
 /// `name` may be a pattern itself, which only the same pattern or a wider one allows.
-pub fn allows_name(entry: &Entry, name: &str) -> bool {
+pub fn allows_name(entry: &PolicyEntry, name: &str) -> bool {
     let mut patterns = entry.names.iter();
     patterns.any(|(_, pattern)| pattern == name || may_match_name(pattern, name))
 }

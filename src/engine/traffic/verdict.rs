@@ -3,7 +3,7 @@
 use super::endpoint::{Endpoint, Port};
 use super::fence::{Applied, Fence, weight};
 use super::matching::{has_peer, has_port};
-use crate::engine::graph::nodes::network_policy::{Direction, Effect, Entry, Tier};
+use crate::engine::graph::nodes::network_policy::{Direction, Effect, PolicyEntry, Tier};
 use crate::engine::graph::{Node, World};
 use crate::engine::model::path::FieldPath;
 use crate::engine::model::truth::Truth;
@@ -13,7 +13,7 @@ pub enum Reason<'a> {
     /// No policy closes this side.
     Open,
     /// An entry allows or denies it, or may.
-    Entry(Applied<'a>, &'a Entry),
+    Entry(Applied<'a>, &'a PolicyEntry),
     /// This rule turns default deny on, and no entry allows it.
     Closed(Applied<'a>),
 }
@@ -97,7 +97,7 @@ impl<'a> Flow<'_, 'a> {
     }
 
     /// Whether an entry is about this connection.
-    pub fn matches(self, world: World<'a>, direction: Direction, entry: &Entry) -> Truth {
+    pub fn matches(self, world: World<'a>, direction: Direction, entry: &PolicyEntry) -> Truth {
         let (_, other) = self.ends(direction);
         let ports = entry
             .ports
@@ -137,7 +137,7 @@ impl<'a> Reasons<'a> {
     }
 
     /// Takes the entries in the order of their fence.
-    fn offer(&mut self, applied: Applied<'a>, entry: &'a Entry, matches: Truth) {
+    fn offer(&mut self, applied: Applied<'a>, entry: &'a PolicyEntry, matches: Truth) {
         let strongest = match (applied.tier(), entry.effect) {
             (Tier::Admin, _) => &mut self.admin,
             (Tier::Baseline, _) => &mut self.baseline,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::engine::model::port_set::PortSet;
-use crate::engine::traffic::connections::{Confidence, Crowd, End, Ends, Listing};
+use crate::engine::traffic::connections::{Confidence, ConnectionListing, Crowd, End, Ends};
 
 /// With more workloads than this, a namespace is one box unless the filter names it.
 const MOST_WORKLOADS: usize = 24;
@@ -39,7 +39,7 @@ pub struct ConnectionMap {
 }
 
 impl ConnectionMap {
-    pub fn of(listing: &Listing) -> Self {
+    pub fn of(listing: &ConnectionListing) -> Self {
         let connections: Vec<_> = listing
             .connections
             .iter()
@@ -167,7 +167,7 @@ impl ConnectionMap {
 
 /// Says which box stands for an end.
 struct Placer<'l> {
-    listing: &'l Listing,
+    listing: &'l ConnectionListing,
     folds: bool,
 }
 

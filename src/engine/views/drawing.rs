@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::engine::graph::nodes::guard::GuardKind;
 use crate::engine::traffic::endpoint::Endpoint;
-use crate::engine::traffic::routing::table::{Answer, Door, Entry, percent};
+use crate::engine::traffic::routing::table::{Answer, Door, RoutingEntry, percent};
 use crate::engine::traffic::routing::{self, Focus};
 use crate::engine::traffic::{fence, pods};
 
@@ -20,12 +20,12 @@ use crate::engine::snapshot::Snapshot;
 
 #[derive(Default)]
 pub struct Drawing {
-    pub boxes: BTreeMap<Key, Shape>,
+    pub boxes: BTreeMap<Key, DrawnNode>,
     /// By the object that holds the reference, and the one that it names.
     pub arrows: BTreeMap<(Key, Key), Arrow>,
 }
 
-pub struct Shape {
+pub struct DrawnNode {
     pub exists: Truth,
     /// Those of a route or an Ingress, or the listeners of a Gateway.
     pub hostnames: Vec<String>,
@@ -104,7 +104,7 @@ impl Drawing {
         }
     }
 
-    fn add_handling(&mut self, door: &Door<'_>, entry: &Entry<'_>) {
+    fn add_handling(&mut self, door: &Door<'_>, entry: &RoutingEntry<'_>) {
         let route = &entry.route().key;
         if let Some(shape) = self.boxes.get_mut(route) {
             let guards = entry.guards_behind(door).into_iter();
@@ -131,7 +131,7 @@ impl Drawing {
 
     fn add_box(&mut self, world: World<'_>, key: &Key) {
         let node = world.graph.get(key);
-        self.boxes.entry(key.clone()).or_insert_with(|| Shape {
+        self.boxes.entry(key.clone()).or_insert_with(|| DrawnNode {
             exists: node.exists(),
             hostnames: node.found().map(hostnames).unwrap_or_default(),
             guards: BTreeSet::new(),

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 
-use super::tree::{Form, Node, Pair, Tree};
-use crate::engine::alias::edit::{Change, Edit};
+use super::tree::{MapEntry, NodeForm, TextNode, Tree};
+use crate::engine::alias::edit::{Edit, FieldChange};
 use crate::engine::languages::yaml::write::{self, Quotes};
 use crate::engine::model::path::Segment;
 use crate::manifest::Syntax;
@@ -36,16 +36,16 @@ impl Splicer<'_> {
     pub fn splice(&self, edit: &Edit) -> Option<Splice> {
         let map = self.tree.find(&edit.parent.0)?;
         match (&edit.change, map.pair(&edit.field)) {
-            (Change::Set(value), Some(pair)) => self.replace(pair, value),
-            (Change::Set(value), None) if map.is_block_map() => {
+            (FieldChange::Set(value), Some(pair)) => self.replace(pair, value),
+            (FieldChange::Set(value), None) if map.is_block_map() => {
                 self.add_to_block(map, &edit.field, value)
             }
-            (Change::Set(value), None) => self.add_to_flow(map, &edit.field, value),
-            (Change::Rename(name), Some([key, _])) => {
+            (FieldChange::Set(value), None) => self.add_to_flow(map, &edit.field, value),
+            (FieldChange::Rename(name), Some([key, _])) => {
                 splice(key.bytes.clone(), write::string(name, self.quotes(key)))
             }
-            (Change::Wrap, Some(pair)) => self.wrap(pair),
-            (Change::Remove, Some([key, value])) if map.pairs().len() == 1 => {
+            (FieldChange::Wrap, Some(pair)) => self.wrap(pair),
+            (FieldChange::Remove, Some([key, value])) if map.pairs().len() == 1 => {
                 match edit.parent.0.split_last()? {
                     (Segment::Field(name), above) => {
                         self.replace(self.tree.find(above)?.pair(name)?, &json!({}))
@@ -56,13 +56,15 @@ impl Splicer<'_> {
                     ),
                 }
             }
-            (Change::Remove, Some(pair)) if map.is_block_map() => self.remove_from_block(pair),
-            (Change::Remove, Some(_)) => self.remove_from_flow(map, map.position(&edit.field)?),
+            (FieldChange::Remove, Some(pair)) if map.is_block_map() => self.remove_from_block(pair),
+            (FieldChange::Remove, Some(_)) => {
+                self.remove_from_flow(map, map.position(&edit.field)?)
+            }
             (_, None) => None,
         }
     }
 
-    fn replace(&self, [key, old]: &Pair, value: &Value) -> Option<Splice> {
+    fn replace(&self, [key, old]: &MapEntry, value: &Value) -> Option<Splice> {
         let written = self.text.get(old.bytes.clone())?;
         let is_beside_key = !self
             .text
@@ -70,7 +72,7 @@ impl Splicer<'_> {
             .contains(BREAKS);
         if is_beside_key
             && !written.is_empty()
-            && !matches!(&old.form, Form::Scalar(text) if text.is_empty())
+            && !matches!(&old.form, NodeForm::Scalar(text) if text.is_empty())
         {
             return splice(old.bytes.clone(), write::flow(value, self.quotes(old)));
         }
@@ -83,7 +85,7 @@ impl Splicer<'_> {
         self.keeping_comments(key.bytes.start..old.bytes.end.max(colon), &pair)
     }
 
-    fn add_to_block(&self, map: &Node, name: &str, value: &Value) -> Option<Splice> {
+    fn add_to_block(&self, map: &TextNode, name: &str, value: &Value) -> Option<Splice> {
         let [key, last] = map.pairs().last()?;
         let next_line = self.next_line(key.bytes.start);
         let lines = write::block_pair(name, value).join(&next_line);
@@ -112,11 +114,11 @@ impl Splicer<'_> {
         splice(start..start, lines + &next_line)
     }
 
-    fn add_to_flow(&self, map: &Node, name: &str, value: &Value) -> Option<Splice> {
+    fn add_to_flow(&self, map: &TextNode, name: &str, value: &Value) -> Option<Splice> {
         let Some([key, last]) = map.pairs().last() else {
             let inside = map.bytes.start + 1;
             let pair = write::flow_pair(name, value, self.default_quotes());
-            return matches!(map.form, Form::Map(..)).then(|| splice(inside..inside, pair))?;
+            return matches!(map.form, NodeForm::Map(..)).then(|| splice(inside..inside, pair))?;
         };
         let starts_line = self.before(key.bytes.start).trim().is_empty();
         let gap = if starts_line {
@@ -130,7 +132,7 @@ impl Splicer<'_> {
         )
     }
 
-    fn wrap(&self, [key, value]: &Pair) -> Option<Splice> {
+    fn wrap(&self, [key, value]: &MapEntry) -> Option<Splice> {
         let colon = self.after_colon(key)?;
         let mut start = self.after_space(colon);
         while let Some(comment) = self.tree.comments_in(start..start + 1).next() {
@@ -163,7 +165,7 @@ impl Splicer<'_> {
         )
     }
 
-    fn remove_from_block(&self, [key, value]: &Pair) -> Option<Splice> {
+    fn remove_from_block(&self, [key, value]: &MapEntry) -> Option<Splice> {
         let start = key.bytes.start;
         let end = self.end_of_line(value.bytes.end.max(key.bytes.end));
         let comments = self.comments(start..end);
@@ -187,7 +189,7 @@ impl Splicer<'_> {
         }
     }
 
-    fn remove_from_flow(&self, map: &Node, position: usize) -> Option<Splice> {
+    fn remove_from_flow(&self, map: &TextNode, position: usize) -> Option<Splice> {
         let [key, value] = map.pairs().get(position)?;
         match map.pairs().get(position + 1) {
             Some([next, _]) => self.keeping_comments(key.bytes.start..next.bytes.start, ""),
@@ -231,14 +233,14 @@ impl Splicer<'_> {
         }
     }
 
-    fn quotes(&self, node: &Node) -> Quotes {
+    fn quotes(&self, node: &TextNode) -> Quotes {
         match self.text.get(node.bytes.clone()).map(Quotes::of) {
             None | Some(Quotes::None) => self.default_quotes(),
             Some(quotes) => quotes,
         }
     }
 
-    fn after_colon(&self, key: &Node) -> Option<usize> {
+    fn after_colon(&self, key: &TextNode) -> Option<usize> {
         let colon = self.after_space(key.bytes.end);
         self.text
             .get(colon..)?

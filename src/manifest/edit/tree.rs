@@ -4,35 +4,35 @@ use std::ops::Range;
 
 use granit_parser::{Event, ScalarStyle, ScanError, Span, StructureStyle};
 
-use crate::engine::languages::yaml::Dialect;
+use crate::engine::languages::yaml::YamlDialect;
 use crate::engine::languages::yaml::spelling::Spelling;
 use crate::engine::model::path::Segment;
 
 pub struct Tree {
-    pub root: Node,
+    pub root: TextNode,
     /// In order, each from its `#` to the end of its line.
     pub comments: Vec<Range<usize>>,
 }
 
-pub struct Node {
+pub struct TextNode {
     /// Without any anchor or tag.
     pub bytes: Range<usize>,
-    pub form: Form,
+    pub form: NodeForm,
 }
 
-pub enum Form {
+pub enum NodeForm {
     Scalar(String),
     Alias,
-    List(Vec<Node>),
+    List(Vec<TextNode>),
     /// Keys and values in turn.
-    Map(Vec<Node>, StructureStyle),
+    Map(Vec<TextNode>, StructureStyle),
 }
 
 /// A key and its value.
-pub type Pair = [Node; 2];
+pub type MapEntry = [TextNode; 2];
 
 impl Tree {
-    pub fn parse(text: &str, dialect: Dialect) -> Option<Self> {
+    pub fn parse(text: &str, dialect: YamlDialect) -> Option<Self> {
         Spelling::read(text, dialect, Self::read).ok()?
     }
 
@@ -46,7 +46,7 @@ impl Tree {
     }
 
     fn build<'e>(text: &str, events: impl Iterator<Item = (Event<'e>, Span)>) -> Option<Self> {
-        let mut open = Vec::<(Node, StructureStyle)>::new();
+        let mut open = Vec::<(TextNode, StructureStyle)>::new();
         let mut root = None;
         let mut comments = Vec::new();
         for (event, span) in events {
@@ -59,20 +59,20 @@ impl Tree {
                     ) {
                         bytes.end = bytes.start + text.get(bytes.clone())?.trim_end().len();
                     }
-                    Node {
+                    TextNode {
                         bytes,
-                        form: Form::Scalar(value.into_owned()),
+                        form: NodeForm::Scalar(value.into_owned()),
                     }
                 }
-                Event::Alias { .. } => Node {
+                Event::Alias { .. } => TextNode {
                     bytes,
-                    form: Form::Alias,
+                    form: NodeForm::Alias,
                 },
                 Event::SequenceStart { style, .. } => {
                     open.push((
-                        Node {
+                        TextNode {
                             bytes,
-                            form: Form::List(Vec::new()),
+                            form: NodeForm::List(Vec::new()),
                         },
                         style,
                     ));
@@ -80,9 +80,9 @@ impl Tree {
                 }
                 Event::MappingStart { style, .. } => {
                     open.push((
-                        Node {
+                        TextNode {
                             bytes,
-                            form: Form::Map(Vec::new(), style),
+                            form: NodeForm::Map(Vec::new(), style),
                         },
                         style,
                     ));
@@ -106,9 +106,9 @@ impl Tree {
             };
             match open.last_mut() {
                 Some((
-                    Node {
+                    TextNode {
                         bytes,
-                        form: Form::List(children) | Form::Map(children, _),
+                        form: NodeForm::List(children) | NodeForm::Map(children, _),
                     },
                     _,
                 )) => {
@@ -126,10 +126,10 @@ impl Tree {
     }
 
     /// `None` where the way leads through an alias or a merge key.
-    pub fn find(&self, path: &[Segment]) -> Option<&Node> {
+    pub fn find(&self, path: &[Segment]) -> Option<&TextNode> {
         path.iter()
             .try_fold(&self.root, |node, segment| match (segment, &node.form) {
-                (Segment::Index(index), Form::List(items)) => items.get(*index),
+                (Segment::Index(index), NodeForm::List(items)) => items.get(*index),
                 (Segment::Field(name), _) => node.pair(name).map(|[_, value]| value),
                 _ => None,
             })
@@ -147,10 +147,10 @@ impl Tree {
     }
 }
 
-impl Node {
-    pub fn pairs(&self) -> &[Pair] {
+impl TextNode {
+    pub fn pairs(&self) -> &[MapEntry] {
         match &self.form {
-            Form::Map(children, _) => children.as_chunks().0,
+            NodeForm::Map(children, _) => children.as_chunks().0,
             _ => &[],
         }
     }
@@ -159,14 +159,14 @@ impl Node {
     pub fn position(&self, name: &str) -> Option<usize> {
         self.pairs()
             .iter()
-            .rposition(|[key, _]| matches!(&key.form, Form::Scalar(text) if text == name))
+            .rposition(|[key, _]| matches!(&key.form, NodeForm::Scalar(text) if text == name))
     }
 
-    pub fn pair(&self, name: &str) -> Option<&Pair> {
+    pub fn pair(&self, name: &str) -> Option<&MapEntry> {
         self.pairs().get(self.position(name)?)
     }
 
     pub fn is_block_map(&self) -> bool {
-        matches!(self.form, Form::Map(_, StructureStyle::Block))
+        matches!(self.form, NodeForm::Map(_, StructureStyle::Block))
     }
 }

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::locate::Locations;
 use super::{Document, documents, edit};
 use crate::engine::alias::edit::Edit;
-use crate::engine::alias::migrate::{self, Held, Migration, Plan, Weight};
+use crate::engine::alias::migrate::{self, Held, Migration, MigrationPlan, Weight};
 use crate::engine::languages::yaml::Position;
 use crate::engine::model::finding::{printable, shortened};
 use crate::engine::model::limits::MESSAGE_CHARS;
@@ -36,13 +36,13 @@ pub struct Constraint {
 #[derive(Debug, Default)]
 pub struct Migrated {
     pub text: String,
-    pub notes: Vec<Note>,
+    pub notes: Vec<PlacedNote>,
     /// Objects that keep an old kind. Other files may name them.
     pub held_back: Vec<Held>,
 }
 
 #[derive(Debug)]
-pub struct Note {
+pub struct PlacedNote {
     pub weight: Weight,
     /// In the text as it was given.
     pub position: Position,
@@ -124,7 +124,7 @@ fn migrate_document(
     let value = match document.parse() {
         Ok(value) => value,
         Err(error) => {
-            let note = Note {
+            let note = PlacedNote {
                 weight: Weight::NeedsPerson,
                 position: error.position,
                 message: printable(&error.cause),
@@ -136,7 +136,7 @@ fn migrate_document(
             };
         }
     };
-    let Plan {
+    let MigrationPlan {
         mut edits,
         mut notes,
         mut held_back,
@@ -151,7 +151,7 @@ fn migrate_document(
     if constraint.is_some_and(|one| one.must_stay) && !edits.is_empty() {
         edits.clear();
         held_back = all_held();
-        notes = vec![migrate::Note {
+        notes = vec![migrate::MigrationNote {
             weight: Weight::NeedsPerson,
             path: FieldPath::of(&["apiVersion"]),
             message: TIED_TO_PATCH.to_owned(),
@@ -163,7 +163,7 @@ fn migrate_document(
         if edited.is_none() {
             notes.retain(|note| note.weight == Weight::NeedsPerson);
             let path = first.parent.clone().field(&first.field);
-            notes.push(migrate::Note {
+            notes.push(migrate::MigrationNote {
                 weight: Weight::NeedsPerson,
                 path,
                 message: CANNOT_EDIT.to_owned(),
@@ -173,7 +173,7 @@ fn migrate_document(
         edited
     });
     let locations = Locations::find(document, notes.iter().map(|note| &note.path));
-    let notes = notes.iter().map(|note| Note {
+    let notes = notes.iter().map(|note| PlacedNote {
         weight: note.weight,
         position: locations.of(&note.path).position,
         message: printable(&shortened(&note.message, MESSAGE_CHARS)),

@@ -5,7 +5,7 @@ use crate::engine::alias::{AliasMap, fields};
 use crate::engine::languages::yaml;
 use crate::engine::model::Shape;
 use crate::engine::model::kind::Gvk;
-use crate::engine::schema::{Catalog, Crd, Source};
+use crate::engine::schema::{Catalog, Crd, SchemaSource};
 
 /// Cases are separated by `=== name`. After `>>>` comes the result, or after `!!!` part of why a
 /// person is needed.
@@ -280,7 +280,7 @@ fn catalog(group: &str, kind: &str, versions: &[&str], fields: &str) -> Catalog 
     let mut catalog = Catalog::default();
     catalog
         .files
-        .insert(Crd::new(json!({"spec": spec}), Source::File).unwrap());
+        .insert(Crd::new(json!({"spec": spec}), SchemaSource::File).unwrap());
     catalog
 }
 

@@ -12,7 +12,7 @@ use crate::analysis::{NotSeen, ScopedListing};
 use crate::engine::model::finding::printable;
 use crate::engine::model::key::Key;
 use crate::engine::model::port_set::PortSet;
-use crate::engine::traffic::connections::{Confidence, Connection, Listing};
+use crate::engine::traffic::connections::{Confidence, Connection, ConnectionListing};
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
@@ -23,7 +23,7 @@ const POLICIES_NAMED: usize = 3;
 const MARKDOWN_BYTES: usize = 55_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
+pub enum ReachFormat {
     #[default]
     Text,
     Json,
@@ -33,17 +33,17 @@ pub enum Format {
 }
 
 pub fn write(
-    format: Format,
+    format: ReachFormat,
     listings: &[ScopedListing],
     not_seen: &NotSeen,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     match format {
-        Format::Text => write_text(listings, not_seen, out),
-        Format::Json => write_json(listings, not_seen, out),
-        Format::Markdown => write_markdown(listings, not_seen, out),
-        Format::Mermaid => picture::write_mermaid(listings, not_seen, out),
-        Format::Dot => picture::write_dot(listings, not_seen, out),
+        ReachFormat::Text => write_text(listings, not_seen, out),
+        ReachFormat::Json => write_json(listings, not_seen, out),
+        ReachFormat::Markdown => write_markdown(listings, not_seen, out),
+        ReachFormat::Mermaid => picture::write_mermaid(listings, not_seen, out),
+        ReachFormat::Dot => picture::write_dot(listings, not_seen, out),
     }
 }
 
@@ -71,7 +71,7 @@ fn deciders(connection: &Connection) -> String {
 }
 
 /// What ends each scope's list, as a title and a set of workloads.
-fn closing_lines(listing: &Listing) -> Vec<(&'static str, String)> {
+fn closing_lines(listing: &ConnectionListing) -> Vec<(&'static str, String)> {
     let directory = &listing.directory;
     let mut lines = Vec::new();
     if !listing.in_doubt.is_clear() {
@@ -112,7 +112,7 @@ fn write_text(
         .try_for_each(|sentence| writeln!(out, "{sentence}"))
 }
 
-fn write_connections(listing: &Listing, out: &mut dyn Write) -> io::Result<()> {
+fn write_connections(listing: &ConnectionListing, out: &mut dyn Write) -> io::Result<()> {
     let describe = |ends| printable(&listing.directory.describe(ends));
     let told: Vec<_> = listing
         .connections
@@ -194,7 +194,7 @@ struct JsonReport<'a> {
 struct JsonScope<'a> {
     name: &'a str,
     #[serde(serialize_with = "each_connection")]
-    connections: &'a Listing,
+    connections: &'a ConnectionListing,
     unprotected: Vec<String>,
 }
 
@@ -210,7 +210,7 @@ struct JsonConnection<'a> {
 
 /// One at a time, since the names of all together can take far more memory than the sets do.
 fn each_connection<S: serde::Serializer>(
-    listing: &&Listing,
+    listing: &&ConnectionListing,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(listing.connections.iter().map(|connection| JsonConnection {

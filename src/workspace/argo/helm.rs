@@ -8,10 +8,10 @@ use crate::engine::model::kind::Kind;
 use crate::workspace::Tools;
 use crate::workspace::files::Manifest;
 use crate::workspace::folders::{Finder, InRepository, Wildcards};
-use crate::workspace::helm::{ChartSource, Release, declarer, merge_values, set_value};
+use crate::workspace::helm::{ChartRelease, ChartSource, declarer, merge_values, set_value};
 use crate::workspace::origin::Traced;
 use crate::workspace::placeholders::is_unknown;
-use crate::workspace::record::{Fault, Record};
+use crate::workspace::record::{BuildFault, Record};
 
 /// `folder` is the chart's, if it is in the repository.
 pub fn render(
@@ -37,7 +37,7 @@ pub fn render(
         options
             .text(&["namespace"])
             .or(application.text(&["spec", "destination", "namespace"]));
-    let release = Release {
+    let release = ChartRelease {
         name: name.unwrap_or_default().to_owned(),
         namespace: namespace.map(str::to_owned),
         chart,
@@ -71,9 +71,9 @@ impl ValueFiles<'_> {
                 // A `$ref` may stand for another repository.
                 let message =
                     format!("{path} does not exist, so Argo CD cannot render this Application");
-                record
-                    .faults
-                    .extend((!path.starts_with('$')).then(|| Fault::likely(entry.site(), message)));
+                record.faults.extend(
+                    (!path.starts_with('$')).then(|| BuildFault::likely(entry.site(), message)),
+                );
                 return None;
             }
             for location in found {

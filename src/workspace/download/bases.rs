@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use super::TIME;
-use super::http::{Server, without_secrets};
+use super::http::{DownloadServer, without_secrets};
 use crate::workspace::files::may_be_manifest;
 use crate::workspace::paths::{folder_of, resolve};
 use crate::workspace::program;
@@ -85,7 +85,7 @@ impl RemoteBase {
         match self {
             Self::File { url } => std::fs::write(
                 draft.path().join(FILE_NAME),
-                Server::new(url, TIME).bytes(url)?,
+                DownloadServer::new(url, TIME).bytes(url)?,
             )?,
             Self::Git { url, revision, .. } => check_out(url, revision, draft.path())?,
         }

@@ -9,8 +9,8 @@ use base64::Engine;
 use serde_json::Value;
 
 use super::TIME;
-use super::http::{Server, host_of};
-use crate::engine::languages::yaml::{self, Dialect};
+use super::http::{DownloadServer, host_of};
+use crate::engine::languages::yaml::{self, YamlDialect};
 use crate::workspace::cache::{sha256, store};
 use crate::workspace::helm::RemoteChart;
 use crate::workspace::memo::Memo;
@@ -29,11 +29,12 @@ pub fn fetch(chart: &RemoteChart, indexes: &Indexes, path: &Path) -> Result<()> 
 }
 
 fn from_repository(chart: &RemoteChart, indexes: &Indexes) -> Result<Vec<u8>> {
-    let server = Server::new(&chart.repository, TIME).with_login(login_for(&chart.repository));
+    let server =
+        DownloadServer::new(&chart.repository, TIME).with_login(login_for(&chart.repository));
     let read_index = || -> Result<Value> {
         Ok(yaml::parse_as(
             &server.text("index.yaml")?,
-            Dialect::Lenient,
+            YamlDialect::Lenient,
         )?)
     };
     let index = indexes.get(chart.repository.clone(), || {

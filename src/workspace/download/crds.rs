@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use indicatif::ProgressIterator;
 
-use super::http::Server;
+use super::http::DownloadServer;
 use crate::engine::model::finding::printable;
 use crate::engine::model::kind::{
     CILIUM_GROUP, ENVOY_GROUP, GATEWAY_EXPERIMENTAL_GROUP, GATEWAY_GROUP,
@@ -61,8 +61,8 @@ pub struct CrdServers<'a> {
 }
 
 impl CrdServers<'_> {
-    pub fn of(&self, project: Upstream) -> Server {
-        Server::new(self.mirror.unwrap_or(project.site()), self.timeout)
+    pub fn of(&self, project: Upstream) -> DownloadServer {
+        DownloadServer::new(self.mirror.unwrap_or(project.site()), self.timeout)
     }
 
     /// Gateway API comes from Envoy Gateway's bundle, which is the release that it was built on.
@@ -87,7 +87,7 @@ pub fn envoy_path(release: &str) -> String {
     format!("envoyproxy/gateway/releases/download/{release}/install.yaml")
 }
 
-pub fn download(site: &Server, paths: &[String], project: Upstream) -> Result<Vec<String>> {
+pub fn download(site: &DownloadServer, paths: &[String], project: Upstream) -> Result<Vec<String>> {
     let mut definitions = Vec::new();
     for path in paths.iter().progress() {
         definitions.extend(
@@ -118,7 +118,7 @@ pub fn store(folder: &Path, name: &str, title: &str, definitions: &[String]) -> 
 
 /// Cilium publishes no bundle, and its files differ by release. The source file that embeds them
 /// lists them.
-pub fn cilium_paths(site: &Server, release: &str) -> Result<Vec<String>> {
+pub fn cilium_paths(site: &DownloadServer, release: &str) -> Result<Vec<String>> {
     let folder = format!("cilium/cilium/{release}/pkg/k8s/apis/cilium.io/client");
     let source = site.text(&format!("{folder}/register.go"))?;
     let embedded = regex::Regex::new(r"(?m)^\s*//go:embed (crds/[a-z0-9]+/[a-z0-9]+\.yaml)\s*$")?;
@@ -140,7 +140,9 @@ fn definitions_in(text: &str, project: Upstream) -> Result<Vec<String>> {
     let mut definitions = Vec::new();
     for document in manifest::documents(text) {
         let value = document.parse()?;
-        if schema::is_crd(&value) && project.owns(&Crd::new(value, schema::Source::File)?.group) {
+        if schema::is_crd(&value)
+            && project.owns(&Crd::new(value, schema::SchemaSource::File)?.group)
+        {
             let has_marker = document.syntax == Syntax::Yaml && document.text.starts_with("---");
             let start = if has_marker { "" } else { "---\n" };
             let end = if document.text.ends_with('\n') {

@@ -10,7 +10,7 @@ use ureq::tls::{RootCerts, TlsConfig};
 const FILE_BYTES: u64 = 32 << 20;
 const CONNECT_TIME: Duration = Duration::from_secs(15);
 
-pub struct Server {
+pub struct DownloadServer {
     agent: ureq::Agent,
     /// May hold credentials, so it is never printed.
     base: String,
@@ -18,7 +18,7 @@ pub struct Server {
     login: Option<String>,
 }
 
-impl Server {
+impl DownloadServer {
     /// `timeout` is for each file.
     pub fn new(base: &str, timeout: Duration) -> Self {
         let tls = TlsConfig::builder()

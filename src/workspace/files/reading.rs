@@ -10,7 +10,7 @@ use crate::engine::model::Shape;
 use crate::engine::model::kind::Kind;
 use crate::manifest::{Document, Parsed, documents};
 use crate::workspace::origin::{Site, Traced};
-use crate::workspace::record::{Fault, Record};
+use crate::workspace::record::{BuildFault, Record};
 
 /// An object as its file has it.
 #[derive(Clone)]
@@ -43,7 +43,7 @@ pub enum Strictness {
 
 struct ReadDocument<T> {
     objects: Vec<T>,
-    fault: Option<Fault>,
+    fault: Option<BuildFault>,
     reason_to_pass_over: Option<PassedOver>,
 }
 
@@ -110,7 +110,7 @@ impl File {
                 .objects
                 .as_ref()
                 .err()
-                .map(|error| Fault::syntax(site.clone(), error)),
+                .map(|error| BuildFault::syntax(site.clone(), error)),
             reason_to_pass_over: recognise::by_document(&parsed),
         };
         for written in parsed.objects.into_iter().flatten() {

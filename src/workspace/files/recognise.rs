@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::pulumi;
 use crate::engine::model::cursor::Cursor;
-use crate::manifest::{Cause, Parsed, ReadError, Source};
+use crate::manifest::{Parsed, ReadError, ReadFailure, Source};
 use crate::workspace::paths::{folder_of, has_extension};
 
 pub const KUSTOMIZATION_NAMES: [&str; 3] =
@@ -58,12 +58,12 @@ pub enum Guess {
 pub fn by_text(location: &Path, source: &Result<Source, ReadError>) -> Guess {
     let text = match source {
         Ok(source) => &source.text,
-        Err(error) if matches!(error.cause, Cause::Encrypted) => {
+        Err(error) if matches!(error.cause, ReadFailure::Encrypted) => {
             return Guess::Other(PassedOver::Encrypted);
         }
         // Data sets and dashboards are JSON too, in any size and encoding.
         Err(error)
-            if !matches!(error.cause, Cause::Io(_)) && has_extension(location, &["json"]) =>
+            if !matches!(error.cause, ReadFailure::Io(_)) && has_extension(location, &["json"]) =>
         {
             return Guess::Other(PassedOver::NoObjects);
         }

@@ -13,7 +13,7 @@ use crate::workspace::paths::{folder_of, has_extension};
 const MOST_DEPTH: usize = 200;
 
 #[derive(Default)]
-pub struct Listing {
+pub struct FileListing {
     /// Each as it is shown, and where it is. In name order.
     pub files: Vec<(PathBuf, PathBuf)>,
     pub skipped: Vec<(PathBuf, PassedOver)>,
@@ -77,11 +77,11 @@ impl IgnoreRules {
     }
 }
 
-pub fn walk(files: &Files, folder: &Path, root: &Path, heeds_git: bool) -> Listing {
+pub fn walk(files: &Files, folder: &Path, root: &Path, heeds_git: bool) -> FileListing {
     let mut walker = Walker {
         files,
         root,
-        listing: Listing::default(),
+        listing: FileListing::default(),
         visited: HashSet::new(),
     };
     let top = clone_around(root).unwrap_or(root);
@@ -93,7 +93,7 @@ pub fn walk(files: &Files, folder: &Path, root: &Path, heeds_git: bool) -> Listi
 struct Walker<'a> {
     files: &'a Files,
     root: &'a Path,
-    listing: Listing,
+    listing: FileListing,
     /// Links can lead to one folder in more ways than could ever be walked.
     visited: HashSet<PathBuf>,
 }

@@ -17,7 +17,7 @@ use crate::workspace::neighbours::Neighbours;
 use crate::workspace::origin::Traced;
 use crate::workspace::paths::has_extension;
 use crate::workspace::placeholders::Placeholders;
-use crate::workspace::record::{Fault, Record};
+use crate::workspace::record::{BuildFault, Record};
 
 /// The name that `flux bootstrap` gives the source of the repository itself.
 const OWN_SOURCE: &str = "flux-system";
@@ -91,7 +91,7 @@ pub fn apply_folder(tools: &Tools, object: &Traced, claimed: &HashSet<PathBuf>) 
             {
                 let mut delivery = build(tools, object, &spec, folder);
                 delivery.cluster = Some(what_stands_for_wildcards(&pattern, &folder.path()));
-                delivery.record.faults.retain(Fault::is_about_text);
+                delivery.record.faults.retain(BuildFault::is_about_text);
                 delivery.record.is_doubtful = true;
                 deliveries.push(delivery);
             }
@@ -120,11 +120,11 @@ fn what_stands_for_wildcards(pattern: &str, path: &str) -> String {
 }
 
 /// Only where the folder's parent shows that this repository is meant.
-fn missing_folder(finder: &Finder<'_>, spec: &Traced, path: &str) -> Option<Fault> {
+fn missing_folder(finder: &Finder<'_>, spec: &Traced, path: &str) -> Option<BuildFault> {
     let (parent, _) = path.trim_end_matches('/').rsplit_once('/')?;
     let is_meant = is_from_own_source(spec) && !is_top(parent) && finder.folder(parent).is_some();
     let message = format!("the folder {path} does not exist, so Flux applies nothing from it");
-    is_meant.then(|| Fault::likely(spec.at(&["path"]).site(), message))
+    is_meant.then(|| BuildFault::likely(spec.at(&["path"]).site(), message))
 }
 
 fn build(tools: &Tools, object: &Traced, spec: &Traced, folder: &InRepository) -> Delivery {

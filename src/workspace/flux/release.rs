@@ -10,7 +10,7 @@ use crate::workspace::delivery::Delivery;
 use crate::workspace::files::Manifest;
 use crate::workspace::folders::Finder;
 use crate::workspace::helm::{
-    ChartSource, Release, RemoteChart, declarer, merge_values, set_value,
+    ChartRelease, ChartSource, RemoteChart, declarer, merge_values, set_value,
 };
 use crate::workspace::kustomize::{self, Kustomization};
 use crate::workspace::neighbours::Neighbours;
@@ -37,7 +37,7 @@ pub fn install(tools: &Tools, object: &Traced, neighbours: &Neighbours<'_>) -> D
     let knows_values = sources
         .add_values(&spec, &chart, &own_files, &mut values)
         .is_some();
-    let release = Release {
+    let release = ChartRelease {
         name: release_name(object),
         namespace: namespace.text(&[]).map(str::to_owned),
         chart,

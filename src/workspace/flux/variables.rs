@@ -8,7 +8,7 @@ use crate::engine::languages::yaml;
 use crate::engine::model::path::{FieldPath, Trail};
 use crate::workspace::origin::Traced;
 use crate::workspace::placeholders::{is_name_part, starts_name, until_brace};
-use crate::workspace::record::Fault;
+use crate::workspace::record::BuildFault;
 
 const SWITCH: &str = "kustomize.toolkit.fluxcd.io/substitute";
 /// Defaults inside defaults.
@@ -121,7 +121,7 @@ impl Variables {
     }
 
     /// Gives a fault if a value makes the object's text invalid YAML.
-    pub fn fill_in(&self, object: &mut Traced) -> Option<Fault> {
+    pub fn fill_in(&self, object: &mut Traced) -> Option<BuildFault> {
         let metadata = &object.value["metadata"];
         if metadata["annotations"][SWITCH] == "disabled" || metadata["labels"][SWITCH] == "disabled"
         {
@@ -130,7 +130,7 @@ impl Variables {
         let mut broken = None;
         self.fill(&mut object.value, Trail::Root, &mut broken);
         let message = "once its variables are filled in, this is no longer YAML, so Flux applies nothing from its folder";
-        let fault = Fault::likely(&object.origins().site_of(&broken?), message);
+        let fault = BuildFault::likely(&object.origins().site_of(&broken?), message);
         Some(fault.with_help(
             "kustomize drops needless quotes first, so put the quotes into the variable's value.",
         ))

@@ -16,7 +16,7 @@ pub use self::values::{merge_values, set_value};
 use super::Tools;
 use super::origin::{Site, Traced};
 use super::placeholders::{Placeholders, is_unknown};
-use super::record::{Fault, Record};
+use super::record::{BuildFault, Record};
 use crate::engine::graph::coverage::{Hole, HoleCause};
 use crate::engine::graph::nodes::installation::installs_controller;
 use crate::engine::graph::{Detail, Node};
@@ -25,7 +25,7 @@ use crate::engine::model::key::Key;
 use crate::engine::model::kind::Kind;
 
 #[derive(Clone)]
-pub struct Release {
+pub struct ChartRelease {
     pub name: String,
     /// `None` where nothing says.
     pub namespace: Option<String>,
@@ -55,7 +55,7 @@ pub struct RenderedObject {
 /// Why a release gave no objects, and the chart that it is about.
 pub type Unrendered = (HoleCause, String);
 
-impl Release {
+impl ChartRelease {
     /// Where it gives nothing, the record says why.
     pub fn render(&self, tools: &Tools, record: &mut Record) -> Vec<RenderedObject> {
         record.installers.extend(self.installer());
@@ -135,7 +135,7 @@ impl Release {
     }
 
     /// `None` if a cluster may well install what helm refused here.
-    fn fault_of(&self, reason: &str, chart: &Chart, tools: &Tools) -> Option<Fault> {
+    fn fault_of(&self, reason: &str, chart: &Chart, tools: &Tools) -> Option<BuildFault> {
         if !refusal::is_about_values(reason, chart) {
             return None;
         }
@@ -145,7 +145,7 @@ impl Release {
             self.chart.name()
         );
         let Some(unknowns) = Placeholders::default().find(&self.values.value, "$ENC[") else {
-            return Some(Fault::sure(&self.site, message));
+            return Some(BuildFault::sure(&self.site, message));
         };
         // A refusal that is the same whatever stands for the variables is hardly about them.
         let is_same_with = |filling: &str| {
@@ -156,6 +156,6 @@ impl Release {
         };
         let is_about_the_rest =
             refusal::is_own_check(reason) && ["1", "a"].into_iter().all(is_same_with);
-        is_about_the_rest.then(|| Fault::likely(&self.site, message))
+        is_about_the_rest.then(|| BuildFault::likely(&self.site, message))
     }
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Release;
+use super::ChartRelease;
 use super::chart::Chart;
 use crate::engine::graph::coverage::HoleCause;
 use crate::engine::model::json;
@@ -28,13 +28,13 @@ const KUBERNETES: &str = "1.34.0";
 
 #[derive(Serialize, Deserialize)]
 pub enum Rendering {
-    Objects(Vec<Output>),
+    Objects(Vec<HelmDocument>),
     /// With helm's standard error.
     Refused(String),
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Output {
+pub struct HelmDocument {
     /// The template that made it.
     pub source: String,
     pub object: Value,
@@ -60,7 +60,11 @@ impl Renderer {
         }
     }
 
-    pub(super) fn render(&self, chart: &Chart, release: &Release) -> Result<Rendering, HoleCause> {
+    pub(super) fn render(
+        &self,
+        chart: &Chart,
+        release: &ChartRelease,
+    ) -> Result<Rendering, HoleCause> {
         let helm = self.helm.as_ref().ok_or(HoleCause::HelmMissing)?;
         let mut flags = vec![
             format!(
@@ -138,7 +142,7 @@ impl Renderer {
 }
 
 /// Secrets lose their values here, before anything is kept.
-fn objects_in(output: &str) -> Option<Vec<Output>> {
+fn objects_in(output: &str) -> Option<Vec<HelmDocument>> {
     let mut outputs = Vec::new();
     let mut source = "";
     for document in documents(output) {
@@ -149,7 +153,7 @@ fn objects_in(output: &str) -> Option<Vec<Output>> {
             .unwrap_or(source);
         for mut written in document.objects().ok()? {
             mask_secret(&mut written.value);
-            outputs.push(Output {
+            outputs.push(HelmDocument {
                 source: source.to_owned(),
                 object: written.value,
             });

@@ -6,7 +6,7 @@ use super::resource::Resource;
 use super::{Builder, Gathered, Kustomization};
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::Kind;
-use crate::workspace::helm::{ChartSource, Release, RemoteChart, merge_values};
+use crate::workspace::helm::{ChartRelease, ChartSource, RemoteChart, merge_values};
 use crate::workspace::origin::Traced;
 use crate::workspace::paths::resolve;
 use crate::workspace::record::Record;
@@ -68,7 +68,7 @@ impl Builder<'_> {
         let has_hidden_values = std::mem::replace(&mut self.record.is_doubtful, was_doubtful);
 
         let file = entry.site().file().path.to_string_lossy();
-        let release = Release {
+        let release = ChartRelease {
             name: entry
                 .text(&["releaseName"])
                 .unwrap_or("release-name")

@@ -11,7 +11,7 @@ use super::{Builder, Gathered, Kustomization};
 use crate::engine::model::kind::Kind;
 use crate::workspace::cache::sha256;
 use crate::workspace::origin::{Site, Traced};
-use crate::workspace::record::Fault;
+use crate::workspace::record::BuildFault;
 
 /// Stands for a file that is not text, or could not be read.
 pub const UNREAD: &str = "${unread}";
@@ -145,11 +145,11 @@ impl Builder<'_> {
                 let help = "Move this generator into a component that is listed after that one.";
                 self.record
                     .faults
-                    .push(Fault::likely(site, message).with_help(help));
+                    .push(BuildFault::likely(site, message).with_help(help));
             } else if !self.may_lack_objects(gathered) {
                 let message =
                     format!("the build has no {id} to merge into or replace, so kustomize stops");
-                self.record.fail(Fault::sure(site, message));
+                self.record.fail(BuildFault::sure(site, message));
             }
         }
     }

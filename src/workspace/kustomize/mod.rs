@@ -35,7 +35,7 @@ use super::files::{File, IgnoreRules, Manifest, Strictness, Unavailable};
 use super::origin::{Site, Traced};
 use super::paths::resolve;
 use super::placeholders::is_unknown;
-use super::record::{Fault, Record};
+use super::record::{BuildFault, Record};
 use crate::engine::graph::coverage::{Hole, HoleCause};
 
 /// Kustomizations inside each other.
@@ -73,7 +73,7 @@ impl Kustomization {
                 kustomization.fields = documents.into_iter().next().unwrap_or(kustomization.fields)
             }
             Err(_) if file.text().contains("{{") => file.pass_over(super::PassedOver::Template),
-            Err(error) => record.fail(Fault::syntax(Site::document(file, 0), &error)),
+            Err(error) => record.fail(BuildFault::syntax(Site::document(file, 0), &error)),
         }
         kustomization
     }
@@ -244,7 +244,7 @@ impl Builder<'_> {
         } else {
             return Some(Kustomization::read(&file, self.record));
         };
-        self.record.fail(Fault::likely(entry.site(), message));
+        self.record.fail(BuildFault::likely(entry.site(), message));
         None
     }
 
@@ -266,7 +266,7 @@ impl Builder<'_> {
             } else {
                 "the build fails unless something makes it first"
             };
-            let fault = Fault::likely(entry.site(), format!("{written} {cause}, so {effect}"));
+            let fault = BuildFault::likely(entry.site(), format!("{written} {cause}, so {effect}"));
             self.record
                 .faults
                 .push(fault.with_help("Correct the path, or take the entry out."));
@@ -279,7 +279,7 @@ impl Builder<'_> {
         let file = self.file_of(entry, folder)?;
         if let Err(error) = &file.source {
             self.record.is_doubtful = true;
-            if !matches!(error.cause, crate::manifest::Cause::Encrypted) {
+            if !matches!(error.cause, crate::manifest::ReadFailure::Encrypted) {
                 self.record.add_unreadable(&file, error);
             }
             return None;
@@ -323,8 +323,8 @@ impl Builder<'_> {
     fn parse(&mut self, text: &Traced) -> Vec<Traced> {
         text.embedded_documents().unwrap_or_else(|error| {
             let fault = match text.site().embedded(0).document_offset() {
-                Some(_) => Fault::syntax(text.site().embedded(0), &error),
-                None => Fault::sure(
+                Some(_) => BuildFault::syntax(text.site().embedded(0), &error),
+                None => BuildFault::sure(
                     text.site(),
                     format!("this is not YAML, so kustomize stops: {error}"),
                 ),
@@ -356,7 +356,7 @@ impl Builder<'_> {
                     // One object that is reached twice is the fault of the entry that lists it again.
                     let is_same_object = first.id() == resource.object().site().id();
                     let site = if is_same_object { entry } else { name.site() };
-                    let fault = Fault::sure(site, message);
+                    let fault = BuildFault::sure(site, message);
                     self.record
                         .fail(fault.with_help("Rename one of the two, or list it only once."));
                 }

@@ -10,7 +10,7 @@ use super::selector::PatchTarget;
 use super::{Builder, Gathered, json_patch, spelling};
 use crate::engine::model::path::Segment;
 use crate::workspace::origin::{Site, Traced};
-use crate::workspace::record::Fault;
+use crate::workspace::record::BuildFault;
 
 /// Where a patch or replacement names the type of its objects, which a migration must keep in step.
 #[derive(Clone)]
@@ -71,7 +71,7 @@ impl Builder<'_> {
                     spelling::respell(&mut patch.value, text.value.as_str().unwrap_or_default());
                     self.apply_merge(patch, entry, gathered);
                 }
-                _ => self.record.fail(Fault::sure(
+                _ => self.record.fail(BuildFault::sure(
                     text.site(),
                     "this is neither a merge patch nor a JSON patch, so kustomize stops",
                 )),
@@ -81,7 +81,7 @@ impl Builder<'_> {
 
     fn apply_operations(&mut self, operations: &Traced, entry: &Traced, gathered: &mut Gathered) {
         if entry.value["target"].is_null() {
-            let fault = Fault::sure(
+            let fault = BuildFault::sure(
                 entry.site(),
                 "this JSON patch has no target, so kustomize stops",
             );
@@ -113,9 +113,9 @@ impl Builder<'_> {
             for operation in &operations {
                 if let Err(error) = resource.change(|object| json_patch::apply(object, operation)) {
                     let message = format!("{} {error}, so this patch stops kustomize", resource.id);
-                    self.record.fail(Fault {
+                    self.record.fail(BuildFault {
                         is_sure,
-                        ..Fault::sure(operation.at(&["path"]).site(), message)
+                        ..BuildFault::sure(operation.at(&["path"]).site(), message)
                     });
                     break;
                 }
@@ -154,7 +154,7 @@ impl Builder<'_> {
                 );
                 return self.record.fragments.push(fragment);
             }
-            let fault = Fault::sure(
+            let fault = BuildFault::sure(
                 patch.site(),
                 format!("the build has no {named} to patch, so kustomize stops"),
             );

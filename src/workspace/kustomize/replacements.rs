@@ -10,7 +10,7 @@ use super::{Builder, Gathered};
 use crate::engine::languages::yaml;
 use crate::engine::model::path::{FieldPath, Segment};
 use crate::workspace::origin::Traced;
-use crate::workspace::record::Fault;
+use crate::workspace::record::BuildFault;
 
 /// Stands for a value whose source may be in a chart or base that was not seen.
 const UNSEEN: &str = "${unseen}";
@@ -44,7 +44,7 @@ impl Builder<'_> {
             Ok(value) => value,
             Err(_) if self.may_lack_objects(gathered) => source.respelt(UNSEEN),
             Err(cause) => {
-                return self.record.fail(Fault::sure(
+                return self.record.fail(BuildFault::sure(
                     source.site(),
                     format!("this replacement's source {cause}, so kustomize stops"),
                 ));
@@ -82,7 +82,7 @@ impl Builder<'_> {
                             resource.id
                         );
                         self.record.fail(
-                            Fault::sure(path.site(), message)
+                            BuildFault::sure(path.site(), message)
                                 .with_help("Correct the path, or set options.create."),
                         );
                     }

@@ -6,8 +6,8 @@ use std::net::IpAddr;
 use serde_json::{Value, json};
 
 use super::Obstacle;
-use super::draft::{Draft, Step};
-use crate::engine::alias::edit::Change;
+use super::draft::{Draft, DraftStep};
+use crate::engine::alias::edit::FieldChange;
 use crate::engine::alias::moves::Conversion;
 use crate::engine::model::Shape;
 use crate::engine::model::cursor::Cursor;
@@ -25,16 +25,21 @@ impl Old<'_> {
         self.parent.clone().field(self.field)
     }
 
-    fn stop(&self, reason: &str) -> Step {
+    fn stop(&self, reason: &str) -> DraftStep {
         Err(Obstacle::new(self.path(), reason))
     }
 
-    fn remove(&self, draft: &mut Draft) -> Step {
-        draft.edit(self.parent, self.field, Change::Remove)
+    fn remove(&self, draft: &mut Draft) -> DraftStep {
+        draft.edit(self.parent, self.field, FieldChange::Remove)
     }
 }
 
-pub fn apply(conversion: Conversion, draft: &mut Draft, parent: &FieldPath, field: &str) -> Step {
+pub fn apply(
+    conversion: Conversion,
+    draft: &mut Draft,
+    parent: &FieldPath,
+    field: &str,
+) -> DraftStep {
     let old = Old {
         parent,
         field,
@@ -54,7 +59,7 @@ pub fn apply(conversion: Conversion, draft: &mut Draft, parent: &FieldPath, fiel
     }
 }
 
-fn own_namespace(draft: &mut Draft, old: &Old<'_>) -> Step {
+fn own_namespace(draft: &mut Draft, old: &Old<'_>) -> DraftStep {
     match draft.root().at(&["metadata", "namespace"]).value() {
         Some(own) if *own == old.value => old.remove(draft),
         Some(_) => old.stop(
@@ -69,7 +74,7 @@ fn own_namespace(draft: &mut Draft, old: &Old<'_>) -> Step {
 }
 
 /// The old versions took a missing selector from the template's labels.
-fn pod_selector(draft: &mut Draft, template: &Old<'_>) -> Step {
+fn pod_selector(draft: &mut Draft, template: &Old<'_>) -> DraftStep {
     if draft.shape == Shape::Patch || draft.get(template.parent, "selector").is_some() {
         return Ok(());
     }
@@ -86,7 +91,7 @@ fn pod_selector(draft: &mut Draft, template: &Old<'_>) -> Step {
 }
 
 /// The default became RollingUpdate, which would restart every pod on the next change.
-fn update_on_delete(draft: &mut Draft, template: &Old<'_>) -> Step {
+fn update_on_delete(draft: &mut Draft, template: &Old<'_>) -> DraftStep {
     if !draft
         .root()
         .at(&["spec", "updateStrategy", "type"])
@@ -97,7 +102,7 @@ fn update_on_delete(draft: &mut Draft, template: &Old<'_>) -> Step {
     draft.set(template.parent, &["updateStrategy", "type"], "OnDelete")
 }
 
-fn backend_tls(draft: &mut Draft, old: &Old<'_>) -> Step {
+fn backend_tls(draft: &mut Draft, old: &Old<'_>) -> DraftStep {
     if draft.root().at(&["spec", "tls", "backend"]).exists() {
         return Err(Obstacle::both(old.parent, old.field, "tls.backend"));
     }
@@ -106,7 +111,7 @@ fn backend_tls(draft: &mut Draft, old: &Old<'_>) -> Step {
 }
 
 /// Client certificates are now checked by port, so all the listeners move together.
-fn frontend_tls(draft: &mut Draft, old: &Old<'_>) -> Step {
+fn frontend_tls(draft: &mut Draft, old: &Old<'_>) -> DraftStep {
     if draft.shape == Shape::Patch {
         return old.stop(
             "this moves to spec.tls.frontend for its whole port, and \
@@ -149,11 +154,11 @@ fn frontend_tls(draft: &mut Draft, old: &Old<'_>) -> Step {
     draft.set(&FieldPath::of(&["spec"]), &["tls", "frontend"], frontend)?;
     holders
         .iter()
-        .try_for_each(|tls| draft.edit(tls, old.field, Change::Remove))
+        .try_for_each(|tls| draft.edit(tls, old.field, FieldChange::Remove))
 }
 
 /// An entry of `compressor` without the field that its type names is ignored.
-fn compressor(draft: &mut Draft, old: &Old<'_>) -> Step {
+fn compressor(draft: &mut Draft, old: &Old<'_>) -> DraftStep {
     for (index, entry) in Cursor::new(&old.value).items().enumerate() {
         let Some(name @ ("Gzip" | "Brotli" | "Zstd")) = entry.get("type").str() else {
             return Err(Obstacle::new(
@@ -169,7 +174,7 @@ fn compressor(draft: &mut Draft, old: &Old<'_>) -> Step {
     draft.rename(old.parent, old.field, "compressor")
 }
 
-fn rate_limit_type(draft: &mut Draft, old: &Old<'_>) -> Step {
+fn rate_limit_type(draft: &mut Draft, old: &Old<'_>) -> DraftStep {
     let other = match old.value.as_str() {
         Some("Global") => "local",
         Some("Local") => "global",
@@ -184,7 +189,7 @@ fn rate_limit_type(draft: &mut Draft, old: &Old<'_>) -> Step {
     ))
 }
 
-fn hash_headers(draft: &mut Draft, old: &Old<'_>) -> Step {
+fn hash_headers(draft: &mut Draft, old: &Old<'_>) -> DraftStep {
     if draft
         .get(old.parent, "type")
         .is_some_and(|name| name != "Header")
@@ -195,7 +200,7 @@ fn hash_headers(draft: &mut Draft, old: &Old<'_>) -> Step {
     draft.wrap(old.parent, old.field, "headers")
 }
 
-fn tracing_tags(draft: &mut Draft, old: &Old<'_>) -> Step {
+fn tracing_tags(draft: &mut Draft, old: &Old<'_>) -> DraftStep {
     let beside = draft.get(old.parent, "tags").cloned();
     let target = if beside.is_some() {
         old.parent.clone().field("tags")
@@ -228,7 +233,7 @@ fn tracing_tags(draft: &mut Draft, old: &Old<'_>) -> Step {
     }
 }
 
-fn service_address(draft: &mut Draft, old: &Old<'_>) -> Step {
+fn service_address(draft: &mut Draft, old: &Old<'_>) -> DraftStep {
     if let Some(other) = ["fqdn", "ip", "unix"]
         .into_iter()
         .find(|name| draft.get(old.parent, name).is_some())
@@ -245,6 +250,6 @@ fn service_address(draft: &mut Draft, old: &Old<'_>) -> Step {
         ("fqdn", "hostname")
     };
     draft.set(old.parent, &[form], json!({key: host, "port": port}))?;
-    draft.edit(old.parent, "port", Change::Remove)?;
+    draft.edit(old.parent, "port", FieldChange::Remove)?;
     old.remove(draft)
 }

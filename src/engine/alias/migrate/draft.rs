@@ -3,14 +3,14 @@
 use serde_json::{Map, Value};
 
 use super::Obstacle;
-use crate::engine::alias::edit::{Change, Edit};
-use crate::engine::alias::moves::{Action, Move, Switch};
+use crate::engine::alias::edit::{Edit, FieldChange};
+use crate::engine::alias::moves::{BooleanMove, Move, MoveAction};
 use crate::engine::model::Shape;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::quoted;
 use crate::engine::model::path::FieldPath;
 
-pub type Step = Result<(), Obstacle>;
+pub type DraftStep = Result<(), Obstacle>;
 
 #[derive(Clone)]
 pub struct Draft {
@@ -32,7 +32,7 @@ impl Draft {
             .filter(|value| !value.is_null())
     }
 
-    pub fn edit(&mut self, parent: &FieldPath, field: &str, change: Change) -> Step {
+    pub fn edit(&mut self, parent: &FieldPath, field: &str, change: FieldChange) -> DraftStep {
         let edit = Edit {
             parent: parent.clone(),
             field: field.to_owned(),
@@ -45,7 +45,12 @@ impl Draft {
     }
 
     /// Sets a field at any depth below `parent`, making the maps on the way.
-    pub fn set(&mut self, parent: &FieldPath, fields: &[&str], value: impl Into<Value>) -> Step {
+    pub fn set(
+        &mut self,
+        parent: &FieldPath,
+        fields: &[&str],
+        value: impl Into<Value>,
+    ) -> DraftStep {
         let Some((first, rest)) = fields.split_first() else {
             return Ok(());
         };
@@ -58,26 +63,26 @@ impl Draft {
         if self.get(parent, first) == Some(&value) {
             Ok(())
         } else {
-            self.edit(parent, first, Change::Set(value))
+            self.edit(parent, first, FieldChange::Set(value))
         }
     }
 
-    pub fn rename(&mut self, parent: &FieldPath, field: &str, to: &str) -> Step {
+    pub fn rename(&mut self, parent: &FieldPath, field: &str, to: &str) -> DraftStep {
         if self.get(parent, to).is_some() {
             return Err(Obstacle::both(parent, field, to));
         }
         if parent.clone().field(to).resolve(&self.object).is_some() {
-            self.edit(parent, to, Change::Remove)?;
+            self.edit(parent, to, FieldChange::Remove)?;
         }
-        self.edit(parent, field, Change::Rename(to.to_owned()))
+        self.edit(parent, field, FieldChange::Rename(to.to_owned()))
     }
 
-    pub fn wrap(&mut self, parent: &FieldPath, field: &str, to: &str) -> Step {
+    pub fn wrap(&mut self, parent: &FieldPath, field: &str, to: &str) -> DraftStep {
         self.rename(parent, field, to)?;
-        self.edit(parent, to, Change::Wrap)
+        self.edit(parent, to, FieldChange::Wrap)
     }
 
-    pub fn apply(&mut self, change: &Move, parent: &FieldPath) -> Step {
+    pub fn apply(&mut self, change: &Move, parent: &FieldPath) -> DraftStep {
         let field = change.field.as_str();
         // One conversion may have moved the field out of several parents.
         let Some(value) = self.get(parent, field) else {
@@ -85,23 +90,33 @@ impl Draft {
         };
         let obstacle = |reason: String| Err(Obstacle::new(parent.clone().field(field), reason));
         match &change.action {
-            Action::Rename(to) => self.rename(parent, field, to),
-            Action::Wrap(to) => self.wrap(parent, field, to),
-            Action::DropIf(harmless) if !harmless.contains(value) => obstacle(format!(
+            MoveAction::Rename(to) => self.rename(parent, field, to),
+            MoveAction::Wrap(to) => self.wrap(parent, field, to),
+            MoveAction::DropIf(harmless) if !harmless.contains(value) => obstacle(format!(
                 "the successor has no such field, so {} would be lost",
                 quoted(value)
             )),
-            Action::Drop | Action::DropIf(_) => self.edit(parent, field, Change::Remove),
-            Action::Switch(switch) => match value.as_bool() {
+            MoveAction::Drop | MoveAction::DropIf(_) => {
+                self.edit(parent, field, FieldChange::Remove)
+            }
+            MoveAction::Switch(switch) => match value.as_bool() {
                 Some(is_on) => self.switch(parent, field, switch, is_on),
                 None => obstacle("this must be true or false".to_owned()),
             },
-            Action::Manual(advice) => obstacle(advice.clone()),
-            Action::Convert(conversion) => super::convert::apply(*conversion, self, parent, field),
+            MoveAction::Manual(advice) => obstacle(advice.clone()),
+            MoveAction::Convert(conversion) => {
+                super::convert::apply(*conversion, self, parent, field)
+            }
         }
     }
 
-    fn switch(&mut self, parent: &FieldPath, field: &str, switch: &Switch, is_on: bool) -> Step {
+    fn switch(
+        &mut self,
+        parent: &FieldPath,
+        field: &str,
+        switch: &BooleanMove,
+        is_on: bool,
+    ) -> DraftStep {
         let is_overruled = switch.yields && self.get(parent, &switch.to).is_some();
         match if is_on {
             &switch.if_true
@@ -112,7 +127,7 @@ impl Draft {
                 self.rename(parent, field, &switch.to)?;
                 self.set(parent, &[&switch.to], value.clone())
             }
-            _ => self.edit(parent, field, Change::Remove),
+            _ => self.edit(parent, field, FieldChange::Remove),
         }
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::draft::Draft;
-use super::{Migration, Note, Plan, Weight, retype};
+use super::{Migration, MigrationNote, MigrationPlan, Weight, retype};
 use crate::engine::alias::edit::Edit;
 use crate::engine::model::kind::Gvk;
 use crate::engine::model::path::FieldPath;
@@ -15,8 +15,8 @@ impl Migration<'_> {
         document: &Value,
         written: Gvk<'_>,
         list: variant::List,
-    ) -> Plan {
-        let mut plan = Plan::default();
+    ) -> MigrationPlan {
+        let mut plan = MigrationPlan::default();
         for (index, item) in list.items.iter().enumerate() {
             let mut of_item = self.plan(item);
             // An item that takes its type from the list goes on doing so.
@@ -56,17 +56,18 @@ impl Migration<'_> {
     }
 }
 
-impl Plan {
-    fn add_item(&mut self, index: usize, item: Plan) {
+impl MigrationPlan {
+    fn add_item(&mut self, index: usize, item: MigrationPlan) {
         let within = |path: &FieldPath| FieldPath::of(&["items"]).index(index).join(path);
         self.edits.extend(item.edits.into_iter().map(|edit| Edit {
             parent: within(&edit.parent),
             ..edit
         }));
-        self.notes.extend(item.notes.into_iter().map(|note| Note {
-            path: within(&note.path),
-            ..note
-        }));
+        self.notes
+            .extend(item.notes.into_iter().map(|note| MigrationNote {
+                path: within(&note.path),
+                ..note
+            }));
         self.held_back.extend(item.held_back);
     }
 }

@@ -10,10 +10,10 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use self::draft::{Draft, Step};
+use self::draft::{Draft, DraftStep};
 use super::AliasMap;
 use super::edit::Edit;
-use super::fields::{self, Status};
+use super::fields::{self, FieldStatus};
 use crate::engine::model::Shape;
 use crate::engine::model::budget::Budget;
 use crate::engine::model::finding::Finding;
@@ -39,14 +39,14 @@ pub struct Held {
 }
 
 #[derive(Debug, Default)]
-pub struct Plan {
+pub struct MigrationPlan {
     pub edits: Vec<Edit>,
-    pub notes: Vec<Note>,
+    pub notes: Vec<MigrationNote>,
     pub held_back: Vec<Held>,
 }
 
 #[derive(Debug)]
-pub struct Note {
+pub struct MigrationNote {
     pub weight: Weight,
     /// In the document.
     pub path: FieldPath,
@@ -81,7 +81,7 @@ impl Obstacle {
     }
 }
 
-impl Plan {
+impl MigrationPlan {
     pub fn needs_person(&self) -> bool {
         self.notes
             .iter()
@@ -91,9 +91,9 @@ impl Plan {
 
 impl<'a> Migration<'a> {
     /// `document` is an object, a List, or anything else, which needs no edit.
-    pub fn plan(&self, document: &Value) -> Plan {
+    pub fn plan(&self, document: &Value) -> MigrationPlan {
         let Some(written) = Gvk::of(document) else {
-            return Plan::default();
+            return MigrationPlan::default();
         };
         if written.kind.ends_with("List")
             && let Some(list) = variant::take_items(&mut document.clone())
@@ -115,7 +115,7 @@ impl<'a> Migration<'a> {
         }
     }
 
-    fn plan_object(&self, object: &Value, gvk: Gvk<'_>, shape: Shape) -> Plan {
+    fn plan_object(&self, object: &Value, gvk: Gvk<'_>, shape: Shape) -> MigrationPlan {
         let mut draft = Draft {
             object: object.clone(),
             shape,
@@ -129,12 +129,12 @@ impl<'a> Migration<'a> {
         let label = format!("{} {name}", gvk.kind).trim_end().to_owned();
         if let Err(Obstacle { path, reason }) = self.migrate(&mut draft, gvk) {
             let message = format!("{label} was left as it is: {path}: {reason}");
-            let notes = vec![Note {
+            let notes = vec![MigrationNote {
                 weight: Weight::NeedsPerson,
                 path,
                 message,
             }];
-            return Plan {
+            return MigrationPlan {
                 edits: Vec::new(),
                 notes,
                 held_back: self.held(object).into_iter().collect(),
@@ -156,14 +156,14 @@ impl<'a> Migration<'a> {
             )),
             _ => None,
         };
-        let note = |message| Note {
+        let note = |message| MigrationNote {
             weight: Weight::Advice,
             path: FieldPath::of(&["kind"]),
             message,
         };
         let mut notes: Vec<_> = advice.map(note).into_iter().collect();
         notes.extend(cautions(object, gvk, &draft, &label));
-        Plan {
+        MigrationPlan {
             edits: draft.edits,
             notes,
             held_back: Vec::new(),
@@ -198,7 +198,7 @@ impl<'a> Migration<'a> {
         is_native || self.catalog.cluster.is_none() && self.catalog.all_loaded().next().is_none()
     }
 
-    fn migrate(&self, draft: &mut Draft, from: Gvk<'_>) -> Step {
+    fn migrate(&self, draft: &mut Draft, from: Gvk<'_>) -> DraftStep {
         let to = self.move_type(draft, from)?;
         self.move_fields(draft, to)?;
         self.move_references(draft)?;
@@ -263,11 +263,11 @@ impl<'a> Migration<'a> {
         Ok(to)
     }
 
-    fn move_fields(&self, draft: &mut Draft, gvk: Gvk<'_>) -> Step {
+    fn move_fields(&self, draft: &mut Draft, gvk: Gvk<'_>) -> DraftStep {
         for (status, change) in fields::of(gvk).filter(|(_, change)| self.aliases.is_due(change)) {
             let is_due = |parent: &FieldPath| match status {
-                Status::Deprecated => !fields::is_too_early(self.catalog, gvk, change, parent),
-                Status::Removed => {
+                FieldStatus::Deprecated => !fields::is_too_early(self.catalog, gvk, change, parent),
+                FieldStatus::Removed => {
                     fields::is_declared(self.catalog, gvk, &parent.clone().field(&change.field))
                         != Some(true)
                 }
@@ -285,7 +285,7 @@ impl<'a> Migration<'a> {
                 .iter()
                 .try_for_each(|parent| moved.apply(change, parent))?;
             // An older CRD may still insist on a field that is deprecated now.
-            let is_needed = status == Status::Deprecated
+            let is_needed = status == FieldStatus::Deprecated
                 && self.catalog.loaded(gvk.group, gvk.kind).is_some()
                 && self.errors(&moved, gvk).count() > self.errors(draft, gvk).count();
             if !is_needed {
@@ -296,7 +296,7 @@ impl<'a> Migration<'a> {
     }
 
     /// Catches a move from Gateway API's experimental channel to its standard one.
-    fn keeps_every_field(&self, draft: &Draft, gvk: Gvk<'_>) -> Step {
+    fn keeps_every_field(&self, draft: &Draft, gvk: Gvk<'_>) -> DraftStep {
         let version = self
             .catalog
             .loaded(gvk.group, gvk.kind)
@@ -345,7 +345,7 @@ fn is_filled_in_later(path: &FieldPath, object: &Value) -> bool {
 
 /// A note for each protective field that has moved: it is off until the cluster knows its new
 /// place.
-fn cautions(object: &Value, gvk: Gvk<'_>, draft: &Draft, label: &str) -> Vec<Note> {
+fn cautions(object: &Value, gvk: Gvk<'_>, draft: &Draft, label: &str) -> Vec<MigrationNote> {
     let mut notes = Vec::new();
     for (_, change) in fields::of(gvk) {
         let Some(caution) = &change.caution else {
@@ -354,7 +354,7 @@ fn cautions(object: &Value, gvk: Gvk<'_>, draft: &Draft, label: &str) -> Vec<Not
         let mut parents = change.parents(object).into_iter();
         if let Some(parent) = parents.find(|at| draft.get(at, &change.field).is_none()) {
             let field = &change.field;
-            notes.push(Note {
+            notes.push(MigrationNote {
                 weight: Weight::Advice,
                 path: parent.field(field),
                 message: format!(
@@ -366,7 +366,7 @@ fn cautions(object: &Value, gvk: Gvk<'_>, draft: &Draft, label: &str) -> Vec<Not
     notes
 }
 
-fn retype(draft: &mut Draft, to: Gvk<'_>, suffix: &str) -> Step {
+fn retype(draft: &mut Draft, to: Gvk<'_>, suffix: &str) -> DraftStep {
     draft.set(&FieldPath::default(), &["apiVersion"], to.api_version())?;
     draft.set(&FieldPath::default(), &["kind"], [to.kind, suffix].concat())
 }

@@ -1,6 +1,6 @@
 //! References to kinds that were renamed.
 
-use super::draft::{Draft, Step};
+use super::draft::{Draft, DraftStep};
 use super::{Migration, Obstacle};
 use crate::engine::alias::Alias;
 use crate::engine::model::cursor::Cursor;
@@ -19,7 +19,7 @@ const FIELDS: [&str; 7] = [
 ];
 
 impl Migration<'_> {
-    pub(super) fn move_references(&self, draft: &mut Draft) -> Step {
+    pub(super) fn move_references(&self, draft: &mut Draft) -> DraftStep {
         let mut moves = Vec::new();
         for field in FIELDS {
             let holder = draft.root().at(&["spec", field]);

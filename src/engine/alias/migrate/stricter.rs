@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::net::IpAddr;
 
 use super::Obstacle;
-use super::draft::Step;
+use super::draft::DraftStep;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::kind::{GATEWAY_GROUP, Kind};
 use crate::engine::model::path::FieldPath;
@@ -17,7 +17,7 @@ const SINGLE_FILTERS: [&str; 5] = [
     "CORS",
 ];
 
-pub fn check(kind: Kind, root: Cursor<'_>) -> Step {
+pub fn check(kind: Kind, root: Cursor<'_>) -> DraftStep {
     let spec = root.get("spec");
     match kind {
         Kind::Gateway | Kind::ListenerSet => listeners(spec),
@@ -40,7 +40,7 @@ fn in_spec(field: &str) -> FieldPath {
     FieldPath::of(&["spec", field])
 }
 
-fn refuse_if(is_refused: bool, path: &FieldPath, reason: &str) -> Step {
+fn refuse_if(is_refused: bool, path: &FieldPath, reason: &str) -> DraftStep {
     if is_refused {
         Err(Obstacle::new(path.clone(), reason))
     } else {
@@ -48,7 +48,7 @@ fn refuse_if(is_refused: bool, path: &FieldPath, reason: &str) -> Step {
     }
 }
 
-fn advertisements(spec: Cursor<'_>) -> Step {
+fn advertisements(spec: Cursor<'_>) -> DraftStep {
     spec.get("advertisements")
         .items()
         .enumerate()
@@ -64,7 +64,7 @@ fn advertisements(spec: Cursor<'_>) -> Step {
         })
 }
 
-fn listeners(spec: Cursor<'_>) -> Step {
+fn listeners(spec: Cursor<'_>) -> DraftStep {
     let mut names = HashSet::new();
     let mut addresses = HashSet::new();
     spec.get("listeners")
@@ -96,7 +96,7 @@ fn listeners(spec: Cursor<'_>) -> Step {
         })
 }
 
-fn hostnames(spec: Cursor<'_>) -> Step {
+fn hostnames(spec: Cursor<'_>) -> DraftStep {
     let names = spec.get("hostnames");
     let path = in_spec("hostnames");
     refuse_if(
@@ -115,7 +115,7 @@ fn hostnames(spec: Cursor<'_>) -> Step {
     )
 }
 
-fn one_rule(spec: Cursor<'_>) -> Step {
+fn one_rule(spec: Cursor<'_>) -> DraftStep {
     let reason = "v1 takes one rule, and merging these would change how traffic is split; choose \
                   the weights yourself";
     refuse_if(
@@ -125,7 +125,7 @@ fn one_rule(spec: Cursor<'_>) -> Step {
     )
 }
 
-fn route(kind: Kind, spec: Cursor<'_>) -> Step {
+fn route(kind: Kind, spec: Cursor<'_>) -> DraftStep {
     distinct_sections(spec, "parentRefs")?;
     let is_empty = kind != Kind::GRPCRoute && spec.get("rules").is_empty_list();
     refuse_if(
@@ -170,7 +170,7 @@ fn route(kind: Kind, spec: Cursor<'_>) -> Step {
         })
 }
 
-fn filters(holder: Cursor<'_>, path: &FieldPath) -> Step {
+fn filters(holder: Cursor<'_>, path: &FieldPath) -> DraftStep {
     let count = |name| {
         holder
             .get("filters")
@@ -194,7 +194,7 @@ fn filters(holder: Cursor<'_>, path: &FieldPath) -> Step {
     )
 }
 
-fn cookie(persistence: Cursor<'_>, path: FieldPath) -> Step {
+fn cookie(persistence: Cursor<'_>, path: FieldPath) -> DraftStep {
     let is_other = persistence
         .get("type")
         .str()
@@ -207,7 +207,7 @@ fn cookie(persistence: Cursor<'_>, path: FieldPath) -> Step {
 }
 
 /// References to one object must all name a section, or all a port, and must differ in them.
-fn distinct_sections(spec: Cursor<'_>, list: &'static str) -> Step {
+fn distinct_sections(spec: Cursor<'_>, list: &'static str) -> DraftStep {
     let mut forms = HashMap::new();
     let mut seen = HashSet::new();
     spec.get(list)

@@ -6,7 +6,7 @@ use super::is_surely_missing;
 use super::listener::TlsFault;
 use crate::engine::graph::Node;
 use crate::engine::graph::World;
-use crate::engine::graph::nodes::status::Failure;
+use crate::engine::graph::nodes::status::FailedCondition;
 use crate::engine::model::key::Key;
 
 pub enum Fault<'a> {
@@ -32,7 +32,7 @@ pub enum Fault<'a> {
     PortNameMissing(&'a Node, &'a str),
     ExternalName(&'a Node),
     /// What the controller itself has written in the status.
-    Reported(&'a Failure),
+    Reported(&'a FailedCondition),
     NotReported,
 }
 
@@ -108,7 +108,7 @@ impl fmt::Display for Fault<'_> {
                 "{service} is of the type ExternalName, which not every controller resolves. \
                     Envoy Gateway does not."
             ),
-            Self::Reported(Failure {
+            Self::Reported(FailedCondition {
                 condition, reason, ..
             }) => write!(
                 f,

@@ -1,6 +1,6 @@
 //! Which filters of one list Envoy Gateway takes together.
 
-use crate::engine::graph::nodes::route::{Action, Filter, Rewrite};
+use crate::engine::graph::nodes::route::{Filter, FilterAction, RewriteFilter};
 use crate::engine::graph::{Node, World};
 use crate::engine::model::kind::Kind;
 
@@ -22,7 +22,7 @@ struct Applied {
 
 impl Applied {
     /// Adds a rewrite, and says whether it clashes with an earlier one.
-    fn rewrite(&mut self, rewrite: &Rewrite, by: Rewriter) -> bool {
+    fn rewrite(&mut self, rewrite: &RewriteFilter, by: Rewriter) -> bool {
         let repeats_sort = [self.hostname, self.path].contains(&Some(by));
         let mut clashes = false;
         for (part, is_rewritten) in [
@@ -54,15 +54,15 @@ pub fn first_misfit<'f>(
     // The CRD's own rules cover the lists that have only Gateway API's filters.
     filters
         .iter()
-        .find(|it| matches!(it.action, Action::Extension(_)))?;
+        .find(|it| matches!(it.action, FilterAction::Extension(_)))?;
     let mut applied = Applied::default();
     for filter in filters {
-        applied.mirror |= filter.action == Action::Mirror;
+        applied.mirror |= filter.action == FilterAction::Mirror;
         let extension = match &filter.action {
-            Action::Rewrite(rewrite) if applied.rewrite(rewrite, Rewriter::Core) => {
+            FilterAction::Rewrite(rewrite) if applied.rewrite(rewrite, Rewriter::Core) => {
                 return Some((filter, SECOND_REWRITE));
             }
-            Action::Extension(key) => world.find(key.as_ref()).found(),
+            FilterAction::Extension(key) => world.find(key.as_ref()).found(),
             _ => None,
         };
         let Some(extension) = extension.and_then(Node::extension_filter) else {

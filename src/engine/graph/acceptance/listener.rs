@@ -8,7 +8,7 @@ use crate::engine::graph::links::fleet::gateway_of;
 use crate::engine::graph::nodes::listener::{Listener, Protocol, TlsMode};
 use crate::engine::graph::nodes::reference::Purpose;
 use crate::engine::graph::{Node, World};
-use crate::engine::model::behaviour::Ports;
+use crate::engine::model::behaviour::PortMeaning;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::path::FieldPath;
 use crate::engine::model::release::{Release, Version};
@@ -79,7 +79,7 @@ fn own_fault<'a>(world: World<'_>, controller: Controller, listener: &Listener) 
     }
     let port = listener
         .port
-        .filter(|_| behaviour.ports == Ports::Container)?;
+        .filter(|_| behaviour.ports == PortMeaning::Container)?;
     let is_offered = entry_point_ports(world)?.contains(&port);
     (!is_offered).then_some((Fault::NoEntryPoint(port), true))
 }

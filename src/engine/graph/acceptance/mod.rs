@@ -21,7 +21,7 @@ use crate::engine::model::path::FieldPath;
 use crate::engine::model::truth::Truth;
 
 #[derive(Clone, Copy)]
-pub enum Part<'a> {
+pub enum ObjectPart<'a> {
     /// With its class.
     Gateway(&'a Node),
     /// Of a Gateway or a ListenerSet.
@@ -76,16 +76,18 @@ impl<'a> Objection<'a> {
 pub fn objections<'a>(
     world: World<'a>,
     controller: Controller,
-    part: Part<'a>,
+    part: ObjectPart<'a>,
 ) -> Vec<Objection<'a>> {
     match part {
-        Part::Gateway(node) => gateway::objections(world, controller, node),
-        Part::Listener { owner, index } => listener::objections(world, controller, owner, index),
-        Part::Rule { route, index } => rule::objections(world, controller, route, index),
-        Part::Backend { route, rule, index } => {
+        ObjectPart::Gateway(node) => gateway::objections(world, controller, node),
+        ObjectPart::Listener { owner, index } => {
+            listener::objections(world, controller, owner, index)
+        }
+        ObjectPart::Rule { route, index } => rule::objections(world, controller, route, index),
+        ObjectPart::Backend { route, rule, index } => {
             backend::objections(world, controller, route, rule, index)
         }
-        Part::Policy(node) => reference::objections(world, controller, node),
+        ObjectPart::Policy(node) => reference::objections(world, controller, node),
     }
 }
 

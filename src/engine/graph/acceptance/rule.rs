@@ -4,7 +4,7 @@ use super::reference::Use;
 use super::{Fault, Objection, filters};
 use crate::engine::graph::controller::Controller;
 use crate::engine::graph::nodes::reference::Purpose;
-use crate::engine::graph::nodes::route::{Action, Filter, Pattern, RouteRule};
+use crate::engine::graph::nodes::route::{Filter, FilterAction, RouteRule, TextMatch};
 use crate::engine::graph::{Node, World};
 use crate::engine::languages::go_regexp;
 use crate::engine::model::kind::Kind;
@@ -56,7 +56,7 @@ fn has_invalid_regex(rule: &RouteRule) -> bool {
         let conditions = one.headers.iter().chain(&one.query);
         conditions.map(|it| &it.value).chain([&one.path])
     });
-    patterns.any(|it| matches!(it, Pattern::Regex(text) if go_regexp::check(text).is_err()))
+    patterns.any(|it| matches!(it, TextMatch::Regex(text) if go_regexp::check(text).is_err()))
 }
 
 fn filter_fault<'a>(
@@ -67,12 +67,12 @@ fn filter_fault<'a>(
 ) -> Option<(Fault<'a>, bool)> {
     let is_envoys = controller.behaviour().reads_envoy_kinds;
     match &filter.action {
-        Action::ExternalAuth if is_envoys => Some((Fault::UnsupportedFilter, true)),
-        Action::Extension(Some(key)) => {
+        FilterAction::ExternalAuth if is_envoys => Some((Fault::UnsupportedFilter, true)),
+        FilterAction::Extension(Some(key)) => {
             Use::of(route, key, Purpose::Filter).fault(world, controller)
         }
         // Others only leave the mirror out.
-        Action::Mirror if is_envoys => {
+        FilterAction::Mirror if is_envoys => {
             let key = filter.backend.as_ref()?;
             Use::of(route, key, Purpose::RouteBackend).fault(world, controller)
         }

@@ -32,7 +32,7 @@ pub fn of(world: World<'_>, node: &Node) -> Serving {
 fn by_own_fields(world: World<'_>, node: &Node, states_namespace: bool) -> Option<Serving> {
     let under = |parent| of_parent(world, parent, states_namespace);
     match &node.content {
-        Content::Class(class) => Some(by_name(class.controller_name.as_ref()?)),
+        Content::GatewayClass(class) => Some(by_name(class.controller_name.as_ref()?)),
         Content::Gateway(gateway) => gateway.class.as_ref().map(|_| of_gateway(world, node)),
         Content::ListenerSet(set) => set.parent.key.as_ref().map(|_| under(&set.parent)),
         Content::Route(route) => route

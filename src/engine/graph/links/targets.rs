@@ -13,7 +13,7 @@ use crate::engine::model::lookup::Lookup;
 use crate::engine::model::place::Place;
 use crate::engine::model::truth::Truth;
 
-pub struct Target<'a> {
+pub struct PolicyTarget<'a> {
     /// The reference or the selector.
     pub place: Place,
     pub key: &'a Key,
@@ -21,7 +21,7 @@ pub struct Target<'a> {
     pub node: Lookup<&'a Node>,
 }
 
-impl<'a> Target<'a> {
+impl<'a> PolicyTarget<'a> {
     /// The listeners that a policy on this target takes effect on.
     pub fn placements(&self, world: World<'a>) -> Vec<Placement<'a>> {
         let Some(node) = self.node.found() else {
@@ -37,18 +37,18 @@ impl<'a> Target<'a> {
 }
 
 /// Empty for anything but a policy. Its selectors yield at most [`CANDIDATES`] objects together.
-pub fn targets<'a>(world: World<'a>, node: &'a Node) -> Vec<Target<'a>> {
+pub fn targets<'a>(world: World<'a>, node: &'a Node) -> Vec<PolicyTarget<'a>> {
     let Some(policy) = node.policy() else {
         return Vec::new();
     };
-    let named = policy.targets.iter().map(|target| Target {
+    let named = policy.targets.iter().map(|target| PolicyTarget {
         place: target.place,
         key: &target.key,
         section: target.section.as_deref(),
         node: world.graph.get(&target.key),
     });
     let selected = policy.selectors.iter().flat_map(|selector| {
-        selected_by(world, &node.key, selector).map(|node| Target {
+        selected_by(world, &node.key, selector).map(|node| PolicyTarget {
             place: selector.place,
             key: &node.key,
             section: None,
@@ -165,7 +165,7 @@ pub struct OuterPolicy<'a> {
 pub fn outer_policies<'a>(
     world: World<'a>,
     policy: &Node,
-    targets: &[Target<'a>],
+    targets: &[PolicyTarget<'a>],
 ) -> Vec<OuterPolicy<'a>> {
     let mut found = Vec::new();
     for target in targets

@@ -1,7 +1,7 @@
 //! The `authorization` of a SecurityPolicy: rules in order, and what becomes of everyone else.
 
 use super::guard::source_ranges;
-use super::route::Pattern;
+use super::route::TextMatch;
 use crate::engine::model::address_set::AddressSet;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::Name;
@@ -23,7 +23,7 @@ pub struct AuthorizationRule {
     pub clients: Lookup<AddressSet>,
     /// Absent for any method.
     pub methods: Lookup<Box<[Name]>>,
-    pub path: Option<Pattern>,
+    pub path: Option<TextMatch>,
     /// It is only for those whose token has certain claims or scopes.
     pub reads_token: bool,
     pub reads_location: bool,
@@ -58,7 +58,7 @@ impl AuthorizationRule {
             allows: is_allow(at.get("action")),
             clients: source_ranges(principal.get("clientCIDRs")),
             methods: methods.and_then(|list| list.items().map(Cursor::name).collect()),
-            path: (!path.is_absent()).then(|| Pattern::read(path, "PathPrefix", "/")),
+            path: (!path.is_absent()).then(|| TextMatch::read(path, "PathPrefix", "/")),
             reads_token: !principal.get("jwt").is_absent(),
             reads_location: !principal.get("clientIPGeoLocations").is_absent(),
             reads_more: others.iter().any(|other| !other.is_absent()),

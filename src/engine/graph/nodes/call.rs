@@ -45,12 +45,12 @@ pub struct Call {
     pub port: Option<i64>,
     /// If not, `port` is the scheme's, and another setting may give the real one.
     pub states_port: bool,
-    pub form: Form,
+    pub form: AddressForm,
 }
 
 /// How plainly a text is the address of a Service.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum AddressForm {
     /// `NAME.NAMESPACE.svc`, which can be nothing else.
     Qualified,
     /// A URL, or the value of a setting for a host. The name may be one outside the cluster.
@@ -264,11 +264,11 @@ fn read(place: Place, name: &str, value: &str, home: &str, takes_bare_host: bool
     let form = if has(&OWN_ADDRESS_NAMES) {
         return None;
     } else if is_qualified {
-        Form::Qualified
+        AddressForm::Qualified
     } else if scheme.is_some() || is_for_a_host && (takes_bare_host || port.is_some()) {
-        Form::Address
+        AddressForm::Address
     } else if port.is_some() && !has(&SECRET_NAMES) {
-        Form::Possible
+        AddressForm::Possible
     } else {
         return None;
     };

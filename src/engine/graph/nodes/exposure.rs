@@ -52,7 +52,7 @@ pub const OTHER_PROVIDERS: [&str; 7] = [
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exposure {
     pub class: Lookup<Name>,
-    pub request: Request,
+    pub request: AddressRequest,
     /// Whether `externalTrafficPolicy` is `Local`.
     pub is_local: Lookup<bool>,
     /// The addresses in its status.
@@ -74,7 +74,7 @@ impl Exposure {
 
     /// `settings` has the fields of a Service's `spec`.
     pub fn read(settings: Cursor<'_>, annotations: Cursor<'_>) -> Self {
-        let mut request = Request::of_annotations(annotations);
+        let mut request = AddressRequest::of_annotations(annotations);
         request.add(settings.get("loadBalancerIP"));
         let traffic_policy = settings.get("externalTrafficPolicy").lookup();
         Self {
@@ -92,7 +92,7 @@ impl Exposure {
 
 /// What is asked of Cilium's LB-IPAM.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Request {
+pub struct AddressRequest {
     pub addresses: Vec<(Place, IpAddr)>,
     /// It has Cilium's own annotation, so it counts on LB-IPAM.
     pub names_cilium: bool,
@@ -127,7 +127,7 @@ impl Sharing {
     }
 }
 
-impl Request {
+impl AddressRequest {
     pub fn of_annotations(annotations: Cursor<'_>) -> Self {
         let is_foreign = |key: &str| OTHER_PROVIDERS.iter().any(|start| key.starts_with(start));
         let mut request = Self {

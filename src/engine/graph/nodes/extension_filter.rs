@@ -1,6 +1,6 @@
 //! Envoy Gateway's HTTPRouteFilters.
 
-use super::route::{Condition, Rewrite, read_conditions};
+use super::route::{RequestCondition, RewriteFilter, read_conditions};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::Name;
 use crate::engine::model::select::{select, select_all};
@@ -15,10 +15,10 @@ pub const REGEX_REWRITES: &[&str] = &[
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExtensionFilter {
-    pub rewrite: Rewrite,
+    pub rewrite: RewriteFilter,
     pub takes_host_from_path: bool,
     /// A request must have all the cookies of one of these. With none, any request will do.
-    pub cookie_matches: Box<[Box<[Condition]>]>,
+    pub cookie_matches: Box<[Box<[RequestCondition]>]>,
     /// The status of its direct response, if it has one.
     pub response: Option<i64>,
     pub regexes: Box<[Name]>,
@@ -30,7 +30,7 @@ impl ExtensionFilter {
         let status = response.get("statusCode").int().unwrap_or(200);
         let matches = spec.get("matches").items().take(MOST_MATCHES);
         Self {
-            rewrite: Rewrite::read(spec.get("urlRewrite")),
+            rewrite: RewriteFilter::read(spec.get("urlRewrite")),
             takes_host_from_path: spec.at(&["urlRewrite", "hostname", "pathRegex"]).exists(),
             cookie_matches: matches
                 .map(|it| read_conditions(it.get("cookies")))

@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use super::exposure::Request;
+use super::exposure::AddressRequest;
 use super::listener::{self, Listener, Namespaces};
 use super::section::SectionName;
 use crate::engine::model::cursor::Cursor;
@@ -45,14 +45,14 @@ impl Parameters {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Class {
+pub struct GatewayClass {
     pub controller_name: Option<Name>,
     /// `status.supportedFeatures`, which few controllers fill in.
     pub features: Box<[Name]>,
     pub parameters: Lookup<Parameters>,
 }
 
-impl Class {
+impl GatewayClass {
     pub fn read(root: Cursor<'_>) -> Self {
         let spec = root.get("spec");
         let features = root
@@ -84,7 +84,7 @@ pub struct Gateway {
     /// What its controller puts on the objects that it makes.
     pub infrastructure_labels: Labels,
     /// From the annotations that go there too.
-    pub request: Request,
+    pub request: AddressRequest,
     pub client_validation: ClientValidation,
     /// What external-dns points the hostnames of its routes at, in place of its address.
     pub dns_target: Lookup<Name>,
@@ -116,7 +116,7 @@ impl Gateway {
                 .collect(),
             client_validation: ClientValidation::read(spec.at(&["tls", "frontend"])),
             infrastructure_labels: Labels::read(spec.at(&["infrastructure", "labels"])),
-            request: Request::of_annotations(spec.at(&["infrastructure", "annotations"])),
+            request: AddressRequest::of_annotations(spec.at(&["infrastructure", "annotations"])),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::net::{self, AddressRange, Spans};
 
-pub enum Fault<'a> {
+pub enum BlockFault<'a> {
     /// Left to the schema, or to the rule for CIDRs.
     Malformed,
     NoStart,
@@ -19,17 +19,17 @@ pub fn is_set(field: Cursor<'_>) -> bool {
     field.exists() && field.str() != Some("")
 }
 
-pub fn read(block: Cursor<'_>) -> Result<AddressRange, Fault<'_>> {
+pub fn read(block: Cursor<'_>) -> Result<AddressRange, BlockFault<'_>> {
     let (cidr, start, stop) = (block.get("cidr"), block.get("start"), block.get("stop"));
     if is_set(cidr) {
         return cidr
             .str()
             .and_then(net::prefix)
             .map(net::range_of)
-            .ok_or(Fault::Malformed);
+            .ok_or(BlockFault::Malformed);
     }
     if !is_set(start) {
-        return Err(Fault::NoStart);
+        return Err(BlockFault::NoStart);
     }
     let first = address(start)?;
     let range = AddressRange {
@@ -37,17 +37,17 @@ pub fn read(block: Cursor<'_>) -> Result<AddressRange, Fault<'_>> {
         last: if is_set(stop) { address(stop)? } else { first },
     };
     if first.is_ipv4() != range.last.is_ipv4() {
-        Err(Fault::MixedFamilies(range))
+        Err(BlockFault::MixedFamilies(range))
     } else if first > range.last {
-        Err(Fault::Reversed(range))
+        Err(BlockFault::Reversed(range))
     } else {
         Ok(range)
     }
 }
 
-fn address(at: Cursor<'_>) -> Result<IpAddr, Fault<'_>> {
-    let text = at.str().ok_or(Fault::Malformed)?;
-    net::address(text).ok_or(Fault::NotAnAddress(at, text))
+fn address(at: Cursor<'_>) -> Result<IpAddr, BlockFault<'_>> {
+    let text = at.str().ok_or(BlockFault::Malformed)?;
+    net::address(text).ok_or(BlockFault::NotAnAddress(at, text))
 }
 
 /// The blocks of a pool that can be read.
@@ -56,7 +56,7 @@ pub fn spans(spec: Cursor<'_>) -> Spans<'_> {
 }
 
 /// The blocks of a pool that cannot.
-pub fn faults(spec: Cursor<'_>) -> impl Iterator<Item = (Cursor<'_>, Fault<'_>)> {
+pub fn faults(spec: Cursor<'_>) -> impl Iterator<Item = (Cursor<'_>, BlockFault<'_>)> {
     spec.get("blocks")
         .items()
         .filter_map(|block| Some((block, read(block).err()?)))

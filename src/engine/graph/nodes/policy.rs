@@ -23,7 +23,7 @@ pub struct Policy {
     pub service_lists: Box<[ServiceList]>,
     pub settings: PolicySettings,
     /// Where an EnvoyPatchPolicy writes.
-    pub edits: Box<[Edit]>,
+    pub edits: Box<[PatchEntry]>,
 }
 
 impl Policy {
@@ -55,7 +55,7 @@ impl Policy {
                 .collect(),
             settings: PolicySettings::read(kind, spec),
             edits: patches
-                .filter_map(|entry| Edit::read(spec, entry))
+                .filter_map(|entry| PatchEntry::read(spec, entry))
                 .collect(),
         }
     }
@@ -63,14 +63,14 @@ impl Policy {
 
 /// An entry of `jsonPatches`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Edit {
+pub struct PatchEntry {
     priority: i64,
     resource: Name,
     /// `None` under a `jsonPath`, which may lead anywhere.
     path: Option<Name>,
 }
 
-impl Edit {
+impl PatchEntry {
     pub fn read(spec: Cursor<'_>, entry: Cursor<'_>) -> Option<Self> {
         let operation = entry.get("operation");
         let has_query = operation.get("jsonPath").str_or("") != Some("");

@@ -108,7 +108,7 @@ impl RouteRule {
         self.filters
             .iter()
             .filter_map(|filter| match &filter.action {
-                Action::Extension(key) => Some(key.as_ref()),
+                FilterAction::Extension(key) => Some(key.as_ref()),
                 _ => None,
             })
     }
@@ -146,14 +146,14 @@ impl BackendRef {
 
 /// How a text in a request is compared.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Pattern {
+pub enum TextMatch {
     Exact(Name),
     Prefix(Name),
     Regex(Name),
     Unknown,
 }
 
-impl Pattern {
+impl TextMatch {
     pub fn read(at: Cursor<'_>, default_type: &str, default_value: &str) -> Self {
         let Some(value) = at.get("value").str_or(default_value).map(Name::from) else {
             return Self::Unknown;
@@ -169,27 +169,27 @@ impl Pattern {
 
 /// A header or a query parameter that a request must have.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Condition {
+pub struct RequestCondition {
     pub name: Name,
-    pub value: Pattern,
+    pub value: TextMatch,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Match {
     /// The match, or the rule when it lists none.
     pub place: Place,
-    pub path: Pattern,
+    pub path: TextMatch,
     pub method: Lookup<Name>,
     /// Sorted, as their order means nothing.
-    pub headers: Box<[Condition]>,
-    pub query: Box<[Condition]>,
+    pub headers: Box<[RequestCondition]>,
+    pub query: Box<[RequestCondition]>,
 }
 
 impl Match {
     fn any(place: Place) -> Self {
         Self {
             place,
-            path: Pattern::Prefix("/".into()),
+            path: TextMatch::Prefix("/".into()),
             method: Lookup::Absent,
             headers: [].into(),
             query: [].into(),
@@ -200,14 +200,14 @@ impl Match {
         // Only a GRPCRoute's method has fields.
         if at.get("method").entries().next().is_some() {
             return Self {
-                path: grpc_path(at.get("method")).unwrap_or(Pattern::Unknown),
+                path: grpc_path(at.get("method")).unwrap_or(TextMatch::Unknown),
                 headers: read_conditions(at.get("headers")),
                 ..Self::any(at.place())
             };
         }
         Self {
             place: at.place(),
-            path: Pattern::read(at.get("path"), "PathPrefix", "/"),
+            path: TextMatch::read(at.get("path"), "PathPrefix", "/"),
             method: at.get("method").lookup().and_then(Cursor::name),
             headers: read_conditions(at.get("headers")),
             query: read_conditions(at.get("queryParams")),
@@ -223,43 +223,43 @@ impl Match {
         self.method != Lookup::Unknown
             && values
                 .chain([&self.path])
-                .all(|pattern| *pattern != Pattern::Unknown)
+                .all(|pattern| *pattern != TextMatch::Unknown)
     }
 }
 
 /// A gRPC call is a request for `/SERVICE/METHOD`.
-fn grpc_path(at: Cursor<'_>) -> Option<Pattern> {
+fn grpc_path(at: Cursor<'_>) -> Option<TextMatch> {
     const ANY_NAME: &str = "[^/]+";
     let service = at.get("service").str_or("")?;
     let method = at.get("method").str_or("")?;
     let path = |service: &str, method: &str| Name::from(format!("/{service}/{method}"));
     Some(match (at.get("type").str_or("Exact")?, service, method) {
-        (_, "", "") => Pattern::Prefix("/".into()),
-        ("Exact", "", _) => Pattern::Regex(path(ANY_NAME, method)),
-        ("Exact", _, "") => Pattern::Prefix(format!("/{service}").into()),
-        ("Exact", _, _) => Pattern::Exact(path(service, method)),
-        (_, "", _) => Pattern::Regex(path(ANY_NAME, method)),
-        (_, _, "") => Pattern::Regex(path(service, ANY_NAME)),
-        _ => Pattern::Regex(path(service, method)),
+        (_, "", "") => TextMatch::Prefix("/".into()),
+        ("Exact", "", _) => TextMatch::Regex(path(ANY_NAME, method)),
+        ("Exact", _, "") => TextMatch::Prefix(format!("/{service}").into()),
+        ("Exact", _, _) => TextMatch::Exact(path(service, method)),
+        (_, "", _) => TextMatch::Regex(path(ANY_NAME, method)),
+        (_, _, "") => TextMatch::Regex(path(service, ANY_NAME)),
+        _ => TextMatch::Regex(path(service, method)),
     })
 }
 
-pub fn read_conditions(list: Cursor<'_>) -> Box<[Condition]> {
+pub fn read_conditions(list: Cursor<'_>) -> Box<[RequestCondition]> {
     if list.is_unknown() {
-        return [Condition {
+        return [RequestCondition {
             name: Name::default(),
-            value: Pattern::Unknown,
+            value: TextMatch::Unknown,
         }]
         .into();
     }
     let mut conditions = read_list(list, |at| match at.get("name").name() {
-        Some(name) => Condition {
+        Some(name) => RequestCondition {
             name,
-            value: Pattern::read(at, "Exact", ""),
+            value: TextMatch::read(at, "Exact", ""),
         },
-        None => Condition {
+        None => RequestCondition {
             name: Name::default(),
-            value: Pattern::Unknown,
+            value: TextMatch::Unknown,
         },
     });
     conditions.sort();
@@ -276,13 +276,13 @@ fn spelt(hostname: Cursor<'_>) -> Lookup<Name> {
 
 /// The parts of a request that a filter rewrites.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Rewrite {
+pub struct RewriteFilter {
     /// Unknown also where it is taken from the request or the backend.
     pub hostname: Lookup<Name>,
     pub path: Lookup<PathChange>,
 }
 
-impl Rewrite {
+impl RewriteFilter {
     pub fn read(block: Cursor<'_>) -> Self {
         Self {
             hostname: spelt(block.get("hostname")),
@@ -315,7 +315,7 @@ impl PathChange {
 
 /// A part that is absent stays as the request has it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Redirect {
+pub struct RedirectFilter {
     pub scheme: Lookup<Name>,
     pub hostname: Lookup<Name>,
     pub port: Lookup<i64>,
@@ -323,7 +323,7 @@ pub struct Redirect {
     pub status: i64,
 }
 
-impl Redirect {
+impl RedirectFilter {
     fn read(at: Cursor<'_>) -> Self {
         Self {
             scheme: at.get("scheme").lookup().and_then(Cursor::name),
@@ -338,7 +338,7 @@ impl Redirect {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Filter {
     pub place: Place,
-    pub action: Action,
+    pub action: FilterAction,
     /// Where a mirror sends its copies.
     pub backend: Option<Key>,
     /// The kind and the name in its `extensionRef`, whatever the group.
@@ -346,9 +346,9 @@ pub struct Filter {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Action {
-    Redirect(Box<Redirect>),
-    Rewrite(Rewrite),
+pub enum FilterAction {
+    Redirect(Box<RedirectFilter>),
+    Rewrite(RewriteFilter),
     Mirror,
     Cors,
     ExternalAuth,
@@ -369,16 +369,16 @@ impl Filter {
         let extension = at.get("extensionRef");
         let action = match at.get("type").str() {
             Some("RequestRedirect") => {
-                Action::Redirect(Redirect::read(at.get("requestRedirect")).into())
+                FilterAction::Redirect(RedirectFilter::read(at.get("requestRedirect")).into())
             }
-            Some("URLRewrite") => Action::Rewrite(Rewrite::read(at.get("urlRewrite"))),
-            Some("RequestMirror") => Action::Mirror,
-            Some("CORS") => Action::Cors,
-            Some("ExternalAuth") => Action::ExternalAuth,
+            Some("URLRewrite") => FilterAction::Rewrite(RewriteFilter::read(at.get("urlRewrite"))),
+            Some("RequestMirror") => FilterAction::Mirror,
+            Some("CORS") => FilterAction::Cors,
+            Some("ExternalAuth") => FilterAction::ExternalAuth,
             Some("ExtensionRef") | None => {
-                Action::Extension(referent(extension, Purpose::Filter, namespace))
+                FilterAction::Extension(referent(extension, Purpose::Filter, namespace))
             }
-            Some(_) => Action::Other,
+            Some(_) => FilterAction::Other,
         };
         Self {
             place: at.place(),

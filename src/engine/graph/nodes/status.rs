@@ -22,7 +22,7 @@ pub struct Status {
 pub struct StatusEntry {
     pub about: StatusOf,
     /// The first of `Accepted` and `Programmed` that is not true.
-    pub failure: Option<Failure>,
+    pub failure: Option<FailedCondition>,
     /// It was written for an earlier version of the object.
     pub is_outdated: bool,
 }
@@ -36,7 +36,7 @@ pub enum StatusOf {
 
 /// The message is not kept, as it can quote any of the object.
 #[derive(Clone, Debug)]
-pub struct Failure {
+pub struct FailedCondition {
     pub condition: Name,
     pub reason: Name,
     /// `False`, and not `Unknown`.
@@ -93,7 +93,7 @@ impl StatusEntry {
             conditions.find(|it| it.get("status").str() == Some(wanted))
         };
         let failing = with_status("False").or_else(|| with_status("Unknown"));
-        let failure = failing.map(|it| Failure {
+        let failure = failing.map(|it| FailedCondition {
             condition: it.get("type").name().unwrap_or_default(),
             reason: it.get("reason").name().unwrap_or_default(),
             is_settled: it.get("status").str() == Some("False"),

@@ -1,7 +1,7 @@
 //! Reads the parts of a pattern that stand for one character: escapes and classes.
 
 use super::unicode_names::{self, Support};
-use super::{Fault, SyntaxError};
+use super::{PatternError, PatternFault};
 
 /// Keeps a message short when the offending part is huge.
 const LONGEST_FRAGMENT: usize = 40;
@@ -49,8 +49,8 @@ impl<'a> Scanner<'a> {
     }
 
     /// An error about everything that was read since `rest` was `start`.
-    pub fn error(&self, fault: Fault, start: &str) -> SyntaxError {
-        SyntaxError {
+    pub fn error(&self, fault: PatternFault, start: &str) -> PatternError {
+        PatternError {
             fault,
             fragment: self.read_since(start),
         }
@@ -62,7 +62,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads a class whose `[` is consumed.
-    pub fn bracket_class(&mut self, start: &str) -> Result<(), SyntaxError> {
+    pub fn bracket_class(&mut self, start: &str) -> Result<(), PatternError> {
         self.eat("^");
         // A class is never empty, so a `]` in first place is a member.
         loop {
@@ -75,25 +75,25 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn range(&mut self, class_start: &str) -> Result<(), SyntaxError> {
+    fn range(&mut self, class_start: &str) -> Result<(), PatternError> {
         let start = self.rest;
         let low = self.member(class_start)?;
         if !self.rest.starts_with("-]") && self.eat("-") && self.member(class_start)? < low {
-            return Err(self.error(Fault::ReversedRange, start));
+            return Err(self.error(PatternFault::ReversedRange, start));
         }
         Ok(())
     }
 
-    fn member(&mut self, class_start: &str) -> Result<u32, SyntaxError> {
+    fn member(&mut self, class_start: &str) -> Result<u32, PatternError> {
         if self.rest.starts_with('\\') {
             return self.escaped_char();
         }
         self.next()
             .map(u32::from)
-            .ok_or_else(|| self.error(Fault::UnclosedClass, class_start))
+            .ok_or_else(|| self.error(PatternFault::UnclosedClass, class_start))
     }
 
-    fn posix_class(&mut self) -> Result<bool, SyntaxError> {
+    fn posix_class(&mut self) -> Result<bool, PatternError> {
         let start = self.rest;
         if !self.posix_end_ahead || !self.eat("[:") {
             return Ok(false);
@@ -106,12 +106,12 @@ impl<'a> Scanner<'a> {
         if POSIX_CLASSES.contains(&name.strip_prefix('^').unwrap_or(name)) {
             Ok(true)
         } else {
-            Err(self.error(Fault::UnknownClass, start))
+            Err(self.error(PatternFault::UnknownClass, start))
         }
     }
 
     /// Reads `\d`, `\pL` or the like, if that comes next.
-    pub fn escaped_class(&mut self) -> Result<bool, SyntaxError> {
+    pub fn escaped_class(&mut self) -> Result<bool, PatternError> {
         let start = self.rest;
         if [r"\d", r"\D", r"\s", r"\S", r"\w", r"\W"]
             .iter()
@@ -129,7 +129,7 @@ impl<'a> Scanner<'a> {
             None => None,
         };
         match name.and_then(|name| unicode_names::support(name.strip_prefix('^').unwrap_or(name))) {
-            None => return Err(self.error(Fault::UnknownClass, start)),
+            None => return Err(self.error(PatternFault::UnknownClass, start)),
             Some(Support::GoOnly) if self.refused_by_re2.is_none() => {
                 self.refused_by_re2 = Some(self.read_since(start));
             }
@@ -139,7 +139,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads a backslash and what follows it, giving the code point that they mean.
-    pub fn escaped_char(&mut self) -> Result<u32, SyntaxError> {
+    pub fn escaped_char(&mut self) -> Result<u32, PatternError> {
         let start = self.rest;
         self.next();
         let code = match self.next() {
@@ -154,7 +154,7 @@ impl<'a> Scanner<'a> {
             Some(other) if other.is_ascii() && !other.is_ascii_alphanumeric() => Some(other.into()),
             _ => None,
         };
-        code.ok_or_else(|| self.error(Fault::UnknownEscape, start))
+        code.ok_or_else(|| self.error(PatternFault::UnknownEscape, start))
     }
 
     fn digit(&mut self, radix: u32) -> Option<u32> {

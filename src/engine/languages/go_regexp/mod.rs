@@ -12,7 +12,7 @@ mod unicode_names;
 
 /// What is known of a pattern that Go accepts.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Pattern {
+pub struct ValidPattern {
     pub capture_groups: usize,
     /// The first construct that Go accepts and RE2, and so Envoy, refuses, such as `\p{Letter}`.
     pub refused_by_re2: Option<String>,
@@ -21,13 +21,13 @@ pub struct Pattern {
 /// Why Go refuses a pattern, and the part that it stops at.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{fault} at {fragment:?}")]
-pub struct SyntaxError {
-    pub fault: Fault,
+pub struct PatternError {
+    pub fault: PatternFault,
     pub fragment: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub enum Fault {
+pub enum PatternFault {
     #[error("a group is never closed")]
     UnclosedGroup,
     #[error("no group is open")]
@@ -55,6 +55,6 @@ pub enum Fault {
 }
 
 /// Judges `pattern` as Go does, in linear time.
-pub fn check(pattern: &str) -> Result<Pattern, SyntaxError> {
+pub fn check(pattern: &str) -> Result<ValidPattern, PatternError> {
     structure::parse(pattern)
 }

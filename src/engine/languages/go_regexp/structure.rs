@@ -1,7 +1,7 @@
 //! Reads groups, alternatives and repetitions, keeping open groups on the heap.
 
 use super::atoms::Scanner;
-use super::{Fault, Pattern, SyntaxError};
+use super::{PatternError, PatternFault, ValidPattern};
 
 const MOST_COPIES: u32 = 1000;
 const DEEPEST: u32 = 1000;
@@ -76,7 +76,7 @@ enum Token {
     Nothing,
 }
 
-pub fn parse(pattern: &str) -> Result<Pattern, SyntaxError> {
+pub fn parse(pattern: &str) -> Result<ValidPattern, PatternError> {
     let mut scanner = Scanner::new(pattern);
     let mut group = Group::new(pattern, false);
     let mut outer = Vec::new();
@@ -97,39 +97,43 @@ pub fn parse(pattern: &str) -> Result<Pattern, SyntaxError> {
             Token::Close => {
                 let mut closed = group.contents();
                 closed.depth += u32::from(group.captures);
-                group = outer.pop().ok_or_else(|| fail(Fault::UnopenedGroup))?;
+                group = outer
+                    .pop()
+                    .ok_or_else(|| fail(PatternFault::UnopenedGroup))?;
                 group.advance(Some(closed));
             }
             Token::Repeat(repeat) => {
                 if let Some(previous) = previous_repeat {
-                    return Err(scanner.error(Fault::DoubleRepeat, previous));
+                    return Err(scanner.error(PatternFault::DoubleRepeat, previous));
                 }
-                let operand = group.operand.ok_or_else(|| fail(Fault::NothingToRepeat))?;
+                let operand = group
+                    .operand
+                    .ok_or_else(|| fail(PatternFault::NothingToRepeat))?;
                 group.operand = Some(repeated(operand, repeat).map_err(fail)?);
             }
         }
         if group.contents().depth > DEEPEST {
-            return Err(fail(Fault::TooDeep));
+            return Err(fail(PatternFault::TooDeep));
         }
         previous_repeat = matches!(token, Token::Repeat(_)).then_some(start);
     }
     if !outer.is_empty() {
-        return Err(scanner.error(Fault::UnclosedGroup, group.start));
+        return Err(scanner.error(PatternFault::UnclosedGroup, group.start));
     }
-    Ok(Pattern {
+    Ok(ValidPattern {
         capture_groups,
         refused_by_re2: scanner.refused_by_re2,
     })
 }
 
-fn repeated(operand: Extent, Repeat { min, max }: Repeat) -> Result<Extent, Fault> {
+fn repeated(operand: Extent, Repeat { min, max }: Repeat) -> Result<Extent, PatternFault> {
     let copies = match max {
-        Some(max) if max < min => return Err(Fault::RepeatCount),
+        Some(max) if max < min => return Err(PatternFault::RepeatCount),
         Some(0) => 1,
         _ => operand.copies.saturating_mul(max.unwrap_or(min).max(1)),
     };
     if copies > MOST_COPIES {
-        return Err(Fault::RepeatCount);
+        return Err(PatternFault::RepeatCount);
     }
     Ok(Extent {
         copies,
@@ -137,7 +141,7 @@ fn repeated(operand: Extent, Repeat { min, max }: Repeat) -> Result<Extent, Faul
     })
 }
 
-fn token(scanner: &mut Scanner) -> Result<Token, SyntaxError> {
+fn token(scanner: &mut Scanner) -> Result<Token, PatternError> {
     let start = scanner.rest;
     if start.starts_with('\\') {
         return escape(scanner);
@@ -180,7 +184,7 @@ fn count(text: &str) -> Option<(u32, &str)> {
     (!digits.is_empty() && !zero_padded).then(|| (digits.parse().unwrap_or(u32::MAX), rest))
 }
 
-fn escape(scanner: &mut Scanner) -> Result<Token, SyntaxError> {
+fn escape(scanner: &mut Scanner) -> Result<Token, PatternError> {
     if scanner.eat(r"\Q") {
         let quoted = scanner
             .until(r"\E")
@@ -201,12 +205,12 @@ fn escape(scanner: &mut Scanner) -> Result<Token, SyntaxError> {
 }
 
 /// Reads what follows a `(`.
-fn opening(scanner: &mut Scanner, start: &str) -> Result<Token, SyntaxError> {
+fn opening(scanner: &mut Scanner, start: &str) -> Result<Token, PatternError> {
     if !scanner.eat("?") {
         return Ok(Token::Open { captures: true });
     }
     if scanner.eat("<=") || scanner.eat("<!") {
-        return Err(scanner.error(Fault::UnknownGroup, start));
+        return Err(scanner.error(PatternFault::UnknownGroup, start));
     }
     if scanner.eat("P<") || scanner.eat("<") {
         let is_word = |name: &str| {
@@ -214,7 +218,7 @@ fn opening(scanner: &mut Scanner, start: &str) -> Result<Token, SyntaxError> {
         };
         return match scanner.until(">") {
             Some(name) if is_word(name) => Ok(Token::Open { captures: true }),
-            _ => Err(scanner.error(Fault::GroupName, start)),
+            _ => Err(scanner.error(PatternFault::GroupName, start)),
         };
     }
     let flags = |scanner: &mut Scanner| {
@@ -227,6 +231,6 @@ fn opening(scanner: &mut Scanner, start: &str) -> Result<Token, SyntaxError> {
     match scanner.next() {
         Some(':') if !clears_nothing => Ok(Token::Open { captures: false }),
         Some(')') if !clears_nothing => Ok(Token::Nothing),
-        _ => Err(scanner.error(Fault::UnknownGroup, start)),
+        _ => Err(scanner.error(PatternFault::UnknownGroup, start)),
     }
 }

@@ -1,36 +1,40 @@
-use super::{Fault, check};
+use super::{PatternFault, check};
 
-fn fault(pattern: &str) -> Option<Fault> {
+fn fault(pattern: &str) -> Option<PatternFault> {
     check(pattern).err().map(|error| error.fault)
 }
 
 #[test]
 fn a_small_change_turns_a_valid_pattern_into_each_fault() {
     for (valid, invalid, expected) in [
-        ("/orders/.*", "*/orders", Fault::NothingToRepeat),
-        ("x|{,3}", "x|{3}", Fault::NothingToRepeat),
-        (r"\Qx\E+", r"\Q\E+", Fault::NothingToRepeat),
-        ("x+?", "x++", Fault::DoubleRepeat),
-        ("x*(?i)*", "/**", Fault::DoubleRepeat),
-        ("x{1000}", "x{1001}", Fault::RepeatCount),
-        ("x{01001}", "x{99999999999999}", Fault::RepeatCount),
-        ("x{2,2}", "x{3,2}", Fault::RepeatCount),
-        ("(x{50}|y){20}", "(x{50}|y){21}", Fault::RepeatCount),
-        ("((x{50}){0}){21}", "((x{50}){0,}){21}", Fault::RepeatCount),
-        (r"\Q(", "(", Fault::UnclosedGroup),
-        ("[)]", "x)", Fault::UnopenedGroup),
-        ("[]]", "[]", Fault::UnclosedClass),
-        ("[[]", "[^]", Fault::UnclosedClass),
-        (r"[\d-a]", "[z-a]", Fault::ReversedRange),
-        ("[[:^word:]]", "[[:words:]]", Fault::UnknownClass),
-        (r"\p{^Han}", r"\p{Script=Han}", Fault::UnknownClass),
-        (r"(x)\11", r"(x)\1", Fault::UnknownEscape),
-        (r"\x{10FFFF}", r"\x{110000}", Fault::UnknownEscape),
-        (r"\b", r"[\b]", Fault::UnknownEscape),
-        (r"\_", "\\", Fault::UnknownEscape),
-        ("(?i-s:x)", "(?i-:x)", Fault::UnknownGroup),
-        ("(?<x>y)", "(?<=x)y", Fault::UnknownGroup),
-        ("(?P<id>x)(?P<id>y)", "(?P<a-b>x)", Fault::GroupName),
+        ("/orders/.*", "*/orders", PatternFault::NothingToRepeat),
+        ("x|{,3}", "x|{3}", PatternFault::NothingToRepeat),
+        (r"\Qx\E+", r"\Q\E+", PatternFault::NothingToRepeat),
+        ("x+?", "x++", PatternFault::DoubleRepeat),
+        ("x*(?i)*", "/**", PatternFault::DoubleRepeat),
+        ("x{1000}", "x{1001}", PatternFault::RepeatCount),
+        ("x{01001}", "x{99999999999999}", PatternFault::RepeatCount),
+        ("x{2,2}", "x{3,2}", PatternFault::RepeatCount),
+        ("(x{50}|y){20}", "(x{50}|y){21}", PatternFault::RepeatCount),
+        (
+            "((x{50}){0}){21}",
+            "((x{50}){0,}){21}",
+            PatternFault::RepeatCount,
+        ),
+        (r"\Q(", "(", PatternFault::UnclosedGroup),
+        ("[)]", "x)", PatternFault::UnopenedGroup),
+        ("[]]", "[]", PatternFault::UnclosedClass),
+        ("[[]", "[^]", PatternFault::UnclosedClass),
+        (r"[\d-a]", "[z-a]", PatternFault::ReversedRange),
+        ("[[:^word:]]", "[[:words:]]", PatternFault::UnknownClass),
+        (r"\p{^Han}", r"\p{Script=Han}", PatternFault::UnknownClass),
+        (r"(x)\11", r"(x)\1", PatternFault::UnknownEscape),
+        (r"\x{10FFFF}", r"\x{110000}", PatternFault::UnknownEscape),
+        (r"\b", r"[\b]", PatternFault::UnknownEscape),
+        (r"\_", "\\", PatternFault::UnknownEscape),
+        ("(?i-s:x)", "(?i-:x)", PatternFault::UnknownGroup),
+        ("(?<x>y)", "(?<=x)y", PatternFault::UnknownGroup),
+        ("(?P<id>x)(?P<id>y)", "(?P<a-b>x)", PatternFault::GroupName),
     ] {
         assert_eq!(fault(valid), None, "{valid}");
         assert_eq!(fault(invalid), Some(expected), "{invalid}");
@@ -64,7 +68,7 @@ fn re2_wants_short_exact_class_names() {
 fn huge_patterns_need_no_recursion_or_rescanning() {
     let nested = |open: &str, depth| format!("{}x{}", open.repeat(depth), ")".repeat(depth));
     assert_eq!(fault(&nested("(", 999)), None);
-    assert_eq!(fault(&nested("(", 1000)), Some(Fault::TooDeep));
+    assert_eq!(fault(&nested("(", 1000)), Some(PatternFault::TooDeep));
     assert_eq!(fault(&nested("(?:", 100_000)), None);
     assert_eq!(fault(&format!("[{}x]", "[:".repeat(100_000))), None);
 }

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use super::tokens::{Token, is_name_character, tokens};
+use super::tokens::{LuaToken, is_name_character, tokens};
 use crate::engine::model::budget::Budget;
 use crate::engine::model::spelling::closest;
 
@@ -76,7 +76,7 @@ type Names<'a> = HashMap<&'a str, Option<Object>>;
 /// For a script that compiles. Gives the first call of each missing method.
 pub fn missing_methods<'a>(script: &'a str, budget: &Budget) -> Vec<MissingMethod<'a>> {
     let count = tokens(script).count();
-    let bytes = count * (size_of::<Token<'_>>() + size_of::<&str>() + size_of::<(&str, u64)>());
+    let bytes = count * (size_of::<LuaToken<'_>>() + size_of::<&str>() + size_of::<(&str, u64)>());
     if budget.has_room_for(bytes).is_err() {
         return Vec::new();
     }

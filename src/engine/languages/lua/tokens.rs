@@ -1,19 +1,19 @@
 //! Splits a script that compiles into names and punctuation.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Token<'a> {
+pub struct LuaToken<'a> {
     /// A whole name, number or string, or one character.
     pub text: &'a str,
     pub line: usize,
 }
 
 /// Without comments and white space.
-pub fn tokens(script: &str) -> impl Iterator<Item = Token<'_>> {
+pub fn tokens(script: &str) -> impl Iterator<Item = LuaToken<'_>> {
     let mut rest = script;
     let mut line = 1;
     let pieces = std::iter::from_fn(move || {
         let (text, after) = rest.split_at_checked(length_of_first(rest)?)?;
-        let token = Token { text, line };
+        let token = LuaToken { text, line };
         line += text.matches('\n').count();
         rest = after;
         Some(token)

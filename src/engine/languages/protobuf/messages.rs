@@ -3,13 +3,13 @@
 use serde_json::Value;
 
 use super::scalars::Scalar;
-use super::table::{Count, Field, Message, TABLE, message_at, short_name};
-use super::walk::{Checker, Site};
-use super::{Class, Reader, Verdict, names};
+use super::table::{Count, Field, MessageType, TABLE, message_at, short_name};
+use super::walk::{Checker, ProtoSite};
+use super::{EnvoyVerdict, FaultClass, JsonReader, names};
 use crate::engine::model::path::Trail;
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn any(&mut self, site: Site<'a, '_>) {
+    pub(super) fn any(&mut self, site: ProtoSite<'a, '_>) {
         let at = site.at.get("@type");
         let Some(url) = at.str() else {
             if site.at.entries().next().is_some() {
@@ -22,12 +22,17 @@ impl<'a> Checker<'a, '_> {
         };
         let Some((name, _)) = message_at(url) else {
             if let Some(unknown) = names::unknown_type(url) {
-                self.add(Class::Name, at, Trail::Field(&site.trail, "@type"), unknown);
+                self.add(
+                    FaultClass::Name,
+                    at,
+                    Trail::Field(&site.trail, "@type"),
+                    unknown,
+                );
             }
             return;
         };
         if !name.starts_with("google.protobuf.") || name == "google.protobuf.Empty" {
-            return self.fields(Site { base: None, ..site }, name, true);
+            return self.fields(ProtoSite { base: None, ..site }, name, true);
         }
         // A message with a JSON form of its own is wrapped.
         let mut keys = site.at.entries().map(|(key, _)| key);
@@ -36,7 +41,12 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    pub(super) fn fields(&mut self, mut site: Site<'a, '_>, name: &'static str, is_in_any: bool) {
+    pub(super) fn fields(
+        &mut self,
+        mut site: ProtoSite<'a, '_>,
+        name: &'static str,
+        is_in_any: bool,
+    ) {
         let Some(message) = TABLE.messages.get(name) else {
             return;
         };
@@ -49,7 +59,7 @@ impl<'a> Checker<'a, '_> {
         for (key, at) in site.at.entries() {
             let trail = Trail::Field(&site.trail, key);
             if let Some(field) = message.field(key) {
-                let inner = Site {
+                let inner = ProtoSite {
                     at,
                     slot: site.slot.field(name, field),
                     trail,
@@ -60,11 +70,11 @@ impl<'a> Checker<'a, '_> {
                 given.push(field);
             } else if !(self.is_spent() || is_in_any && key == "@type") {
                 let mut unknown = names::unknown_field(name, message, key);
-                if self.reader == Reader::Merge {
-                    unknown.verdict = Verdict::Dropped;
+                if self.reader == JsonReader::Merge {
+                    unknown.verdict = EnvoyVerdict::Dropped;
                 }
-                has_unknown_field |= unknown.verdict != Verdict::Dropped;
-                self.add(Class::Name, at, trail, unknown);
+                has_unknown_field |= unknown.verdict != EnvoyVerdict::Dropped;
+                self.add(FaultClass::Name, at, trail, unknown);
             }
         }
         // A field that is newer than the schemas may stand in for a required one.
@@ -73,7 +83,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn clash(&mut self, site: Site<'a, '_>, field: &Field<'_>, given: &[&Field<'_>]) {
+    fn clash(&mut self, site: ProtoSite<'a, '_>, field: &Field<'_>, given: &[&Field<'_>]) {
         let excludes = |other: &&&Field<'_>| {
             other.name == field.name || (other.oneof.is_some() && other.oneof == field.oneof)
         };
@@ -85,16 +95,16 @@ impl<'a> Checker<'a, '_> {
         } else {
             format!("{} and {} exclude each other", other.name, field.name)
         };
-        if self.reader != Reader::Merge {
-            self.refuse(Class::Shape, site, problem);
+        if self.reader != JsonReader::Merge {
+            self.refuse(FaultClass::Shape, site, problem);
         }
     }
 
     fn missing(
         &mut self,
-        site: Site<'a, '_>,
+        site: ProtoSite<'a, '_>,
         name: &str,
-        message: &Message<'_>,
+        message: &MessageType<'_>,
         given: &[&Field<'_>],
     ) {
         let mut wanted = Vec::new();
@@ -113,12 +123,12 @@ impl<'a> Checker<'a, '_> {
         }
         for wanted in wanted {
             let problem = format!("this {} needs {wanted}", short_name(name));
-            self.refuse(Class::Constraint, site, problem);
+            self.refuse(FaultClass::Constraint, site, problem);
         }
     }
 
     fn is_supplied(&self, message: &str, field: &str) -> bool {
-        self.reader == Reader::Cilium
+        self.reader == JsonReader::Cilium
             && matches!(
                 (short_name(message), field),
                 ("Rds", "config_source") | ("HttpProtocolOptions", "upstream_protocol_options")

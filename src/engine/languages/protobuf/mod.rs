@@ -33,7 +33,7 @@ pub fn is_known_type(url: &str) -> bool {
 
 /// Who reads the JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reader {
+pub enum JsonReader {
     /// Go, by protobuf's JSON mapping to the letter.
     Strict,
     /// Envoy itself, which also takes `01s`.
@@ -46,7 +46,7 @@ pub enum Reader {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
+pub enum FaultClass {
     /// A value that cannot be decoded as its field's type.
     Shape,
     /// A field, enum value or type that the schemas lack.
@@ -56,24 +56,24 @@ pub enum Class {
 }
 
 #[derive(Debug)]
-pub struct Fault<'a> {
-    pub class: Class,
+pub struct ProtoFault<'a> {
+    pub class: FaultClass,
     pub at: Cursor<'a>,
     /// The path from the checked value, for a value that is not part of the object itself.
     pub location: String,
     /// What is wrong. It never quotes free text, which may be a key or a password.
     pub problem: String,
-    pub verdict: Verdict,
+    pub verdict: EnvoyVerdict,
 }
 
-impl Fault<'_> {
+impl ProtoFault<'_> {
     pub fn is_refused(&self) -> bool {
-        self.verdict == Verdict::Refused
+        self.verdict == EnvoyVerdict::Refused
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum EnvoyVerdict {
     Refused,
     /// The user's Envoy may be newer than the schemas, or the type had to be guessed.
     PerhapsRefused,

@@ -3,14 +3,14 @@
 
 use std::sync::LazyLock;
 
-use super::Verdict;
-use super::table::{Enum, Message, TABLE, short_name, type_name};
+use super::EnvoyVerdict;
+use super::table::{Enum, MessageType, TABLE, short_name, type_name};
 use crate::engine::model::finding::shortened;
 use crate::engine::model::spelling::closest;
 
-pub struct Unknown {
+pub struct UnknownName {
     pub problem: String,
-    pub verdict: Verdict,
+    pub verdict: EnvoyVerdict,
 }
 
 /// Without what slips most often: case, underscores and the API version.
@@ -43,35 +43,35 @@ fn judge<'t>(
     name: &str,
     known: impl Iterator<Item = &'t str> + Clone,
     removed: &[&str],
-) -> Unknown {
+) -> UnknownName {
     let simple = simplified(name);
     let same = known.clone().find(|known| simplified(known) == simple);
     let is_slip = |known: &&str| is_within_one_edit(&simple, &simplified(known));
     let (advice, verdict) = match same.or_else(|| known.clone().find(is_slip)) {
-        Some(meant) => (format!("did you mean {meant:?}?"), Verdict::Refused),
+        Some(meant) => (format!("did you mean {meant:?}?"), EnvoyVerdict::Refused),
         None if removed.iter().any(|old| simplified(old) == simple) => {
-            ("it was removed".to_owned(), Verdict::Refused)
+            ("it was removed".to_owned(), EnvoyVerdict::Refused)
         }
         None => {
             let nearest = closest(name, known).map(|it| format!("did you mean {it:?}?"));
             let advice = nearest.unwrap_or_else(|| "unless it is new since Envoy 1.39".to_owned());
-            (advice, Verdict::PerhapsRefused)
+            (advice, EnvoyVerdict::PerhapsRefused)
         }
     };
-    Unknown {
+    UnknownName {
         problem: format!("{missing} ({advice})"),
         verdict,
     }
 }
 
-pub fn unknown_field(owner: &str, message: &Message<'_>, name: &str) -> Unknown {
+pub fn unknown_field(owner: &str, message: &MessageType<'_>, name: &str) -> UnknownName {
     let name = shortened(name, 100);
     let missing = format!("{} has no field {name:?}", short_name(owner));
     let known = message.fields.iter().map(|field| field.name);
     judge(missing, &name, known, &message.reserved)
 }
 
-pub fn unknown_value(owner: &str, values: &Enum<'_>, name: &str) -> Unknown {
+pub fn unknown_value(owner: &str, values: &Enum<'_>, name: &str) -> UnknownName {
     let name = shortened(name, 100);
     let known = values.values.iter().map(|(name, _)| *name);
     let listed: Vec<_> = known.clone().collect();
@@ -84,7 +84,7 @@ pub fn unknown_value(owner: &str, values: &Enum<'_>, name: &str) -> Unknown {
 }
 
 /// `None` for the types that are known to exist outside the schemas.
-pub fn unknown_type(url: &str) -> Option<Unknown> {
+pub fn unknown_type(url: &str) -> Option<UnknownName> {
     static SIMPLIFIED: LazyLock<Vec<(&str, Vec<u8>)>> = LazyLock::new(|| {
         let names = TABLE.messages.keys();
         names.map(|name| (*name, simplified(name))).collect()
@@ -99,19 +99,19 @@ pub fn unknown_type(url: &str) -> Option<Unknown> {
     // Filters had this package only in v2.
     let is_v2 = is_v2 || name.starts_with("envoy.config.filter.");
     let (advice, verdict) = match slip {
-        Some((meant, _)) => (format!("did you mean {meant:?}?"), Verdict::Refused),
-        None if is_v2 => ("the v2 API was removed".to_owned(), Verdict::Refused),
+        Some((meant, _)) => (format!("did you mean {meant:?}?"), EnvoyVerdict::Refused),
+        None if is_v2 => ("the v2 API was removed".to_owned(), EnvoyVerdict::Refused),
         None if TABLE.messages.contains_key(promoted.as_str()) => (
             format!("did you mean {promoted:?}?"),
-            Verdict::PerhapsRefused,
+            EnvoyVerdict::PerhapsRefused,
         ),
         None if is_defined_elsewhere(&name) => return None,
         None => {
             let advice = "unless it is new since Envoy 1.39, or an extension of your build";
-            (advice.to_owned(), Verdict::PerhapsRefused)
+            (advice.to_owned(), EnvoyVerdict::PerhapsRefused)
         }
     };
-    Some(Unknown {
+    Some(UnknownName {
         problem: format!("Envoy has no type {name:?} ({advice})"),
         verdict,
     })

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::path::Readings;
-use super::steps::{Step, is_index, pointer_steps, query_steps};
-use super::{Checker, Class, Fault, Reader, Verdict};
+use super::steps::{PathStep, is_index, pointer_steps, query_steps};
+use super::{Checker, EnvoyVerdict, FaultClass, JsonReader, ProtoFault};
 use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::path::Trail;
@@ -35,7 +35,7 @@ pub struct Patch<'a> {
 
 impl<'a> Patch<'a> {
     /// Each step, with the field that it is written in.
-    fn steps(&self) -> Option<Vec<(Cursor<'a>, Step<'a>)>> {
+    fn steps(&self) -> Option<Vec<(Cursor<'a>, PathStep<'a>)>> {
         let query = self.operation.get("jsonPath");
         let pointer = self.operation.get("path");
         let text = |at: Cursor<'a>| at.str_or("").filter(|text| text.len() <= LONGEST_PATH);
@@ -75,9 +75,9 @@ impl<'a> Patch<'a> {
 
 pub fn check_patches<'a>(
     patches: impl Iterator<Item = Patch<'a>>,
-    reader: Reader,
+    reader: JsonReader,
     budget: &Budget,
-) -> Vec<Fault<'a>> {
+) -> Vec<ProtoFault<'a>> {
     let patches: Vec<_> = patches.take(MOST_PATCHES + 1).collect();
     let mut types = HashSet::new();
     for value in patches.iter().filter_map(|patch| patch.written) {
@@ -141,7 +141,7 @@ fn check_patch<'a>(
     for (at, step) in &steps {
         match readings.take(step) {
             Err(unknown) if !readings.is_guessed => {
-                return checker.add(Class::Name, *at, Trail::Root, unknown);
+                return checker.add(FaultClass::Name, *at, Trail::Root, unknown);
             }
             _ if readings.slots.is_empty() => return,
             _ => {}
@@ -163,8 +163,10 @@ fn check_patch<'a>(
     }
     // The JSON mapping refuses this, but Envoy Gateway's own test data has it as a patch's value.
     let is_quoted_boolean = matches!(value.str(), Some("true" | "false"));
-    let refusals = |faults: &Vec<Fault<'_>>| {
-        let refused = faults.iter().filter(|it| it.verdict == Verdict::Refused);
+    let refusals = |faults: &Vec<ProtoFault<'_>>| {
+        let refused = faults
+            .iter()
+            .filter(|it| it.verdict == EnvoyVerdict::Refused);
         (refused.count(), faults.len())
     };
     for mut fault in outcomes
@@ -173,7 +175,7 @@ fn check_patch<'a>(
         .unwrap_or_default()
     {
         if readings.is_guessed || is_quoted_boolean {
-            fault.verdict = Verdict::PerhapsRefused;
+            fault.verdict = EnvoyVerdict::PerhapsRefused;
         }
         checker.faults.push(fault);
     }
@@ -183,9 +185,9 @@ fn check_patch<'a>(
 }
 
 /// Whether two steps lead into a load-balancing policy after the first, or into typed metadata.
-fn enters_what_may_stay_packed(steps: &[(Cursor<'_>, Step<'_>)]) -> bool {
-    let [(_, Step::Name(field)), (_, item)] = steps else {
+fn enters_what_may_stay_packed(steps: &[(Cursor<'_>, PathStep<'_>)]) -> bool {
+    let [(_, PathStep::Name(field)), (_, item)] = steps else {
         return false;
     };
-    field == "typed_filter_metadata" || field == "policies" && *item != Step::Name("0".into())
+    field == "typed_filter_metadata" || field == "policies" && *item != PathStep::Name("0".into())
 }

@@ -1,10 +1,10 @@
 //! Finds what belongs at the place that a patch's `jsonPath` and `path` name.
 
-use super::Verdict;
-use super::names::{self, Unknown};
+use super::EnvoyVerdict;
+use super::names::{self, UnknownName};
 use super::scalars::unwrapped;
-use super::steps::{Step, is_index};
-use super::table::{ANY, Count, Message, Slot, TABLE, Type, message_at};
+use super::steps::{PathStep, is_index};
+use super::table::{ANY, Count, FieldType, MessageType, Slot, TABLE, message_at};
 
 /// With more readings of a path than this, nothing is said of it.
 const MOST_READINGS: usize = 32;
@@ -53,17 +53,17 @@ impl<'s> Readings<'s> {
     }
 
     /// Fails when no reading has such a field.
-    pub fn take(&mut self, step: &Step<'_>) -> Result<(), Unknown> {
+    pub fn take(&mut self, step: &PathStep<'_>) -> Result<(), UnknownName> {
         let mut next = Vec::new();
         let mut lacking = Vec::new();
         for slot in std::mem::take(&mut self.slots) {
             match (slot.count, step) {
-                (_, Step::Anywhere(name)) if METADATA_KEYS.contains(name) => return Ok(()),
-                (_, Step::Anywhere(name)) => next = fields_named(name, slot),
-                (Count::List, Step::Name(index)) if !is_index(index) => return Ok(()),
+                (_, PathStep::Anywhere(name)) if METADATA_KEYS.contains(name) => return Ok(()),
+                (_, PathStep::Anywhere(name)) => next = fields_named(name, slot),
+                (Count::List, PathStep::Name(index)) if !is_index(index) => return Ok(()),
                 (Count::List | Count::Map, _) => next.push(slot.item()),
-                (Count::One, Step::Selector) => {}
-                (Count::One, Step::Name(name)) => {
+                (Count::One, PathStep::Selector) => {}
+                (Count::One, PathStep::Name(name)) => {
                     let Some(messages) = self.messages_in(slot, name) else {
                         return Ok(());
                     };
@@ -86,7 +86,7 @@ impl<'s> Readings<'s> {
         let unknown = lacking
             .iter()
             .map(|it| names::unknown_field(it.0, it.1, it.2));
-        let likeliest = unknown.min_by_key(|unknown| unknown.verdict != Verdict::Refused);
+        let likeliest = unknown.min_by_key(|unknown| unknown.verdict != EnvoyVerdict::Refused);
         likeliest.map_or(Ok(()), Err)
     }
 
@@ -95,8 +95,8 @@ impl<'s> Readings<'s> {
         &mut self,
         slot: Slot,
         next_field: &str,
-    ) -> Option<Vec<(&'static str, &'static Message<'static>)>> {
-        let Type::Message(name) = slot.kind else {
+    ) -> Option<Vec<(&'static str, &'static MessageType<'static>)>> {
+        let FieldType::Message(name) = slot.kind else {
             return None;
         };
         if next_field == "@type" || unwrapped(name).is_some() {
@@ -123,7 +123,7 @@ impl<'s> Readings<'s> {
             .collect()
     }
 
-    fn guess(&mut self, field: &str) -> Option<Vec<(&'static str, &'static Message<'static>)>> {
+    fn guess(&mut self, field: &str) -> Option<Vec<(&'static str, &'static MessageType<'static>)>> {
         // The field of a TypedStruct, and of protobuf's own messages in an Any.
         if field == "value" {
             return None;
@@ -136,7 +136,7 @@ impl<'s> Readings<'s> {
 fn messages_with(
     field: &str,
     prefix: &str,
-) -> impl Iterator<Item = (&'static str, &'static Message<'static>)> {
+) -> impl Iterator<Item = (&'static str, &'static MessageType<'static>)> {
     let messages = TABLE
         .messages
         .iter()
@@ -155,7 +155,7 @@ pub fn first_json_name<'a>(type_url: &str, segments: &[&'a str]) -> Option<&'a s
     let mut readings = Readings::new(type_url, &[]);
     for segment in segments {
         let is_at_message = readings.slots.iter().all(|slot| slot.count == Count::One);
-        readings.take(&Step::Name((*segment).into())).ok()?;
+        readings.take(&PathStep::Name((*segment).into())).ok()?;
         if is_at_message && readings.slots.first()?.field != *segment {
             return Some(segment);
         }

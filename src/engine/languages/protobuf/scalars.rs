@@ -2,8 +2,8 @@
 
 use serde_json::{Number, Value};
 
-use super::Reader;
-use super::table::Type;
+use super::JsonReader;
+use super::table::FieldType;
 use crate::engine::model::grammars::parse_duration;
 
 /// A value, as far as validation rules look at it.
@@ -19,12 +19,12 @@ pub enum Scalar<'a> {
 
 impl Scalar<'_> {
     /// What a field of this type holds when it is left out. A message then holds nothing.
-    pub fn zero(kind: Type<'_>) -> Option<Self> {
+    pub fn zero(kind: FieldType<'_>) -> Option<Self> {
         match kind {
-            Type::Message(_) => None,
-            Type::Bool => Some(Self::Bool(false)),
-            Type::String => Some(Self::Text("")),
-            Type::Bytes => Some(Self::Bytes(0)),
+            FieldType::Message(_) => None,
+            FieldType::Bool => Some(Self::Bool(false)),
+            FieldType::String => Some(Self::Text("")),
+            FieldType::Bytes => Some(Self::Bytes(0)),
             _ => Some(Self::Number(0.0)),
         }
     }
@@ -38,36 +38,38 @@ impl Scalar<'_> {
 }
 
 /// The type that a wrapper, such as `UInt32Value`, is written as.
-pub fn unwrapped(message: &str) -> Option<Type<'static>> {
+pub fn unwrapped(message: &str) -> Option<FieldType<'static>> {
     Some(match message.strip_prefix("google.protobuf.")? {
-        "BoolValue" => Type::Bool,
-        "BytesValue" => Type::Bytes,
-        "DoubleValue" | "FloatValue" => Type::Float,
-        "Int32Value" => Type::Int32,
-        "Int64Value" => Type::Int64,
-        "UInt32Value" => Type::Uint32,
-        "UInt64Value" => Type::Uint64,
-        "StringValue" | "Timestamp" | "FieldMask" => Type::String,
+        "BoolValue" => FieldType::Bool,
+        "BytesValue" => FieldType::Bytes,
+        "DoubleValue" | "FloatValue" => FieldType::Float,
+        "Int32Value" => FieldType::Int32,
+        "Int64Value" => FieldType::Int64,
+        "UInt32Value" => FieldType::Uint32,
+        "UInt64Value" => FieldType::Uint64,
+        "StringValue" | "Timestamp" | "FieldMask" => FieldType::String,
         _ => return None,
     })
 }
 
 /// The error says what belongs there.
-pub fn read<'a>(kind: Type<'_>, value: &'a Value) -> Result<Scalar<'a>, &'static str> {
+pub fn read<'a>(kind: FieldType<'_>, value: &'a Value) -> Result<Scalar<'a>, &'static str> {
     match kind {
-        Type::Bool => value.as_bool().map(Scalar::Bool).ok_or("true or false"),
-        Type::String => value.as_str().map(Scalar::Text).ok_or("text in quotes"),
-        Type::Bytes => bytes(value).ok_or("base64"),
-        Type::Float => float(value).map(Scalar::Number).ok_or("a number"),
-        Type::Int32 | Type::Enum(_) => {
+        FieldType::Bool => value.as_bool().map(Scalar::Bool).ok_or("true or false"),
+        FieldType::String => value.as_str().map(Scalar::Text).ok_or("text in quotes"),
+        FieldType::Bytes => bytes(value).ok_or("base64"),
+        FieldType::Float => float(value).map(Scalar::Number).ok_or("a number"),
+        FieldType::Int32 | FieldType::Enum(_) => {
             integer(value, i32::MIN.into(), i32::MAX.into()).ok_or("a whole number of 32 bits")
         }
-        Type::Int64 => integer(value, i64::MIN as f64, i64::MAX as f64).ok_or("a whole number"),
-        Type::Uint32 => {
+        FieldType::Int64 => {
+            integer(value, i64::MIN as f64, i64::MAX as f64).ok_or("a whole number")
+        }
+        FieldType::Uint32 => {
             integer(value, 0.0, u32::MAX.into()).ok_or("a whole number from 0 to 4294967295")
         }
-        Type::Uint64 => integer(value, 0.0, u64::MAX as f64).ok_or("a whole number from 0"),
-        Type::Message(_) => Err("a map"),
+        FieldType::Uint64 => integer(value, 0.0, u64::MAX as f64).ok_or("a whole number from 0"),
+        FieldType::Message(_) => Err("a map"),
     }
 }
 
@@ -107,13 +109,15 @@ fn bytes(value: &Value) -> Option<Scalar<'static>> {
 }
 
 /// The error says what belongs there.
-pub fn duration(value: &Value, reader: Reader) -> Result<Scalar<'static>, String> {
+pub fn duration(value: &Value, reader: JsonReader) -> Result<Scalar<'static>, String> {
     let text = value.as_str();
     let as_go_reads_it = text.and_then(parse_duration).map(|it| it as f64 / 1e9);
     let read = match reader {
-        Reader::Merge => as_go_reads_it,
-        Reader::Envoy => text.and_then(seconds),
-        Reader::Strict | Reader::Cilium => text.filter(|it| !is_padded(it)).and_then(seconds),
+        JsonReader::Merge => as_go_reads_it,
+        JsonReader::Envoy => text.and_then(seconds),
+        JsonReader::Strict | JsonReader::Cilium => {
+            text.filter(|it| !is_padded(it)).and_then(seconds)
+        }
     };
     read.map(Scalar::Seconds).ok_or_else(|| {
         let example = as_go_reads_it.or(number(value)).unwrap_or(1.5);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Step<'a> {
+pub enum PathStep<'a> {
     /// A field, an index or a key.
     Name(Cow<'a, str>),
     /// A wildcard, an index or a filter of a `jsonPath`.
@@ -12,10 +12,10 @@ pub enum Step<'a> {
     Anywhere(&'a str),
 }
 
-pub fn pointer_steps(pointer: &str) -> impl Iterator<Item = Step<'_>> {
+pub fn pointer_steps(pointer: &str) -> impl Iterator<Item = PathStep<'_>> {
     let segments = pointer.strip_prefix('/').unwrap_or(pointer).split('/');
     segments.filter(|_| !pointer.is_empty()).map(|segment| {
-        Step::Name(if segment.contains('~') {
+        PathStep::Name(if segment.contains('~') {
             segment.replace("~1", "/").replace("~0", "~").into()
         } else {
             segment.into()
@@ -24,7 +24,7 @@ pub fn pointer_steps(pointer: &str) -> impl Iterator<Item = Step<'_>> {
 }
 
 /// `None` for a query with more than names and selectors.
-pub fn query_steps(query: &str) -> Option<Vec<Step<'_>>> {
+pub fn query_steps(query: &str) -> Option<Vec<PathStep<'_>>> {
     let mut rest = query.strip_prefix('$').unwrap_or(query);
     let mut steps = Vec::new();
     while !rest.is_empty() {
@@ -39,10 +39,10 @@ pub fn query_steps(query: &str) -> Option<Vec<Step<'_>>> {
         let (name, after) = start.split_at(start.find(['.', '[']).unwrap_or(start.len()));
         let is_name = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
         steps.push(match name {
-            "*" if !is_anywhere => Step::Selector,
+            "*" if !is_anywhere => PathStep::Selector,
             _ if !is_name => return None,
-            _ if is_anywhere => Step::Anywhere(name),
-            _ => Step::Name(name.into()),
+            _ if is_anywhere => PathStep::Anywhere(name),
+            _ => PathStep::Name(name.into()),
         });
         rest = after;
     }
@@ -67,12 +67,12 @@ fn bracketed(text: &str) -> Option<(&str, &str)> {
     None
 }
 
-fn selector(inside: &str) -> Option<Step<'_>> {
+fn selector(inside: &str) -> Option<PathStep<'_>> {
     let Some(quoted) = inside.trim().strip_prefix(['\'', '"']) else {
-        return Some(Step::Selector);
+        return Some(PathStep::Selector);
     };
     let name = quoted.strip_suffix(['\'', '"'])?;
-    (!name.contains(['\'', '"', '\\'])).then(|| Step::Name(name.into()))
+    (!name.contains(['\'', '"', '\\'])).then(|| PathStep::Name(name.into()))
 }
 
 pub fn is_index(segment: &str) -> bool {

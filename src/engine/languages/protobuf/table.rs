@@ -17,13 +17,13 @@ pub const ANY: &str = "google.protobuf.Any";
 #[derive(Default, Deserialize)]
 pub struct Table<'t> {
     #[serde(borrow)]
-    pub messages: BTreeMap<&'t str, Message<'t>>,
+    pub messages: BTreeMap<&'t str, MessageType<'t>>,
     pub enums: BTreeMap<&'t str, Enum<'t>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Message<'t> {
+pub struct MessageType<'t> {
     #[serde(borrow)]
     pub fields: Box<[Field<'t>]>,
     pub required_oneofs: Box<[&'t str]>,
@@ -38,7 +38,7 @@ pub struct Field<'t> {
     pub json_name: Option<&'t str>,
     #[serde(default)]
     pub count: Count,
-    pub kind: Type<'t>,
+    pub kind: FieldType<'t>,
     pub oneof: Option<&'t str>,
     pub rules: Option<Box<Constraints>>,
 }
@@ -54,7 +54,7 @@ pub enum Count {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Type<'t> {
+pub enum FieldType<'t> {
     Float,
     Int32,
     Int64,
@@ -75,7 +75,7 @@ pub struct Enum<'t> {
     pub reserved: Box<[&'t str]>,
 }
 
-impl<'t> Message<'t> {
+impl<'t> MessageType<'t> {
     /// By either of its spellings.
     pub fn field(&self, name: &str) -> Option<&Field<'t>> {
         let mut fields = self.fields.iter();
@@ -84,7 +84,7 @@ impl<'t> Message<'t> {
 }
 
 /// A message by a type URL, of which only the part after the last slash counts.
-pub fn message_at(url: &str) -> Option<(&'static str, &'static Message<'static>)> {
+pub fn message_at(url: &str) -> Option<(&'static str, &'static MessageType<'static>)> {
     let (name, message) = TABLE.messages.get_key_value(type_name(url))?;
     Some((name, message))
 }
@@ -101,7 +101,7 @@ pub fn short_name(name: &str) -> &str {
 /// What may stand at one place of a resource.
 #[derive(Clone, Copy)]
 pub struct Slot {
-    pub kind: Type<'static>,
+    pub kind: FieldType<'static>,
     pub count: Count,
     pub rules: Option<&'static Constraints>,
     /// The message and the field that this is the value, or an item, of. Empty at the top.
@@ -114,7 +114,7 @@ pub struct Slot {
 impl Slot {
     pub fn of_message(name: &'static str) -> Self {
         Self {
-            kind: Type::Message(name),
+            kind: FieldType::Message(name),
             count: Count::One,
             rules: None,
             owner: "",

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::table::{TABLE, Type};
+use super::table::{FieldType, TABLE};
 use super::*;
 use crate::engine::model::budget::Budget;
 
@@ -9,7 +9,7 @@ const CLUSTER: &str = "envoy.config.cluster.v3.Cluster";
 const ROUTES: &str = "envoy.config.route.v3.RouteConfiguration";
 const MANAGER: &str = "/default_filter_chain/filters/0/typed_config";
 
-fn verdicts(type_url: &str, operations: &Value) -> Vec<(Class, Verdict)> {
+fn verdicts(type_url: &str, operations: &Value) -> Vec<(FaultClass, EnvoyVerdict)> {
     let patches = Cursor::new(operations).items().map(|operation| Patch {
         may_be_completed: false,
         type_url,
@@ -17,11 +17,11 @@ fn verdicts(type_url: &str, operations: &Value) -> Vec<(Class, Verdict)> {
         operation,
         written: Some(operation.get("value")),
     });
-    let faults = check_patches(patches, Reader::Strict, &Budget::default());
+    let faults = check_patches(patches, JsonReader::Strict, &Budget::default());
     faults.iter().map(|it| (it.class, it.verdict)).collect()
 }
 
-fn at(type_url: &str, path: &str, value: Value) -> Vec<(Class, Verdict)> {
+fn at(type_url: &str, path: &str, value: Value) -> Vec<(FaultClass, EnvoyVerdict)> {
     verdicts(type_url, &json!([{"path": path, "value": value}]))
 }
 
@@ -30,8 +30,8 @@ fn the_table_loads_and_has_every_type_that_it_names() {
     assert!(TABLE.messages.len() > 1000);
     for field in TABLE.messages.values().flat_map(|message| &message.fields) {
         match field.kind {
-            Type::Message(name) => assert!(TABLE.messages.contains_key(name), "{name}"),
-            Type::Enum(name) => assert!(TABLE.enums.contains_key(name), "{name}"),
+            FieldType::Message(name) => assert!(TABLE.messages.contains_key(name), "{name}"),
+            FieldType::Enum(name) => assert!(TABLE.enums.contains_key(name), "{name}"),
             _ => {}
         }
     }
@@ -59,7 +59,10 @@ fn scalars_follow_the_json_mapping() {
         ),
     ] {
         assert_eq!(at(CLUSTER, path, good), [], "{path}");
-        assert_eq!(at(CLUSTER, path, bad), [(Class::Shape, Verdict::Refused)]);
+        assert_eq!(
+            at(CLUSTER, path, bad),
+            [(FaultClass::Shape, EnvoyVerdict::Refused)]
+        );
     }
 }
 
@@ -68,9 +71,9 @@ fn a_path_into_a_network_filter_passes_if_any_filter_takes_it() {
     let under = |field: &str, value| at(LISTENER, &format!("{MANAGER}/{field}"), value);
     assert_eq!(under("max_connect_attempts", json!(2)), []);
     assert_eq!(under("server_name", json!("a")), []);
-    let slip = [(Class::Name, Verdict::Refused)];
+    let slip = [(FaultClass::Name, EnvoyVerdict::Refused)];
     assert_eq!(under("max_conect_attempts", json!(2)), slip);
-    let new = [(Class::Name, Verdict::PerhapsRefused)];
+    let new = [(FaultClass::Name, EnvoyVerdict::PerhapsRefused)];
     assert_eq!(under("quantum_mode", json!(2)), new);
     assert_eq!(
         under("http_filters/0/typed_config/quantum_mode", json!(2)),

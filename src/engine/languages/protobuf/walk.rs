@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::names::{self, Unknown};
+use super::names::{self, UnknownName};
 use super::scalars::{self, Scalar};
-use super::table::{ANY, Count, Slot, TABLE, Type};
-use super::{Class, Fault, Reader, Verdict, extensions};
+use super::table::{ANY, Count, FieldType, Slot, TABLE};
+use super::{EnvoyVerdict, FaultClass, JsonReader, ProtoFault, extensions};
 use crate::engine::model::budget::{Budget, path_bytes};
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::limits::NOTES_PER_RULE;
@@ -14,16 +14,16 @@ use crate::engine::model::path::Trail;
 const BALANCING_POLICIES: &str = "envoy.config.cluster.v3.LoadBalancingPolicy";
 
 pub struct Checker<'a, 'b> {
-    pub(super) reader: Reader,
+    pub(super) reader: JsonReader,
     budget: &'b Budget,
-    pub faults: Vec<Fault<'a>>,
+    pub faults: Vec<ProtoFault<'a>>,
     /// Also counts the faults of readings that were tried and dropped.
     faults_left: usize,
 }
 
 /// A value, and where it stands.
 #[derive(Clone, Copy)]
-pub(super) struct Site<'a, 't> {
+pub(super) struct ProtoSite<'a, 't> {
     pub at: Cursor<'a>,
     pub slot: Slot,
     pub trail: Trail<'t>,
@@ -32,7 +32,7 @@ pub(super) struct Site<'a, 't> {
 }
 
 impl<'a, 'b> Checker<'a, 'b> {
-    pub fn new(reader: Reader, budget: &'b Budget) -> Self {
+    pub fn new(reader: JsonReader, budget: &'b Budget) -> Self {
         Self {
             reader,
             budget,
@@ -49,7 +49,7 @@ impl<'a, 'b> Checker<'a, 'b> {
     /// Checks a whole message, or one that is merged into `base`. Text in `base` stands for a
     /// message of unknown content.
     pub fn message(&mut self, name: &'static str, at: Cursor<'a>, base: Option<&Value>) {
-        self.value(Site {
+        self.value(ProtoSite {
             at,
             slot: Slot::of_message(name),
             trail: Trail::Root,
@@ -58,7 +58,7 @@ impl<'a, 'b> Checker<'a, 'b> {
     }
 
     pub(super) fn in_slot(&mut self, slot: Slot, at: Cursor<'a>) {
-        self.value(Site {
+        self.value(ProtoSite {
             at,
             slot,
             trail: Trail::Root,
@@ -73,14 +73,20 @@ impl<'a, 'b> Checker<'a, 'b> {
         self.faults_left == 0
     }
 
-    pub(super) fn add(&mut self, class: Class, at: Cursor<'a>, trail: Trail<'_>, found: Unknown) {
-        let bytes = size_of::<Fault<'_>>() + path_bytes(trail) + found.problem.len();
+    pub(super) fn add(
+        &mut self,
+        class: FaultClass,
+        at: Cursor<'a>,
+        trail: Trail<'_>,
+        found: UnknownName,
+    ) {
+        let bytes = size_of::<ProtoFault<'_>>() + path_bytes(trail) + found.problem.len();
         if self.budget.draw(bytes).is_err() {
             self.faults_left = 0;
             return;
         }
         self.faults_left = self.faults_left.saturating_sub(1);
-        self.faults.push(Fault {
+        self.faults.push(ProtoFault {
             class,
             at,
             location: trail.to_path().to_string(),
@@ -89,28 +95,32 @@ impl<'a, 'b> Checker<'a, 'b> {
         });
     }
 
-    pub(super) fn refuse(&mut self, class: Class, site: Site<'a, '_>, problem: String) {
-        if class != Class::Constraint || site.slot.is_validated {
-            let verdict = Verdict::Refused;
-            self.add(class, site.at, site.trail, Unknown { problem, verdict });
+    pub(super) fn refuse(&mut self, class: FaultClass, site: ProtoSite<'a, '_>, problem: String) {
+        if class != FaultClass::Constraint || site.slot.is_validated {
+            let verdict = EnvoyVerdict::Refused;
+            self.add(class, site.at, site.trail, UnknownName { problem, verdict });
         }
     }
 
-    pub(super) fn misfit(&mut self, site: Site<'a, '_>, wanted: &str) {
+    pub(super) fn misfit(&mut self, site: ProtoSite<'a, '_>, wanted: &str) {
         self.refuse(
-            Class::Shape,
+            FaultClass::Shape,
             site,
             format!("{} takes {wanted}", site.noun()),
         );
     }
 
-    fn require(&mut self, site: Site<'a, '_>, unmet: Option<String>) {
+    fn require(&mut self, site: ProtoSite<'a, '_>, unmet: Option<String>) {
         if let Some(unmet) = unmet {
-            self.refuse(Class::Constraint, site, format!("{} {unmet}", site.noun()));
+            self.refuse(
+                FaultClass::Constraint,
+                site,
+                format!("{} {unmet}", site.noun()),
+            );
         }
     }
 
-    pub(super) fn value(&mut self, site: Site<'a, '_>) {
+    pub(super) fn value(&mut self, site: ProtoSite<'a, '_>) {
         let Some(value) = site.at.value().filter(|_| !self.is_spent()) else {
             return;
         };
@@ -123,13 +133,13 @@ impl<'a, 'b> Checker<'a, 'b> {
         }
     }
 
-    fn list(&mut self, site: Site<'a, '_>) {
+    fn list(&mut self, site: ProtoSite<'a, '_>) {
         if site.base.is_none() {
             self.require(site, site.slot.rules.and_then(|it| it.on_list(site.at)));
         }
         for (index, at) in site.at.items().enumerate() {
             let start = self.faults.len();
-            self.value(Site {
+            self.value(ProtoSite {
                 at,
                 slot: site.slot.item(),
                 trail: Trail::Index(&site.trail, index),
@@ -142,12 +152,12 @@ impl<'a, 'b> Checker<'a, 'b> {
         }
     }
 
-    fn map(&mut self, site: Site<'a, '_>) {
+    fn map(&mut self, site: ProtoSite<'a, '_>) {
         let rules = site.slot.rules;
         let count = site.at.entries().count();
         self.require(site, rules.and_then(|rules| rules.on_count(count)));
         for (key, at) in site.at.entries() {
-            let entry = Site {
+            let entry = ProtoSite {
                 at,
                 slot: site.slot.item(),
                 trail: Trail::Field(&site.trail, key),
@@ -168,25 +178,25 @@ impl<'a, 'b> Checker<'a, 'b> {
     /// stays, as the whole JSON is decoded first.
     pub(super) fn doubt_constraints(&mut self, start: usize) {
         let later = self.faults.iter_mut().skip(start);
-        for fault in later.filter(|it| it.class == Class::Constraint) {
-            fault.verdict = Verdict::PerhapsRefused;
+        for fault in later.filter(|it| it.class == FaultClass::Constraint) {
+            fault.verdict = EnvoyVerdict::PerhapsRefused;
         }
     }
 
-    fn single(&mut self, site: Site<'a, '_>, value: &Value) {
+    fn single(&mut self, site: ProtoSite<'a, '_>, value: &Value) {
         match site.slot.kind {
-            Type::Message(name) => self.of_message_type(site, name, value),
-            Type::Enum(name) => self.enumerated(site, name, value),
+            FieldType::Message(name) => self.of_message_type(site, name, value),
+            FieldType::Enum(name) => self.enumerated(site, name, value),
             plain => self.scalar(site, scalars::read(plain, value)),
         }
         if site.slot.is_validated
             && let Some((at, problem)) = extensions::fault(site.slot, site.at, self.budget)
         {
-            self.refuse(Class::Constraint, Site { at, ..site }, problem);
+            self.refuse(FaultClass::Constraint, ProtoSite { at, ..site }, problem);
         }
     }
 
-    fn scalar(&mut self, site: Site<'a, '_>, read: Result<Scalar<'_>, impl AsRef<str>>) {
+    fn scalar(&mut self, site: ProtoSite<'a, '_>, read: Result<Scalar<'_>, impl AsRef<str>>) {
         match read {
             Err(wanted) => self.misfit(site, wanted.as_ref()),
             Ok(Scalar::Seconds(..0.0)) => self.require(site, Some("may not be negative".into())),
@@ -196,7 +206,7 @@ impl<'a, 'b> Checker<'a, 'b> {
         }
     }
 
-    fn enumerated(&mut self, site: Site<'a, '_>, name: &str, value: &Value) {
+    fn enumerated(&mut self, site: ProtoSite<'a, '_>, name: &str, value: &Value) {
         let Some(known) = TABLE.enums.get(name) else {
             return;
         };
@@ -204,16 +214,16 @@ impl<'a, 'b> Checker<'a, 'b> {
         if let Some(given) = value.as_str() {
             match values.find(|(name, _)| *name == given) {
                 Some((_, number)) => {
-                    self.scalar(site, scalars::read(Type::Int32, &(*number).into()))
+                    self.scalar(site, scalars::read(FieldType::Int32, &(*number).into()))
                 }
                 None => {
                     let unknown = names::unknown_value(name, known, given);
-                    self.add(Class::Name, site.at, site.trail, unknown);
+                    self.add(FaultClass::Name, site.at, site.trail, unknown);
                 }
             }
             return;
         }
-        let number = scalars::read(Type::Int32, value).map_err(|_| "the name of a value");
+        let number = scalars::read(FieldType::Int32, value).map_err(|_| "the name of a value");
         let is_defined = values.any(|(_, it)| number == Ok(Scalar::Number((*it).into())));
         if number.is_ok() && !is_defined && site.slot.rules.is_some_and(|it| it.defined_only) {
             self.require(site, Some(format!("has no value numbered {value}")));
@@ -222,7 +232,7 @@ impl<'a, 'b> Checker<'a, 'b> {
     }
 
     /// Protobuf's own messages have a JSON form of their own.
-    fn of_message_type(&mut self, site: Site<'a, '_>, name: &'static str, value: &Value) {
+    fn of_message_type(&mut self, site: ProtoSite<'a, '_>, name: &'static str, value: &Value) {
         if let Some(plain) = scalars::unwrapped(name) {
             return self.scalar(site, scalars::read(plain, value));
         }
@@ -239,7 +249,7 @@ impl<'a, 'b> Checker<'a, 'b> {
     }
 }
 
-impl Site<'_, '_> {
+impl ProtoSite<'_, '_> {
     fn noun(&self) -> &'static str {
         match self.slot.field {
             "" => "the resource",

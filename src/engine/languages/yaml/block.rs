@@ -9,8 +9,8 @@ use std::borrow::Cow;
 
 use super::Position;
 use super::line::{Line, simple_scalar};
-use super::spelling::{Dialect, Spelling, glued_colons};
-use super::token::{self, Part, Token};
+use super::spelling::{Spelling, YamlDialect, glued_colons};
+use super::token::{self, Token, TokenKind};
 
 const DEEPEST: usize = 100;
 
@@ -82,7 +82,7 @@ impl<'a, F: FnMut(Token<'a>)> Reader<'a, F> {
         }
     }
 
-    fn push(&mut self, part: Part<'a>, at: Line<'a>, length: usize) {
+    fn push(&mut self, part: TokenKind<'a>, at: Line<'a>, length: usize) {
         let start = at.start + at.column;
         (self.take)(Token {
             part,
@@ -94,7 +94,7 @@ impl<'a, F: FnMut(Token<'a>)> Reader<'a, F> {
 
     fn push_scalar(&mut self, (text, is_plain): (Cow<'a, str>, bool), at: Line<'a>, length: usize) {
         self.push(
-            Part::Scalar {
+            TokenKind::Scalar {
                 text,
                 is_plain,
                 tag: None,
@@ -111,7 +111,15 @@ impl<'a, F: FnMut(Token<'a>)> Reader<'a, F> {
         if depth > DEEPEST || self.is_done() {
             return None;
         }
-        self.push(if is_list { Part::List } else { Part::Map }, self.line, 0);
+        self.push(
+            if is_list {
+                TokenKind::List
+            } else {
+                TokenKind::Map
+            },
+            self.line,
+            0,
+        );
         while !self.is_done() && self.line.column == column && self.line.is_item() == is_list {
             if is_list {
                 self.item(depth)?
@@ -119,7 +127,7 @@ impl<'a, F: FnMut(Token<'a>)> Reader<'a, F> {
                 self.entry(depth)?
             }
         }
-        self.push(Part::End, self.line, 0);
+        self.push(TokenKind::End, self.line, 0);
         Some(())
     }
 
@@ -217,7 +225,7 @@ impl<'a, F: FnMut(Token<'a>)> Reader<'a, F> {
         let lines = self.text.get(owner.start..self.line.start)?;
         let dashes = lines.get(..owner.column)?.matches('-').count();
         let enclosing = dashes + if owner.is_item() { 1 } else { 2 };
-        let spelling = Spelling::as_written(lines, Dialect::Kubectl);
+        let spelling = Spelling::as_written(lines, YamlDialect::Kubectl);
         let needs_respelling = glued_colons(lines).next().is_some();
         let mut parsed = token::parsed(&spelling).skip(enclosing);
         let mut open = 0_usize;
@@ -227,17 +235,17 @@ impl<'a, F: FnMut(Token<'a>)> Reader<'a, F> {
                 .ok()
                 .filter(|token| token.anchor == 0 && !value.is_blank())?;
             match token.part {
-                Part::Map | Part::List if needs_respelling => return None,
-                Part::Map | Part::List => open += 1,
-                Part::End => open = open.checked_sub(1)?,
-                Part::Scalar { .. } | Part::Alias(_) => {}
+                TokenKind::Map | TokenKind::List if needs_respelling => return None,
+                TokenKind::Map | TokenKind::List => open += 1,
+                TokenKind::End => open = open.checked_sub(1)?,
+                TokenKind::Scalar { .. } | TokenKind::Alias(_) => {}
             }
             token.position.line += owner.number - 1;
             token.bytes = owner.start + token.bytes.start..owner.start + token.bytes.end;
             (self.take)(token.into_owned());
             if open == 0 {
                 let closings =
-                    parsed.map(|token| token.ok().filter(|token| token.part == Part::End));
+                    parsed.map(|token| token.ok().filter(|token| token.part == TokenKind::End));
                 return (closings.collect::<Option<Vec<_>>>()?.len() == dashes + 1).then_some(());
             }
         }
@@ -256,7 +264,7 @@ pub fn assert_agrees(text: &str) -> bool {
     }
     let place = |token: &Token<'_>| {
         let is_written =
-            matches!(&token.part, Part::Scalar { text, .. } if !text.trim().is_empty());
+            matches!(&token.part, TokenKind::Scalar { text, .. } if !text.trim().is_empty());
         let first_line = text
             .get(token.bytes.clone())
             .and_then(|written| written.lines().next());
@@ -264,7 +272,7 @@ pub fn assert_agrees(text: &str) -> bool {
             .filter(|_| is_written)
             .map(|written| (token.position, token.bytes.start, written))
     };
-    let spelling = Spelling::as_written(text, Dialect::Kubectl);
+    let spelling = Spelling::as_written(text, YamlDialect::Kubectl);
     let mut full = token::parsed(&spelling);
     for ours in &fast {
         let theirs = full.next();

@@ -13,9 +13,9 @@ use std::collections::HashMap;
 use granit_parser::ScanError;
 use serde_json::{Map, Value};
 
-pub use self::spelling::Dialect;
 use self::spelling::Spelling;
-pub use self::token::{Part, Token, Tokens, with_tokens};
+pub use self::spelling::YamlDialect;
+pub use self::token::{Token, TokenKind, Tokens, with_tokens};
 use crate::engine::model::limits::{ALIAS_EXPANSION_BYTES, NESTING};
 
 /// Lines and columns count from 1.
@@ -54,10 +54,10 @@ impl From<ScanError> for SyntaxError {
 
 /// The first document of `text`, or null when there is none. A repeated key keeps its last value.
 pub fn parse(text: &str) -> Result<Value, SyntaxError> {
-    parse_as(text, Dialect::Kubectl)
+    parse_as(text, YamlDialect::Kubectl)
 }
 
-pub fn parse_as(text: &str, dialect: Dialect) -> Result<Value, SyntaxError> {
+pub fn parse_as(text: &str, dialect: YamlDialect) -> Result<Value, SyntaxError> {
     // The tokens of a large CRD would take more memory than its tree, so they are not collected.
     let mut builder = Builder::default();
     if block::read(text, |token| builder.add(token)).is_some() {
@@ -125,9 +125,9 @@ impl Builder {
         self.fault.map_or(Ok(self.root), Err)
     }
 
-    fn take(&mut self, part: Part<'_>, anchor: usize) -> Result<(), String> {
+    fn take(&mut self, part: TokenKind<'_>, anchor: usize) -> Result<(), String> {
         match part {
-            Part::Scalar {
+            TokenKind::Scalar {
                 text,
                 is_plain,
                 tag,
@@ -156,7 +156,7 @@ impl Builder {
                     anchor,
                 )
             }
-            Part::Alias(anchor_id) => {
+            TokenKind::Alias(anchor_id) => {
                 let (value, size) = self
                     .anchors
                     .get(&anchor_id)
@@ -165,9 +165,9 @@ impl Builder {
                 self.charge(size)?;
                 self.finish(value, size, 0)
             }
-            Part::List => self.start(Collection::List(Vec::new()), anchor),
-            Part::Map => self.start(Collection::Map(Map::new(), None), anchor),
-            Part::End => {
+            TokenKind::List => self.start(Collection::List(Vec::new()), anchor),
+            TokenKind::Map => self.start(Collection::Map(Map::new(), None), anchor),
+            TokenKind::End => {
                 let Some(Open {
                     collection,
                     anchor,

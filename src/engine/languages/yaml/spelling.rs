@@ -18,7 +18,7 @@ const REPARSED_BYTES: usize = 2 << 20;
 const STAND_IN: &str = "_";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Dialect {
+pub enum YamlDialect {
     /// Takes and refuses what kubectl does.
     Kubectl,
     /// Also takes what only YAML 1.2 does. For JSON, and for text that kubectl never sees.
@@ -27,12 +27,12 @@ pub enum Dialect {
 
 pub struct Spelling<'a> {
     pub written: &'a str,
-    pub dialect: Dialect,
+    pub dialect: YamlDialect,
     respelled: Cow<'a, str>,
 }
 
 impl<'a> Spelling<'a> {
-    pub fn as_written(written: &'a str, dialect: Dialect) -> Self {
+    pub fn as_written(written: &'a str, dialect: YamlDialect) -> Self {
         Self {
             written,
             dialect,
@@ -44,12 +44,12 @@ impl<'a> Spelling<'a> {
     /// give.
     pub fn read<T>(
         written: &'a str,
-        dialect: Dialect,
+        dialect: YamlDialect,
         read: impl FnMut(&Self) -> Result<T, ScanError>,
     ) -> Result<T, ScanError> {
         let mut spelling = Self::as_written(written, dialect);
         spelling.blank_after_separator();
-        if dialect == Dialect::Kubectl {
+        if dialect == YamlDialect::Kubectl {
             spelling.hide_glued_colons()?;
         }
         spelling.repair_until(read)

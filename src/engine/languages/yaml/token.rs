@@ -8,10 +8,10 @@ use granit_parser::{Event, ScalarStyle, ScanError, Span, Tag};
 
 use super::Position;
 use super::refusals::Refusals;
-use super::spelling::{Dialect, Spelling};
+use super::spelling::{Spelling, YamlDialect};
 
 #[derive(Debug, PartialEq)]
-pub enum Part<'a> {
+pub enum TokenKind<'a> {
     Map,
     List,
     /// Of the innermost open map or list.
@@ -26,7 +26,7 @@ pub enum Part<'a> {
 
 #[derive(Debug)]
 pub struct Token<'a> {
-    pub part: Part<'a>,
+    pub part: TokenKind<'a>,
     /// The id that aliases name this node by, or 0.
     pub anchor: usize,
     pub position: Position,
@@ -39,7 +39,7 @@ pub type Tokens<'i, 't> = &'i mut dyn Iterator<Item = Result<Token<'t>, ScanErro
 /// then be called again from the start.
 pub fn with_tokens<T>(
     text: &str,
-    dialect: Dialect,
+    dialect: YamlDialect,
     mut read: impl FnMut(Tokens<'_, '_>) -> Result<T, ScanError>,
 ) -> Result<T, ScanError> {
     match super::block::tokens(text) {
@@ -52,7 +52,7 @@ pub fn with_tokens<T>(
 pub(super) fn parsed<'s>(
     spelling: &'s Spelling<'_>,
 ) -> impl Iterator<Item = Result<Token<'s>, ScanError>> {
-    let is_strict = spelling.dialect == Dialect::Kubectl;
+    let is_strict = spelling.dialect == YamlDialect::Kubectl;
     let mut refusals = is_strict.then(|| Refusals::new(spelling.written));
     let checked = spelling.events(false).map(move |event| {
         let (event, span) = event?;
@@ -73,10 +73,10 @@ pub(super) fn parsed<'s>(
 fn token<'s>(spelling: &Spelling<'_>, event: Event<'s>, span: Span) -> Option<Token<'s>> {
     let bytes = span.byte_range().unwrap_or_default();
     let (part, anchor) = match event {
-        Event::MappingStart { anchor_id, .. } => (Part::Map, anchor_id),
-        Event::SequenceStart { anchor_id, .. } => (Part::List, anchor_id),
-        Event::MappingEnd { .. } | Event::SequenceEnd { .. } => (Part::End, 0),
-        Event::Alias { anchor_id, .. } => (Part::Alias(anchor_id), 0),
+        Event::MappingStart { anchor_id, .. } => (TokenKind::Map, anchor_id),
+        Event::SequenceStart { anchor_id, .. } => (TokenKind::List, anchor_id),
+        Event::MappingEnd { .. } | Event::SequenceEnd { .. } => (TokenKind::End, 0),
+        Event::Alias { anchor_id, .. } => (TokenKind::Alias(anchor_id), 0),
         Event::Scalar {
             value,
             style,
@@ -84,7 +84,7 @@ fn token<'s>(spelling: &Spelling<'_>, event: Event<'s>, span: Span) -> Option<To
             tag,
             ..
         } => {
-            let scalar = Part::Scalar {
+            let scalar = TokenKind::Scalar {
                 text: spelling.restore(value, bytes.clone()),
                 is_plain: matches!(style, ScalarStyle::Plain { .. }),
                 tag: tag.map(|tag| Box::new(tag.into_owned())),
@@ -104,22 +104,22 @@ fn token<'s>(spelling: &Spelling<'_>, event: Event<'s>, span: Span) -> Option<To
 impl Token<'_> {
     pub fn scalar(&self) -> Option<&str> {
         match &self.part {
-            Part::Scalar { text, .. } => Some(text),
+            TokenKind::Scalar { text, .. } => Some(text),
             _ => None,
         }
     }
 
     pub(super) fn into_owned(self) -> Token<'static> {
         let part = match self.part {
-            Part::Map => Part::Map,
-            Part::List => Part::List,
-            Part::End => Part::End,
-            Part::Alias(anchor) => Part::Alias(anchor),
-            Part::Scalar {
+            TokenKind::Map => TokenKind::Map,
+            TokenKind::List => TokenKind::List,
+            TokenKind::End => TokenKind::End,
+            TokenKind::Alias(anchor) => TokenKind::Alias(anchor),
+            TokenKind::Scalar {
                 text,
                 is_plain,
                 tag,
-            } => Part::Scalar {
+            } => TokenKind::Scalar {
                 text: text.into_owned().into(),
                 is_plain,
                 tag,

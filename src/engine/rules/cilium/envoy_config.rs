@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::engine::languages::protobuf::{self, Checker, Class, Reader};
+use crate::engine::languages::protobuf::{self, Checker, FaultClass, JsonReader};
 use crate::engine::rules::prelude::*;
 
 const KINDS: &[Kind] = &[Kind::CiliumEnvoyConfig, Kind::CiliumClusterwideEnvoyConfig];
@@ -31,8 +31,13 @@ pub static CHECKS: &[Check] = &[
     Check::on(&ENVOY_RESOURCE, KINDS, resources),
 ];
 
-fn report_class<'a>(subject: &Subject<'a>, report: &mut Report<'a>, class: Class, outcome: &str) {
-    let mut checker = Checker::new(Reader::Cilium, subject.budget);
+fn report_class<'a>(
+    subject: &Subject<'a>,
+    report: &mut Report<'a>,
+    class: FaultClass,
+    outcome: &str,
+) {
+    let mut checker = Checker::new(JsonReader::Cilium, subject.budget);
     for resource in subject.spec.get("resources").items() {
         checker.typed(resource);
     }
@@ -55,7 +60,7 @@ fn value_shape<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     report_class(
         subject,
         report,
-        Class::Shape,
+        FaultClass::Shape,
         "Cilium would skip this resource",
     );
 }
@@ -74,7 +79,7 @@ fn unknown_field<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     report_class(
         subject,
         report,
-        Class::Name,
+        FaultClass::Name,
         "Cilium would skip this resource",
     );
 }
@@ -92,7 +97,7 @@ fn constraint<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     report_class(
         subject,
         report,
-        Class::Constraint,
+        FaultClass::Constraint,
         "the resource would be refused",
     );
 }

@@ -1,7 +1,7 @@
 //! The blocks of a load balancer IP pool, one at a time.
 
 use super::READ_IN_SOURCE;
-use super::lb_block::{Fault, faults, is_set};
+use super::lb_block::{BlockFault, faults, is_set};
 use super::policy::is_empty;
 use super::{cilium, net};
 use crate::engine::model::finding::Severity;
@@ -39,7 +39,7 @@ static LB_POOL_INVALID_ADDRESS: Rule = Rule {
 
 fn invalid_address<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (_, fault) in faults(subject.spec) {
-        if let Fault::NotAnAddress(at, text) = fault {
+        if let BlockFault::NotAnAddress(at, text) = fault {
             let fix = if text.contains('/') {
                 "put a prefix in cidr"
             } else {
@@ -63,7 +63,8 @@ static LB_POOL_MISSING_START: Rule = Rule {
 };
 
 fn missing_start<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    for (block, _) in faults(subject.spec).filter(|(_, fault)| matches!(fault, Fault::NoStart)) {
+    for (block, _) in faults(subject.spec).filter(|(_, fault)| matches!(fault, BlockFault::NoStart))
+    {
         report.add(
             block,
             format!("this block has neither cidr nor start, so {NOT_LOADED}")
@@ -83,7 +84,7 @@ static LB_POOL_RANGE_REVERSED: Rule = Rule {
 
 fn range_reversed<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (block, fault) in faults(subject.spec) {
-        if let Fault::Reversed(range) = fault {
+        if let BlockFault::Reversed(range) = fault {
             let message = format!(
                 "stop {} is below start {}, so {NOT_LOADED}",
                 range.last, range.first
@@ -106,7 +107,7 @@ static LB_POOL_MIXED_FAMILIES: Rule = Rule {
 
 fn mixed_families<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for (block, fault) in faults(subject.spec) {
-        if let Fault::MixedFamilies(range) = fault {
+        if let BlockFault::MixedFamilies(range) = fault {
             let start = net::family(range.first);
             let stop = net::family(range.last);
             let fix = "give each family a block of its own";

@@ -2,7 +2,7 @@
 
 use super::{egress, policy};
 use crate::engine::graph::nodes::network_policy::validation::Faults;
-use crate::engine::graph::nodes::network_policy::validation::dialect::Dialect;
+use crate::engine::graph::nodes::network_policy::validation::dialect::SelectorDialect;
 use crate::engine::graph::nodes::network_policy::validation::selectors::{self, Consequence};
 use crate::engine::model::finding::Severity;
 use crate::engine::model::kind::Kind;
@@ -45,8 +45,13 @@ fn invalid_selector<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let mut faults = Faults::default();
     let mut check =
         |dialect, effect, selector| selectors::check(dialect, effect, selector, &mut faults);
-    let mut breaks =
-        |effect, selector| check(Dialect::Kubernetes, Consequence::Breaks(effect), selector);
+    let mut breaks = |effect, selector| {
+        check(
+            SelectorDialect::Kubernetes,
+            Consequence::Breaks(effect),
+            selector,
+        )
+    };
     match subject.kind {
         Kind::CiliumLoadBalancerIPPool => {
             breaks(
@@ -86,13 +91,13 @@ fn invalid_selector<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
                 .flat_map(|source| source.entries().map(|(_, at)| at));
             let of_gateways =
                 egress::gateways_in_use(spec).map(|gateway| gateway.get("nodeSelector"));
-            of_sources
-                .chain(of_gateways)
-                .for_each(|selector| check(Dialect::Sourced, Consequence::Unvalidated, selector));
+            of_sources.chain(of_gateways).for_each(|selector| {
+                check(SelectorDialect::Sourced, Consequence::Unvalidated, selector)
+            });
         }
         Kind::CiliumLocalRedirectPolicy => {
             check(
-                Dialect::Sourced,
+                SelectorDialect::Sourced,
                 Consequence::Unvalidated,
                 spec.at(&["redirectBackend", "localEndpointSelector"]),
             );

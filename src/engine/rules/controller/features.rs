@@ -45,13 +45,13 @@ pub struct Switch {
     pub of: Usage,
     pub names: Vec<String>,
     #[serde(default)]
-    pub reading: Reading,
+    pub reading: SwitchReading,
     pub outcome: String,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Reading {
+pub enum SwitchReading {
     /// On when it is true.
     #[default]
     Flag,

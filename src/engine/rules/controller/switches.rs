@@ -1,6 +1,6 @@
 //! The rule about features that the controller has switched off.
 
-use super::features::{FEATURES, Reading, Switch};
+use super::features::{FEATURES, Switch, SwitchReading};
 use crate::engine::graph::profile::Profile;
 use crate::engine::model::release::Version;
 use crate::engine::model::truth::Truth;
@@ -49,9 +49,9 @@ fn feature_off<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
 fn state(switch: &Switch, profile: &Profile<'_>) -> Truth {
     let names = switch.names.iter();
     match switch.reading {
-        Reading::Flag => Truth::any(names.map(|name| profile.is_on(name, false))),
-        Reading::Presence => Truth::any(names.map(|name| profile.switch(name).exists())),
-        Reading::Lua => lua_state(profile),
+        SwitchReading::Flag => Truth::any(names.map(|name| profile.is_on(name, false))),
+        SwitchReading::Presence => Truth::any(names.map(|name| profile.switch(name).exists())),
+        SwitchReading::Lua => lua_state(profile),
     }
 }
 

@@ -4,7 +4,7 @@ use crate::engine::graph::CANDIDATES;
 use crate::engine::graph::contested::Claim;
 use crate::engine::graph::links::attachment::{self, Placement};
 use crate::engine::graph::links::clashes::{holders_in_class, holders_in_gateway};
-use crate::engine::graph::links::targets::{Target, policies_naming};
+use crate::engine::graph::links::targets::{PolicyTarget, policies_naming};
 use crate::engine::graph::nodes::listener::{Listener, Protocol};
 use crate::engine::graph::nodes::policy_settings::PolicySettings;
 use crate::engine::graph::tag::Tag;
@@ -20,7 +20,7 @@ pub static CHECKS: &[Check] = &[
 /// The first fault that `check` finds among the listeners that a policy governs through a target.
 fn first_fault<'a>(
     linked: &Linked<'a>,
-    target: &Target<'a>,
+    target: &PolicyTarget<'a>,
     check: impl Fn(&Placement<'a>, &'a Listener) -> Option<Message>,
 ) -> Option<Message> {
     // A policy on one listener takes it out of the reach of a policy on the whole object.
@@ -79,7 +79,7 @@ fn shared_port<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
 /// Plain HTTP listeners on one port are one filter chain in Envoy, which has one set of settings.
 fn untargeted_sharer<'a>(
     world: World<'a>,
-    target: &Target<'a>,
+    target: &PolicyTarget<'a>,
     placement: &Placement<'a>,
     listener: &Listener,
     port: i64,

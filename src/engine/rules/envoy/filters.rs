@@ -2,7 +2,7 @@
 
 use super::formats::{route_modifiers, written_headers};
 use crate::engine::graph::acceptance::filters::first_misfit;
-use crate::engine::graph::nodes::route::Action;
+use crate::engine::graph::nodes::route::FilterAction;
 use crate::engine::model::kind::ENVOY_GROUP;
 use crate::engine::model::release::{Release, Version};
 use crate::engine::rules::prelude::*;
@@ -97,11 +97,11 @@ fn unsupported<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         if let Some(mirror) = rule
             .filters
             .iter()
-            .find(|filter| filter.action == Action::Mirror)
+            .find(|filter| filter.action == FilterAction::Mirror)
             && rule
                 .filters
                 .iter()
-                .any(|filter| matches!(filter.action, Action::Redirect(_)))
+                .any(|filter| matches!(filter.action, FilterAction::Redirect(_)))
         {
             let message = "a rule that redirects sends nothing to mirror, and Envoy Gateway would \
                            drop it"

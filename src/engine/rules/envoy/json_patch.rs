@@ -21,14 +21,14 @@ pub enum Verb {
 }
 
 #[derive(Clone, Copy)]
-pub struct Operation<'a> {
+pub struct WrittenOperation<'a> {
     pub at: Cursor<'a>,
     pub verb: Verb,
 }
 
 type Fault<'a> = (Cursor<'a>, String);
 
-impl<'a> Operation<'a> {
+impl<'a> WrittenOperation<'a> {
     pub fn new(at: Cursor<'a>) -> Option<Self> {
         let verb = match at.get("op").str()? {
             "add" => Verb::Add,
@@ -98,7 +98,9 @@ impl<'a> Operation<'a> {
 }
 
 /// The operations that Envoy Gateway would apply, and what a failing one leads to.
-fn operations<'a>(subject: &Subject<'a>) -> (impl Iterator<Item = Operation<'a>>, &'static str) {
+fn operations<'a>(
+    subject: &Subject<'a>,
+) -> (impl Iterator<Item = WrittenOperation<'a>>, &'static str) {
     let bootstrap = subject.spec.get("bootstrap");
     let (places, outcome) = match subject.kind {
         Kind::EnvoyPatchPolicy => (
@@ -111,7 +113,10 @@ fn operations<'a>(subject: &Subject<'a>) -> (impl Iterator<Item = Operation<'a>>
         ),
         _ => (Vec::new(), ""),
     };
-    (places.into_iter().filter_map(Operation::new), outcome)
+    (
+        places.into_iter().filter_map(WrittenOperation::new),
+        outcome,
+    )
 }
 
 static JSON_PATCH_OPERANDS: Rule = Rule {
@@ -126,7 +131,7 @@ static JSON_PATCH_OPERANDS: Rule = Rule {
 
 fn operands<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let (operations, outcome) = operations(subject);
-    for (at, fault) in operations.filter_map(Operation::operand_fault) {
+    for (at, fault) in operations.filter_map(WrittenOperation::operand_fault) {
         report.add(at, format!("{fault}, so {outcome}"));
     }
 }

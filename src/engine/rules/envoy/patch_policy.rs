@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::json_patch::{Operation, Verb};
+use super::json_patch::{Verb, WrittenOperation};
 use crate::engine::graph::links::fleet::{is_merged, merges_gateways};
 use crate::engine::graph::nodes::listener::{Listener, Protocol};
 pub use crate::engine::graph::nodes::policy_settings::resource_type;
@@ -34,12 +34,12 @@ pub static CHECKS: &[Check] = &[
 /// Each entry of `jsonPatches`, with its operation.
 pub fn patches<'a>(
     subject: &Subject<'a>,
-) -> impl Iterator<Item = (Cursor<'a>, Operation<'a>)> + use<'a> {
+) -> impl Iterator<Item = (Cursor<'a>, WrittenOperation<'a>)> + use<'a> {
     subject
         .spec
         .get("jsonPatches")
         .items()
-        .filter_map(|entry| Some((entry, Operation::new(entry.get("operation"))?)))
+        .filter_map(|entry| Some((entry, WrittenOperation::new(entry.get("operation"))?)))
 }
 
 static PATCH_TARGET_KIND: Rule = Rule {

@@ -2,9 +2,9 @@
 
 use super::patch_policy::{patches, resource_type};
 use crate::engine::graph::links::targets::policies_naming;
-use crate::engine::graph::nodes::policy::Edit;
+use crate::engine::graph::nodes::policy::PatchEntry;
 use crate::engine::graph::nodes::reference::MOST_REFERENCES;
-use crate::engine::languages::protobuf::{self, Class, Patch, Reader};
+use crate::engine::languages::protobuf::{self, FaultClass, JsonReader, Patch};
 use crate::engine::model::release::{Release, Version};
 use crate::engine::rules::prelude::*;
 
@@ -27,7 +27,12 @@ pub static CHECKS: &[Check] = &[
 
 const SKIPPED: &str = "The patch is skipped, and the policy is not programmed.";
 
-fn report_class<'a>(subject: &Subject<'a>, report: &mut Report<'a>, class: Class, outcome: &str) {
+fn report_class<'a>(
+    subject: &Subject<'a>,
+    report: &mut Report<'a>,
+    class: FaultClass,
+    outcome: &str,
+) {
     let later = edits_of_others(&subject.linked);
     let well_formed = patches(subject).filter(|(_, operation)| operation.is_well_formed());
     let patches = well_formed.map(|(entry, operation)| Patch {
@@ -35,10 +40,10 @@ fn report_class<'a>(subject: &Subject<'a>, report: &mut Report<'a>, class: Class
         resource: entry.get("name").str().unwrap_or_default(),
         operation: operation.at,
         written: operation.written(),
-        may_be_completed: Edit::read(subject.spec, entry)
+        may_be_completed: PatchEntry::read(subject.spec, entry)
             .is_some_and(|own| later.iter().any(|it| it.may_complete(&own))),
     });
-    let faults = protobuf::check_patches(patches, Reader::Strict, subject.budget);
+    let faults = protobuf::check_patches(patches, JsonReader::Strict, subject.budget);
     for fault in faults.iter().filter(|fault| fault.class == class) {
         let message = format!("{}, so {outcome}", fault.problem);
         add_or_warn(report, fault.is_refused(), fault.at, message);
@@ -46,7 +51,7 @@ fn report_class<'a>(subject: &Subject<'a>, report: &mut Report<'a>, class: Class
 }
 
 /// Those of the other policies on the same target.
-fn edits_of_others<'a>(linked: &Linked<'a>) -> Vec<&'a Edit> {
+fn edits_of_others<'a>(linked: &Linked<'a>) -> Vec<&'a PatchEntry> {
     let targets = linked.node.policy().into_iter().flat_map(|it| &it.targets);
     let policies =
         targets.flat_map(|it| policies_naming(linked.world, Kind::EnvoyPatchPolicy, &it.key, None));
@@ -69,7 +74,12 @@ static PATCH_VALUE_SHAPE: Rule = Rule {
 };
 
 fn value_shape<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    report_class(subject, report, Class::Shape, "the patch would be skipped");
+    report_class(
+        subject,
+        report,
+        FaultClass::Shape,
+        "the patch would be skipped",
+    );
 }
 
 static PATCH_UNKNOWN_FIELD: Rule = Rule {
@@ -83,7 +93,12 @@ static PATCH_UNKNOWN_FIELD: Rule = Rule {
 };
 
 fn unknown_field<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    report_class(subject, report, Class::Name, "the patch would be skipped");
+    report_class(
+        subject,
+        report,
+        FaultClass::Name,
+        "the patch would be skipped",
+    );
 }
 
 static PATCH_CONSTRAINT: Rule = Rule {
@@ -100,7 +115,7 @@ static PATCH_CONSTRAINT: Rule = Rule {
 
 fn constraint<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     let outcome = "the patch or the whole resource would be refused";
-    report_class(subject, report, Class::Constraint, outcome);
+    report_class(subject, report, FaultClass::Constraint, outcome);
 }
 
 static PATCH_RESERVED_SECRET: Rule = Rule {

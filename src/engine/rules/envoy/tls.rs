@@ -1,6 +1,6 @@
 //! Rules about TLS settings, towards clients and towards backends.
 
-use crate::engine::graph::links::targets::Target;
+use crate::engine::graph::links::targets::PolicyTarget;
 use crate::engine::graph::nodes::listener::{Protocol, TlsMode};
 use crate::engine::graph::nodes::reference::{Purpose, sites};
 use crate::engine::model::release::{Release, Version};
@@ -116,7 +116,7 @@ pub static CHECKS: &[Check] = &[
 ];
 
 /// Whether the target is known, and none of its listeners terminates TLS.
-fn is_plain(target: &Target<'_>) -> bool {
+fn is_plain(target: &PolicyTarget<'_>) -> bool {
     let Some(owner) = target.node.found() else {
         return false;
     };

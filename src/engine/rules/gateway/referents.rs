@@ -5,7 +5,7 @@ use crate::engine::graph::links::permission::permits;
 use crate::engine::graph::links::referents::{Referent, intermediaries, referents};
 use crate::engine::graph::nodes::service::PodPort;
 use crate::engine::model::finding::Repair;
-use crate::engine::model::kind::Scope;
+use crate::engine::model::kind::KindScope;
 use crate::engine::rules::prelude::*;
 use crate::engine::rules::repairs;
 
@@ -187,8 +187,8 @@ fn referent_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             && !referent.reference.purpose.is_backend()
         {
             let parts = match key.kind.scope() {
-                Scope::Namespaced => "name and namespace",
-                Scope::Cluster => "name",
+                KindScope::Namespaced => "name and namespace",
+                KindScope::Cluster => "name",
             };
             let message = format!("{key} does not exist, so {outcome}")
                 .help(format!("Create it, or correct the {parts}."));

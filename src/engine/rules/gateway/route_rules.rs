@@ -2,7 +2,7 @@
 
 use crate::engine::graph::contested::{Demand, MOST_DEMANDS, demands};
 use crate::engine::graph::links::attachment::{self, Placement};
-use crate::engine::graph::nodes::route::{Action, Filter};
+use crate::engine::graph::nodes::route::{Filter, FilterAction};
 use crate::engine::graph::tag::Tag;
 use crate::engine::model::truth::Truth;
 use crate::engine::rules::prelude::*;
@@ -126,14 +126,17 @@ fn without_backend<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
 
 fn may_answer(world: World<'_>, filter: &Filter) -> bool {
     match &filter.action {
-        Action::Redirect(_) | Action::Cors => true,
-        Action::Extension(key) => {
+        FilterAction::Redirect(_) | FilterAction::Cors => true,
+        FilterAction::Extension(key) => {
             let extension = world
                 .find(key.as_ref())
                 .found()
                 .and_then(Node::extension_filter);
             extension.is_none_or(|extension| extension.response.is_some())
         }
-        Action::Rewrite(_) | Action::Mirror | Action::ExternalAuth | Action::Other => false,
+        FilterAction::Rewrite(_)
+        | FilterAction::Mirror
+        | FilterAction::ExternalAuth
+        | FilterAction::Other => false,
     }
 }

@@ -7,7 +7,7 @@ use crate::engine::graph::tag::Tag;
 use crate::engine::model::hostname::HostPattern;
 use crate::engine::rules::prelude::*;
 use crate::engine::traffic::question::{HttpRequest, Url};
-use crate::engine::traffic::routing::conditions::Test;
+use crate::engine::traffic::routing::conditions::ValueTest;
 use crate::engine::traffic::routing::table::{Door, Front};
 use crate::engine::traffic::routing::{self, Focus};
 use crate::engine::traffic::trace::difference::{ChangeKind, differences};
@@ -143,12 +143,12 @@ fn urls_at(door: &Door<'_>, hostname: &HostPattern) -> Vec<Url> {
     paths.map(url).collect()
 }
 
-fn ordinary_path(test: &Test) -> Option<String> {
+fn ordinary_path(test: &ValueTest) -> Option<String> {
     let text = test.text()?;
     let is_literal = |it: char| it.is_ascii_alphanumeric() || "/-_".contains(it);
     let path = match test {
-        Test::Exact(_) => text.to_owned(),
-        Test::Regex { .. } => format!(
+        ValueTest::Exact(_) => text.to_owned(),
+        ValueTest::Regex { .. } => format!(
             "{}/x",
             text.split(|it| !is_literal(it))
                 .next()?

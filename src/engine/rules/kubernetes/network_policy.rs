@@ -3,7 +3,7 @@
 use ipnet::IpNet;
 
 use super::{API_SERVER, REFUSED, check_number, check_port_name, check_protocol, refuse};
-use crate::engine::graph::nodes::network_policy::{Direction, Entry};
+use crate::engine::graph::nodes::network_policy::{Direction, PolicyEntry};
 use crate::engine::model::labels::selector_faults;
 use crate::engine::model::select::select_all;
 use crate::engine::rules::prelude::*;
@@ -138,7 +138,7 @@ fn direction_unlisted<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
         for direction in Direction::BOTH {
             let side = rule.side(direction);
             // An entry that allows everything means the same either way.
-            let restricts = !side.entries.iter().any(Entry::allows_everything);
+            let restricts = !side.entries.iter().any(PolicyEntry::allows_everything);
             if side.is_unlisted && !side.entries.is_empty() && restricts {
                 let message = format!(
                     "policyTypes leaves out {direction}, so Kubernetes would ignore these entries"

@@ -2,7 +2,7 @@
 
 use crate::engine::graph::CANDIDATES;
 use crate::engine::graph::coverage::Coverage;
-use crate::engine::graph::nodes::call::{self, Call, Form};
+use crate::engine::graph::nodes::call::{self, AddressForm, Call};
 use crate::engine::graph::nodes::service::Service;
 use crate::engine::graph::tag::Tag;
 use crate::engine::model::budget::Budget;
@@ -144,7 +144,7 @@ fn is_missing(world: World<'_>, service: &Key) -> bool {
 
 fn name_fault(world: World<'_>, call: &Call) -> Option<Message> {
     let wanted = &call.service;
-    if call.form == Form::Possible || !is_missing(world, wanted) {
+    if call.form == AddressForm::Possible || !is_missing(world, wanted) {
         return None;
     }
     // A Service that lacks the port too is not the one that was meant.
@@ -172,7 +172,7 @@ fn name_fault(world: World<'_>, call: &Call) -> Option<Message> {
         .in_namespace(Kind::Service, &wanted.namespace)
         .take(COMPARED);
     // Without `.svc`, two labels may be a domain outside the cluster.
-    let is_surely_inside = call.form == Form::Qualified;
+    let is_surely_inside = call.form == AddressForm::Qualified;
     let elsewhere = world
         .graph
         .tagged(Kind::Service, Tag::Named(&wanted.name))

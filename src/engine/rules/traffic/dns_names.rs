@@ -1,7 +1,7 @@
 //! Names in Cilium's policies that its DNS proxy refuses, or that can stand for no peer.
 
 use crate::engine::graph::CANDIDATES;
-use crate::engine::graph::nodes::network_policy::{Direction, Effect, Entry};
+use crate::engine::graph::nodes::network_policy::{Direction, Effect, PolicyEntry};
 use crate::engine::model::labels::Labels;
 use crate::engine::model::net::Transport;
 use crate::engine::rules::prelude::*;
@@ -34,7 +34,7 @@ static LOOKUP_REFUSED: Rule = Rule {
 };
 
 /// An entry with no `dns` rule that reaches the servers lets every lookup through.
-fn may_allow_every_lookup(world: World<'_>, entry: &Entry) -> bool {
+fn may_allow_every_lookup(world: World<'_>, entry: &PolicyEntry) -> bool {
     let server = Endpoint::Pods(Pods::imagined(Some("kube-system"), Labels::default()));
     let port = Port {
         number: 53,

@@ -6,7 +6,7 @@ use super::blocked_paths::message;
 use crate::engine::graph::CANDIDATES;
 use crate::engine::graph::links::attachment;
 use crate::engine::graph::nodes::listener::Listener;
-use crate::engine::graph::nodes::network_policy::{Direction, Effect, Entry, Peer};
+use crate::engine::graph::nodes::network_policy::{Direction, Effect, Peer, PolicyEntry};
 use crate::engine::graph::tag::Tag;
 use crate::engine::model::kind::NETWORK_POLICIES;
 use crate::engine::model::place::Place;
@@ -104,7 +104,7 @@ fn single_address(peer: &Peer) -> Option<(Place, IpAddr)> {
 fn hairpin_blocked<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     let Linked { world, node, .. } = *linked;
     for rule in node.policy_rules().iter().take(CANDIDATES) {
-        let allows = |entry: &&Entry| entry.effect == Effect::Allow;
+        let allows = |entry: &&PolicyEntry| entry.effect == Effect::Allow;
         let entries = rule.egress.entries.iter().filter(allows);
         let peers = entries.clone().flat_map(|entry| &entry.peers);
         let addresses = peers.filter_map(single_address).take(CANDIDATES);

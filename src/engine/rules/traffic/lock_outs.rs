@@ -2,9 +2,9 @@
 
 use super::POLICY_ENGINE;
 use crate::engine::graph::CANDIDATES;
-use crate::engine::graph::nodes::call::Form;
+use crate::engine::graph::nodes::call::AddressForm;
 use crate::engine::graph::nodes::network_policy::{
-    Direction, Effect, Entity, Entry, Peer, PolicyRule,
+    Direction, Effect, Entity, Peer, PolicyEntry, PolicyRule,
 };
 use crate::engine::graph::tag::Tag;
 use crate::engine::model::kind::NETWORK_POLICIES;
@@ -43,7 +43,7 @@ fn closing_egress(policy: &Node) -> impl Iterator<Item = &PolicyRule> {
     rules.filter(|rule| rule.egress.closes.is_yes())
 }
 
-fn allowing(entries: &[Entry]) -> impl Iterator<Item = &Entry> {
+fn allowing(entries: &[PolicyEntry]) -> impl Iterator<Item = &PolicyEntry> {
     entries
         .iter()
         .filter(|entry| entry.effect == Effect::Allow && !entry.peers.is_empty())
@@ -108,7 +108,7 @@ fn has_no_dns<'a>(world: World<'a>, pods: &Pods<'a>) -> bool {
 }
 
 /// An entry for port 53 itself, to a resolver on the node or in the network, or to a node's cache.
-fn is_for_another_resolver(entry: &Entry) -> bool {
+fn is_for_another_resolver(entry: &PolicyEntry) -> bool {
     let is_resolver = |peer: &Peer| match peer {
         Peer::Cidr { cidr, .. } => cidr.prefix_len() > 0,
         Peer::Pods(selector) => selector
@@ -148,7 +148,10 @@ fn dns_blocked<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             has_named_peers
                 || is_blanket
                 || pods.workload().is_some_and(|workload| {
-                    workload.calls.iter().any(|it| it.form != Form::Possible)
+                    workload
+                        .calls
+                        .iter()
+                        .any(|it| it.form != AddressForm::Possible)
                 })
         };
         if let Some(pods) = cut_off
@@ -313,8 +316,8 @@ static DENY_CLOSES_ALL: Rule = Rule {
 };
 
 /// It names what to deny and allows nothing. One that denies everyone means to close the side.
-fn only_denies(entries: &[Entry]) -> bool {
-    let denies_everything = |entry: &Entry| {
+fn only_denies(entries: &[PolicyEntry]) -> bool {
+    let denies_everything = |entry: &PolicyEntry| {
         entry.peers.is_empty()
             || entry.peers.contains(&Peer::Anyone)
                 && entry.ports.iter().all(|ports| ports.is_every())

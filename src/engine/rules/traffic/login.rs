@@ -1,7 +1,7 @@
 //! OIDC logins that cannot finish.
 
 use crate::engine::graph::nodes::policy_settings::Callback;
-use crate::engine::graph::nodes::route::Pattern;
+use crate::engine::graph::nodes::route::TextMatch;
 use crate::engine::model::hostname::covers;
 use crate::engine::rules::prelude::*;
 
@@ -22,13 +22,13 @@ static CALLBACK_NOT_ROUTED: Rule = Rule {
     upstream: ENVOY_GATEWAY,
 };
 
-fn may_have_path(pattern: &Pattern, path: &str) -> bool {
+fn may_have_path(pattern: &TextMatch, path: &str) -> bool {
     match pattern {
-        Pattern::Exact(exact) => exact == path,
-        Pattern::Prefix(prefix) => path
+        TextMatch::Exact(exact) => exact == path,
+        TextMatch::Prefix(prefix) => path
             .strip_prefix(prefix.trim_end_matches('/'))
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('/')),
-        Pattern::Regex(_) | Pattern::Unknown => true,
+        TextMatch::Regex(_) | TextMatch::Unknown => true,
     }
 }
 

@@ -4,7 +4,7 @@ use super::routes::has_only_a_path;
 use crate::engine::graph::CANDIDATES;
 use crate::engine::graph::links::attachment::{self, Placement};
 use crate::engine::graph::links::targets::{policies_on, policy_over};
-use crate::engine::graph::nodes::route::{Match, Pattern, RouteRule};
+use crate::engine::graph::nodes::route::{Match, RouteRule, TextMatch};
 use crate::engine::graph::tag::Tag;
 use crate::engine::model::hostname::{HostPattern, covers};
 use crate::engine::model::key::Name;
@@ -56,7 +56,7 @@ const OPEN_ON_PURPOSE: [&str; 22] = [
 ];
 
 fn is_for_people(conditions: &Match) -> bool {
-    let (Pattern::Prefix(path) | Pattern::Exact(path)) = &conditions.path else {
+    let (TextMatch::Prefix(path) | TextMatch::Exact(path)) = &conditions.path else {
         return false;
     };
     let path = path.to_ascii_lowercase();
@@ -64,7 +64,7 @@ fn is_for_people(conditions: &Match) -> bool {
 }
 
 fn is_root(conditions: &Match) -> bool {
-    conditions.path == Pattern::Prefix("/".into())
+    conditions.path == TextMatch::Prefix("/".into())
 }
 
 fn shares_listener(world: World<'_>, placement: &Placement<'_>, other: &Node) -> bool {
@@ -186,7 +186,7 @@ fn hidden_by_hostname<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         return;
     };
     let mut matches = node.route_rules().iter().flat_map(|rule| &rule.matches);
-    let is_for_some_paths = matches.all(|it| !is_root(it) && it.path != Pattern::Unknown);
+    let is_for_some_paths = matches.all(|it| !is_root(it) && it.path != TextMatch::Unknown);
     let is_broad = !own_hosts.is_empty() && own_hosts.iter().all(|host| host.starts_with('*'));
     // Traefik ranks all rules of a port together, so a long path can win there.
     let picks_host_first =

@@ -5,7 +5,7 @@ use ipnet::IpNet;
 use super::POLICY_ENGINE;
 use crate::engine::graph::CANDIDATES;
 use crate::engine::graph::nodes::network_policy::{
-    Direction, Effect, Entry, Numbers, Peer, PolicyRule, Ports,
+    Direction, Effect, Numbers, Peer, PolicyEntry, PolicyRule, Ports,
 };
 use crate::engine::model::finding::Repair;
 use crate::engine::model::kind::NETWORK_POLICIES;
@@ -78,7 +78,7 @@ pub(super) fn receivers<'a>(
     world: World<'a>,
     rule: &'a PolicyRule,
     direction: Direction,
-    entry: &'a Entry,
+    entry: &'a PolicyEntry,
 ) -> Vec<Pods<'a>> {
     if direction == Direction::Ingress {
         return pods::all_if_few(world, &rule.pods).unwrap_or_default();
@@ -176,7 +176,7 @@ fn outer_port_fault(
 /// The first allowing entries of a policy, which bounds the searches that one review makes.
 pub(super) fn allowing_entries(
     policy: &Node,
-) -> impl Iterator<Item = (&PolicyRule, Direction, &Entry)> {
+) -> impl Iterator<Item = (&PolicyRule, Direction, &PolicyEntry)> {
     let sides = policy
         .policy_rules()
         .iter()

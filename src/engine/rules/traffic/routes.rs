@@ -4,7 +4,9 @@ use crate::engine::graph::CANDIDATES;
 use crate::engine::graph::links::attachment::{self, Placement};
 use crate::engine::graph::links::targets::outer_policies;
 use crate::engine::graph::nodes::listener::{Listener, Protocol};
-use crate::engine::graph::nodes::route::{Action, Match, PathChange, Pattern, Redirect, RouteRule};
+use crate::engine::graph::nodes::route::{
+    FilterAction, Match, PathChange, RedirectFilter, RouteRule, TextMatch,
+};
 use crate::engine::graph::tag::Tag;
 use crate::engine::model::hostname::covers;
 use crate::engine::rules::prelude::*;
@@ -123,7 +125,7 @@ static HOSTNAME_TAKEN_OVER: Rule = Rule {
 };
 
 fn takes_everything(conditions: &Match) -> bool {
-    conditions.path == Pattern::Prefix("/".into()) && has_only_a_path(conditions)
+    conditions.path == TextMatch::Prefix("/".into()) && has_only_a_path(conditions)
 }
 
 pub(super) fn has_only_a_path(conditions: &Match) -> bool {
@@ -207,7 +209,7 @@ static REDIRECT_LOOP: Rule = Rule {
 };
 
 /// Whether the scheme and port of a redirect are those of a listener.
-fn leads_back_to(redirect: &Redirect, listener: &Listener) -> Option<bool> {
+fn leads_back_to(redirect: &RedirectFilter, listener: &Listener) -> Option<bool> {
     let own_scheme = if listener.speaks(Protocol::Https) {
         "https"
     } else {
@@ -235,7 +237,7 @@ fn leads_back_to(redirect: &Redirect, listener: &Listener) -> Option<bool> {
 fn keeps_host_and_path(
     route: &Node,
     rule: &RouteRule,
-    redirect: &Redirect,
+    redirect: &RedirectFilter,
     listener: &Listener,
 ) -> bool {
     let hostnames = route.route().and_then(|route| route.hostnames.as_deref());
@@ -256,7 +258,7 @@ fn keeps_host_and_path(
         (Lookup::Absent, _) => true,
         (
             Lookup::Found(PathChange::Whole(new) | PathChange::Prefix(new)),
-            Pattern::Exact(old) | Pattern::Prefix(old),
+            TextMatch::Exact(old) | TextMatch::Prefix(old),
         ) => new == old,
         _ => false,
     };
@@ -266,7 +268,7 @@ fn keeps_host_and_path(
 fn redirect_loop<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     for rule in linked.node.route_rules() {
         for filter in &rule.filters {
-            let Action::Redirect(redirect) = &filter.action else {
+            let FilterAction::Redirect(redirect) = &filter.action else {
                 continue;
             };
             let loops = |listener: &Listener| {

@@ -14,7 +14,7 @@ use crate::engine::model::finding::Finding;
 use crate::engine::model::kind::Gvk;
 use crate::engine::model::path::FieldPath;
 use crate::engine::schema::table::{TYPE, UNKNOWN_FIELD};
-use crate::engine::schema::{Crd, Source, validate_within};
+use crate::engine::schema::{Crd, SchemaSource, validate_within};
 
 struct Native {
     gvk: Gvk<'static>,
@@ -79,7 +79,7 @@ impl Native {
             "kind": "CustomResourceDefinition",
             "spec": {"group": self.gvk.group, "names": names, "scope": "Namespaced",
                      "versions": [version]}});
-        Crd::new(definition, Source::BuiltIn).ok()
+        Crd::new(definition, SchemaSource::BuiltIn).ok()
     }
 }
 

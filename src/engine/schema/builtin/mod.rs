@@ -8,9 +8,9 @@ use std::sync::{LazyLock, OnceLock};
 
 use serde_json::{Value, json};
 
-use super::crd::{Crd, Source};
+use super::crd::{Crd, SchemaSource};
 use crate::engine::languages::yaml;
-use crate::engine::model::kind::{Kind, Scope};
+use crate::engine::model::kind::{Kind, KindScope};
 
 const GATEWAY: &str = include_str!("gateway.yaml");
 const ENVOY: &str = include_str!("envoy.yaml");
@@ -21,7 +21,7 @@ struct BuiltIn {
     group: &'static str,
     kind: &'static str,
     plural: &'static str,
-    scope: Scope,
+    scope: KindScope,
     /// The storage version first.
     versions: &'static [&'static str],
     schema: Schema,
@@ -91,7 +91,7 @@ static BUILT_INS: LazyLock<Vec<BuiltIn>> = LazyLock::new(|| {
             "apiregistration.k8s.io",
             "APIService",
             "apiservices",
-            Scope::Cluster,
+            KindScope::Cluster,
             &["v1", "v1beta1"],
             native::api_service,
         ),
@@ -99,7 +99,7 @@ static BUILT_INS: LazyLock<Vec<BuiltIn>> = LazyLock::new(|| {
             "apps",
             "ControllerRevision",
             "controllerrevisions",
-            Scope::Namespaced,
+            KindScope::Namespaced,
             &["v1", "v1beta2", "v1beta1"],
             native::controller_revision,
         ),
@@ -107,7 +107,7 @@ static BUILT_INS: LazyLock<Vec<BuiltIn>> = LazyLock::new(|| {
             "apps",
             "DaemonSet",
             "daemonsets",
-            Scope::Namespaced,
+            KindScope::Namespaced,
             &["v1", "v1beta2"],
             native::daemon_set,
         ),
@@ -120,7 +120,7 @@ pub fn get(group: &str, kind: &str) -> Option<&'static Crd> {
         .find(|built_in| built_in.kind == kind && built_in.group == group)?;
     found
         .crd
-        .get_or_init(|| Crd::new(found.definition()?, Source::BuiltIn).ok())
+        .get_or_init(|| Crd::new(found.definition()?, SchemaSource::BuiltIn).ok())
         .as_ref()
 }
 
@@ -151,7 +151,7 @@ impl BuiltIn {
             "kind": "CustomResourceDefinition", "spec": {
             "group": self.group,
             "names": {"kind": self.kind, "plural": self.plural},
-            "scope": if self.scope == Scope::Cluster { "Cluster" } else { "Namespaced" },
+            "scope": if self.scope == KindScope::Cluster { "Cluster" } else { "Namespaced" },
             "versions": versions.collect::<Vec<_>>(),
         }}))
     }

@@ -31,8 +31,8 @@ const STANDARD: &str = "\
     lastIndexOf lowerAscii matches none of ofNonZeroValue or orValue quote replace reverse size \
     slice sort split startsWith string substring timestamp trim type uint upperAscii value";
 
-pub type Args<'b, 'v> = Vec<CowVal<'b, 'v>>;
-pub type Outcome<'b, 'v> = Result<CowVal<'b, 'v>, ExecutionError>;
+pub type Arguments<'b, 'v> = Vec<CowVal<'b, 'v>>;
+pub type Returned<'b, 'v> = Result<CowVal<'b, 'v>, ExecutionError>;
 
 /// Each is callable both as `f(a, b)` and as `a.f(b)`.
 const ADDED: [(&str, &[Type], Function); 34] = [
@@ -146,7 +146,7 @@ pub fn is_known(call: &CallExpr) -> bool {
             .any(|(known, ..)| known.rsplit('.').next() == Some(name))
 }
 
-fn truth<'b, 'v>(value: bool) -> Outcome<'b, 'v> {
+fn truth<'b, 'v>(value: bool) -> Returned<'b, 'v> {
     Ok(CowVal::owned(CelBool::from(value)))
 }
 
@@ -178,7 +178,7 @@ fn find<'a>(args: &'a [CowVal<'_, '_>]) -> Result<Option<&'a str>, ExecutionErro
         .map(|found| found.as_str()))
 }
 
-fn duration<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
+fn duration<'b, 'v>(args: Arguments<'b, 'v>) -> Returned<'b, 'v> {
     let Ok(text) = text(&args, 0) else {
         return Ok(CowVal::Owned(argument(&args, 0)?.clone_as_boxed()));
     };
@@ -193,7 +193,7 @@ fn duration<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
     )))
 }
 
-fn in_utc<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
+fn in_utc<'b, 'v>(args: Arguments<'b, 'v>) -> Returned<'b, 'v> {
     let value = argument(&args, 0)?;
     Ok(match value.downcast_ref::<CelTimestamp>() {
         Some(time) => CowVal::owned(CelTimestamp::from(time.inner().to_utc().fixed_offset())),
@@ -201,7 +201,7 @@ fn in_utc<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
     })
 }
 
-fn quantity<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
+fn quantity<'b, 'v>(args: Arguments<'b, 'v>) -> Returned<'b, 'v> {
     let text = text(&args, 0)?;
     let invalid = || {
         ExecutionError::function_error(
@@ -222,7 +222,7 @@ fn quantity<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
 }
 
 /// For the argument of `string`. Go gives a large or small double an exponent, and Rust does not.
-fn without_exponent<'b, 'v>(mut args: Args<'b, 'v>) -> Outcome<'b, 'v> {
+fn without_exponent<'b, 'v>(mut args: Arguments<'b, 'v>) -> Returned<'b, 'v> {
     let double = argument(&args, 0)?.downcast_ref::<CelDouble>();
     let size = double.map_or(0.0, |double| double.inner().abs());
     if size != 0.0 && !(1e-4..1e6).contains(&size) {
@@ -241,7 +241,7 @@ fn compare(args: &[CowVal<'_, '_>]) -> Result<std::cmp::Ordering, ExecutionError
     order(argument(args, 0)?, argument(args, 1)?)
 }
 
-fn is_sorted<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
+fn is_sorted<'b, 'v>(args: Arguments<'b, 'v>) -> Returned<'b, 'v> {
     let items: Vec<_> = each(argument(&args, 0)?).collect();
     let orders = items
         .iter()
@@ -271,7 +271,7 @@ fn holds_all(args: &[CowVal<'_, '_>], set: usize, subset: usize) -> Result<bool,
 }
 
 /// `[key, value]` for each member of a list or map.
-fn entries<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
+fn entries<'b, 'v>(args: Arguments<'b, 'v>) -> Returned<'b, 'v> {
     let range = argument(&args, 0)?;
     let pair =
         |(index, member): (i64, &(dyn Val + 'v))| -> Result<Box<dyn Val + 'v>, ExecutionError> {
@@ -301,11 +301,11 @@ fn is_cidr(text: &str) -> bool {
     grammars::parse_prefix(text).is_some_and(|prefix| prefix.addr().to_canonical() == prefix.addr())
 }
 
-fn named_format<'b, 'v>(name: &'static str) -> Outcome<'b, 'v> {
+fn named_format<'b, 'v>(name: &'static str) -> Returned<'b, 'v> {
     Ok(CowVal::owned(CelString::from(name)))
 }
 
-fn validate<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
+fn validate<'b, 'v>(args: Arguments<'b, 'v>) -> Returned<'b, 'v> {
     let format = text(&args, 0)?;
     let text = text(&args, 1)?;
     let valid = match format {

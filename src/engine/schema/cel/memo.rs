@@ -15,7 +15,7 @@ use serde_json::Value;
 use super::program::Program;
 use super::reads::Reads;
 use crate::engine::model::json;
-use crate::engine::schema::node::{Node, TextFormat, Type, UNDECLARED};
+use crate::engine::schema::node::{SchemaNode, TextFormat, Type, UNDECLARED};
 
 const SLOTS: usize = 8_192;
 
@@ -23,7 +23,7 @@ const SLOTS: usize = 8_192;
 static PASSED: [AtomicU64; SLOTS] = [const { AtomicU64::new(0) }; SLOTS];
 
 #[derive(Debug)]
-pub struct Memo {
+pub struct PassMemo {
     pub reads_old_self: bool,
     reads: Reads,
     /// Tells this node's inputs from equal ones of another.
@@ -33,7 +33,7 @@ pub struct Memo {
 #[derive(Clone, Copy)]
 pub struct Input(u64);
 
-impl Memo {
+impl PassMemo {
     pub fn new<'a>(programs: impl Iterator<Item = &'a Program>) -> Self {
         static NODES: AtomicU64 = AtomicU64::new(0);
         let mut reads = Reads::default();
@@ -49,7 +49,7 @@ impl Memo {
         }
     }
 
-    pub fn input(&self, node: &Node, value: &Value) -> Input {
+    pub fn input(&self, node: &SchemaNode, value: &Value) -> Input {
         static KEY: LazyLock<RandomState> = LazyLock::new(RandomState::default);
         let mut hasher = KEY.build_hasher();
         hasher.write_u64(self.node_id);
@@ -59,7 +59,7 @@ impl Memo {
 }
 
 /// A value that is read as a type which it does not have is fed whole.
-fn feed(reads: &Reads, node: &Node, value: &Value, hasher: &mut impl Hasher) {
+fn feed(reads: &Reads, node: &SchemaNode, value: &Value, hasher: &mut impl Hasher) {
     if reads.whole {
         return feed_whole(value, hasher);
     }
@@ -99,7 +99,7 @@ fn feed(reads: &Reads, node: &Node, value: &Value, hasher: &mut impl Hasher) {
 }
 
 /// With a format, a text reaches the rule as bytes, a time or a duration.
-fn stays_text(node: &Node) -> bool {
+fn stays_text(node: &SchemaNode) -> bool {
     !matches!(node.ty, Type::Text(format) if format != TextFormat::Plain)
 }
 

@@ -10,7 +10,7 @@ use cel::common::ast::{CallExpr, EntryExpr, Expr, IdedExpr, operators};
 use cel::common::types::{CelBytes, CelList, CelMap, CelOptional, CelString, Kind};
 use cel::common::value::Val;
 
-use super::functions::{Args, Outcome, argument, gap, text};
+use super::functions::{Arguments, Returned, argument, gap, text};
 use super::view::each;
 use crate::engine::model::budget::VALUE_BYTES;
 
@@ -78,11 +78,11 @@ fn charge_for(value: &dyn Val, views: Views) -> Result<(), ExecutionError> {
     Ok(())
 }
 
-fn unchanged<'b, 'v>(mut args: Args<'b, 'v>) -> Outcome<'b, 'v> {
+fn unchanged<'b, 'v>(mut args: Arguments<'b, 'v>) -> Returned<'b, 'v> {
     args.pop().ok_or_else(|| gap("a call with no argument"))
 }
 
-pub fn copied<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
+pub fn copied<'b, 'v>(args: Arguments<'b, 'v>) -> Returned<'b, 'v> {
     let value = argument(&args, 0)?;
     // A sum of numbers takes no more room than its terms.
     if !matches!(
@@ -94,13 +94,13 @@ pub fn copied<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
     unchanged(args)
 }
 
-pub fn expanded<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
+pub fn expanded<'b, 'v>(args: Arguments<'b, 'v>) -> Returned<'b, 'v> {
     charge_for(argument(&args, 0)?, Views::AreWrittenOut)?;
     unchanged(args)
 }
 
 /// For text that `format` fills in, where `%.9999f` writes as many digits.
-pub fn template<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
+pub fn template<'b, 'v>(args: Arguments<'b, 'v>) -> Returned<'b, 'v> {
     for clause in text(&args, 0)?.split("%.").skip(1) {
         let digits = clause.split(|c: char| !c.is_ascii_digit()).next();
         charge(digits.and_then(|digits| digits.parse().ok()).unwrap_or(0))?;

@@ -17,11 +17,11 @@ use cel::common::value::Val;
 use cel::{Context, ExecutionError};
 use serde_json::Value;
 
-pub use self::memo::Memo;
+pub use self::memo::PassMemo;
 use self::program::Program;
 use self::run::Run;
-use self::view::Place;
-use super::node::Node;
+use self::view::TypedValue;
+use super::node::SchemaNode;
 use super::table::{CEL, NOT_CHECKED};
 use crate::engine::model::Shape;
 use crate::engine::model::budget::{self, Budget};
@@ -100,7 +100,7 @@ fn parse_field_path(text: &str) -> FieldPath {
     names.fold(FieldPath::default(), FieldPath::field)
 }
 
-pub struct Failure {
+pub struct RuleFailure {
     pub finding: Finding,
     /// The value that the rule is on, if an update that leaves it unchanged is let through.
     pub ratchets_on: Option<FieldPath>,
@@ -108,13 +108,13 @@ pub struct Failure {
 
 /// `skipped` is a top-level field that the write does not change.
 pub fn check(
-    root: &Node,
+    root: &SchemaNode,
     object: &Value,
     old: Option<&Value>,
     shape: Shape,
     skipped: Option<&str>,
     budget: &Budget,
-) -> Vec<Failure> {
+) -> Vec<RuleFailure> {
     if !root.has_rules {
         return Vec::new();
     }
@@ -129,7 +129,7 @@ pub fn check(
     };
     let old = old.filter(|_| shape == Shape::Whole);
     walk.visit(
-        Place {
+        TypedValue {
             value: object,
             node: root,
             partial: shape == Shape::Patch,
@@ -146,7 +146,7 @@ struct Walk<'v> {
     context: Context<'v, 'v>,
     budget: &'v Budget,
     skipped: Option<&'v str>,
-    failures: Vec<Failure>,
+    failures: Vec<RuleFailure>,
 }
 
 impl<'v> Walk<'v> {
@@ -154,8 +154,14 @@ impl<'v> Walk<'v> {
         run.is_spent() || meter::is_spent() || self.budget.ran_out()
     }
 
-    fn visit(&mut self, place: Place<'v>, old: Option<&'v Value>, shape: Shape, trail: Trail<'_>) {
-        let Place {
+    fn visit(
+        &mut self,
+        place: TypedValue<'v>,
+        old: Option<&'v Value>,
+        shape: Shape,
+        trail: Trail<'_>,
+    ) {
+        let TypedValue {
             node, value, run, ..
         } = place;
         if !node.has_rules || value.is_null() || self.must_stop(run) {
@@ -205,12 +211,12 @@ impl<'v> Walk<'v> {
 
     fn run_rules(
         &mut self,
-        place: Place<'v>,
+        place: TypedValue<'v>,
         old: Option<&'v Value>,
         shape: Shape,
         trail: Trail<'_>,
     ) {
-        let Place {
+        let TypedValue {
             node,
             value,
             partial,
@@ -218,7 +224,7 @@ impl<'v> Walk<'v> {
         } = place;
         let memo = node.memo.get_or_init(|| {
             let programs = node.rules.iter().filter_map(|rule| rule.program().ok());
-            Memo::new(programs)
+            PassMemo::new(programs)
         });
         // What a transition rule or a rule on part of a patch says depends on more than the value.
         let is_create = old.is_none() && shape == Shape::Whole;
@@ -240,7 +246,7 @@ impl<'v> Walk<'v> {
 
     fn evaluate_rules(
         &mut self,
-        place: Place<'v>,
+        place: TypedValue<'v>,
         old: Option<&'v Value>,
         shape: Shape,
         trail: Trail<'_>,
@@ -258,7 +264,7 @@ impl<'v> Walk<'v> {
                 }
             };
             if program.reads_old_self {
-                let old = old.map(|value| Place { value, ..place }.val());
+                let old = old.map(|value| TypedValue { value, ..place }.val());
                 let old: Box<dyn Val + 'v> = match old {
                     _ if shape == Shape::Patch => continue,
                     _ if rule.optional_old_self => {
@@ -325,7 +331,7 @@ impl<'v> Walk<'v> {
         if self.budget.draw(budget::path_bytes(trail)).is_ok()
             && let Some(finding) = self.budget.finding(trail, finding)
         {
-            self.failures.push(Failure {
+            self.failures.push(RuleFailure {
                 finding,
                 ratchets_on: (!program.reads_old_self).then(|| trail.to_path()),
             });
@@ -349,7 +355,7 @@ impl<'v> Walk<'v> {
 
     fn add(&mut self, trail: Trail<'_>, build: impl FnOnce() -> Finding) {
         if let Some(finding) = self.budget.finding(trail, build) {
-            self.failures.push(Failure {
+            self.failures.push(RuleFailure {
                 finding,
                 ratchets_on: None,
             });

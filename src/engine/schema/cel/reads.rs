@@ -15,7 +15,7 @@ use crate::engine::schema::pattern::Pattern;
 pub struct Reads {
     pub whole: bool,
     pub size: bool,
-    pub questions: Vec<Question>,
+    pub questions: Vec<TextTest>,
     pub fields: Vec<(Box<str>, Reads)>,
     /// Of each member, reached by a loop or by its position.
     pub items: Option<Box<Reads>>,
@@ -23,7 +23,7 @@ pub struct Reads {
 
 /// A test of a text against a literal.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Question {
+pub enum TextTest {
     Equals(Box<str>),
     Contains(Box<str>),
     StartsWith(Box<str>),
@@ -31,7 +31,7 @@ pub enum Question {
     Matches(Arc<Pattern>),
 }
 
-impl Question {
+impl TextTest {
     fn of_call(function: &str, literal: &str) -> Option<Self> {
         Some(match function {
             operators::EQUALS | operators::NOT_EQUALS => Self::Equals(literal.into()),
@@ -79,7 +79,7 @@ impl Reads {
         }
     }
 
-    fn ask(&mut self, question: Question) {
+    fn ask(&mut self, question: TextTest) {
         if !self.questions.contains(&question) {
             self.questions.push(question);
         }
@@ -177,11 +177,11 @@ impl<'e> Finder<'e> {
                 let literals = texts_of(list)?;
                 let reads = self.reads_of(operand)?;
                 for literal in literals {
-                    reads.ask(Question::Equals(literal.into()));
+                    reads.ask(TextTest::Equals(literal.into()));
                 }
             }
             (function, [operand, literal]) => {
-                let question = Question::of_call(function, text_of(literal)?)?;
+                let question = TextTest::of_call(function, text_of(literal)?)?;
                 self.reads_of(operand)?.ask(question);
             }
             _ => return None,

@@ -4,13 +4,13 @@ use cel::ExecutionError;
 use cel::common::types::{CelInt, CelList, CelString};
 use cel::common::value::{CowVal, Val};
 
-use super::functions::{Args, Outcome, gap, text};
+use super::functions::{Arguments, Returned, gap, text};
 use super::meter;
 use super::view::each;
 use crate::engine::model::budget::VALUE_BYTES;
 
 /// The optional count at `position`. A negative one is no limit.
-fn limit(args: &Args<'_, '_>, position: usize) -> Result<usize, ExecutionError> {
+fn limit(args: &Arguments<'_, '_>, position: usize) -> Result<usize, ExecutionError> {
     let Some(count) = args.get(position) else {
         return Ok(usize::MAX);
     };
@@ -20,7 +20,7 @@ fn limit(args: &Args<'_, '_>, position: usize) -> Result<usize, ExecutionError> 
     Ok(usize::try_from(*count.inner()).unwrap_or(usize::MAX))
 }
 
-pub fn replace<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
+pub fn replace<'b, 'v>(args: Arguments<'b, 'v>) -> Returned<'b, 'v> {
     let whole = text(&args, 0)?;
     let old = text(&args, 1)?;
     let new = text(&args, 2)?;
@@ -31,7 +31,7 @@ pub fn replace<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
     )))
 }
 
-pub fn join<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
+pub fn join<'b, 'v>(args: Arguments<'b, 'v>) -> Returned<'b, 'v> {
     let separator = if args.len() > 1 { text(&args, 1)? } else { "" };
     let list = args.first().filter(|list| list.as_iterable().is_some());
     let mut parts = Vec::new();
@@ -46,7 +46,7 @@ pub fn join<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
 }
 
 /// As Go's `strings.SplitN`, where an empty separator parts every character.
-pub fn split<'b, 'v>(args: Args<'b, 'v>) -> Outcome<'b, 'v> {
+pub fn split<'b, 'v>(args: Arguments<'b, 'v>) -> Returned<'b, 'v> {
     let separator = text(&args, 1)?;
     let most = limit(&args, 2)?;
     let mut rest = Some(text(&args, 0)?).filter(|whole| !whole.is_empty() || !separator.is_empty());

@@ -16,7 +16,7 @@ use super::run::Run;
 use crate::engine::model::budget::VALUE_BYTES;
 use crate::engine::model::cursor::whole_number;
 use crate::engine::schema::formats::{decode_bytes, parse_date, parse_duration};
-use crate::engine::schema::node::{ListType, Node, TextFormat, Type, UNDECLARED};
+use crate::engine::schema::node::{ListType, SchemaNode, TextFormat, Type, UNDECLARED};
 
 static LIST: cel::common::types::Type = LIST_TYPE;
 static MAP: cel::common::types::Type = MAP_TYPE;
@@ -25,16 +25,16 @@ static MAP: cel::common::types::Type = MAP_TYPE;
 const ITERATION_COST: u64 = 2;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Place<'v> {
+pub struct TypedValue<'v> {
     pub value: &'v Value,
-    pub node: &'v Node,
+    pub node: &'v SchemaNode,
     /// Part of a patch that merges into the stored value, which may have more fields or items.
     pub partial: bool,
     pub run: &'v Run,
 }
 
-impl<'v> Place<'v> {
-    pub fn child(self, node: &'v Node, value: &'v Value) -> Self {
+impl<'v> TypedValue<'v> {
+    pub fn child(self, node: &'v SchemaNode, value: &'v Value) -> Self {
         Self {
             value,
             node,
@@ -97,7 +97,7 @@ fn formatted(ty: Type, text: &str) -> Option<Box<dyn Val>> {
 /// A list or a map.
 #[derive(Debug)]
 struct View<'v> {
-    place: Place<'v>,
+    place: TypedValue<'v>,
     /// A list's items or a map's keys, made when it is first iterated.
     members: OnceLock<Vec<Box<dyn Val + 'v>>>,
 }
@@ -119,7 +119,7 @@ impl<'v> View<'v> {
 
     fn members(&self) -> &[Box<dyn Val + 'v>] {
         self.note_reading_all();
-        let Place { value, node, .. } = self.place;
+        let TypedValue { value, node, .. } = self.place;
         self.members.get_or_init(|| match value {
             Value::Array(items) => items
                 .iter()
@@ -138,7 +138,7 @@ impl<'v> View<'v> {
 
     /// A declared field that is null counts as missing.
     fn field(&self, key: &dyn Val) -> Result<Option<(&'v Value, &'v str)>, ExecutionError> {
-        let Place {
+        let TypedValue {
             value,
             node,
             partial,

@@ -6,7 +6,7 @@ mod memo;
 
 use serde_json::{Value, json};
 
-use super::{Crd, Source, normalize, validate};
+use super::{Crd, SchemaSource, normalize, validate};
 use crate::engine::model::Shape;
 use crate::engine::model::budget::Budget;
 use crate::engine::model::finding::Finding;
@@ -16,7 +16,7 @@ fn crd(spec_schema: &str) -> Crd {
     let schema = json!({"type": "object", "properties": {"spec": parse(spec_schema), "status": {"type": "string"}}});
     let version = json!({"name": "v1", "served": true, "subresources": {"status": {}}, "schema": {"openAPIV3Schema": schema}});
     let spec = json!({"group": "example.com", "names": {"kind": "Widget", "plural": "widgets"}, "versions": [version]});
-    Crd::new(json!({"spec": spec}), Source::File).unwrap()
+    Crd::new(json!({"spec": spec}), SchemaSource::File).unwrap()
 }
 
 fn widget(spec: &str) -> Value {
@@ -297,7 +297,7 @@ fn a_time_that_only_go_reads_never_refuses() {
 #[test]
 fn a_broken_crd_is_named_with_its_cause() {
     let version = json!({"name": "v1", "schema": {"openAPIV3Schema": {"properties": {"spec": {"type": "strnig"}}}}});
-    let error = Crd::new(json!({"spec": {"versions": [version]}}), Source::File)
+    let error = Crd::new(json!({"spec": {"versions": [version]}}), SchemaSource::File)
         .err()
         .unwrap();
     assert_eq!(

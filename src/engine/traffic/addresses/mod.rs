@@ -12,7 +12,7 @@ use super::proxies::{self, GATEWAY_NAME, is_served_by};
 use super::setup;
 use crate::engine::graph::controller::Controller;
 use crate::engine::graph::links::fleet::{class_of, is_merged, proxy_setting};
-use crate::engine::graph::nodes::exposure::{Exposure, Request};
+use crate::engine::graph::nodes::exposure::{AddressRequest, Exposure};
 use crate::engine::graph::{Graph, Node, World};
 use crate::engine::model::key::Name;
 use crate::engine::model::kind::Kind;
@@ -31,7 +31,7 @@ pub struct Balancer<'a> {
     /// With the two that stand for the Service's name and namespace.
     labels: Labels,
     class: Option<Name>,
-    pub request: Request,
+    pub request: AddressRequest,
     /// Its `externalTrafficPolicy` is `Local`.
     pub is_local: bool,
 }
@@ -73,7 +73,7 @@ impl<'a> Balancer<'a> {
             owner,
             labels: labels.with(identity),
             class: None,
-            request: Request::default(),
+            request: AddressRequest::default(),
             is_local: false,
         }
     }

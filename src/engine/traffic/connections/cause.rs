@@ -11,7 +11,7 @@ use crate::engine::traffic::endpoint::Port;
 use crate::engine::traffic::verdict::{Flow, Judgement};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Cause {
+pub struct DecidingField {
     pub key: Key,
     pub path: FieldPath,
     /// The change deletes the object, so only the base has it.
@@ -30,7 +30,7 @@ pub struct Witness<'t, 'b, 'a> {
 
 impl Witness<'_, '_, '_> {
     /// The first of the objects that decide the connection which the change touches.
-    pub fn cause(self) -> Option<Cause> {
+    pub fn cause(self) -> Option<DecidingField> {
         let mut suspects = Vec::new();
         for direction in Direction::BOTH {
             let (before, after) = (
@@ -71,9 +71,9 @@ impl Witness<'_, '_, '_> {
         Some(flow.judge_at(table.world, &fence.as_seen()))
     }
 
-    fn policy_behind(self, judgement: &Judgement<'_>, is_former: bool) -> Option<Cause> {
+    fn policy_behind(self, judgement: &Judgement<'_>, is_former: bool) -> Option<DecidingField> {
         let key = judgement.policy()?.key.clone();
-        Some(Cause {
+        Some(DecidingField {
             is_in_base: is_former && self.after.world.graph.shared(&key).is_none(),
             path: judgement.path(),
             key,
@@ -81,7 +81,7 @@ impl Witness<'_, '_, '_> {
     }
 
     /// The end that only one side has.
-    fn newcomer(self) -> Option<Cause> {
+    fn newcomer(self) -> Option<DecidingField> {
         [self.destination, self.source]
             .into_iter()
             .find_map(|number| {
@@ -91,7 +91,7 @@ impl Witness<'_, '_, '_> {
                         (None, Some(new)) => (new, false),
                         _ => return None,
                     };
-                Some(Cause {
+                Some(DecidingField {
                     key: node.key.clone(),
                     path: FieldPath::of(&["metadata", "name"]),
                     is_in_base,
@@ -114,8 +114,8 @@ fn owner<'a>(table: &ConnectionTable<'a>, number: usize) -> Option<&'a Node> {
     table.endpoint(number)?.pods()?.owner
 }
 
-fn in_new_version(key: Key, path: FieldPath) -> Cause {
-    Cause {
+fn in_new_version(key: Key, path: FieldPath) -> DecidingField {
+    DecidingField {
         key,
         path,
         is_in_base: false,

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::TooLarge;
-use super::cause::{Cause, Witness};
+use super::cause::{DecidingField, Witness};
 use super::directory::{Directory, End, Ends};
 use super::openness::Passage;
 use super::table::{ConnectionTable, gather};
@@ -28,7 +28,7 @@ pub struct ConnectionChange {
     #[serde(skip)]
     pub text: String,
     #[serde(skip)]
-    pub cause: Option<Cause>,
+    pub cause: Option<DecidingField>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -39,7 +39,7 @@ struct Shift {
 }
 
 /// The destinations of each group of sources.
-type Rows = HashMap<(Shift, Option<Cause>, Ends), Ends>;
+type Rows = HashMap<(Shift, Option<DecidingField>, Ends), Ends>;
 
 /// What is opened comes first, and then what is sure. With no policy on either side everything
 /// reaches everything, so a new workload is no news.

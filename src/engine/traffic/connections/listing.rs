@@ -7,14 +7,14 @@ use super::directory::{Directory, End, Ends};
 use super::openness::Passage;
 use super::pattern::PeerPattern;
 use super::table::{ConnectionTable, gather};
-use crate::engine::graph::nodes::network_policy::{Entity, Entry};
+use crate::engine::graph::nodes::network_policy::{Entity, PolicyEntry};
 use crate::engine::graph::{Node, World};
 use crate::engine::model::key::{Key, Name};
 use crate::engine::model::port_set::PortSet;
 
 /// Which connections are asked about.
 #[derive(Default)]
-pub struct Filter {
+pub struct ConnectionFilter {
     pub from: Option<PeerPattern>,
     pub to: Option<PeerPattern>,
     /// One of the two ends is in it.
@@ -53,7 +53,7 @@ pub struct Connection {
     only_repeats_names: bool,
 }
 
-pub struct Listing {
+pub struct ConnectionListing {
     pub directory: Directory,
     /// By confidence, and then by destination.
     pub connections: Vec<Connection>,
@@ -68,8 +68,8 @@ pub struct Listing {
 /// The destinations of each group of sources.
 type Rows = HashMap<(Confidence, PortSet, Ends), Ends>;
 
-impl Listing {
-    pub fn of(world: World<'_>, filter: &Filter) -> Result<Self, ListingError> {
+impl ConnectionListing {
+    pub fn of(world: World<'_>, filter: &ConnectionFilter) -> Result<Self, ListingError> {
         let namespace = filter.namespace.clone().map(PeerPattern::Namespace);
         let patterns = [&filter.from, &filter.to, &namespace];
         let cuts: Vec<_> = patterns
@@ -221,7 +221,7 @@ fn connections(table: &ConnectionTable<'_>, directory: &Directory, rows: Rows) -
     connections
 }
 
-fn egress_entries(policy: &Node) -> impl Iterator<Item = &Entry> {
+fn egress_entries(policy: &Node) -> impl Iterator<Item = &PolicyEntry> {
     policy
         .policy_rules()
         .iter()

@@ -21,7 +21,9 @@ mod wording;
 
 pub use self::changes::{ConnectionChange, changes};
 pub use self::directory::{End, Ends};
-pub use self::listing::{Confidence, Connection, Filter, Listing, ListingError};
+pub use self::listing::{
+    Confidence, Connection, ConnectionFilter, ConnectionListing, ListingError,
+};
 pub use self::only_from::{Intruder, intruder};
 pub use self::pattern::PeerPattern;
 pub use self::wording::Crowd;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::directory::{Directory, End, Ends};
 use crate::engine::graph::World;
-use crate::engine::graph::nodes::network_policy::{Attribute, Entity, Entry, Peer};
+use crate::engine::graph::nodes::network_policy::{Attribute, Entity, Peer, PolicyEntry};
 use crate::engine::model::key::{Key, Name};
 use crate::engine::model::labels::Requirement;
 use crate::engine::model::net;
@@ -55,7 +55,7 @@ pub struct PeerSets<'t, 'a> {
     /// The few ends that are neither.
     others: Vec<usize>,
     of_peers: HashMap<Repeated<'a>, Rc<Matched>>,
-    of_entries: HashMap<*const Entry, Rc<Matched>>,
+    of_entries: HashMap<*const PolicyEntry, Rc<Matched>>,
 }
 
 impl<'t, 'a> PeerSets<'t, 'a> {
@@ -94,7 +94,7 @@ impl<'t, 'a> PeerSets<'t, 'a> {
         (self.of_peers.len() + self.of_entries.len()) * self.directory.len() / 4
     }
 
-    pub fn of_entry(&mut self, entry: &'a Entry) -> Rc<Matched> {
+    pub fn of_entry(&mut self, entry: &'a PolicyEntry) -> Rc<Matched> {
         if let Some(known) = self.of_entries.get(&std::ptr::from_ref(entry)) {
             return known.clone();
         }

@@ -8,7 +8,7 @@ use super::openness::{Openness, Passage};
 use super::peer_sets::{Matched, PeerSets};
 use super::{MOST_BYTES, TooLarge};
 use crate::engine::graph::nodes::network_policy::{
-    Direction, Effect, Entity, Entry, Numbers, PolicyRule,
+    Direction, Effect, Entity, Numbers, PolicyEntry, PolicyRule,
 };
 use crate::engine::graph::nodes::workload::ContainerPort;
 use crate::engine::graph::{Node, World};
@@ -142,14 +142,16 @@ impl<'a> Signature<'a> {
 }
 
 /// In the order in which the fence asks about them.
-fn entries<'f, 'a>(fence: &'f Fence<'a>) -> impl Iterator<Item = (Applied<'a>, &'a Entry)> + 'f {
+fn entries<'f, 'a>(
+    fence: &'f Fence<'a>,
+) -> impl Iterator<Item = (Applied<'a>, &'a PolicyEntry)> + 'f {
     fence.rules.iter().flat_map(|applied| {
         let entries = &applied.rule.side(fence.direction).entries;
         entries.iter().map(|entry| (*applied, entry))
     })
 }
 
-fn names_a_port(entry: &Entry) -> bool {
+fn names_a_port(entry: &PolicyEntry) -> bool {
     entry
         .ports
         .iter()
@@ -208,7 +210,12 @@ impl<'a> Cutter<'_, 'a> {
     }
 
     /// A port's name means another number at each destination.
-    fn split_by_ports(&self, groups: Vec<Ends>, entry: &Entry, concerned: &Ends) -> Vec<Ends> {
+    fn split_by_ports(
+        &self,
+        groups: Vec<Ends>,
+        entry: &PolicyEntry,
+        concerned: &Ends,
+    ) -> Vec<Ends> {
         let (touched, mut kept): (Vec<_>, _) = groups
             .into_iter()
             .partition(|it| !it.is_disjoint(concerned));
@@ -262,7 +269,7 @@ impl<'a> Cutter<'_, 'a> {
         })
     }
 
-    fn ports_of(&self, entry: &Entry, destination: Option<&Pods<'_>>) -> Openness {
+    fn ports_of(&self, entry: &PolicyEntry, destination: Option<&Pods<'_>>) -> Openness {
         let spans = entry
             .ports
             .iter()

@@ -262,7 +262,8 @@ fn reach_lists_what_trace_answers() {
             Completeness::Complete
         };
         let snapshot = loaded(&objects, completeness);
-        let listing = Listing::of(snapshot.world(), &Filter::default()).unwrap();
+        let listing =
+            ConnectionListing::of(snapshot.world(), &ConnectionFilter::default()).unwrap();
         for question @ (from, to, port) in questions(&listing.directory) {
             let mut rows = listing.connections.iter();
             let row = rows

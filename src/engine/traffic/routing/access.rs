@@ -1,6 +1,6 @@
 //! Who is let through: guards, and the rules of authorization.
 
-use super::conditions::Test;
+use super::conditions::ValueTest;
 use super::table::Written;
 use crate::engine::graph::nodes::authorization::AuthorizationRule;
 use crate::engine::graph::nodes::guard::GuardKind;
@@ -46,7 +46,7 @@ impl<'a> Guard<'a> {
 #[derive(Clone)]
 pub struct Access<'a> {
     /// Each with the test of its path.
-    rules: Vec<(&'a AuthorizationRule, Option<Test>)>,
+    rules: Vec<(&'a AuthorizationRule, Option<ValueTest>)>,
     allows_the_rest: Truth,
     pub written: Written<'a>,
 }
@@ -65,7 +65,7 @@ impl<'a> Access<'a> {
         written: Written<'a>,
     ) -> Self {
         let path_of =
-            |rule: &AuthorizationRule| Some(Test::of(rule.path.as_ref()?, Anchoring::Whole));
+            |rule: &AuthorizationRule| Some(ValueTest::of(rule.path.as_ref()?, Anchoring::Whole));
         Self {
             rules: rules.iter().map(|rule| (rule, path_of(rule))).collect(),
             allows_the_rest,
@@ -73,7 +73,7 @@ impl<'a> Access<'a> {
         }
     }
 
-    pub fn paths(&self) -> impl Iterator<Item = &Test> {
+    pub fn paths(&self) -> impl Iterator<Item = &ValueTest> {
         self.rules.iter().filter_map(|(_, path)| path.as_ref())
     }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use crate::engine::graph::nodes::route::{Condition, Match, Pattern};
+use crate::engine::graph::nodes::route::{Match, RequestCondition, TextMatch};
 use crate::engine::model::behaviour::Anchoring;
 use crate::engine::model::key::Name;
 use crate::engine::model::truth::Truth;
@@ -46,7 +46,7 @@ impl Expression {
 
 /// How a text in a request is compared.
 #[derive(Clone)]
-pub enum Test {
+pub enum ValueTest {
     Exact(Name),
     /// Whole segments only: `/v2` takes `/v2/x`, and not `/v2x`.
     Segments(Name),
@@ -61,13 +61,13 @@ pub enum Test {
     Unknown,
 }
 
-impl Test {
-    pub fn of(pattern: &Pattern, anchoring: Anchoring) -> Self {
+impl ValueTest {
+    pub fn of(pattern: &TextMatch, anchoring: Anchoring) -> Self {
         match pattern {
-            Pattern::Exact(text) => Self::Exact(text.clone()),
-            Pattern::Prefix(text) => Self::Segments(text.clone()),
-            Pattern::Regex(text) => Self::regex(text, anchoring),
-            Pattern::Unknown => Self::Unknown,
+            TextMatch::Exact(text) => Self::Exact(text.clone()),
+            TextMatch::Prefix(text) => Self::Segments(text.clone()),
+            TextMatch::Regex(text) => Self::regex(text, anchoring),
+            TextMatch::Unknown => Self::Unknown,
         }
     }
 
@@ -114,7 +114,7 @@ impl Test {
 }
 
 /// Of a path.
-impl fmt::Display for Test {
+impl fmt::Display for ValueTest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Exact(path) => write!(f, "Exact {path}"),
@@ -128,7 +128,7 @@ impl fmt::Display for Test {
 
 /// A part of a request besides its host and path.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Attribute {
+pub enum RequestPart {
     Method,
     /// In lower case.
     Header(Name),
@@ -136,7 +136,7 @@ pub enum Attribute {
     Cookie(Name),
 }
 
-impl Attribute {
+impl RequestPart {
     pub fn header(name: &str) -> Self {
         Self::Header(name.to_ascii_lowercase().into())
     }
@@ -164,51 +164,54 @@ impl Attribute {
 
 #[derive(Clone)]
 pub struct Conditions {
-    pub path: Test,
-    pub others: Vec<(Attribute, Test)>,
+    pub path: ValueTest,
+    pub others: Vec<(RequestPart, ValueTest)>,
 }
 
 impl Conditions {
-    pub fn of_path(path: Test) -> Self {
+    pub fn of_path(path: ValueTest) -> Self {
         let others = Vec::new();
         Self { path, others }
     }
 
     pub fn any() -> Self {
-        Self::of_path(Test::Segments("/".into()))
+        Self::of_path(ValueTest::Segments("/".into()))
     }
 
-    pub fn of_match(one: &Match, cookies: &[Condition], anchoring: Anchoring) -> Self {
+    pub fn of_match(one: &Match, cookies: &[RequestCondition], anchoring: Anchoring) -> Self {
         let mut others = Vec::new();
         if !one.method.is_absent() {
             let method = one.method.clone().found();
-            others.push((Attribute::Method, method.map_or(Test::Unknown, Test::Exact)));
+            others.push((
+                RequestPart::Method,
+                method.map_or(ValueTest::Unknown, ValueTest::Exact),
+            ));
         }
-        let test = |it: &Condition| Test::of(&it.value, anchoring);
+        let test = |it: &RequestCondition| ValueTest::of(&it.value, anchoring);
         others.extend(
             one.headers
                 .iter()
-                .map(|it| (Attribute::header(&it.name), test(it))),
+                .map(|it| (RequestPart::header(&it.name), test(it))),
         );
         others.extend(
             one.query
                 .iter()
-                .map(|it| (Attribute::Parameter(it.name.clone()), test(it))),
+                .map(|it| (RequestPart::Parameter(it.name.clone()), test(it))),
         );
         others.extend(
             cookies
                 .iter()
-                .map(|it| (Attribute::Cookie(it.name.clone()), test(it))),
+                .map(|it| (RequestPart::Cookie(it.name.clone()), test(it))),
         );
         Self {
-            path: Test::of(&one.path, anchoring),
+            path: ValueTest::of(&one.path, anchoring),
             others,
         }
     }
 
     /// `path` is the request's, as the proxy has tidied it.
     pub fn fit(&self, request: &HttpRequest, path: &str) -> Truth {
-        let holds = |(attribute, test): &(Attribute, Test)| match attribute.of(request) {
+        let holds = |(attribute, test): &(RequestPart, ValueTest)| match attribute.of(request) {
             Some(text) => test.passes(text),
             None if attribute.name() == Some("") => Truth::Unknown,
             None => Truth::No,
@@ -221,10 +224,10 @@ impl Conditions {
     /// All but the text of the path.
     pub fn describe(&self) -> Vec<String> {
         let path = match self.path {
-            Test::Exact(_) => Some("exactly"),
-            Test::Starts(_) => Some("and whatever follows"),
-            Test::Regex { .. } => Some("as a regular expression"),
-            Test::Segments(_) | Test::Unknown => None,
+            ValueTest::Exact(_) => Some("exactly"),
+            ValueTest::Starts(_) => Some("and whatever follows"),
+            ValueTest::Regex { .. } => Some("as a regular expression"),
+            ValueTest::Segments(_) | ValueTest::Unknown => None,
         };
         let others = self
             .describe_others()
@@ -235,11 +238,11 @@ impl Conditions {
 
     /// Values are left out, as a header may hold a token.
     pub fn describe_others(&self) -> Vec<String> {
-        let describe = |(attribute, test): &(Attribute, Test)| match attribute {
-            Attribute::Method => format!("the method {}", test.text().unwrap_or("?")),
-            Attribute::Header(name) => format!("the header {name}"),
-            Attribute::Parameter(name) => format!("the parameter {name}"),
-            Attribute::Cookie(name) => format!("the cookie {name}"),
+        let describe = |(attribute, test): &(RequestPart, ValueTest)| match attribute {
+            RequestPart::Method => format!("the method {}", test.text().unwrap_or("?")),
+            RequestPart::Header(name) => format!("the header {name}"),
+            RequestPart::Parameter(name) => format!("the parameter {name}"),
+            RequestPart::Cookie(name) => format!("the cookie {name}"),
         };
         self.others.iter().map(describe).collect()
     }

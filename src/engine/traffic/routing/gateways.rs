@@ -7,8 +7,8 @@ use super::access::Guard;
 use super::controller_pods;
 use super::policies;
 use super::rules::Mount;
-use super::table::{Door, Entry, Front, Obstacle, Sites, Written};
-use crate::engine::graph::acceptance::{self, Part};
+use super::table::{Door, Front, Obstacle, RoutingEntry, Sites, Written};
+use crate::engine::graph::acceptance::{self, ObjectPart};
 use crate::engine::graph::controller::{Certainty, Controller};
 use crate::engine::graph::links::attachment::{self, Attachment, Placement};
 use crate::engine::graph::links::fleet::proxy_setting;
@@ -19,7 +19,7 @@ use crate::engine::graph::nodes::guard::GuardKind;
 use crate::engine::graph::nodes::listener::{Listener, Protocol};
 use crate::engine::graph::tag::Tag;
 use crate::engine::graph::{Node, World};
-use crate::engine::model::behaviour::{HostChoice, Ports};
+use crate::engine::model::behaviour::{HostChoice, PortMeaning};
 use crate::engine::model::hostname::{HostPattern, Wildcard};
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::{Kind, ROUTES};
@@ -91,7 +91,7 @@ impl<'a> OfGateway<'a> {
         let mut controllers = Controller::ALL.into_iter();
         let known = controllers.find(|it| serving.by(*it) == Certainty::Sure);
         let controller = known.unwrap_or(Controller::Other);
-        let objections = acceptance::objections(world, controller, Part::Gateway(gateway));
+        let objections = acceptance::objections(world, controller, ObjectPart::Gateway(gateway));
         let front = Front {
             key: gateway.key.clone(),
             node: Some(gateway),
@@ -125,7 +125,8 @@ impl<'a> OfGateway<'a> {
     fn door(&self, owner: &'a Node, index: usize, listener: &'a Listener) -> Door<'a> {
         let Self { world, gateway, .. } = *self;
         let controller = self.front.controller;
-        let objections = acceptance::objections(world, controller, Part::Listener { owner, index });
+        let objections =
+            acceptance::objections(world, controller, ObjectPart::Listener { owner, index });
         let mut obstacles: Vec<_> = objections.into_iter().map(Obstacle::from).collect();
         if listener.port.is_none() || listener.protocol == Lookup::Unknown {
             let written = Written::in_spec(owner, "listeners").index(index);
@@ -143,8 +144,8 @@ impl<'a> OfGateway<'a> {
         let port = listener
             .port
             .map(|port| match controller.behaviour().ports {
-                Ports::Public => port,
-                Ports::Container => controller_pods::public_port(world, controller, port),
+                PortMeaning::Public => port,
+                PortMeaning::Container => controller_pods::public_port(world, controller, port),
             });
 
         let mut guards = Vec::new();
@@ -292,7 +293,7 @@ fn mount_unseen<'a>(world: World<'a>, front: &mut Front<'a>, route: &'a Node) {
         // It can be traced over either scheme, and is listed once.
         let is_fallback = door.protocol == Protocol::Http;
         for hostname in hostnames(route) {
-            let copies = entries.iter().map(|it| Entry {
+            let copies = entries.iter().map(|it| RoutingEntry {
                 is_fallback,
                 ..it.clone()
             });

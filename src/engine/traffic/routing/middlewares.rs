@@ -2,7 +2,7 @@
 
 use super::access::Guard;
 use super::conditions::Expression;
-use super::rewrite::{Redirect, Rewrite};
+use super::rewrite::{PathRewrite, Redirect};
 use super::table::{Answer, Handling, Obstacle, Written};
 use crate::engine::graph::nodes::middleware::Middleware;
 use crate::engine::graph::{Node, World};
@@ -68,7 +68,7 @@ fn apply_one<'a>(
 ) {
     let written = Written::whole_spec(node);
     let substitute = |pattern: String, template: &str| {
-        Rewrite::Substitute(Expression::new(pattern), template.to_owned())
+        PathRewrite::Substitute(Expression::new(pattern), template.to_owned())
     };
     let rewrite = match middleware {
         Middleware::StripPrefix(prefixes) => {
@@ -76,7 +76,7 @@ fn apply_one<'a>(
             substitute(format!("^(?:{})", escaped.join("|")), "")
         }
         Middleware::AddPrefix(prefix) => substitute("^".to_owned(), &prefix.replace('$', "$$")),
-        Middleware::ReplacePath(path) => Rewrite::Whole(path.clone()),
+        Middleware::ReplacePath(path) => PathRewrite::Whole(path.clone()),
         Middleware::ReplacePathRegex {
             pattern,
             replacement,

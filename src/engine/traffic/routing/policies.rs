@@ -2,7 +2,7 @@
 
 use super::access::{Access, Guard};
 use super::table::{Handling, Obstacle, Written};
-use crate::engine::graph::acceptance::{self, Part};
+use crate::engine::graph::acceptance::{self, ObjectPart};
 use crate::engine::graph::controller::Controller;
 use crate::engine::graph::links::fleet::{class_of, proxy_setting};
 use crate::engine::graph::links::targets::policies_on;
@@ -171,7 +171,8 @@ fn failures<'a>(world: World<'a>, policy: &'a Node, is_topmost: bool) -> Vec<Obs
     // What a policy names in vain may be replaced by the one above it, or be allowed to fail.
     let may_fail_open = policy.kind() == Kind::EnvoyExtensionPolicy
         || policy.security().is_some_and(|it| it.fails_open);
-    let objections = acceptance::objections(world, Controller::EnvoyGateway, Part::Policy(policy));
+    let objections =
+        acceptance::objections(world, Controller::EnvoyGateway, ObjectPart::Policy(policy));
     let mut obstacles: Vec<_> = objections.into_iter().map(Obstacle::from).collect();
     if may_fail_open || !is_topmost {
         obstacles

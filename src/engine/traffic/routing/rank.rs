@@ -1,6 +1,6 @@
 //! Which of the rules that fit a request comes first, under each controller.
 
-use super::conditions::{Attribute, Conditions, Test};
+use super::conditions::{Conditions, RequestPart, ValueTest};
 use super::table::Rank;
 use crate::engine::model::behaviour::RuleOrder;
 
@@ -12,23 +12,25 @@ pub struct WrittenOrder {
 }
 
 pub fn rank(order: RuleOrder, conditions: &Conditions, position: &WrittenOrder) -> Rank {
-    let count = |is_counted: fn(&Attribute) -> bool| {
+    let count = |is_counted: fn(&RequestPart) -> bool| {
         let tests = conditions.others.iter().filter(|(it, _)| is_counted(it));
-        let exact = tests.clone().filter(|(_, it)| matches!(it, Test::Exact(_)));
+        let exact = tests
+            .clone()
+            .filter(|(_, it)| matches!(it, ValueTest::Exact(_)));
         (tests.count() as i64, exact.count() as i64)
     };
-    let (methods, _) = count(|it| *it == Attribute::Method);
-    let (headers, exact_headers) = count(|it| matches!(it, Attribute::Header(_)));
-    let (parameters, exact_parameters) = count(|it| matches!(it, Attribute::Parameter(_)));
-    let (cookies, exact_cookies) = count(|it| matches!(it, Attribute::Cookie(_)));
+    let (methods, _) = count(|it| *it == RequestPart::Method);
+    let (headers, exact_headers) = count(|it| matches!(it, RequestPart::Header(_)));
+    let (parameters, exact_parameters) = count(|it| matches!(it, RequestPart::Parameter(_)));
+    let (cookies, exact_cookies) = count(|it| matches!(it, RequestPart::Cookie(_)));
     let text = conditions.path.text().unwrap_or_default();
     let length = if text == "/" { 0 } else { text.len() as i64 };
     let sort = match conditions.path {
         // It may be any, so it must be looked at before the rest.
-        Test::Unknown => return [i64::MAX; 8],
-        Test::Exact(_) => 2,
-        Test::Regex { .. } => 1,
-        Test::Segments(_) | Test::Starts(_) => 0,
+        ValueTest::Unknown => return [i64::MAX; 8],
+        ValueTest::Exact(_) => 2,
+        ValueTest::Regex { .. } => 1,
+        ValueTest::Segments(_) | ValueTest::Starts(_) => 0,
     };
     match order {
         RuleOrder::Specification | RuleOrder::RegexSecond => {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::conditions::{Expression, Test};
+use super::conditions::{Expression, ValueTest};
 use crate::engine::graph::nodes::route::PathChange;
 use crate::engine::model::key::Name;
 use crate::engine::model::lookup::Lookup;
@@ -12,7 +12,7 @@ use crate::engine::traffic::question::Url;
 pub const NOT_KNOWN: &str = "${?}";
 
 #[derive(Clone)]
-pub enum Rewrite {
+pub enum PathRewrite {
     Whole(Name),
     /// By whole segments.
     Prefix {
@@ -23,9 +23,9 @@ pub enum Rewrite {
     Substitute(Rc<Expression>, String),
 }
 
-impl Rewrite {
+impl PathRewrite {
     /// `path` is the condition of the rule that it is in.
-    pub fn of(change: Lookup<&PathChange>, path: &Test) -> Option<Self> {
+    pub fn of(change: Lookup<&PathChange>, path: &ValueTest) -> Option<Self> {
         Some(match change {
             Lookup::Absent => return None,
             Lookup::Unknown => Self::Whole(NOT_KNOWN.into()),
@@ -80,7 +80,7 @@ pub fn template(substitution: &str, sign: char) -> String {
     template
 }
 
-pub fn rewritten(rewrites: &[Rewrite], path: &str) -> String {
+pub fn rewritten(rewrites: &[PathRewrite], path: &str) -> String {
     let mut path = path.to_owned();
     for rewrite in rewrites {
         path = rewrite.apply(&path);
@@ -98,7 +98,7 @@ pub struct Redirect {
     pub is_https: Option<bool>,
     pub host: Option<Name>,
     pub port: Option<i64>,
-    pub rewrites: Vec<Rewrite>,
+    pub rewrites: Vec<PathRewrite>,
 }
 
 impl Redirect {

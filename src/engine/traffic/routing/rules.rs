@@ -3,17 +3,19 @@
 use super::middlewares::{self, Attached};
 
 use super::access::Guard;
-use super::conditions::{Conditions, Test};
+use super::conditions::{Conditions, ValueTest};
 use super::policies::{self, AttachedAt};
 use super::rank::{self, WrittenOrder};
-use super::rewrite::{NOT_KNOWN, Redirect, Rewrite};
+use super::rewrite::{NOT_KNOWN, PathRewrite, Redirect};
 use super::table::{
-    Answer, BACKEND_ERROR, Entry, Forward, Handling, Obstacle, Share, Written, passes,
+    Answer, BACKEND_ERROR, Forward, Handling, Obstacle, RoutingEntry, Share, Written, passes,
 };
-use crate::engine::graph::acceptance::{self, Part};
+use crate::engine::graph::acceptance::{self, ObjectPart};
 use crate::engine::graph::controller::Controller;
 use crate::engine::graph::nodes::guard::GuardKind;
-use crate::engine::graph::nodes::route::{self, Action, BackendRef, Condition, Filter, RouteRule};
+use crate::engine::graph::nodes::route::{
+    self, BackendRef, Filter, FilterAction, RequestCondition, RouteRule,
+};
 use crate::engine::graph::{Node, World};
 use crate::engine::model::key::{Key, Name};
 use crate::engine::model::kind::Kind;
@@ -34,7 +36,7 @@ pub struct Mount<'m, 'a> {
 }
 
 impl<'a> Mount<'_, 'a> {
-    pub fn entries(&self) -> Vec<Entry<'a>> {
+    pub fn entries(&self) -> Vec<RoutingEntry<'a>> {
         let rules = self.route.route_rules().iter().enumerate();
         let mut entries: Vec<_> = rules
             .flat_map(|(index, rule)| self.of_rule(index, rule))
@@ -46,13 +48,13 @@ impl<'a> Mount<'_, 'a> {
                 "rules".to_owned(),
                 Answer::Forward(Forward::default()),
             );
-            entries.push(self.entry(Conditions::of_path(Test::Unknown), handling, 0));
+            entries.push(self.entry(Conditions::of_path(ValueTest::Unknown), handling, 0));
         }
         entries
     }
 
-    fn of_rule(&self, index: usize, rule: &'a RouteRule) -> Vec<Entry<'a>> {
-        let part = Part::Rule {
+    fn of_rule(&self, index: usize, rule: &'a RouteRule) -> Vec<RoutingEntry<'a>> {
+        let part = ObjectPart::Rule {
             route: self.route,
             index,
         };
@@ -107,7 +109,12 @@ impl<'a> Mount<'_, 'a> {
         entries
     }
 
-    fn entry(&self, conditions: Conditions, handling: Handling<'a>, index: usize) -> Entry<'a> {
+    fn entry(
+        &self,
+        conditions: Conditions,
+        handling: Handling<'a>,
+        index: usize,
+    ) -> RoutingEntry<'a> {
         let position = WrittenOrder {
             longest_hostname: self.longest_hostname,
             later_rules: self.route.route_rules().len().saturating_sub(index),
@@ -116,11 +123,11 @@ impl<'a> Mount<'_, 'a> {
             true => rank::of_points(0),
             false => rank::rank(self.controller.behaviour().order, &conditions, &position),
         };
-        Entry::new(conditions, rank, handling)
+        RoutingEntry::new(conditions, rank, handling)
     }
 
     /// An HTTPRouteFilter can add cookies to each match of its rule.
-    fn cookie_matches(&self, rule: &RouteRule) -> Vec<&'a [Condition]> {
+    fn cookie_matches(&self, rule: &RouteRule) -> Vec<&'a [RequestCondition]> {
         let filters = rule
             .extensions()
             .filter_map(|key| self.world.find(key).found());
@@ -146,7 +153,7 @@ impl<'a> Mount<'_, 'a> {
         backend: &BackendRef,
     ) -> Share<'a> {
         let written = rule.field("backendRefs").index(index);
-        let part = Part::Backend {
+        let part = ObjectPart::Backend {
             route: self.route,
             rule: rule_index,
             index,
@@ -172,23 +179,29 @@ impl<'a> Mount<'_, 'a> {
         }
     }
 
-    fn apply(&self, filter: &Filter, position: usize, path: &Test, handling: &mut Handling<'a>) {
+    fn apply(
+        &self,
+        filter: &Filter,
+        position: usize,
+        path: &ValueTest,
+        handling: &mut Handling<'a>,
+    ) {
         let written = handling.written.field("filters").index(position);
         // No filter is read after one that answers.
         let Answer::Forward(forward) = &mut handling.answer else {
             return;
         };
         match &filter.action {
-            Action::Redirect(redirect) => {
+            FilterAction::Redirect(redirect) => {
                 handling.answer = Answer::Redirect(redirect_of(redirect, path), written)
             }
-            Action::Rewrite(rewrite) => rewrite_in(forward, rewrite, path),
-            Action::ExternalAuth => {
+            FilterAction::Rewrite(rewrite) => rewrite_in(forward, rewrite, path),
+            FilterAction::ExternalAuth => {
                 handling
                     .guards
                     .extend(Guard::new(GuardKind::ExtAuth, Truth::Yes, written));
             }
-            Action::Extension(None) if let Some(key) = self.middleware_of(filter) => {
+            FilterAction::Extension(None) if let Some(key) = self.middleware_of(filter) => {
                 let attached = Attached {
                     node: self.world.graph.get(&key),
                     name: key.short_name(),
@@ -196,7 +209,7 @@ impl<'a> Mount<'_, 'a> {
                 };
                 middlewares::apply(self.world, attached, self.is_https, handling);
             }
-            Action::Extension(key) => match self
+            FilterAction::Extension(key) => match self
                 .world
                 .find(key.as_ref())
                 .and_then(Node::extension_filter)
@@ -216,23 +229,28 @@ impl<'a> Mount<'_, 'a> {
                     handling.unread.push(Obstacle::doubt(reason, written));
                 }
             },
-            Action::Mirror | Action::Cors | Action::Other => {}
+            FilterAction::Mirror | FilterAction::Cors | FilterAction::Other => {}
         }
     }
 }
 
 fn bears_on_routing(filter: &Filter) -> bool {
     match &filter.action {
-        Action::Rewrite(rewrite) => !rewrite.path.is_absent(),
-        Action::Redirect(_) | Action::ExternalAuth | Action::Extension(None) => true,
-        Action::Mirror | Action::Cors | Action::Extension(Some(_)) | Action::Other => false,
+        FilterAction::Rewrite(rewrite) => !rewrite.path.is_absent(),
+        FilterAction::Redirect(_) | FilterAction::ExternalAuth | FilterAction::Extension(None) => {
+            true
+        }
+        FilterAction::Mirror
+        | FilterAction::Cors
+        | FilterAction::Extension(Some(_))
+        | FilterAction::Other => false,
     }
 }
 
-fn rewrite_in(forward: &mut Forward<'_>, rewrite: &route::Rewrite, path: &Test) {
+fn rewrite_in(forward: &mut Forward<'_>, rewrite: &route::RewriteFilter, path: &ValueTest) {
     forward
         .rewrites
-        .extend(Rewrite::of(rewrite.path.as_ref(), path));
+        .extend(PathRewrite::of(rewrite.path.as_ref(), path));
     forward.host = stated(&rewrite.hostname).or(forward.host.take());
 }
 
@@ -244,13 +262,13 @@ fn stated(name: &Lookup<Name>) -> Option<Name> {
     }
 }
 
-fn redirect_of(written: &route::Redirect, path: &Test) -> Redirect {
+fn redirect_of(written: &route::RedirectFilter, path: &ValueTest) -> Redirect {
     Redirect {
         status: written.status,
         is_https: stated(&written.scheme).map(|scheme| scheme != "http"),
         host: stated(&written.hostname),
         port: written.port.found(),
-        rewrites: Rewrite::of(written.path.as_ref(), path)
+        rewrites: PathRewrite::of(written.path.as_ref(), path)
             .into_iter()
             .collect(),
     }

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use percent_encoding::percent_decode_str;
 
-use super::conditions::Test;
-use super::table::{Door, Entry, Front, passes};
+use super::conditions::ValueTest;
+use super::table::{Door, Front, RoutingEntry, passes};
 use crate::engine::graph::nodes::listener::Protocol;
 use crate::engine::model::behaviour::{HostChoice, RuleOrder};
 use crate::engine::model::hostname::{HostPattern, Wildcard};
@@ -18,7 +18,7 @@ use crate::engine::traffic::question::{HttpRequest, Url};
 pub struct Hit<'t, 'a> {
     pub door: &'t Door<'a>,
     pub hostname: &'t HostPattern,
-    pub entry: &'t Entry<'a>,
+    pub entry: &'t RoutingEntry<'a>,
     pub fits: Truth,
 }
 
@@ -255,7 +255,8 @@ impl<'a> Front<'a> {
         if is_same_rule || !is_pooled && other.hostname != winner.hostname {
             return false;
         }
-        let is_regex = |hit: &Hit<'_, '_>| matches!(hit.entry.conditions.path, Test::Regex { .. });
+        let is_regex =
+            |hit: &Hit<'_, '_>| matches!(hit.entry.conditions.path, ValueTest::Regex { .. });
         let is_order_open = self.key.kind == Kind::Gateway
             && self.controller.behaviour().order == RuleOrder::Specification
             && (is_regex(other) || is_regex(winner));

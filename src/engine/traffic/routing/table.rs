@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::access::{Access, Guard};
-use super::conditions::{Conditions, Test};
-use super::rewrite::{Redirect, Rewrite};
+use super::conditions::{Conditions, ValueTest};
+use super::rewrite::{PathRewrite, Redirect};
 use crate::engine::graph::Node;
 use crate::engine::graph::acceptance::Objection;
 use crate::engine::graph::controller::Controller;
@@ -110,7 +110,7 @@ impl Front<'_> {
         let sites = self.doors.iter_mut().map(|door| &mut door.sites);
         for entries in sites.flat_map(|it| it.plain.values_mut().chain(it.variable.values_mut())) {
             // The sort is stable, so the rules of one route stay as they are written.
-            entries.sort_by_key(Entry::precedence);
+            entries.sort_by_key(RoutingEntry::precedence);
         }
     }
 }
@@ -163,16 +163,16 @@ pub fn usual_port(protocol: Protocol) -> i64 {
 
 #[derive(Default)]
 pub struct Sites<'a> {
-    plain: BTreeMap<HostPattern, Vec<Entry<'a>>>,
+    plain: BTreeMap<HostPattern, Vec<RoutingEntry<'a>>>,
     /// These cannot be looked up by name.
-    variable: BTreeMap<HostPattern, Vec<Entry<'a>>>,
+    variable: BTreeMap<HostPattern, Vec<RoutingEntry<'a>>>,
 }
 
-pub type Site<'t, 'a> = (&'t HostPattern, &'t Vec<Entry<'a>>);
+pub type SiteEntries<'t, 'a> = (&'t HostPattern, &'t Vec<RoutingEntry<'a>>);
 
 impl<'a> Sites<'a> {
     /// A site with no entry still takes its hostname from broader ones.
-    pub fn of(&mut self, hostname: &HostPattern) -> &mut Vec<Entry<'a>> {
+    pub fn of(&mut self, hostname: &HostPattern) -> &mut Vec<RoutingEntry<'a>> {
         let sites = match hostname.has_variable() {
             true => &mut self.variable,
             false => &mut self.plain,
@@ -180,12 +180,12 @@ impl<'a> Sites<'a> {
         sites.entry(hostname.clone()).or_default()
     }
 
-    pub fn all(&self) -> impl Iterator<Item = Site<'_, 'a>> {
+    pub fn all(&self) -> impl Iterator<Item = SiteEntries<'_, 'a>> {
         self.plain.iter().chain(&self.variable)
     }
 
     /// Those that may take a host, and some that do not.
-    pub fn near(&self, host: &str) -> Vec<Site<'_, 'a>> {
+    pub fn near(&self, host: &str) -> Vec<SiteEntries<'_, 'a>> {
         let domains = host
             .match_indices('.')
             .filter_map(|(dot, _)| host.get(dot..));
@@ -201,7 +201,7 @@ pub type Rank = [i64; 8];
 
 /// One match of one rule.
 #[derive(Clone)]
-pub struct Entry<'a> {
+pub struct RoutingEntry<'a> {
     pub conditions: Rc<Conditions>,
     pub rank: Rank,
     pub handling: Rc<Handling<'a>>,
@@ -211,9 +211,9 @@ pub struct Entry<'a> {
     pub is_implied: bool,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> RoutingEntry<'a> {
     pub fn new(conditions: Conditions, rank: Rank, mut handling: Handling<'a>) -> Self {
-        handling.may_have_more_guards |= matches!(conditions.path, Test::Unknown);
+        handling.may_have_more_guards |= matches!(conditions.path, ValueTest::Unknown);
         Self {
             conditions: Rc::new(conditions),
             rank,
@@ -306,7 +306,7 @@ pub struct Forward<'a> {
     /// Those with a weight above 0.
     pub shares: Vec<Share<'a>>,
     /// Applied to the path in turn.
-    pub rewrites: Vec<Rewrite>,
+    pub rewrites: Vec<PathRewrite>,
     /// The `Host` header that the backend gets in place of the client's.
     pub host: Option<Name>,
 }

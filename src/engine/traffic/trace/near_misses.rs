@@ -1,7 +1,7 @@
 //! What almost serves a URL that nothing serves.
 
 use super::steps::label;
-use crate::engine::graph::acceptance::{self, Part};
+use crate::engine::graph::acceptance::{self, ObjectPart};
 use crate::engine::graph::controller::Controller;
 use crate::engine::graph::links::attachment::{self, Attachment};
 use crate::engine::graph::nodes::listener::Listener;
@@ -10,7 +10,7 @@ use crate::engine::model::hostname::Wildcard;
 use crate::engine::model::kind::{HTTP_ROUTES, Kind};
 use crate::engine::model::spelling::closest;
 use crate::engine::traffic::question::HttpRequest;
-use crate::engine::traffic::routing::table::{Door, Entry, Front};
+use crate::engine::traffic::routing::table::{Door, Front, RoutingEntry};
 
 const SHOWN: usize = 5;
 
@@ -73,7 +73,7 @@ fn names(route: &Node, host: &str) -> bool {
     patterns.any(|it| !it.as_str().is_empty() && it.takes(host, Wildcard::AnyLabels).is_yes())
 }
 
-fn unmatched(route: &Node, site: &[Entry<'_>], request: &HttpRequest) -> String {
+fn unmatched(route: &Node, site: &[RoutingEntry<'_>], request: &HttpRequest) -> String {
     let own = site.iter().filter(|it| it.route().key == route.key);
     let all = own.map(|it| &it.conditions);
     let route = label(route);
@@ -104,7 +104,7 @@ fn unattached<'a>(
     listener: &Listener,
 ) -> String {
     let title = label(route);
-    let rules = (0..route.route_rules().len()).map(|index| Part::Rule { route, index });
+    let rules = (0..route.route_rules().len()).map(|index| ObjectPart::Rule { route, index });
     let mut objections = rules.flat_map(|rule| acceptance::objections(world, controller, rule));
     if let Some(dropped) = objections.find(|it| it.fault.drops_rule()) {
         return format!(

@@ -19,7 +19,7 @@ use crate::engine::traffic::routing::select::{Hit, Selection};
 use crate::engine::traffic::routing::table::{Answer, Forward, Written, percent};
 
 /// A field of an object.
-pub type Source = (Key, FieldPath);
+pub type SourceField = (Key, FieldPath);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Arrival {
@@ -49,16 +49,16 @@ pub struct Outcome {
     pub rivals: Vec<String>,
     pub is_routing_sure: bool,
     pub may_have_more_guards: bool,
-    pub sources: Sources,
+    pub sources: SourceFields,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Sources {
-    pub rule: Option<Source>,
-    pub answer: Vec<Source>,
-    pub guards: Vec<Source>,
+pub struct SourceFields {
+    pub rule: Option<SourceField>,
+    pub answer: Vec<SourceField>,
+    pub guards: Vec<SourceField>,
     /// The steps that do not surely pass, the worst first, and then the others.
-    pub steps: Vec<Source>,
+    pub steps: Vec<SourceField>,
 }
 
 #[derive(Clone, Debug)]
@@ -86,7 +86,7 @@ pub struct Portion {
     pub part: i64,
 }
 
-fn source(written: &Written<'_>) -> Source {
+fn source(written: &Written<'_>) -> SourceField {
     (written.node.key.clone(), written.path.clone())
 }
 
@@ -121,10 +121,10 @@ impl Outcome {
             rivals: Vec::new(),
             is_routing_sure: !trace.is_routing_doubtful,
             may_have_more_guards: trace.may_have_more_guards,
-            sources: Sources {
+            sources: SourceFields {
                 guards: guards.iter().map(|it| source(&it.written)).collect(),
                 steps: steps.iter().filter_map(|it| it.source.clone()).collect(),
-                ..Sources::default()
+                ..SourceFields::default()
             },
         }
     }

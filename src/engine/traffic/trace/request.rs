@@ -11,7 +11,7 @@ use crate::engine::model::key::Key;
 use crate::engine::model::kind::ROUTES;
 use crate::engine::traffic::question::HttpRequest;
 use crate::engine::traffic::routing::select::Selection;
-use crate::engine::traffic::routing::table::{Answer, Entry, Front};
+use crate::engine::traffic::routing::table::{Answer, Front, RoutingEntry};
 use crate::engine::traffic::routing::{self, Focus};
 
 /// The likeliest way first. Any others lead to a backend by a route that names the host too.
@@ -105,7 +105,7 @@ fn is_named(world: World<'_>, fronts: &[Front<'_>], host: &str) -> bool {
         .flat_map(|it| &it.host_patterns);
     let doors = fronts.iter().flat_map(|front| &front.doors);
     let sites = doors.clone().flat_map(|door| door.sites.all());
-    let forwards = |entry: &Entry<'_>| matches!(entry.handling.answer, Answer::Forward(_));
+    let forwards = |entry: &RoutingEntry<'_>| matches!(entry.handling.answer, Answer::Forward(_));
     let of_sites = sites
         .filter(|(_, entries)| entries.iter().any(forwards))
         .map(|(it, _)| it);

@@ -6,7 +6,7 @@ use super::changes::WayChange;
 use crate::engine::graph::nodes::guard::GuardKind;
 use crate::engine::graph::{Node, World};
 use crate::engine::model::kind::Kind;
-use crate::engine::traffic::routing::conditions::Test;
+use crate::engine::traffic::routing::conditions::ValueTest;
 use crate::engine::traffic::routing::ingress::is_compared;
 use crate::engine::traffic::routing::select::Hit;
 use crate::engine::traffic::trace::difference::ChangeKind;
@@ -65,7 +65,7 @@ fn counterpart(kind: GuardKind) -> &'static str {
     }
 }
 
-fn keeping(path: &Test, before: &Outcome, after: &Outcome) -> Option<String> {
+fn keeping(path: &ValueTest, before: &Outcome, after: &Outcome) -> Option<String> {
     let matching = written_match(path)?;
     let names = |outcome: &Outcome| {
         outcome
@@ -104,11 +104,11 @@ fn keeping(path: &Test, before: &Outcome, after: &Outcome) -> Option<String> {
 }
 
 /// As a route writes it, where a regular expression must match the whole path.
-fn written_match(path: &Test) -> Option<String> {
+fn written_match(path: &ValueTest) -> Option<String> {
     Some(match path {
-        Test::Exact(_) | Test::Segments(_) => path.to_string(),
-        Test::Starts(prefix) => format!("RegularExpression {}.*", regex::escape(prefix)),
-        Test::Regex { sure, .. } => {
+        ValueTest::Exact(_) | ValueTest::Segments(_) => path.to_string(),
+        ValueTest::Starts(prefix) => format!("RegularExpression {}.*", regex::escape(prefix)),
+        ValueTest::Regex { sure, .. } => {
             let end = if sure.source.ends_with('$')
                 || sure.source.ends_with("(.*)")
                 || sure.source.ends_with(".*")
@@ -122,7 +122,7 @@ fn written_match(path: &Test) -> Option<String> {
                 sure.source.replacen("(?i)^", "(?i)", 1)
             )
         }
-        Test::Unknown => return None,
+        ValueTest::Unknown => return None,
     })
 }
 

@@ -8,12 +8,12 @@ use crate::engine::model::key::Key;
 use crate::engine::model::kind::Kind;
 use crate::engine::model::truth::Truth;
 use crate::engine::traffic::question::HttpRequest;
-use crate::engine::traffic::routing::conditions::Test;
+use crate::engine::traffic::routing::conditions::ValueTest;
 use crate::engine::traffic::routing::select::{Hit, Selection};
-use crate::engine::traffic::routing::table::{Door, Entry, Front};
+use crate::engine::traffic::routing::table::{Door, Front, RoutingEntry};
 use crate::engine::traffic::routing::{self, Focus};
 use crate::engine::traffic::trace::difference::{ChangeKind, Difference, differences};
-use crate::engine::traffic::trace::outcome::{Outcome, Source};
+use crate::engine::traffic::trace::outcome::{Outcome, SourceField};
 use crate::engine::traffic::trace::{Evidence, Walker};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ pub struct WayChange {
     pub request: Option<HttpRequest>,
     /// The one to name to `trace`, where both sides have it.
     pub front_on_both_sides: Option<Key>,
-    pub cause: Option<(SideOfChange, Source)>,
+    pub cause: Option<(SideOfChange, SourceField)>,
     /// What to write in a route to keep what an Ingress did.
     pub advice: Option<String>,
 }
@@ -123,7 +123,7 @@ impl<'t, 'a> Served<'t, 'a> {
 type Pair<'p, 't, 'a> = [Option<&'p Served<'t, 'a>>; 2];
 
 /// The entry on each side, and how many rivals it has.
-type PairId<'a> = [Option<(*const Entry<'a>, usize)>; 2];
+type PairId<'a> = [Option<(*const RoutingEntry<'a>, usize)>; 2];
 
 pub fn between<'a>(before: World<'a>, after: World<'a>) -> WayChanges {
     let sides = [before, after].map(Side::new);
@@ -327,7 +327,7 @@ fn shown_path<'r>(pair: Pair<'_, 'r, '_>, request: &'r HttpRequest) -> &'r str {
         .into_iter()
         .flatten()
         .map(|it| &it.hit.entry.conditions.path);
-    let plain = tests.map(|it| it.text().filter(|_| !matches!(it, Test::Regex { .. })));
+    let plain = tests.map(|it| it.text().filter(|_| !matches!(it, ValueTest::Regex { .. })));
     let texts: Option<Vec<_>> = plain.collect();
     let narrowest = texts.into_iter().flatten().max_by_key(|it| it.len());
     narrowest.unwrap_or(&request.url.path)
@@ -338,9 +338,9 @@ fn cause(
     kind: ChangeKind,
     [before, after]: &[Outcome; 2],
     worlds: [World<'_>; 2],
-) -> Option<(SideOfChange, Source)> {
+) -> Option<(SideOfChange, SourceField)> {
     let (old, new) = (&before.sources, &after.sources);
-    let telling: [&[Source]; 2] = match kind {
+    let telling: [&[SourceField]; 2] = match kind {
         ChangeKind::Guarded | ChangeKind::Unguarded => [&new.guards, &old.guards],
         ChangeKind::Rerouted => [&new.answer, &[]],
         ChangeKind::Closed if after.reason.is_some() => {

@@ -9,7 +9,7 @@ use regex_automata::util::{start, syntax};
 use regex_automata::{Anchored, MatchKind};
 use regex_syntax::hir::{Hir, HirKind};
 
-use crate::engine::traffic::routing::conditions::Test;
+use crate::engine::traffic::routing::conditions::ValueTest;
 
 /// Past these, the regular expressions of one hostname are compared only by some examples.
 const MOST_PATTERNS: usize = 1000;
@@ -43,7 +43,7 @@ pub struct Examples {
 pub struct Searches(HashMap<(Vec<String>, Texts), Examples>);
 
 impl Searches {
-    fn of(&mut self, tests: &[&Test], sort: Texts) -> &Examples {
+    fn of(&mut self, tests: &[&ValueTest], sort: Texts) -> &Examples {
         let sources = tests.iter().flat_map(|test| sources(test));
         let mut patterns: Vec<_> = sources
             .map(|it| format!("(?s:.*)(?:{it})(?s:.*)"))
@@ -68,18 +68,18 @@ pub fn fresh_word<'t>(texts: impl Iterator<Item = &'t str> + Clone) -> String {
     word
 }
 
-pub fn examples(tests: &[&Test], sort: Texts, searches: &mut Searches) -> Examples {
+pub fn examples(tests: &[&ValueTest], sort: Texts, searches: &mut Searches) -> Examples {
     let fresh = fresh_word(tests.iter().filter_map(|test| test.text()));
     let mut texts = Vec::new();
     for test in tests {
         match test {
-            Test::Exact(text) | Test::Starts(text) => texts.push(text.to_string()),
-            Test::Segments(prefix) => {
+            ValueTest::Exact(text) | ValueTest::Starts(text) => texts.push(text.to_string()),
+            ValueTest::Segments(prefix) => {
                 let prefix = prefix.trim_end_matches('/');
                 texts.extend((!prefix.is_empty()).then(|| prefix.to_owned()));
                 texts.extend([format!("{prefix}/"), format!("{prefix}/{fresh}")]);
             }
-            Test::Regex { .. } | Test::Unknown => {}
+            ValueTest::Regex { .. } | ValueTest::Unknown => {}
         }
     }
     texts.push(if sort == Texts::Paths {
@@ -90,7 +90,7 @@ pub fn examples(tests: &[&Test], sort: Texts, searches: &mut Searches) -> Exampl
     // Whole texts and whole segments nest, so the examples above are all that they need.
     let needs_search = tests
         .iter()
-        .any(|it| matches!(it, Test::Starts(_) | Test::Regex { .. }));
+        .any(|it| matches!(it, ValueTest::Starts(_) | ValueTest::Regex { .. }));
     let found = needs_search.then(|| searches.of(tests, sort));
     texts.extend(found.iter().flat_map(|it| &it.texts).cloned());
     let is_complete = found.is_none_or(|it| it.is_complete);
@@ -100,15 +100,15 @@ pub fn examples(tests: &[&Test], sort: Texts, searches: &mut Searches) -> Exampl
 }
 
 /// Each is found somewhere in a text that passes, or may.
-fn sources(test: &Test) -> Vec<String> {
+fn sources(test: &ValueTest) -> Vec<String> {
     match test {
-        Test::Exact(text) => vec![format!("^{}$", regex::escape(text))],
-        Test::Segments(prefix) => vec![format!(
+        ValueTest::Exact(text) => vec![format!("^{}$", regex::escape(text))],
+        ValueTest::Segments(prefix) => vec![format!(
             "^{}(?:/|$)",
             regex::escape(prefix.trim_end_matches('/'))
         )],
-        Test::Starts(prefix) => vec![format!("^{}", regex::escape(prefix))],
-        Test::Regex { sure, perhaps, .. } => {
+        ValueTest::Starts(prefix) => vec![format!("^{}", regex::escape(prefix))],
+        ValueTest::Regex { sure, perhaps, .. } => {
             // One that cannot be compiled may match any text, so it tells none apart.
             let readable = [sure]
                 .into_iter()
@@ -116,7 +116,7 @@ fn sources(test: &Test) -> Vec<String> {
                 .filter(|it| it.regex().is_some());
             readable.map(|it| it.source.clone()).collect()
         }
-        Test::Unknown => Vec::new(),
+        ValueTest::Unknown => Vec::new(),
     }
 }
 
@@ -284,10 +284,10 @@ mod tests {
         };
         for _ in 0..60 {
             let mut test = || match (random.u8(..6), path(&mut random)) {
-                (0, path) => Test::Exact(path.into()),
-                (1, path) => Test::Starts(path.into()),
-                (2, path) => Test::regex(&format!("(?i){path}[0-9]+.*"), Anchoring::Unknown),
-                (_, path) => Test::Segments(path.into()),
+                (0, path) => ValueTest::Exact(path.into()),
+                (1, path) => ValueTest::Starts(path.into()),
+                (2, path) => ValueTest::regex(&format!("(?i){path}[0-9]+.*"), Anchoring::Unknown),
+                (_, path) => ValueTest::Segments(path.into()),
             };
             let tests = [test(), test(), test()];
             let class = |text: &str| tests.each_ref().map(|it| it.passes(text));
@@ -307,7 +307,7 @@ mod tests {
     #[test]
     fn an_expression_with_rare_characters_gets_an_example_or_is_said_to_lack_one() {
         for (source, is_complete) in [("/a%20b", true), ("/<[0-9]>", true), ("/é+", false)] {
-            let test = Test::regex(source, Anchoring::Whole);
+            let test = ValueTest::regex(source, Anchoring::Whole);
             let examples = examples(&[&test], Texts::Paths, &mut Searches::default());
             let has_one = examples.texts.iter().any(|it| test.passes(it).is_yes());
             assert_eq!(
@@ -321,8 +321,8 @@ mod tests {
     #[test]
     fn a_long_list_of_names_is_searched_to_its_end() {
         let names: Vec<_> = (0..40).map(|it| format!(".*{it}bot{it}.*")).collect();
-        let test = Test::regex(&format!("{}|curl", names.join("|")), Anchoring::Whole);
-        let all = Test::regex(".*", Anchoring::Whole);
+        let test = ValueTest::regex(&format!("{}|curl", names.join("|")), Anchoring::Whole);
+        let all = ValueTest::regex(".*", Anchoring::Whole);
         let examples = examples(
             &[&test, &all],
             Texts::HeaderValues,
@@ -334,7 +334,7 @@ mod tests {
 
     #[test]
     fn an_automaton_that_grows_too_large_is_given_up() {
-        let test = Test::regex(".*a.{20}", Anchoring::Whole);
+        let test = ValueTest::regex(".*a.{20}", Anchoring::Whole);
         assert!(!examples(&[&test], Texts::Paths, &mut Searches::default()).is_complete);
     }
 }

@@ -9,7 +9,7 @@ use crate::engine::graph::{Node, World};
 use crate::engine::model::truth::Truth;
 use crate::engine::traffic::question::HttpRequest;
 use crate::engine::traffic::routing::select::{Hit, Selection};
-use crate::engine::traffic::routing::table::{Entry, Front};
+use crate::engine::traffic::routing::table::{Front, RoutingEntry};
 use crate::engine::traffic::routing::{self, Focus};
 use crate::engine::traffic::trace::outcome::{Arrival, Outcome, Target};
 use crate::engine::traffic::trace::{Evidence, Walker};
@@ -68,7 +68,7 @@ fn addresses(node: &Node) -> Vec<IpAddr> {
 
 /// For each entry that gets requests, one for each way in which they fare.
 struct Winners<'a> {
-    by_entry: HashMap<*const Entry<'a>, Vec<(HttpRequest, Outcome)>>,
+    by_entry: HashMap<*const RoutingEntry<'a>, Vec<(HttpRequest, Outcome)>>,
     is_complete: bool,
 }
 

@@ -6,8 +6,8 @@ use super::classes::{self, Searches, Texts, fresh_word};
 use crate::engine::graph::nodes::listener::Protocol;
 use crate::engine::model::hostname::Wildcard;
 use crate::engine::traffic::question::{Header, HttpRequest, Url};
-use crate::engine::traffic::routing::conditions::{Attribute, Test};
-use crate::engine::traffic::routing::table::{Door, Entry, Front};
+use crate::engine::traffic::routing::conditions::{RequestPart, ValueTest};
+use crate::engine::traffic::routing::table::{Door, Front, RoutingEntry};
 
 /// For one path. Past this, its headers and parameters are compared only by some examples.
 const MOST_VARIANTS: usize = 10_000;
@@ -79,7 +79,7 @@ fn hosts(doors: &[&Door<'_>]) -> Vec<String> {
     hosts
 }
 
-fn entries_for<'t, 'a>(front: &'t Front<'a>, url: &Url) -> Vec<&'t Entry<'a>> {
+fn entries_for<'t, 'a>(front: &'t Front<'a>, url: &Url) -> Vec<&'t RoutingEntry<'a>> {
     let doors = front
         .doors
         .iter()
@@ -141,10 +141,10 @@ fn longer_than(path: &str) -> [String; 2] {
     ]
 }
 
-type Variant = BTreeMap<Attribute, String>;
+type Variant = BTreeMap<RequestPart, String>;
 
 /// The values that each attribute may have.
-type Choices = BTreeMap<Attribute, Vec<String>>;
+type Choices = BTreeMap<RequestPart, Vec<String>>;
 
 /// The methods, headers, parameters and cookies to try on one path.
 ///
@@ -157,14 +157,14 @@ struct Variants {
 }
 
 impl Variants {
-    fn of(entries: &[&Entry<'_>], searches: &mut Searches) -> Self {
+    fn of(entries: &[&RoutingEntry<'_>], searches: &mut Searches) -> Self {
         let mut variants = Self {
             found: Vec::new(),
             seen: BTreeSet::new(),
             is_complete: true,
         };
         let values = variants.values(entries, searches);
-        let methods = Choices::from([(Attribute::Method, methods(entries))]);
+        let methods = Choices::from([(RequestPart::Method, methods(entries))]);
         let own = entries.iter().map(|it| choices(it, &values, &methods));
         let all: BTreeSet<_> = own.collect();
         let all: Vec<_> = [&methods].into_iter().chain(&all).collect();
@@ -180,17 +180,17 @@ impl Variants {
         variants
     }
 
-    fn values(&mut self, entries: &[&Entry<'_>], searches: &mut Searches) -> Choices {
-        let mut tests = BTreeMap::<_, Vec<&Test>>::new();
+    fn values(&mut self, entries: &[&RoutingEntry<'_>], searches: &mut Searches) -> Choices {
+        let mut tests = BTreeMap::<_, Vec<&ValueTest>>::new();
         for (attribute, test) in entries.iter().flat_map(|it| &it.conditions.others) {
             tests.entry(attribute).or_default().push(test);
         }
         let mut values = Choices::new();
         for (attribute, tests) in tests {
             let sort = match attribute {
-                Attribute::Method => continue,
-                Attribute::Header(_) => Texts::HeaderValues,
-                Attribute::Parameter(_) | Attribute::Cookie(_) => Texts::Words,
+                RequestPart::Method => continue,
+                RequestPart::Header(_) => Texts::HeaderValues,
+                RequestPart::Parameter(_) | RequestPart::Cookie(_) => Texts::Words,
             };
             let examples = classes::examples(&tests, sort, searches);
             self.is_complete &= examples.is_complete;
@@ -223,9 +223,9 @@ impl Variants {
 }
 
 /// Those that a rule names, and one that none does. GET makes the best example.
-fn methods(entries: &[&Entry<'_>]) -> Vec<String> {
+fn methods(entries: &[&RoutingEntry<'_>]) -> Vec<String> {
     let conditions = entries.iter().flat_map(|it| &it.conditions.others);
-    let tests = conditions.filter(|(it, _)| *it == Attribute::Method);
+    let tests = conditions.filter(|(it, _)| *it == RequestPart::Method);
     let mut named: BTreeSet<_> = tests.filter_map(|(_, test)| test.text()).collect();
     named.extend(
         entries
@@ -239,7 +239,7 @@ fn methods(entries: &[&Entry<'_>]) -> Vec<String> {
     all
 }
 
-fn choices(entry: &Entry<'_>, values: &Choices, methods: &Choices) -> Choices {
+fn choices(entry: &RoutingEntry<'_>, values: &Choices, methods: &Choices) -> Choices {
     let mut choices = methods.clone();
     let named = entry
         .conditions
@@ -260,13 +260,13 @@ fn request(url: &Url, variant: &Variant) -> HttpRequest {
     let mut cookies = Vec::new();
     for (attribute, value) in variant {
         match attribute {
-            Attribute::Method => request.method.clone_from(value),
-            Attribute::Header(name) => request.headers.push(Header {
+            RequestPart::Method => request.method.clone_from(value),
+            RequestPart::Header(name) => request.headers.push(Header {
                 name: name.to_string(),
                 value: value.clone(),
             }),
-            Attribute::Parameter(name) => parameters.push(format!("{name}={value}")),
-            Attribute::Cookie(name) => cookies.push(format!("{name}={value}")),
+            RequestPart::Parameter(name) => parameters.push(format!("{name}={value}")),
+            RequestPart::Cookie(name) => cookies.push(format!("{name}={value}")),
         }
     }
     request.url.query = parameters.join("&");

@@ -1,8 +1,8 @@
 //! Reads a CiliumNetworkPolicy or its clusterwide twin, for which `home` is `None`.
 
 use super::parts::{
-    Allowance, Attribute, Direction, Effect, Entity, Entry, Peer, PodSelector, PolicyRule, Ports,
-    Side,
+    Allowance, Attribute, Direction, Effect, Entity, Peer, PodSelector, PolicyEntry, PolicyRule,
+    PolicySide, Ports,
 };
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::{Key, Name};
@@ -100,7 +100,7 @@ fn side(
     direction: Direction,
     home: Option<&str>,
     allowance: &mut Allowance,
-) -> Side {
+) -> PolicySide {
     let mut entries = Vec::new();
     let mut first_list = None;
     for effect in [Effect::Allow, Effect::Deny] {
@@ -108,7 +108,7 @@ fn side(
         first_list = first_list.or(list.has_items().then_some(list));
         for (index, at) in allowance.items(list).enumerate() {
             let port_rules = at.get("toPorts").items();
-            entries.push(Entry {
+            entries.push(PolicyEntry {
                 effect,
                 index,
                 peers: peers(at, direction, home, allowance).into(),
@@ -125,7 +125,7 @@ fn side(
     // Any entry turns default deny on, even a denying one, and nothing else does.
     let switch = rule.at(&["enableDefaultDeny", direction.section(Effect::Allow)]);
     let is_enabled = Truth::from(switch.lookup().and_then(Cursor::bool).or_default_to(true));
-    Side {
+    PolicySide {
         place: first_list.unwrap_or(rule).place(),
         closes: is_enabled.min(first_list.is_some().into()),
         is_unlisted: false,

@@ -1,7 +1,8 @@
 //! Reads a Kubernetes NetworkPolicy.
 
 use super::parts::{
-    Allowance, Attribute, Direction, Effect, Entry, Peer, PodSelector, PolicyRule, Ports, Side,
+    Allowance, Attribute, Direction, Effect, Peer, PodSelector, PolicyEntry, PolicyRule,
+    PolicySide, Ports,
 };
 use crate::engine::model::cursor::Cursor;
 
@@ -24,7 +25,7 @@ fn side(
     direction: Direction,
     namespace: &str,
     allowance: &mut Allowance,
-) -> Side {
+) -> PolicySide {
     let (type_name, peers_field) = match direction {
         Direction::Ingress => ("Ingress", "from"),
         Direction::Egress => ("Egress", "to"),
@@ -54,9 +55,9 @@ fn side(
         if ports.is_empty() {
             ports.push(Ports::every(at.place()));
         }
-        entries.push(Entry::plain(Effect::Allow, index, peers, ports));
+        entries.push(PolicyEntry::plain(Effect::Allow, index, peers, ports));
     }
-    Side {
+    PolicySide {
         place: if list.exists() {
             list.place()
         } else {

@@ -53,12 +53,12 @@ pub struct PolicyRule {
     /// Its index in `specs`.
     pub index: Option<usize>,
     pub pods: PodSelector,
-    pub ingress: Side,
-    pub egress: Side,
+    pub ingress: PolicySide,
+    pub egress: PolicySide,
 }
 
 impl PolicyRule {
-    pub fn side(&self, direction: Direction) -> &Side {
+    pub fn side(&self, direction: Direction) -> &PolicySide {
         match direction {
             Direction::Ingress => &self.ingress,
             Direction::Egress => &self.egress,
@@ -107,10 +107,10 @@ impl fmt::Display for Direction {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Side {
+pub struct PolicySide {
     /// The list of entries, or what else turns default deny on.
     pub place: Place,
-    pub entries: Box<[Entry]>,
+    pub entries: Box<[PolicyEntry]>,
     /// Whether it turns default deny on.
     pub closes: Truth,
     /// `policyTypes` leaves this direction out. Kubernetes then ignores the entries, and Cilium
@@ -127,7 +127,7 @@ pub enum Effect {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
+pub struct PolicyEntry {
     pub effect: Effect,
     /// In its own list.
     pub index: usize,
@@ -145,7 +145,7 @@ pub struct Entry {
     pub names: Box<[(Place, Name)]>,
 }
 
-impl Entry {
+impl PolicyEntry {
     pub fn allows_everything(&self) -> bool {
         let has_every_port = self
             .ports

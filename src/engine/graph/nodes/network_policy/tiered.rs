@@ -1,14 +1,14 @@
 //! Reads a ClusterNetworkPolicy, or one of the two older kinds that it replaces.
 
 use super::parts::{
-    Allowance, Attribute, Condition, Direction, Effect, Entry, NetworkPolicy, Numbers, Peer,
-    PodSelector, PolicyRule, Ports, Side, Tier,
+    Allowance, Attribute, Condition, Direction, Effect, NetworkPolicy, Numbers, Peer, PodSelector,
+    PolicyEntry, PolicyRule, PolicySide, Ports, Tier,
 };
 use super::validation::peers::NODE_LABELS;
 use crate::engine::model::cursor::Cursor;
 use crate::engine::model::key::Name;
 use crate::engine::model::kind::Kind;
-use crate::engine::model::labels::{Requirement, Test};
+use crate::engine::model::labels::{LabelTest, Requirement};
 use crate::engine::model::net::Transport;
 use crate::engine::model::place::Place;
 use crate::engine::model::select::select;
@@ -90,7 +90,7 @@ fn pod_selector(at: Cursor<'_>) -> Option<PodSelector> {
 fn unknown_pods(place: Place) -> PodSelector {
     let requirement = Requirement {
         key: "".into(),
-        test: Test::Unknown,
+        test: LabelTest::Unknown,
     };
     PodSelector {
         place,
@@ -99,13 +99,13 @@ fn unknown_pods(place: Place) -> PodSelector {
     }
 }
 
-fn side(spec: Cursor<'_>, direction: Direction, allowance: &mut Allowance) -> Side {
+fn side(spec: Cursor<'_>, direction: Direction, allowance: &mut Allowance) -> PolicySide {
     let list = spec.get(direction.section(Effect::Allow));
     let mut entries = Vec::new();
     for (index, at) in allowance.items(list).enumerate() {
         entries.extend(entry(at, index, direction, allowance));
     }
-    Side {
+    PolicySide {
         place: list.place(),
         entries: entries.into(),
         // What no entry decides is left to the next tier.
@@ -119,7 +119,7 @@ fn entry(
     index: usize,
     direction: Direction,
     allowance: &mut Allowance,
-) -> Option<Entry> {
+) -> Option<PolicyEntry> {
     let effect = effect(at.get("action"))?;
     let listed = match direction {
         Direction::Ingress => at.get("from"),
@@ -151,9 +151,9 @@ fn entry(
         peers.push(Peer::Unknown);
     }
     let ports = ports(at, allowance);
-    Some(Entry {
+    Some(PolicyEntry {
         names: names.into(),
-        ..Entry::plain(effect, index, peers, ports)
+        ..PolicyEntry::plain(effect, index, peers, ports)
     })
 }
 

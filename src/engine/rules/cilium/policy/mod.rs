@@ -11,7 +11,7 @@ pub mod structure;
 
 pub use crate::engine::graph::nodes::network_policy::validation::DROPPED;
 pub use crate::engine::graph::nodes::network_policy::validation::walk::is_empty;
-use crate::engine::graph::nodes::network_policy::validation::{self, Faults, Weight};
+use crate::engine::graph::nodes::network_policy::validation::{self, Faults, ViolationWeight};
 use crate::engine::model::kind::Kind;
 use crate::engine::rules::{Report, Subject};
 
@@ -35,9 +35,11 @@ fn validate<'a>(step: validation::Validator, subject: &Subject<'a>, report: &mut
 pub fn report_faults<'a>(faults: Faults<'a>, report: &mut Report<'a>) {
     for fault in faults.found {
         match fault.weight {
-            Weight::Fatal => report.add(fault.at, fault.message),
-            Weight::FatalSince(release) => report.add_since(release, fault.at, fault.message),
-            Weight::Tolerated => report.warn(fault.at, fault.message),
+            ViolationWeight::Fatal => report.add(fault.at, fault.message),
+            ViolationWeight::FatalSince(release) => {
+                report.add_since(release, fault.at, fault.message)
+            }
+            ViolationWeight::Tolerated => report.warn(fault.at, fault.message),
         }
     }
 }

@@ -4,8 +4,10 @@ use serde_json::Value;
 
 use super::document::{self, Method};
 use super::{EFFECT, REFUSED, outline};
-use crate::engine::languages::protobuf::{self, Checker, Class, Fault, Patch, Reader, Verdict};
-use crate::engine::rules::envoy::json_patch::Operation;
+use crate::engine::languages::protobuf::{
+    self, Checker, EnvoyVerdict, FaultClass, JsonReader, Patch, ProtoFault,
+};
+use crate::engine::rules::envoy::json_patch::WrittenOperation;
 use crate::engine::rules::prelude::*;
 
 const BOOTSTRAP: &str = "envoy.config.bootstrap.v3.Bootstrap";
@@ -16,14 +18,17 @@ pub static CHECKS: &[Check] = &[
     Check::on(&BOOTSTRAP_CONSTRAINT, &[Kind::EnvoyProxy], constraint),
 ];
 
-fn report_class<'a>(subject: &Subject<'a>, report: &mut Report<'a>, class: Class) {
+fn report_class<'a>(subject: &Subject<'a>, report: &mut Report<'a>, class: FaultClass) {
     let Some((method, at)) = document::source(subject) else {
         return;
     };
-    let is_enforced = class != Class::Name || !may_allow_unknown_fields(subject.spec);
+    let is_enforced = class != FaultClass::Name || !may_allow_unknown_fields(subject.spec);
     if method == Method::JsonPatch {
-        let faults =
-            protobuf::check_patches(at.items().filter_map(patch), Reader::Envoy, subject.budget);
+        let faults = protobuf::check_patches(
+            at.items().filter_map(patch),
+            JsonReader::Envoy,
+            subject.budget,
+        );
         for fault in faults.iter().filter(|fault| fault.class == class) {
             add_or_warn(
                 report,
@@ -46,7 +51,9 @@ fn report_class<'a>(subject: &Subject<'a>, report: &mut Report<'a>, class: Class
                 add_or_warn(report, fault.is_refused() && is_enforced, at, message);
             }
         }
-        Some(Err(fault)) if class == Class::Shape => report.add(at, format!("{fault}. {REFUSED}")),
+        Some(Err(fault)) if class == FaultClass::Shape => {
+            report.add(at, format!("{fault}. {REFUSED}"))
+        }
         Some(Err(_)) | None => {}
     }
 }
@@ -60,7 +67,7 @@ fn may_allow_unknown_fields(spec: Cursor<'_>) -> bool {
 }
 
 fn patch(at: Cursor<'_>) -> Option<Patch<'_>> {
-    let operation = Operation::new(at).filter(|operation| operation.is_well_formed())?;
+    let operation = WrittenOperation::new(at).filter(|operation| operation.is_well_formed())?;
     Some(Patch {
         type_url: BOOTSTRAP,
         resource: "",
@@ -71,22 +78,22 @@ fn patch(at: Cursor<'_>) -> Option<Patch<'_>> {
 }
 
 /// A Merge is encoded anew. The other methods reach Envoy as they are written.
-fn faults_in<'d>(written: &'d Value, method: Method, subject: &Subject<'_>) -> Vec<Fault<'d>> {
+fn faults_in<'d>(written: &'d Value, method: Method, subject: &Subject<'_>) -> Vec<ProtoFault<'d>> {
     let base = (method == Method::Merge).then(outline::default_bootstrap);
     let reader = if base.is_some() {
-        Reader::Merge
+        JsonReader::Merge
     } else {
-        Reader::Envoy
+        JsonReader::Envoy
     };
     let mut checker = Checker::new(reader, subject.budget);
     checker.message(BOOTSTRAP, Cursor::new(written), base.as_ref());
     checker.faults
 }
 
-fn described(fault: &Fault<'_>) -> String {
+fn described(fault: &ProtoFault<'_>) -> String {
     let outcome = match fault.verdict {
-        Verdict::Dropped => "the field would be dropped",
-        Verdict::Refused | Verdict::PerhapsRefused => {
+        EnvoyVerdict::Dropped => "the field would be dropped",
+        EnvoyVerdict::Refused | EnvoyVerdict::PerhapsRefused => {
             "the EnvoyProxy would be refused, or Envoy would not start"
         }
     };
@@ -103,7 +110,7 @@ static BOOTSTRAP_UNPARSABLE: Rule = Rule {
 };
 
 fn unparsable<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    report_class(subject, report, Class::Shape);
+    report_class(subject, report, FaultClass::Shape);
 }
 
 static BOOTSTRAP_UNKNOWN_FIELD: Rule = Rule {
@@ -119,7 +126,7 @@ static BOOTSTRAP_UNKNOWN_FIELD: Rule = Rule {
 };
 
 fn unknown_field<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    report_class(subject, report, Class::Name);
+    report_class(subject, report, FaultClass::Name);
 }
 
 static BOOTSTRAP_CONSTRAINT: Rule = Rule {
@@ -132,5 +139,5 @@ static BOOTSTRAP_CONSTRAINT: Rule = Rule {
 };
 
 fn constraint<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
-    report_class(subject, report, Class::Constraint);
+    report_class(subject, report, FaultClass::Constraint);
 }

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::expansion;
 use super::outline::{self, opaque};
-use super::patching::{self, Stop};
+use super::patching::{self, PatchStop};
 use crate::engine::languages::yaml;
 use crate::engine::model::budget::Budget;
 use crate::engine::model::cursor::Cursor;
@@ -25,10 +25,10 @@ pub struct Bootstrap<'a> {
     pub method: Method,
     /// `value` or `jsonPatches`.
     pub at: Cursor<'a>,
-    pub outcome: Outcome<'a>,
+    pub outcome: Assembled<'a>,
 }
 
-pub enum Outcome<'a> {
+pub enum Assembled<'a> {
     /// With every key in snake_case.
     Document(Value),
     PatchMisses(Cursor<'a>),
@@ -41,11 +41,11 @@ impl<'a> Bootstrap<'a> {
         let written = || Some(normalised(parsed(at.str()?, subject.budget)?.ok()?));
         let outcome = match method {
             Method::JsonPatch => patched(at)?,
-            Method::Replace => Outcome::Document(written()?),
+            Method::Replace => Assembled::Document(written()?),
             Method::Merge => {
                 let mut document = normalised(outline::default_bootstrap());
                 merge(&mut document, written()?);
-                Outcome::Document(document)
+                Assembled::Document(document)
             }
         };
         Some(Self {
@@ -57,8 +57,8 @@ impl<'a> Bootstrap<'a> {
 
     pub fn document(&self) -> Option<&Value> {
         match &self.outcome {
-            Outcome::Document(document) => Some(document),
-            Outcome::PatchMisses(_) => None,
+            Assembled::Document(document) => Some(document),
+            Assembled::PatchMisses(_) => None,
         }
     }
 }
@@ -87,7 +87,7 @@ pub fn parsed(text: &str, budget: &Budget) -> Option<Result<Value, String>> {
     })
 }
 
-fn patched(patches: Cursor<'_>) -> Option<Outcome<'_>> {
+fn patched(patches: Cursor<'_>) -> Option<Assembled<'_>> {
     if patches.items().len() > MOST_PATCHES {
         return None;
     }
@@ -96,9 +96,9 @@ fn patched(patches: Cursor<'_>) -> Option<Outcome<'_>> {
         .items()
         .try_for_each(|operation| patching::apply(&mut document, operation))
     {
-        Ok(()) => Some(Outcome::Document(normalised(document))),
-        Err(Stop::Miss(at)) => Some(Outcome::PatchMisses(at)),
-        Err(Stop::Unsure) => None,
+        Ok(()) => Some(Assembled::Document(normalised(document))),
+        Err(PatchStop::Miss(at)) => Some(Assembled::PatchMisses(at)),
+        Err(PatchStop::Unsure) => None,
     }
 }
 

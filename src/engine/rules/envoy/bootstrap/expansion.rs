@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use granit_parser::ScanError;
 
-use crate::engine::languages::yaml::{self, Dialect, Part, Tokens};
+use crate::engine::languages::yaml::{self, TokenKind, Tokens, YamlDialect};
 use crate::engine::model::budget::{Budget, MAP_BYTES, Spent, VALUE_BYTES};
 use crate::engine::model::limits::EMBEDDED_ALIAS_BYTES;
 
@@ -17,7 +17,7 @@ struct Open {
 /// Whether `text` may be parsed.
 pub fn check(text: &str, budget: &Budget) -> Result<(), Spent> {
     // The parser stops at a syntax error too, and everything before it was counted.
-    yaml::with_tokens(text, Dialect::Kubectl, |tokens| count(tokens, budget)).unwrap_or(Ok(()))
+    yaml::with_tokens(text, YamlDialect::Kubectl, |tokens| count(tokens, budget)).unwrap_or(Ok(()))
 }
 
 fn count(tokens: Tokens<'_, '_>, budget: &Budget) -> Result<Result<(), Spent>, ScanError> {
@@ -32,8 +32,8 @@ fn count(tokens: Tokens<'_, '_>, budget: &Budget) -> Result<Result<(), Spent>, S
             bytes_before: total,
         };
         match token.part {
-            Part::Map | Part::List => {
-                total += if token.part == Part::Map {
+            TokenKind::Map | TokenKind::List => {
+                total += if token.part == TokenKind::Map {
                     MAP_BYTES
                 } else {
                     VALUE_BYTES
@@ -41,9 +41,9 @@ fn count(tokens: Tokens<'_, '_>, budget: &Budget) -> Result<Result<(), Spent>, S
                 open.push(node);
                 continue;
             }
-            Part::End => node = open.pop().unwrap_or(node),
-            Part::Scalar { text, .. } => total += VALUE_BYTES + text.len(),
-            Part::Alias(anchor) => {
+            TokenKind::End => node = open.pop().unwrap_or(node),
+            TokenKind::Scalar { text, .. } => total += VALUE_BYTES + text.len(),
+            TokenKind::Alias(anchor) => {
                 let bytes = anchored.get(&anchor).copied().unwrap_or(0);
                 total += bytes;
                 copied += bytes;

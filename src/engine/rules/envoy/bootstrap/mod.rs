@@ -10,7 +10,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use self::document::{Bootstrap, Method, Outcome, is_unset};
+use self::document::{Assembled, Bootstrap, Method, is_unset};
 use self::outline::{REGEX_LIMIT, XDS_CLUSTER, is_opaque};
 use crate::engine::model::release::{Release, Version};
 use crate::engine::rules::prelude::*;
@@ -47,7 +47,7 @@ static BOOTSTRAP_PATCH_MISSES: Rule = Rule {
 
 fn patch_misses<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     if let Some(Bootstrap {
-        outcome: Outcome::PatchMisses(at),
+        outcome: Assembled::PatchMisses(at),
         ..
     }) = Bootstrap::of(subject)
     {

@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 
 use super::outline::{is_opaque, opaque};
 use crate::engine::model::cursor::Cursor;
-use crate::engine::rules::envoy::json_patch::{Operation, Verb};
+use crate::engine::rules::envoy::json_patch::{Verb, WrittenOperation};
 
 /// Segments in a pointer that is followed. It bounds how deep patches can make the document.
 const LONGEST_POINTER: usize = 64;
 
-pub enum Stop<'a> {
+pub enum PatchStop<'a> {
     /// This `path` or `from` names a place that does not exist.
     Miss(Cursor<'a>),
     /// The outline cannot tell what the document looks like from here on.
@@ -108,36 +108,36 @@ fn at_existing<'a>(
     document: &mut Value,
     pointer: Cursor<'a>,
     edit: impl FnOnce(&mut Value, &str),
-) -> Result<(), Stop<'a>> {
+) -> Result<(), PatchStop<'a>> {
     match pointer
         .str()
         .and_then(|text| locate(document, text, false))
-        .ok_or(Stop::Unsure)?
+        .ok_or(PatchStop::Unsure)?
     {
         Place::In(parent, last) => child(parent, &last)
             .map(|_| ())
-            .ok_or(Stop::Miss(pointer))
+            .ok_or(PatchStop::Miss(pointer))
             .map(|()| edit(parent, &last)),
         Place::InsideOpaque => Ok(()),
-        Place::Missing => Err(Stop::Miss(pointer)),
+        Place::Missing => Err(PatchStop::Miss(pointer)),
     }
 }
 
-fn add<'a>(document: &mut Value, pointer: Cursor<'a>, value: Value) -> Result<(), Stop<'a>> {
+fn add<'a>(document: &mut Value, pointer: Cursor<'a>, value: Value) -> Result<(), PatchStop<'a>> {
     match pointer
         .str()
         .and_then(|text| locate(document, text, true))
-        .ok_or(Stop::Unsure)?
+        .ok_or(PatchStop::Unsure)?
     {
-        Place::In(parent, last) => insert(parent, &last, value).ok_or(Stop::Miss(pointer)),
+        Place::In(parent, last) => insert(parent, &last, value).ok_or(PatchStop::Miss(pointer)),
         Place::InsideOpaque | Place::Missing => Ok(()),
     }
 }
 
-pub fn apply<'a>(document: &mut Value, operation: Cursor<'a>) -> Result<(), Stop<'a>> {
-    let operation = Operation::new(operation)
+pub fn apply<'a>(document: &mut Value, operation: Cursor<'a>) -> Result<(), PatchStop<'a>> {
+    let operation = WrittenOperation::new(operation)
         .filter(|it| it.is_well_formed() && it.pointer().is_some())
-        .ok_or(Stop::Unsure)?;
+        .ok_or(PatchStop::Unsure)?;
     let path = operation.at.get("path");
     let from = operation.at.get("from");
     let value = operation

@@ -3,21 +3,21 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::parts::{Doors, LAST, Lane, Member, to_https};
+use super::parts::{ClassMember, Doors, LAST, Lane, to_https};
 use crate::engine::graph::World;
 use crate::engine::graph::controller::Controller;
 use crate::engine::graph::nodes::ingress::{IngressPath, PathType};
 use crate::engine::graph::nodes::ingress_annotations::CILIUM;
 use crate::engine::model::behaviour::{Anchoring, RuleOrder};
 use crate::engine::model::hostname::HostPattern;
-use crate::engine::traffic::routing::conditions::{Conditions, Test};
+use crate::engine::traffic::routing::conditions::{Conditions, ValueTest};
 use crate::engine::traffic::routing::rank::{self, WrittenOrder};
-use crate::engine::traffic::routing::table::{Entry, Handling, Obstacle, Written};
+use crate::engine::traffic::routing::table::{Handling, Obstacle, RoutingEntry, Written};
 
 /// Cilium sets no status, and this is Envoy's own.
 const TO_HTTPS: i64 = 301;
 
-pub fn fill<'a>(world: World<'a>, members: &[Member<'a>], doors: &mut Doors<'a>) {
+pub fn fill<'a>(world: World<'a>, members: &[ClassMember<'a>], doors: &mut Doors<'a>) {
     let profile = world.profile(Controller::Cilium);
     let enforces_https = !profile.is_on("enforce-ingress-https", true).is_no();
     let default_mode = profile.switch("ingress-default-lb-mode").found();
@@ -50,23 +50,23 @@ pub fn fill<'a>(world: World<'a>, members: &[Member<'a>], doors: &mut Doors<'a>)
                 doors,
                 member,
                 host,
-                Entry::new(conditions, rank, handling),
+                RoutingEntry::new(conditions, rank, handling),
                 enforces_https,
             );
         }
         if let Some(lane) = member.default_lane() {
-            let entry = Entry::new(Conditions::any(), LAST, handling(world, &lane));
+            let entry = RoutingEntry::new(Conditions::any(), LAST, handling(world, &lane));
             add(doors, member, &HostPattern::default(), entry, false);
         }
     }
 }
 
-fn test(path: &IngressPath) -> Test {
+fn test(path: &IngressPath) -> ValueTest {
     match (path.path.clone(), path.path_type) {
-        (None, _) => Test::Unknown,
-        (Some(text), PathType::Exact) => Test::Exact(text),
-        (Some(text), PathType::Prefix) => Test::Segments(text),
-        (Some(text), PathType::ImplementationSpecific) => Test::regex(&text, Anchoring::Whole),
+        (None, _) => ValueTest::Unknown,
+        (Some(text), PathType::Exact) => ValueTest::Exact(text),
+        (Some(text), PathType::Prefix) => ValueTest::Segments(text),
+        (Some(text), PathType::ImplementationSpecific) => ValueTest::regex(&text, Anchoring::Whole),
     }
 }
 
@@ -83,7 +83,7 @@ fn handling<'a>(world: World<'a>, lane: &Lane<'a>) -> Handling<'a> {
     handling
 }
 
-fn is_enabled(member: Member<'_>, name: &str) -> Option<bool> {
+fn is_enabled(member: ClassMember<'_>, name: &str) -> Option<bool> {
     match member.annotated(CILIUM).text(name)? {
         "enabled" => Some(true),
         "disabled" => Some(false),
@@ -93,9 +93,9 @@ fn is_enabled(member: Member<'_>, name: &str) -> Option<bool> {
 
 fn add<'a>(
     doors: &mut Doors<'a>,
-    member: Member<'a>,
+    member: ClassMember<'a>,
     host: &HostPattern,
-    mut entry: Entry<'a>,
+    mut entry: RoutingEntry<'a>,
     enforces_https: bool,
 ) {
     // There is no certificate of Cilium's own, so a host with no `tls` has no HTTPS.

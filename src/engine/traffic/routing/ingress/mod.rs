@@ -8,10 +8,10 @@ mod traefik;
 
 use std::collections::BTreeMap;
 
-use self::parts::{Doors, Member};
+use self::parts::{ClassMember, Doors};
 use super::Focus;
-use super::conditions::{Conditions, Test};
-use super::table::{Answer, Entry, Forward, Front, Handling, Obstacle, Written};
+use super::conditions::{Conditions, ValueTest};
+use super::table::{Answer, Forward, Front, Handling, Obstacle, RoutingEntry, Written};
 use crate::engine::graph::World;
 use crate::engine::graph::acceptance::{Fault, ingress as acceptance, is_surely_missing};
 use crate::engine::graph::controller::Controller;
@@ -32,7 +32,7 @@ const CUSTOMS: [(Controller, &str, &str); 3] = [
 ];
 
 pub fn fronts<'a>(world: World<'a>, focus: Focus<'_, 'a>) -> Vec<Front<'a>> {
-    let mut classes = BTreeMap::<Key, Vec<Member<'a>>>::new();
+    let mut classes = BTreeMap::<Key, Vec<ClassMember<'a>>>::new();
     if !matches!(focus, Focus::Routes(_)) {
         classes.extend(
             world
@@ -48,7 +48,7 @@ pub fn fronts<'a>(world: World<'a>, focus: Focus<'_, 'a>) -> Vec<Front<'a>> {
             classes
                 .entry(class)
                 .or_default()
-                .push(Member { node, ingress });
+                .push(ClassMember { node, ingress });
         }
     }
     classes
@@ -57,7 +57,7 @@ pub fn fronts<'a>(world: World<'a>, focus: Focus<'_, 'a>) -> Vec<Front<'a>> {
         .collect()
 }
 
-fn front<'a>(world: World<'a>, key: Key, members: &[Member<'a>]) -> Front<'a> {
+fn front<'a>(world: World<'a>, key: Key, members: &[ClassMember<'a>]) -> Front<'a> {
     let node = world.graph.get(&key).found();
     let stated = node.and_then(acceptance::controller_of);
     let controller = stated.unwrap_or_else(|| likely_controller(world, &key, members));
@@ -87,7 +87,7 @@ fn front<'a>(world: World<'a>, key: Key, members: &[Member<'a>]) -> Front<'a> {
 }
 
 /// A chart usually makes the class, so files seldom have it.
-fn likely_controller(world: World<'_>, class: &Key, members: &[Member<'_>]) -> Controller {
+fn likely_controller(world: World<'_>, class: &Key, members: &[ClassMember<'_>]) -> Controller {
     let by_name = CUSTOMS.iter().find(|(_, name, _)| class.name == *name);
     let is_spoken_to = |prefix| {
         members
@@ -105,7 +105,7 @@ fn likely_controller(world: World<'_>, class: &Key, members: &[Member<'_>]) -> C
 fn without_class<'a>(
     world: World<'a>,
     controller: Controller,
-    members: &[Member<'a>],
+    members: &[ClassMember<'a>],
 ) -> Obstacle<'a> {
     let missing = members
         .iter()
@@ -138,13 +138,17 @@ fn without_class<'a>(
     }
 }
 
-fn add_unknown_rules<'a>(member: Member<'a>, doors: &mut Doors<'a>) {
+fn add_unknown_rules<'a>(member: ClassMember<'a>, doors: &mut Doors<'a>) {
     let written = Written::in_spec(member.node, "rules");
     let handling = Handling::new(
         written,
         "rules".to_owned(),
         Answer::Forward(Forward::default()),
     );
-    let entry = Entry::new(Conditions::of_path(Test::Unknown), [i64::MAX; 8], handling);
+    let entry = RoutingEntry::new(
+        Conditions::of_path(ValueTest::Unknown),
+        [i64::MAX; 8],
+        handling,
+    );
     doors.add(&HostPattern::unknown(), entry, true);
 }

@@ -10,7 +10,7 @@ use crate::engine::model::path::FieldPath;
 use crate::engine::model::truth::Truth;
 use crate::engine::traffic::routing::rewrite::Redirect;
 use crate::engine::traffic::routing::table::{
-    Answer, Door, Entry, Forward, Handling, Obstacle, Rank, Share, Written,
+    Answer, Door, Forward, Handling, Obstacle, Rank, RoutingEntry, Share, Written,
 };
 
 const UNAVAILABLE: i64 = 503;
@@ -20,7 +20,7 @@ pub const LAST: Rank = [i64::MIN; 8];
 
 /// An Ingress of the class.
 #[derive(Clone, Copy)]
-pub struct Member<'a> {
+pub struct ClassMember<'a> {
     pub node: &'a Node,
     pub ingress: &'a Ingress,
 }
@@ -28,13 +28,13 @@ pub struct Member<'a> {
 /// Where an Ingress names a backend.
 #[derive(Clone)]
 pub struct Lane<'a> {
-    pub member: Member<'a>,
+    pub member: ClassMember<'a>,
     pub backend: &'a IngressBackend,
     pub written: Written<'a>,
     pub title: String,
 }
 
-impl<'a> Member<'a> {
+impl<'a> ClassMember<'a> {
     pub fn annotated(self, prefix: &'static str) -> Annotated<'a> {
         self.ingress.annotations.of(prefix)
     }
@@ -152,8 +152,8 @@ impl<'a> Doors<'a> {
     }
 
     /// On both. With no certificate, HTTPS is answered under one that the controller made itself.
-    pub fn add(&mut self, host: &HostPattern, entry: Entry<'a>, has_tls: bool) {
-        self.https.sites.of(host).push(Entry {
+    pub fn add(&mut self, host: &HostPattern, entry: RoutingEntry<'a>, has_tls: bool) {
+        self.https.sites.of(host).push(RoutingEntry {
             is_fallback: !has_tls,
             ..entry.clone()
         });

@@ -1,21 +1,21 @@
 //! Ingresses as Kubernetes specifies them, for a controller that is not known.
 
-use super::parts::{Doors, LAST, Lane, Member};
+use super::parts::{ClassMember, Doors, LAST, Lane};
 use crate::engine::graph::World;
 use crate::engine::graph::nodes::ingress::PathType;
 use crate::engine::model::hostname::HostPattern;
-use crate::engine::traffic::routing::conditions::{Conditions, Test};
-use crate::engine::traffic::routing::table::{Entry, Handling, Obstacle};
+use crate::engine::traffic::routing::conditions::{Conditions, ValueTest};
+use crate::engine::traffic::routing::table::{Handling, Obstacle, RoutingEntry};
 
-pub fn fill<'a>(world: World<'a>, members: &[Member<'a>], doors: &mut Doors<'a>) {
+pub fn fill<'a>(world: World<'a>, members: &[ClassMember<'a>], doors: &mut Doors<'a>) {
     for member in members {
         for (host, path, lane) in member.paths() {
             let mut handling = handling(world, &lane);
             let is_exact = path.path_type == PathType::Exact;
             let test = match path.path.clone() {
-                Some(text) if is_exact => Test::Exact(text),
-                Some(text) => Test::Segments(text),
-                None => Test::Unknown,
+                Some(text) if is_exact => ValueTest::Exact(text),
+                Some(text) => ValueTest::Segments(text),
+                None => ValueTest::Unknown,
             };
             if path.path_type == PathType::ImplementationSpecific && test.text() != Some("/") {
                 let reason = "What an ImplementationSpecific path matches is up to the controller.";
@@ -28,12 +28,12 @@ pub fn fill<'a>(world: World<'a>, members: &[Member<'a>], doors: &mut Doors<'a>)
             let rank = [length, is_exact.into(), 0, 0, 0, 0, 0, 0];
             doors.add(
                 host,
-                Entry::new(Conditions::of_path(test), rank, handling),
+                RoutingEntry::new(Conditions::of_path(test), rank, handling),
                 member.has_tls_for(host),
             );
         }
         if let Some(lane) = member.default_lane() {
-            let entry = Entry::new(Conditions::any(), LAST, handling(world, &lane));
+            let entry = RoutingEntry::new(Conditions::any(), LAST, handling(world, &lane));
             doors.add(
                 &HostPattern::default(),
                 entry,

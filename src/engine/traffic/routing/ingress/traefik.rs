@@ -1,6 +1,6 @@
 //! Ingresses under Traefik 3, as in its `pkg/provider/kubernetes/ingress`.
 
-use super::parts::{Doors, LAST, Lane, Member, to_https};
+use super::parts::{ClassMember, Doors, LAST, Lane, to_https};
 use crate::engine::graph::World;
 use crate::engine::graph::acceptance::ingress::backend_fault;
 use crate::engine::graph::acceptance::is_surely_missing;
@@ -12,10 +12,10 @@ use crate::engine::graph::nodes::middleware;
 use crate::engine::model::behaviour::Anchoring;
 use crate::engine::model::hostname::HostPattern;
 use crate::engine::model::lookup::Lookup;
-use crate::engine::traffic::routing::conditions::{Conditions, Test};
+use crate::engine::traffic::routing::conditions::{Conditions, ValueTest};
 use crate::engine::traffic::routing::middlewares::{self, Attached};
 use crate::engine::traffic::routing::rank::of_points;
-use crate::engine::traffic::routing::table::{Entry, Handling, Rank, Written};
+use crate::engine::traffic::routing::table::{Handling, Rank, RoutingEntry, Written};
 
 /// The names of its entry points for HTTP and HTTPS, as its chart has them.
 const WEB: &str = "web";
@@ -24,11 +24,11 @@ const WEB_SECURE: &str = "websecure";
 struct Router<'r, 'a> {
     lane: &'r Lane<'a>,
     host: &'r HostPattern,
-    path: Test,
+    path: ValueTest,
     rank: Rank,
 }
 
-pub fn fill<'a>(world: World<'a>, members: &[Member<'a>], doors: &mut Doors<'a>) {
+pub fn fill<'a>(world: World<'a>, members: &[ClassMember<'a>], doors: &mut Doors<'a>) {
     let profile = world.profile(Controller::Traefik);
     let is_strict = profile.is_on(TRAEFIK_STRICT_PREFIX, false).is_yes();
     let redirects = profile.switch(TRAEFIK_REDIRECT).exists().is_yes();
@@ -58,7 +58,7 @@ pub fn fill<'a>(world: World<'a>, members: &[Member<'a>], doors: &mut Doors<'a>)
             .filter(|_| member.ingress.rules.is_empty())
         {
             let host = &HostPattern::default();
-            let path = Test::Segments("/".into());
+            let path = ValueTest::Segments("/".into());
             add(
                 world,
                 doors,
@@ -75,9 +75,9 @@ pub fn fill<'a>(world: World<'a>, members: &[Member<'a>], doors: &mut Doors<'a>)
 }
 
 /// With the text that Traefik writes for it in the router's rule.
-fn matcher(member: Member<'_>, path: &IngressPath, is_strict: bool) -> (Test, String) {
+fn matcher(member: ClassMember<'_>, path: &IngressPath, is_strict: bool) -> (ValueTest, String) {
     let Some(text) = path.path.clone() else {
-        return (Test::Unknown, String::new());
+        return (ValueTest::Unknown, String::new());
     };
     let name = match path.path_type {
         PathType::Exact => "Path",
@@ -89,16 +89,16 @@ fn matcher(member: Member<'_>, path: &IngressPath, is_strict: bool) -> (Test, St
     };
     let plain = format!("{name}({text:?})");
     match name {
-        "Path" => (Test::Exact(text), plain),
-        "PathRegexp" => (Test::regex(&text, Anchoring::Anywhere), plain),
-        "PathPrefix" if text == "/" => (Test::Segments(text), plain),
+        "Path" => (ValueTest::Exact(text), plain),
+        "PathRegexp" => (ValueTest::regex(&text, Anchoring::Anywhere), plain),
+        "PathPrefix" if text == "/" => (ValueTest::Segments(text), plain),
         "PathPrefix" if is_strict => {
             let folder = text.trim_end_matches('/');
             let rule = format!("(Path({folder:?}) || PathPrefix(\"{folder}/\"))");
-            (Test::Segments(text), rule)
+            (ValueTest::Segments(text), rule)
         }
-        "PathPrefix" => (Test::Starts(text), plain),
-        _ => (Test::Unknown, plain),
+        "PathPrefix" => (ValueTest::Starts(text), plain),
+        _ => (ValueTest::Unknown, plain),
     }
 }
 
@@ -130,7 +130,7 @@ fn add<'a>(world: World<'a>, doors: &mut Doors<'a>, router: &Router<'_, 'a>, red
         handling
             .unread
             .extend(has_other.then(|| lane.member.unread(TRAEFIK, "router.entrypoints")));
-        Entry::new(
+        RoutingEntry::new(
             Conditions::of_path(router.path.clone()),
             router.rank,
             handling,
@@ -144,7 +144,7 @@ fn add<'a>(world: World<'a>, doors: &mut Doors<'a>, router: &Router<'_, 'a>, red
     if redirects {
         let answer = to_https(301, Written::whole_spec(lane.member.node));
         let handling = Handling::new(lane.written.clone(), lane.title.clone(), answer);
-        doors.http.sites.of(host).push(Entry {
+        doors.http.sites.of(host).push(RoutingEntry {
             is_implied: true,
             ..entry(handling)
         });
@@ -157,7 +157,7 @@ fn add<'a>(world: World<'a>, doors: &mut Doors<'a>, router: &Router<'_, 'a>, red
     }
     if is_on(WEB_SECURE) {
         let is_fallback = has_http && !redirects && !lane.member.has_tls_for(host);
-        doors.https.sites.of(host).push(Entry {
+        doors.https.sites.of(host).push(RoutingEntry {
             is_fallback,
             ..entry(handling(world, lane, true))
         });

@@ -4,7 +4,7 @@ use crate::engine::model::grammars::is_qualified_name;
 
 /// How the keys of a selector are read.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Dialect {
+pub enum SelectorDialect {
     Kubernetes,
     /// A key may start with the label's source, as in `k8s:app`.
     Sourced,
@@ -12,7 +12,7 @@ pub enum Dialect {
     CidrGroup,
 }
 
-impl Dialect {
+impl SelectorDialect {
     pub fn accepts(self, key: &str) -> bool {
         let is_source = |source: &str| {
             !source.is_empty() && source.bytes().all(|byte| byte.is_ascii_alphanumeric())
@@ -56,8 +56,12 @@ mod tests {
             ("a/b/c", [false; 3]),
             ("k8s:", [false; 3]),
         ] {
-            let accepted =
-                [Dialect::Kubernetes, Dialect::Sourced, Dialect::CidrGroup].map(|d| d.accepts(key));
+            let accepted = [
+                SelectorDialect::Kubernetes,
+                SelectorDialect::Sourced,
+                SelectorDialect::CidrGroup,
+            ]
+            .map(|d| d.accepts(key));
             assert_eq!(accepted, expected, "{key}");
         }
     }

@@ -52,7 +52,7 @@ const VALIDATORS: &[Validator] = &[
 ];
 
 #[derive(Clone, Copy)]
-pub enum Weight {
+pub enum ViolationWeight {
     Fatal,
     /// Earlier releases take the object.
     FatalSince(Release),
@@ -60,37 +60,37 @@ pub enum Weight {
     Tolerated,
 }
 
-pub struct Violation<'a> {
+pub struct PolicyViolation<'a> {
     pub at: Cursor<'a>,
     pub message: Message,
-    pub weight: Weight,
+    pub weight: ViolationWeight,
 }
 
 #[derive(Default)]
 pub struct Faults<'a> {
-    pub found: Vec<Violation<'a>>,
+    pub found: Vec<PolicyViolation<'a>>,
     has_fatal: bool,
 }
 
 impl<'a> Faults<'a> {
     fn add(&mut self, at: Cursor<'a>, message: impl Into<Message>) {
-        self.keep(at, message.into(), Weight::Fatal);
+        self.keep(at, message.into(), ViolationWeight::Fatal);
     }
 
     fn add_since(&mut self, release: Release, at: Cursor<'a>, message: impl Into<Message>) {
-        self.keep(at, message.into(), Weight::FatalSince(release));
+        self.keep(at, message.into(), ViolationWeight::FatalSince(release));
     }
 
     fn tolerate(&mut self, at: Cursor<'a>, message: impl Into<Message>) {
-        self.keep(at, message.into(), Weight::Tolerated);
+        self.keep(at, message.into(), ViolationWeight::Tolerated);
     }
 
     /// The verdict must not depend on the limit, so the first fatal fault is always kept.
-    fn keep(&mut self, at: Cursor<'a>, message: Message, weight: Weight) {
-        let decides = matches!(weight, Weight::Fatal) && !self.has_fatal;
+    fn keep(&mut self, at: Cursor<'a>, message: Message, weight: ViolationWeight) {
+        let decides = matches!(weight, ViolationWeight::Fatal) && !self.has_fatal;
         if decides || self.found.len() <= NOTES_PER_RULE {
             self.has_fatal |= decides;
-            self.found.push(Violation {
+            self.found.push(PolicyViolation {
                 at,
                 message,
                 weight,
@@ -116,8 +116,8 @@ pub(super) fn conditions(root: Cursor<'_>, is_namespaced: bool) -> Vec<Condition
         return vec![Condition::Never];
     }
     let first_to_refuse = faults.found.iter().filter_map(|fault| match fault.weight {
-        Weight::FatalSince(release) => Some(release.version()),
-        Weight::Fatal | Weight::Tolerated => None,
+        ViolationWeight::FatalSince(release) => Some(release.version()),
+        ViolationWeight::Fatal | ViolationWeight::Tolerated => None,
     });
     let mut conditions = Vec::from_iter(first_to_refuse.min().map(Condition::Before));
     if peers::naming_nodes(root).next().is_some() {

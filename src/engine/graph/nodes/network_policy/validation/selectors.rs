@@ -1,6 +1,6 @@
 //! Label selectors that Cilium cannot parse.
 
-use super::dialect::Dialect;
+use super::dialect::SelectorDialect;
 use super::walk::{PeerList, is_empty, items, rules};
 use super::{DROPPED, Faults, cilium};
 use crate::engine::model::cursor::Cursor;
@@ -16,12 +16,12 @@ pub enum Consequence {
 
 struct Checker<'r, 'a> {
     faults: &'r mut Faults<'a>,
-    dialect: Dialect,
+    dialect: SelectorDialect,
     effect: Consequence,
 }
 
 pub fn check<'a>(
-    dialect: Dialect,
+    dialect: SelectorDialect,
     effect: Consequence,
     selector: Cursor<'a>,
     faults: &mut Faults<'a>,
@@ -38,8 +38,12 @@ pub fn of_policy<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
     let mut check = |dialect, effect, selector| check(dialect, effect, selector, faults);
     let dropped = Consequence::Breaks(DROPPED);
     for rule in rules(root) {
-        check(Dialect::Sourced, dropped, rule.get("endpointSelector"));
-        check(Dialect::Sourced, dropped, rule.get("nodeSelector"));
+        check(
+            SelectorDialect::Sourced,
+            dropped,
+            rule.get("endpointSelector"),
+        );
+        check(SelectorDialect::Sourced, dropped, rule.get("nodeSelector"));
     }
     for item in items(root) {
         for selector in item
@@ -47,14 +51,18 @@ pub fn of_policy<'a>(root: Cursor<'a>, faults: &mut Faults<'a>) {
             .items()
             .chain(item.peers(PeerList::Nodes).items())
         {
-            check(Dialect::Sourced, dropped, selector);
+            check(SelectorDialect::Sourced, dropped, selector);
         }
         for set in item.peers(PeerList::CidrSet).items() {
-            check(Dialect::CidrGroup, dropped, set.get("cidrGroupSelector"));
+            check(
+                SelectorDialect::CidrGroup,
+                dropped,
+                set.get("cidrGroupSelector"),
+            );
         }
         for service in item.at.get("toServices").items() {
             check(
-                Dialect::Sourced,
+                SelectorDialect::Sourced,
                 Consequence::Unvalidated,
                 service.at(&["k8sServiceSelector", "selector"]),
             );
@@ -85,7 +93,7 @@ impl<'a> Checker<'_, 'a> {
             return;
         }
         let problem = format!("{key:?} is not a label key");
-        let fix = if Dialect::Sourced.accepts(key) {
+        let fix = if SelectorDialect::Sourced.accepts(key) {
             "remove the source before the colon, which only policies understand"
         } else {
             "write up to 63 letters, digits and inner \"-\", \"_\" or \".\", after an optional \

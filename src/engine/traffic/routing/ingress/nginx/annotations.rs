@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use ipnet::IpNet;
 
-use super::servers::{Location, Server};
+use super::servers::{NginxLocation, NginxServer};
 use crate::engine::graph::World;
 use crate::engine::graph::controller::Controller;
 use crate::engine::graph::nodes::guard::GuardKind;
@@ -14,8 +14,8 @@ use crate::engine::model::lookup::Lookup;
 use crate::engine::model::truth::Truth;
 use crate::engine::traffic::question::Url;
 use crate::engine::traffic::routing::access::Guard;
-use crate::engine::traffic::routing::ingress::parts::Member;
-use crate::engine::traffic::routing::rewrite::{NOT_KNOWN, Redirect, Rewrite};
+use crate::engine::traffic::routing::ingress::parts::ClassMember;
+use crate::engine::traffic::routing::rewrite::{NOT_KNOWN, PathRewrite, Redirect};
 use crate::engine::traffic::routing::table::{Answer, Obstacle, Written};
 
 /// These can do anything to the requests of their Ingress.
@@ -73,7 +73,7 @@ impl<'a> Defaults<'a> {
 }
 
 /// A temporary one wins over a permanent one.
-pub fn redirect<'a>(location: &Location<'a>) -> Option<Answer<'a>> {
+pub fn redirect<'a>(location: &NginxLocation<'a>) -> Option<Answer<'a>> {
     let annotated = location.member.annotated(NGINX);
     let sorts = [
         ("temporal-redirect", 302, 307),
@@ -107,17 +107,17 @@ fn destination(url: Option<&str>) -> Redirect {
         host: Some(url.host.into()),
         port: Some(url.port),
         rewrites: vec![match kept {
-            Some(_) => Rewrite::Prefix {
+            Some(_) => PathRewrite::Prefix {
                 old: "".into(),
                 new,
             },
-            None => Rewrite::Whole(new),
+            None => PathRewrite::Whole(new),
         }],
         ..Redirect::default()
     }
 }
 
-pub fn guards<'a>(location: &Location<'a>, defaults: &Defaults<'_>) -> Vec<Guard<'a>> {
+pub fn guards<'a>(location: &NginxLocation<'a>, defaults: &Defaults<'_>) -> Vec<Guard<'a>> {
     let member = location.member;
     let annotated = member.annotated(NGINX);
     let mut guards = Vec::new();
@@ -145,7 +145,7 @@ pub fn guards<'a>(location: &Location<'a>, defaults: &Defaults<'_>) -> Vec<Guard
     guards
 }
 
-fn source_ranges<'a>(member: Member<'a>, defaults: &Defaults<'_>) -> Option<Guard<'a>> {
+fn source_ranges<'a>(member: ClassMember<'a>, defaults: &Defaults<'_>) -> Option<Guard<'a>> {
     let annotated = member.annotated(NGINX);
     let stated = |names: &[&'static str]| names.iter().copied().find(|it| annotated.has(it));
     let allow = stated(&["allowlist-source-range", "whitelist-source-range"]);
@@ -183,7 +183,7 @@ fn addresses(list: &str) -> Option<AddressSet> {
 }
 
 /// The oldest Ingress that names an authority decides for the whole host.
-pub fn client_certificate<'a>(server: &Server<'a>) -> Option<Guard<'a>> {
+pub fn client_certificate<'a>(server: &NginxServer<'a>) -> Option<Guard<'a>> {
     const SECRET: &str = "auth-tls-secret";
     let member = server
         .members
@@ -198,7 +198,7 @@ pub fn client_certificate<'a>(server: &Server<'a>) -> Option<Guard<'a>> {
     )
 }
 
-pub fn unread_in_server<'a>(server: &Server<'a>) -> Vec<Obstacle<'a>> {
+pub fn unread_in_server<'a>(server: &NginxServer<'a>) -> Vec<Obstacle<'a>> {
     let mut unread = Vec::new();
     for member in &server.members {
         let annotated = member.annotated(NGINX);
@@ -220,7 +220,7 @@ pub fn unread_in_server<'a>(server: &Server<'a>) -> Vec<Obstacle<'a>> {
     unread
 }
 
-pub fn unread_in_location<'a>(location: &Location<'a>) -> Vec<Obstacle<'a>> {
+pub fn unread_in_location<'a>(location: &NginxLocation<'a>) -> Vec<Obstacle<'a>> {
     let annotated = location.member.annotated(NGINX);
     let mut names: Vec<_> = LOCATION_SNIPPETS
         .into_iter()

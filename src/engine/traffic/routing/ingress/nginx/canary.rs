@@ -5,19 +5,19 @@ use crate::engine::graph::World;
 use crate::engine::graph::nodes::ingress::{IngressBackend, PathType};
 use crate::engine::graph::nodes::ingress_annotations::NGINX;
 use crate::engine::model::behaviour::Anchoring;
-use crate::engine::traffic::routing::conditions::{Attribute, Test};
-use crate::engine::traffic::routing::ingress::parts::{Lane, Member};
+use crate::engine::traffic::routing::conditions::{RequestPart, ValueTest};
+use crate::engine::traffic::routing::ingress::parts::{ClassMember, Lane};
 use crate::engine::traffic::routing::table::Share;
 
 /// Each main backend that has a canary, with that canary.
 pub struct Canaries<'a>(Vec<(&'a IngressBackend, Lane<'a>)>);
 
 /// A condition, and where the requests go that meet it and no earlier one.
-pub type Branch<'a> = (Option<(Attribute, Test)>, Vec<Share<'a>>);
+pub type Branch<'a> = (Option<(RequestPart, ValueTest)>, Vec<Share<'a>>);
 
 impl<'a> Canaries<'a> {
     /// A canary needs a main Ingress with its host and path.
-    pub fn of(canaries: &[Member<'a>], servers: &Servers<'a>) -> Self {
+    pub fn of(canaries: &[ClassMember<'a>], servers: &Servers<'a>) -> Self {
         let mut pairs = Vec::new();
         for (host, path, lane) in canaries.iter().flat_map(|it| it.paths()) {
             let is_exact = path.path_type == PathType::Exact;
@@ -41,28 +41,28 @@ impl<'a> Canaries<'a> {
 /// The header decides first, then the cookie, and then the weight.
 pub fn branches<'a>(world: World<'a>, main: &Lane<'a>, canary: &Lane<'a>) -> Vec<Branch<'a>> {
     let annotated = canary.member.annotated(NGINX);
-    let only = |attribute: &Attribute, test, lane: &Lane<'a>| {
+    let only = |attribute: &RequestPart, test, lane: &Lane<'a>| {
         (Some((attribute.clone(), test)), vec![lane.share(world, 1)])
     };
-    let always_or_never = |attribute: &Attribute| {
+    let always_or_never = |attribute: &RequestPart| {
         [("always", canary), ("never", main)]
-            .map(|(word, lane)| only(attribute, Test::Exact(word.into()), lane))
+            .map(|(word, lane)| only(attribute, ValueTest::Exact(word.into()), lane))
     };
     let mut branches = Vec::new();
-    if let Some(header) = annotated.text("canary-by-header").map(Attribute::header) {
+    if let Some(header) = annotated.text("canary-by-header").map(RequestPart::header) {
         let by_value = annotated
             .text("canary-by-header-value")
-            .map(|it| Test::Exact(it.into()));
+            .map(|it| ValueTest::Exact(it.into()));
         let by_pattern = annotated
             .text("canary-by-header-pattern")
-            .map(|it| Test::regex(it, Anchoring::Anywhere));
+            .map(|it| ValueTest::regex(it, Anchoring::Anywhere));
         match by_value.or(by_pattern) {
             Some(test) => branches.push(only(&header, test, canary)),
             None => branches.extend(always_or_never(&header)),
         }
     }
     if let Some(cookie) = annotated.text("canary-by-cookie") {
-        branches.extend(always_or_never(&Attribute::Cookie(cookie.into())));
+        branches.extend(always_or_never(&RequestPart::Cookie(cookie.into())));
     }
     let total = annotated
         .number("canary-weight-total")

@@ -2,16 +2,16 @@
 
 use super::annotations::{self, Defaults};
 use super::canary::{self, Branch, Canaries};
-use super::servers::{Location, Server};
+use super::servers::{NginxLocation, NginxServer};
 use crate::engine::graph::World;
 use crate::engine::graph::nodes::ingress_annotations::NGINX;
 use crate::engine::model::hostname::HostPattern;
 use crate::engine::model::key::Name;
-use crate::engine::traffic::routing::conditions::{Attribute, Conditions, Expression, Test};
-use crate::engine::traffic::routing::ingress::parts::{Lane, Member, to_https};
-use crate::engine::traffic::routing::rewrite::{Redirect, Rewrite, template};
+use crate::engine::traffic::routing::conditions::{Conditions, Expression, RequestPart, ValueTest};
+use crate::engine::traffic::routing::ingress::parts::{ClassMember, Lane, to_https};
+use crate::engine::traffic::routing::rewrite::{PathRewrite, Redirect, template};
 use crate::engine::traffic::routing::table::{
-    Answer, Entry, Forward, Handling, Obstacle, Rank, Written,
+    Answer, Forward, Handling, Obstacle, Rank, RoutingEntry, Written,
 };
 
 const PERMANENT: i64 = 308;
@@ -41,13 +41,13 @@ fn rank(stage: Stage, location: usize, branch: usize) -> Rank {
 pub struct Builder<'b, 'a> {
     pub world: World<'a>,
     pub host: &'b HostPattern,
-    pub server: &'b Server<'a>,
+    pub server: &'b NginxServer<'a>,
     pub canaries: &'b Canaries<'a>,
     pub defaults: &'b Defaults<'a>,
 }
 
 impl<'a> Builder<'_, 'a> {
-    pub fn entries(&self, is_https: bool) -> Vec<Entry<'a>> {
+    pub fn entries(&self, is_https: bool) -> Vec<RoutingEntry<'a>> {
         let uses_regex = self.server.uses_regex();
         let unread = annotations::unread_in_server(self.server);
         let certificate = annotations::client_certificate(self.server).filter(|_| is_https);
@@ -68,21 +68,21 @@ impl<'a> Builder<'_, 'a> {
                     path: path.clone(),
                     others: condition.into_iter().collect(),
                 };
-                let entry = Entry::new(conditions, rank(stage, index, position), handling);
-                entries.push(Entry {
+                let entry = RoutingEntry::new(conditions, rank(stage, index, position), handling);
+                entries.push(RoutingEntry {
                     is_fallback,
                     is_implied: location.is_implied,
                     ..entry
                 });
             }
             let redirect = self.slash_redirect(location, index).filter(|_| !uses_regex);
-            entries.extend(redirect.map(|it| Entry { is_fallback, ..it }));
+            entries.extend(redirect.map(|it| RoutingEntry { is_fallback, ..it }));
         }
         entries
     }
 
     /// Any `tls` on any Ingress of the host is enough, whatever hosts it lists.
-    fn with_tls(&self) -> Option<Member<'a>> {
+    fn with_tls(&self) -> Option<ClassMember<'a>> {
         self.server
             .members
             .iter()
@@ -90,21 +90,21 @@ impl<'a> Builder<'_, 'a> {
             .find(|it| !it.ingress.tls.is_empty())
     }
 
-    fn forces_tls(&self, member: Member<'a>) -> bool {
+    fn forces_tls(&self, member: ClassMember<'a>) -> bool {
         member
             .annotated(NGINX)
             .flag("force-ssl-redirect")
             .unwrap_or(self.defaults.forces_tls)
     }
 
-    fn asks_for_tls(&self, member: Member<'a>) -> bool {
+    fn asks_for_tls(&self, member: ClassMember<'a>) -> bool {
         self.with_tls().is_some() || self.forces_tls(member)
     }
 
     /// Blind to case, and anchored only at its start.
-    fn pattern(&self, location: &Location<'a>) -> Test {
+    fn pattern(&self, location: &NginxLocation<'a>) -> ValueTest {
         let Some(path) = &location.path else {
-            return Test::Unknown;
+            return ValueTest::Unknown;
         };
         // A plain prefix beside an exact path of the same text keeps only its form with a slash.
         let mut all = self.server.locations.iter();
@@ -114,7 +114,7 @@ impl<'a> Builder<'_, 'a> {
         } else {
             ""
         };
-        Test::Regex {
+        ValueTest::Regex {
             written: path.clone(),
             sure: Expression::new(format!("(?i)^{path}{slash}")),
             perhaps: None,
@@ -123,10 +123,10 @@ impl<'a> Builder<'_, 'a> {
 
     fn handlings(
         &self,
-        location: &Location<'a>,
+        location: &NginxLocation<'a>,
         unread: &[Obstacle<'a>],
         is_https: bool,
-    ) -> Vec<(Option<(Attribute, Test)>, Handling<'a>)> {
+    ) -> Vec<(Option<(RequestPart, ValueTest)>, Handling<'a>)> {
         let (written, title) = match &location.lane {
             Some(lane) => (lane.written.clone(), lane.title.clone()),
             None => (
@@ -193,7 +193,7 @@ impl<'a> Builder<'_, 'a> {
         canary::branches(self.world, main, canary)
     }
 
-    fn tls_redirect(&self, location: &Location<'a>) -> Option<Answer<'a>> {
+    fn tls_redirect(&self, location: &NginxLocation<'a>) -> Option<Answer<'a>> {
         let member = location.member;
         let is_wanted = member
             .annotated(NGINX)
@@ -212,51 +212,55 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// nginx itself answers `/a` with a redirect to `/a/`, unless `/a` is a location too.
-    fn slash_redirect(&self, location: &Location<'a>, index: usize) -> Option<Entry<'a>> {
+    fn slash_redirect(
+        &self,
+        location: &NginxLocation<'a>,
+        index: usize,
+    ) -> Option<RoutingEntry<'a>> {
         let path = location.path.as_ref()?;
         let bare = path
             .strip_suffix('/')
             .filter(|it| !it.is_empty() && !self.server.has_path(it))?;
         let redirect = Redirect {
             status: 301,
-            rewrites: vec![Rewrite::Whole(path.clone())],
+            rewrites: vec![PathRewrite::Whole(path.clone())],
             ..Redirect::default()
         };
         let lane = location.lane.as_ref()?;
         let answer = Answer::Redirect(redirect, lane.written.clone());
         let handling = Handling::new(lane.written.clone(), lane.title.clone(), answer);
-        let entry = Entry::new(
-            Conditions::of_path(Test::Exact(bare.into())),
+        let entry = RoutingEntry::new(
+            Conditions::of_path(ValueTest::Exact(bare.into())),
             rank(Stage::ExactLocation, index, 0),
             handling,
         );
-        Some(Entry {
+        Some(RoutingEntry {
             is_implied: true,
             ..entry
         })
     }
 
     /// The first location whose Ingress sets an annotation, which then holds for the whole server.
-    fn setter(&self, is_set: impl Fn(Member<'a>) -> bool) -> Option<Member<'a>> {
+    fn setter(&self, is_set: impl Fn(ClassMember<'a>) -> bool) -> Option<ClassMember<'a>> {
         let locations = self.server.locations.iter().filter(|it| !it.is_catch_all());
         locations.map(|it| it.member).find(|it| is_set(*it))
     }
 
-    fn app_root(&self, is_https: bool) -> Option<Entry<'a>> {
+    fn app_root(&self, is_https: bool) -> Option<RoutingEntry<'a>> {
         const NAME: &str = "app-root";
         let member = self.setter(|it| it.annotated(NGINX).has(NAME))?;
         let path = member.annotated(NGINX).text(NAME)?;
         let redirect = Redirect {
             status: 302,
-            rewrites: vec![Rewrite::Whole(path.into())],
+            rewrites: vec![PathRewrite::Whole(path.into())],
             ..Redirect::default()
         };
-        let conditions = Conditions::of_path(Test::Exact("/".into()));
+        let conditions = Conditions::of_path(ValueTest::Exact("/".into()));
         Some(self.server_entry(member, NAME, conditions, redirect, is_https))
     }
 
     /// With the other spelling of the host, which it is for.
-    pub fn www_redirect(&self, is_https: bool) -> Option<(HostPattern, Entry<'a>)> {
+    pub fn www_redirect(&self, is_https: bool) -> Option<(HostPattern, RoutingEntry<'a>)> {
         const NAME: &str = "from-to-www-redirect";
         let member = self.setter(|it| it.annotated(NGINX).flag(NAME) == Some(true))?;
         let host = self.host.as_str();
@@ -277,40 +281,42 @@ impl<'a> Builder<'_, 'a> {
 
     fn server_entry(
         &self,
-        member: Member<'a>,
+        member: ClassMember<'a>,
         name: &str,
         conditions: Conditions,
         redirect: Redirect,
         is_https: bool,
-    ) -> Entry<'a> {
+    ) -> RoutingEntry<'a> {
         let written = member.annotation(NGINX, name);
         let handling = Handling::new(
             written.clone(),
             name.to_owned(),
             Answer::Redirect(redirect, written),
         );
-        let entry = Entry::new(conditions, rank(Stage::Server, 0, 0), handling);
-        Entry {
+        let entry = RoutingEntry::new(conditions, rank(Stage::Server, 0, 0), handling);
+        RoutingEntry {
             is_fallback: is_https && !self.asks_for_tls(member),
             ..entry
         }
     }
 }
 
-fn plain_test(location: &Location<'_>) -> (Stage, Test) {
+fn plain_test(location: &NginxLocation<'_>) -> (Stage, ValueTest) {
     match location.path.clone() {
-        None => (Stage::ExactLocation, Test::Unknown),
-        Some(path) if location.is_exact => (Stage::ExactLocation, Test::Exact(path)),
-        Some(path) if path != "/" && path.ends_with('/') => (Stage::Location, Test::Starts(path)),
-        Some(path) => (Stage::Location, Test::Segments(path)),
+        None => (Stage::ExactLocation, ValueTest::Unknown),
+        Some(path) if location.is_exact => (Stage::ExactLocation, ValueTest::Exact(path)),
+        Some(path) if path != "/" && path.ends_with('/') => {
+            (Stage::Location, ValueTest::Starts(path))
+        }
+        Some(path) => (Stage::Location, ValueTest::Segments(path)),
     }
 }
 
 /// The target takes the place of the whole path, and not only of what matched.
-fn rewrite(location: &Location<'_>) -> Option<Rewrite> {
+fn rewrite(location: &NginxLocation<'_>) -> Option<PathRewrite> {
     let target = location.rewrite_target()?;
     let pattern = format!("^.*?(?i:{}).*$", location.path.as_ref()?);
-    Some(Rewrite::Substitute(
+    Some(PathRewrite::Substitute(
         Expression::new(pattern),
         template(target, '$'),
     ))

@@ -10,12 +10,12 @@ mod servers;
 use self::annotations::Defaults;
 use self::canary::Canaries;
 use self::entries::Builder;
-use super::parts::{Doors, Member};
+use super::parts::{ClassMember, Doors};
 use crate::engine::graph::World;
 use crate::engine::graph::nodes::ingress_annotations::NGINX;
 use crate::engine::model::hostname::HostPattern;
 
-pub fn fill<'a>(world: World<'a>, members: &[Member<'a>], doors: &mut Doors<'a>) {
+pub fn fill<'a>(world: World<'a>, members: &[ClassMember<'a>], doors: &mut Doors<'a>) {
     let mut members = members.to_vec();
     // The oldest comes first, and then the greater namespace and name.
     members.sort_by_key(|it| {
@@ -25,7 +25,7 @@ pub fn fill<'a>(world: World<'a>, members: &[Member<'a>], doors: &mut Doors<'a>)
             std::cmp::Reverse(it.node.key.short_name()),
         )
     });
-    let is_canary = |it: &Member<'_>| it.annotated(NGINX).flag("canary") == Some(true);
+    let is_canary = |it: &ClassMember<'_>| it.annotated(NGINX).flag("canary") == Some(true);
     let (canaries, mains): (Vec<_>, Vec<_>) = members.into_iter().partition(is_canary);
     let servers = servers::of(&mains);
     let canaries = Canaries::of(&canaries, &servers);

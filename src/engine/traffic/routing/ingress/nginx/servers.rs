@@ -7,24 +7,24 @@ use crate::engine::graph::nodes::ingress::{IngressPath, PathType};
 use crate::engine::graph::nodes::ingress_annotations::NGINX;
 use crate::engine::model::hostname::HostPattern;
 use crate::engine::model::key::Name;
-use crate::engine::traffic::routing::ingress::parts::{Lane, Member};
+use crate::engine::traffic::routing::ingress::parts::{ClassMember, Lane};
 
-pub type Servers<'a> = BTreeMap<HostPattern, Server<'a>>;
+pub type Servers<'a> = BTreeMap<HostPattern, NginxServer<'a>>;
 
 #[derive(Default)]
-pub struct Server<'a> {
+pub struct NginxServer<'a> {
     /// Those with a rule for the host, the oldest first.
-    pub members: Vec<Member<'a>>,
+    pub members: Vec<ClassMember<'a>>,
     /// The longest path first, and then the greater.
-    pub locations: Vec<Location<'a>>,
+    pub locations: Vec<NginxLocation<'a>>,
 }
 
-pub struct Location<'a> {
+pub struct NginxLocation<'a> {
     /// `None` when it is not known.
     pub path: Option<Name>,
     pub is_exact: bool,
     /// Whose annotations it has.
-    pub member: Member<'a>,
+    pub member: ClassMember<'a>,
     /// `None` for the controller's own default backend, which answers 404.
     pub lane: Option<Lane<'a>>,
     /// It is the `/` that every server gets, and no path that was written.
@@ -34,21 +34,21 @@ pub struct Location<'a> {
 }
 
 /// `members` are in the order of their age.
-pub fn of<'a>(members: &[Member<'a>]) -> Servers<'a> {
+pub fn of<'a>(members: &[ClassMember<'a>]) -> Servers<'a> {
     let mut servers = Servers::new();
     let catch_all = members
         .iter()
         .find(|it| it.ingress.rules.is_empty() && it.ingress.default_backend.is_some());
     if let Some(&member) = catch_all {
         let server = servers.entry(HostPattern::default()).or_default();
-        server.locations.push(Location::root(member));
+        server.locations.push(NginxLocation::root(member));
     }
     for &member in members {
         for rule in &member.ingress.rules {
             let server = servers.entry(rule.host.clone()).or_default();
             // Unmatched paths get the default backend and the annotations of the oldest Ingress.
             if server.members.is_empty() && !rule.host.as_str().is_empty() {
-                server.locations.push(Location::root(member));
+                server.locations.push(NginxLocation::root(member));
             }
             server.members.push(member);
         }
@@ -68,9 +68,9 @@ pub fn of<'a>(members: &[Member<'a>]) -> Servers<'a> {
     servers
 }
 
-impl<'a> Server<'a> {
+impl<'a> NginxServer<'a> {
     fn add(&mut self, path: &IngressPath, lane: Lane<'a>) {
-        let new = Location {
+        let new = NginxLocation {
             path: path.path.clone(),
             is_exact: path.path_type == PathType::Exact,
             member: lane.member,
@@ -92,7 +92,7 @@ impl<'a> Server<'a> {
 
     /// One such location makes a pattern of every path of the host.
     pub fn uses_regex(&self) -> bool {
-        self.locations.iter().any(Location::is_pattern)
+        self.locations.iter().any(NginxLocation::is_pattern)
     }
 
     pub fn aliases(&self) -> impl Iterator<Item = HostPattern> {
@@ -113,8 +113,8 @@ impl<'a> Server<'a> {
     }
 }
 
-impl<'a> Location<'a> {
-    fn root(member: Member<'a>) -> Self {
+impl<'a> NginxLocation<'a> {
+    fn root(member: ClassMember<'a>) -> Self {
         Self {
             path: Some("/".into()),
             is_exact: false,
