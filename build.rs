@@ -2,11 +2,12 @@
 //!
 //! The descriptors are a file in the source of the `envoy-types` crate. Compiling that crate takes
 //! two minutes and does not export the file, so it is an optional dependency that nothing turns on,
-//! and cargo is asked where its source is. Cargo downloads it if need be, checked against
-//! `Cargo.lock`. `cargo fetch` and `cargo vendor` include it, so offline builds work as usual.
+//! and only its source is read. A vendored build finds that source in `vendor/`, or in the folder
+//! that `ENVOY_TYPES_DIR` names, and runs no other program. Any other build asks cargo, which
+//! downloads the crate if need be and checks it against `Cargo.lock`.
 
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
@@ -20,7 +21,13 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
-    let descriptors = fs::read(descriptor_file()?)?;
+    println!("cargo::rerun-if-env-changed=ENVOY_TYPES_DIR");
+    let source = match vendored_source() {
+        Some(folder) => folder,
+        None => downloaded_source()?,
+    };
+    let file = source.join("src/generated/types.bin");
+    let descriptors = fs::read(&file).map_err(|cause| format!("{}: {cause}", file.display()))?;
     let pool = DescriptorPool::decode(descriptors.as_slice())?;
     let mut messages = Map::new();
     for message in pool.all_messages().filter(|it| !it.is_map_entry()) {
@@ -32,7 +39,17 @@ fn main() -> Result<()> {
     Ok(fs::write(out.join("envoy.json"), table.to_string())?)
 }
 
-fn descriptor_file() -> Result<PathBuf> {
+/// A second cargo would not see the `--config` and `--offline` that the first one was given.
+fn vendored_source() -> Option<PathBuf> {
+    if let Some(folder) = env::var_os("ENVOY_TYPES_DIR") {
+        return Some(folder.into());
+    }
+    // `cargo vendor` adds the version under `--versioned-dirs`.
+    let folders = ["vendor/envoy-types", "vendor/envoy-types-0.7.7"].map(PathBuf::from);
+    folders.into_iter().find(|folder| folder.is_dir())
+}
+
+fn downloaded_source() -> Result<PathBuf> {
     let output = Command::new(env::var("CARGO")?)
         .args([
             "metadata",
@@ -44,15 +61,16 @@ fn descriptor_file() -> Result<PathBuf> {
         .stderr(Stdio::inherit())
         .output()?;
     if !output.status.success() {
-        return Err("cargo could not get the source of envoy-types: run `cargo fetch`".into());
+        let advice = "run `cargo fetch`, or set ENVOY_TYPES_DIR to its folder";
+        return Err(format!("cargo could not get the source of envoy-types: {advice}").into());
     }
     let metadata: Value = serde_json::from_slice(&output.stdout)?;
     let mut packages = metadata["packages"].as_array().into_iter().flatten();
-    let manifest = packages
+    let folder = packages
         .find(|package| package["name"] == "envoy-types")
-        .and_then(|package| package["manifest_path"].as_str())
+        .and_then(|package| Path::new(package["manifest_path"].as_str()?).parent())
         .ok_or("envoy-types is not among the dependencies")?;
-    Ok(PathBuf::from(manifest).with_file_name("src/generated/types.bin"))
+    Ok(folder.to_owned())
 }
 
 /// An option such as `validate.rules`, as JSON. Null when it is not set.
