@@ -66,7 +66,8 @@ def beside_kubeconform(args, scratch, objects):
 
 def check(args, scratch):
     """10,000 objects of many shapes in one file, beside kubeconform."""
-    beside_kubeconform(args, scratch, shapes.repository(10_000))
+    objects = workloads.renamed_copies(workloads.read(args.objects), 10_000) if args.objects else shapes.repository(10_000)
+    beside_kubeconform(args, scratch, objects)
 
 
 def cold_start(args, scratch):

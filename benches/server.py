@@ -105,6 +105,17 @@ class Server(contextlib.AbstractContextManager):
         assert "Non-2xx" not in report and "Socket errors" not in report, report
         return (self.cpu_seconds() - before) / int(re.search(r"(\d+) requests in", report)[1]) * 1e6
 
+    def cpu_per_http2_review(self, bodies: list[Path]) -> float:
+        """Microseconds, under curl with 8 streams on one HTTP/2 connection."""
+        settings = [f"url https://127.0.0.1:{self.port}{self.path}", "http2", "insecure", "noproxy *", "output /dev/null",
+                    "header Content-Type:application/json", r'write-out "%{http_version} %{http_code}\n"']
+        requests = "\nnext\n".join("\n".join([*settings, f"data-binary @{body}"]) for body in bodies)
+        before = self.cpu_seconds()
+        load = ["curl", "--no-progress-meter", "--parallel", "--parallel-max", "8", "--config", "-"]
+        answers = subprocess.run(load, input=requests, capture_output=True, text=True, check=True).stdout.splitlines()
+        assert answers == ["2 200"] * len(bodies), set(answers)
+        return (self.cpu_seconds() - before) / len(bodies) * 1e6
+
 
 class Crdgate(Server):
     def __init__(self, args, scratch, cluster=False, threads=None):
@@ -122,19 +133,33 @@ class Crdgate(Server):
 
 
 def webhook(args, scratch):
-    """/validate on distinct routes of many shapes, beside OPA with a one-rule policy."""
+    """/validate on distinct routes, through HTTP/1.1 and HTTP/2, beside OPA with a one-rule policy."""
     (scratch / "policy.rego").write_text(ONE_RULE_POLICY)
     port, (crt, key) = free_port(), certificate(scratch)
     opa = [args.opa, "run", "--server", "--skip-version-check", "--log-level=error", f"--addr=127.0.0.1:{port}",
            f"--tls-cert-file={crt}", f"--tls-private-key-file={key}", scratch / "policy.rego"]
-    routes = [shapes.route(number) for number in range(args.routes)]
+    if args.objects:
+        routes = workloads.renamed_copies([one for one in workloads.read(args.objects) if one["kind"] == "HTTPRoute"], args.routes)
+    else:
+        routes = [shapes.route(number) for number in range(args.routes)]
+    bodies = [scratch / f"{number}.json" for number in range(len(routes))]
+    for body, route in zip(bodies, routes):
+        body.write_text(workloads.review(route))
     with Crdgate(args, scratch) as ours, Server(opa, port, "/") as theirs:
         # crdgate reads a CONNECT and checks nothing, which leaves what TLS, HTTP and JSON cost.
         contenders = {"crdgate": (ours, "CREATE"), "unchecked": (ours, "CONNECT"), "OPA": (theirs, "CREATE")}
         rounds = [[server.cpu_per_review(scratch, routes, operation) for server, operation in contenders.values()] for _ in range(ROUNDS)]
-        costs = [statistics.median(column) for column in zip(*rounds)]
-        for (name, (server, _)), cost in zip(contenders.items(), costs):
-            print(f"{name:9} {cost:6.1f} µs of CPU a review  ratio {cost / costs[-1]:.2f}  peak {server.peak_mib():5.1f} MiB")
+        print_costs("HTTP/1.1", list(contenders), rounds)
+        rounds = [[server.cpu_per_http2_review(bodies) for server in (ours, theirs)] for _ in range(ROUNDS)]
+        print_costs("HTTP/2", ["crdgate", "OPA"], rounds)
+        print(f"peak: crdgate {ours.peak_mib():.1f} MiB, OPA {theirs.peak_mib():.1f} MiB")
+
+
+def print_costs(protocol: str, names: list[str], rounds: list[list[float]]) -> None:
+    """Each contender's median, and its ratio to the last one's."""
+    costs = [statistics.median(column) for column in zip(*rounds)]
+    for name, cost in zip(names, costs):
+        print(f"{protocol:8} {name:9} {cost:6.1f} µs of CPU a review  ratio {cost / costs[-1]:.2f}")
 
 
 def large(args, scratch):

@@ -1,5 +1,9 @@
 """The objects that the benchmarks send."""
+import itertools
 import json
+from typing import Any
+
+import yaml
 
 GATEWAY_API = "gateway.networking.k8s.io/v1"
 
@@ -86,6 +90,22 @@ def bootstrap_with_aliases():
     """Under 500 bytes, in which each list holds the one before it twice."""
     lines = ["a0: &a0 {x: y}"] + [f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]" for n in range(1, 15)]
     return envoy_object("EnvoyProxy", {"bootstrap": {"type": "Merge", "value": "\n".join(lines)}})
+
+
+def read(path: str) -> list[dict[str, Any]]:
+    with open(path, "rb") as file:
+        return [one for one in yaml.load_all(file, yaml.CSafeLoader) if one]
+
+
+def renamed_copies(objects: list[dict[str, Any]], count: int) -> list[dict[str, Any]]:
+    """The objects over and over, each under a name of its own, 50 to a namespace. A route gets its own hostname too."""
+    copies = []
+    for number, one in zip(range(count), itertools.cycle(objects)):
+        copy = {**one, "metadata": {"name": f"o{number}", "namespace": f"team{number // 50}"}}
+        if one["kind"] == "HTTPRoute":
+            copy["spec"] = {**one["spec"], "hostnames": [f"h{number}.example.com"]}
+        copies.append(copy)
+    return copies
 
 
 def compact(value):
