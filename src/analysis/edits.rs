@@ -33,11 +33,9 @@ impl TextEdit {
         scope: &Scope,
     ) -> Option<Self> {
         match finding.repair.as_deref()? {
-            Repair::Replace { field, value: new } => {
-                let path = field
-                    .iter()
-                    .fold(finding.path.clone(), |path, field| path.field(field));
-                let site = object.site_of(&path, value);
+            Repair::Replace(new) => {
+                let path = &finding.path;
+                let site = object.site_of(path, value);
                 let location = site.location().filter(|_| !site.is_rendered())?;
                 let bytes = location.start..location.end;
                 let written = site.file().text().get(bytes.clone())?;

@@ -117,3 +117,20 @@ fn a_markdown_fence_is_named() {
         "{run:?}"
     );
 }
+
+#[test]
+fn a_policy_gets_the_port_of_the_pod() {
+    let shop = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/shop");
+    let names = ["cart.yaml", "gateway.yaml", "policy.yaml"];
+    let texts = names.map(|name| read(&shop, name));
+    let files: Vec<_> = names
+        .into_iter()
+        .zip(texts.iter().map(String::as_str))
+        .collect();
+    let top = folder(&files);
+    assert_eq!(check_in(top.path(), &["--fix"]), NONE);
+    assert_eq!(
+        read(top.path(), "policy.yaml"),
+        texts[2].replace(r#"port: "80""#, r#"port: "8080""#)
+    );
+}

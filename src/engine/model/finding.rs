@@ -40,11 +40,8 @@ pub struct Finding {
 /// A change that surely mends a finding.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Repair {
-    /// Another value for the scalar that the finding points at, or for this field below it.
-    Replace {
-        field: Option<&'static str>,
-        value: Value,
-    },
+    /// Another value for the scalar that the finding points at.
+    Replace(Value),
     /// A further object, in the file of an existing one.
     Add { object: Value, beside: Key },
 }

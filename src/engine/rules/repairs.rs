@@ -34,10 +34,7 @@ pub fn with_near_one<'a>(
     match only_slip_of(written, names) {
         Some(name) => message
             .help(format!("Did you mean {name:?}?"))
-            .repair(Repair::Replace {
-                field: None,
-                value: name.into(),
-            }),
+            .repair(Repair::Replace(name.into())),
         None => message,
     }
 }

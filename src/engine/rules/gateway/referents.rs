@@ -97,10 +97,7 @@ fn backend_port_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
                 .help("Write the Service's port, not its targetPort.");
             let mut message = message.about(service);
             if let Some(number) = port_in_front(referent) {
-                message = message.repair(Repair::Replace {
-                    field: None,
-                    value: number.into(),
-                });
+                message = message.repair(Repair::Replace(number.into()));
             }
             report.add(referent.reference.place.field("port"), message);
         }

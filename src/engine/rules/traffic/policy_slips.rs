@@ -165,10 +165,7 @@ fn outer_port_fault(
             inner.number
         )
         .help(format!("Write {}.", inner.number));
-        let repair = Repair::Replace {
-            field: Some("port"),
-            value: inner.number.into(),
-        };
+        let repair = Repair::Replace(inner.number.into());
         (!is_opened(policy, direction, pods, *inner)).then(|| message.about(&by.key).repair(repair))
     })
 }
