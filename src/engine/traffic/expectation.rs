@@ -179,14 +179,15 @@ pub struct Grounds {
     pub message: String,
     /// Those on the way, the last first.
     pub objects: Vec<Key>,
-    pub deciding_step: Option<String>,
+    /// The deciding step, or how to find the cause.
+    pub help: Option<String>,
 }
 
 impl Grounds {
     pub fn finding(self, rule: &Rule, path: FieldPath) -> Finding {
         Finding {
             related: self.objects,
-            help: self.deciding_step.as_deref().map(printable),
+            help: self.help.as_deref().map(printable),
             ..rule.finding(path, printable(&self.message))
         }
     }
@@ -223,7 +224,9 @@ fn only_from(
     let grounds = |message, objects| Grounds {
         message,
         objects,
-        deciding_step: None,
+        help: Some(format!(
+            "`crdgate reach --to {to}` lists who reaches it, and by which policy."
+        )),
     };
     match connections::intruder(world, to, port, allowed) {
         Ok(None) => Standing::Held,
@@ -273,7 +276,7 @@ fn answer_standing(world: World<'_>, question: &Question, wanted: &Wanted) -> St
                 "{question} cannot be followed, since {key} may come from something that was not seen"
             );
             return Standing::Unknown(Grounds {
-                deciding_step: None,
+                help: None,
                 message,
                 objects: vec![key],
             });
@@ -301,7 +304,11 @@ fn answer_standing(world: World<'_>, question: &Question, wanted: &Wanted) -> St
         }
         Truth::No => {
             let message = format!("{question} {worst}, but {}", worst.instead(trace));
-            Standing::Broken(grounds(message, trace, trace.deciding_step()))
+            // A guard that is not there has no step.
+            let step = trace
+                .deciding_step()
+                .filter(|_| !matches!(worst, Demand::Guard(_)));
+            Standing::Broken(grounds(message, trace, step))
         }
         Truth::Unknown => {
             let message = format!("{question} {worst}, and that is not known");
@@ -314,13 +321,13 @@ fn grounds(message: String, trace: &Trace, step: Option<&Step>) -> Grounds {
     let sources = trace.steps.iter().rev().flat_map(|step| &step.source);
     let mut objects: Vec<_> = sources.map(|(key, _)| key.clone()).collect();
     objects.dedup();
-    let deciding_step = step.map(|Step { text, notes, .. }| {
+    let help = step.map(|Step { text, notes, .. }| {
         let said = format!("The deciding step: {text}. {}", notes.join(" "));
         said.trim_end().to_owned()
     });
     Grounds {
         message,
-        deciding_step,
+        help,
         objects,
     }
 }

@@ -114,7 +114,7 @@ static BGP_OVERRIDE_UNMATCHED: Rule = Rule {
 };
 
 fn override_unmatched<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
-    const OUTCOME: &str = "so Cilium would ignore this; use a name from the node's config";
+    const OUTCOME: &str = "so Cilium would ignore this";
     for instance in instances(linked.node) {
         let name = &instance.name;
         if is_on_no(linked.world, CONFIG, Tag::BgpInstance(name)) {

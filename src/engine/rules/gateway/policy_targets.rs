@@ -107,9 +107,9 @@ fn section_missing<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
                 format!("Write one of {names:?}")
             };
             let message = format!(
-                "{object} has no {noun} named {section:?}, so the policy would not be applied. \
-                 {advice}, or remove sectionName"
-            );
+                "{object} has no {noun} named {section:?}, so the policy would not be applied"
+            )
+            .help(format!("{advice}, or remove sectionName."));
             report.add(target.place.field("sectionName"), message.about(target.key));
         }
     }

@@ -7,6 +7,7 @@ use crate::engine::graph::nodes::service::{PodPort, Service, ServicePort};
 use crate::engine::graph::tag::Tag;
 use crate::engine::model::net::Transport;
 use crate::engine::rules::prelude::*;
+use crate::engine::rules::report::Message;
 
 pub static CHECKS: &[Check] = &[
     Check::across(&BACKEND_PROTOCOL, HTTP_ROUTES, backend_protocol),
@@ -101,14 +102,40 @@ fn may_keep_client_protocol(linked: &Linked<'_>) -> bool {
         .any(|policy| policy.policy_settings() == Some(&PolicySettings::ClientProtocol))
 }
 
-fn fault(linked: &Linked<'_>, backend: &Node, number: i64) -> Option<&'static str> {
+/// What a port speaks, where a route would speak something else to it.
+#[derive(Clone, Copy)]
+enum Mismatch {
+    NotHttp,
+    Tls,
+    Http2,
+}
+
+impl Mismatch {
+    fn message(self, port: &str) -> Message {
+        let (fault, advice) = match self {
+            Self::NotHttp => (
+                "is for another protocol than HTTP",
+                "Use the Service's HTTP port, or a TCPRoute.",
+            ),
+            Self::Tls => (
+                "is marked as HTTPS and has no BackendTLSPolicy, so it would be sent plain HTTP",
+                "Add such a policy, or use a plain port.",
+            ),
+            Self::Http2 => (
+                "is marked as gRPC or HTTP/2, but would be sent HTTP/1.1",
+                "Write appProtocol: kubernetes.io/h2c on it, or use a GRPCRoute.",
+            ),
+        };
+        format!("{port} {fault}").help(advice)
+    }
+}
+
+fn fault(linked: &Linked<'_>, backend: &Node, number: i64) -> Option<Mismatch> {
     let graph = linked.world.graph;
     let service = backend.service()?;
     let port = service.port(number, Transport::Tcp)?;
     if is_for_another_protocol(service, port) {
-        return Some(
-            "is for another protocol than HTTP. Use the Service's HTTP port, or a TCPRoute",
-        );
+        return Some(Mismatch::NotHttp);
     }
     let is_tls = expects_tls(port);
     if !is_tls && !expects_http2(port)
@@ -120,15 +147,10 @@ fn fault(linked: &Linked<'_>, backend: &Node, number: i64) -> Option<&'static st
         return None;
     }
     if is_tls {
-        return Some(
-            "is marked as HTTPS and has no BackendTLSPolicy, so it would be sent plain HTTP. Add \
-             such a policy, or use a plain port",
-        );
+        return Some(Mismatch::Tls);
     }
-    (linked.node.kind() == Kind::HTTPRoute && !may_keep_client_protocol(linked)).then_some(
-        "is marked as gRPC or HTTP/2, but would be sent HTTP/1.1. Write appProtocol: \
-         kubernetes.io/h2c on it, or use a GRPCRoute",
-    )
+    (linked.node.kind() == Kind::HTTPRoute && !may_keep_client_protocol(linked))
+        .then_some(Mismatch::Http2)
 }
 
 fn backend_protocol<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
@@ -145,7 +167,7 @@ fn backend_protocol<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             && let Some(service) = linked.world.find(backend.key.as_ref()).found()
             && let Some(fault) = fault(linked, service, number)
         {
-            let message = format!("port {number} of {service} {fault}");
+            let message = fault.message(&format!("port {number} of {service}"));
             report.add(backend.place.field("port"), message.about(&service.key));
         }
     }
@@ -167,7 +189,7 @@ fn of_new_service<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
             .filter(|backend| backend.weight > 0 && backend.key.as_ref() == Some(&node.key));
         for number in own.filter_map(|backend| backend.port).take(CANDIDATES) {
             if let Some(fault) = fault(&linked, node, number) {
-                let message = format!("port {number}, a backend of {route}, {fault}");
+                let message = fault.message(&format!("port {number}, a backend of {route},"));
                 return report.add(subject.spec.get("ports"), message.about(&route.key));
             }
         }

@@ -434,6 +434,10 @@ impl<'a> Walk<'_, 'a> {
             }
             (Some(service), None) if service.kind() == Kind::Service => "Its port is not known.",
             (Some(_), _) => "Only Services are followed further.",
+            // The step above has said that it is missing.
+            (None, _) if !share.obstacles.is_empty() && leg.arrives() == Truth::Unknown => {
+                return leg;
+            }
             (None, _) => "It is not among the objects.",
         };
         leg.steps
