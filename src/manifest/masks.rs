@@ -2,10 +2,7 @@
 
 use std::ops::Range;
 
-use granit_parser::ScanError;
-
-use super::Document;
-use crate::engine::languages::yaml::{self, Token, TokenKind, Tokens};
+use crate::engine::languages::yaml::{Token, TokenKind};
 use crate::engine::model::secrecy::Zone;
 
 /// Bytes of a document's own text.
@@ -16,47 +13,41 @@ pub struct Mask {
 }
 
 /// A list or a map that has not ended.
-struct Open {
+struct Open<'t> {
     zone: Zone,
     /// The nearest key above it.
-    key: String,
-    awaits: Awaited,
+    key: &'t str,
+    awaits: Awaited<'t>,
 }
 
-enum Awaited {
+enum Awaited<'t> {
     Item,
     Key,
-    ValueOf(String),
+    ValueOf(&'t str),
 }
 
-/// Values and comments, in order. `None` for a document whose text cannot be accounted for.
-pub fn find(document: &Document<'_>, zone: Zone) -> Option<Vec<Mask>> {
-    let read = |tokens: Tokens<'_, '_>| masks(document.text, zone, tokens);
-    yaml::with_tokens(document.text, document.syntax.dialect(), read).ok()
-}
-
-fn masks(text: &str, root: Zone, tokens: Tokens<'_, '_>) -> Result<Vec<Mask>, ScanError> {
+/// Values and comments, in order. `tokens` are all those of the text.
+pub fn find(text: &str, root: Zone, tokens: &[Token<'_>]) -> Vec<Mask> {
     let mut masks = Vec::new();
-    let mut open = Vec::<Open>::new();
+    let mut open = Vec::<Open<'_>>::new();
     let mut read_up_to = 0;
     for token in tokens {
-        let token = token?;
         if token.part == TokenKind::End {
             open.pop();
             continue;
         }
-        let (zone, key, is_key) = next_place(&mut open, root, &token);
+        let (zone, key, is_key) = next_place(&mut open, root, token);
         match &token.part {
             TokenKind::Scalar { text: value, .. } => {
                 masks.extend(comments(text, read_up_to..token.bytes.start));
                 read_up_to = token.bytes.end.max(read_up_to);
                 // An anchored value may stand for a password elsewhere.
                 let is_shown =
-                    zone.shows(&key, value) && (token.anchor == 0 || Zone::Free.shows(&key, value));
+                    zone.shows(key, value) && (token.anchor == 0 || Zone::Free.shows(key, value));
                 if !is_key && !is_shown {
                     masks.push(Mask {
                         bytes: token.bytes.clone(),
-                        is_credential: zone.holds_credential(&key, value),
+                        is_credential: zone.holds_credential(key, value),
                     });
                 }
             }
@@ -74,24 +65,28 @@ fn masks(text: &str, root: Zone, tokens: Tokens<'_, '_>) -> Result<Vec<Mask>, Sc
         }
     }
     masks.extend(comments(text, read_up_to..text.len()));
-    Ok(masks)
+    masks
 }
 
 /// The zone of a token, the nearest key above it, and whether it is a key itself.
-fn next_place(open: &mut [Open], root: Zone, token: &Token<'_>) -> (Zone, String, bool) {
+fn next_place<'t>(
+    open: &mut [Open<'t>],
+    root: Zone,
+    token: &'t Token<'_>,
+) -> (Zone, &'t str, bool) {
     let Some(parent) = open.last_mut() else {
-        return (root, String::new(), false);
+        return (root, "", false);
     };
     match std::mem::replace(&mut parent.awaits, Awaited::Key) {
         Awaited::Item => {
             parent.awaits = Awaited::Item;
-            (parent.zone, parent.key.clone(), false)
+            (parent.zone, parent.key, false)
         }
         Awaited::Key => {
-            parent.awaits = Awaited::ValueOf(token.scalar().unwrap_or_default().to_owned());
-            (parent.zone, String::new(), true)
+            parent.awaits = Awaited::ValueOf(token.scalar().unwrap_or_default());
+            (parent.zone, "", true)
         }
-        Awaited::ValueOf(key) => (parent.zone.below(&parent.key, &key), key, false),
+        Awaited::ValueOf(key) => (parent.zone.below(parent.key, key), key, false),
     }
 }
 
@@ -99,11 +94,8 @@ fn next_place(open: &mut [Open], root: Zone, token: &Token<'_>) -> (Zone, String
 fn comments(text: &str, gap: Range<usize>) -> Vec<Mask> {
     let mut masks = Vec::new();
     let mut start = gap.start;
-    for line in text
-        .get(gap)
-        .unwrap_or_default()
-        .split_inclusive(['\n', '\r'])
-    {
+    let commented = text.get(gap).filter(|between| between.contains('#'));
+    for line in commented.unwrap_or_default().split_inclusive(['\n', '\r']) {
         if let Some(at) = line.find('#') {
             masks.push(Mask {
                 bytes: start + at + 1..start + line.trim_end().len(),

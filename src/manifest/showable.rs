@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use granit_parser::ScanError;
 use serde_json::Value;
 
 use super::locate::Location;
 use super::masks::{self, Mask};
 use super::{Document, Object};
 use crate::engine::languages::yaml::spelling::first_line;
-use crate::engine::languages::yaml::{self, TokenKind, Tokens};
+use crate::engine::languages::yaml::{self, Token, TokenKind, Tokens};
 use crate::engine::model::finding::printable;
 use crate::engine::model::kind::Gvk;
 use crate::engine::model::secrecy::{MASK, Zone};
@@ -59,10 +58,15 @@ impl<'a> Showable<'a> {
     }
 
     fn masked(document: Document<'a>, objects: &[Object], zone: Zone) -> Option<Self> {
-        if objects.iter().any(|object| nests_secret(&object.value)) || hides_text(&document) {
+        if objects.iter().any(|object| nests_secret(&object.value)) || has_tail(&document) {
             return None;
         }
-        let masks = masks::find(&document, zone)?;
+        let find_masks = |tokens: Tokens<'_, '_>| {
+            let tokens: Vec<_> = tokens.collect::<Result<_, _>>()?;
+            Ok((!repeats_kind(&tokens)).then(|| masks::find(document.text, zone, &tokens)))
+        };
+        let masks =
+            yaml::with_tokens(document.text, document.syntax.dialect(), find_masks).ok()??;
         Some(Self { document, masks })
     }
 
@@ -155,17 +159,15 @@ fn nests_secret(value: &Value) -> bool {
     }
 }
 
-/// Whether the text holds more than its objects do: something after a `...` line, or an object that
-/// a later one overwrites for want of a `---`.
-fn hides_text(document: &Document<'_>) -> bool {
+/// Whether something follows a `...` line, which no object holds.
+fn has_tail(document: &Document<'_>) -> bool {
     let text = document.text.trim_end();
     let text = text.strip_suffix("...").unwrap_or(text);
-    text.contains("\n...")
-        || text.contains("\r...")
-        || yaml::with_tokens(document.text, document.syntax.dialect(), repeats_kind).unwrap_or(true)
+    text.contains("\n...") || text.contains("\r...")
 }
 
-fn repeats_kind(tokens: Tokens<'_, '_>) -> Result<bool, ScanError> {
+/// Whether a later object overwrites an earlier one, for want of a `---`.
+fn repeats_kind(tokens: &[Token<'_>]) -> bool {
     struct OpenMap {
         awaits_key: bool,
         has_kind: bool,
@@ -173,11 +175,10 @@ fn repeats_kind(tokens: Tokens<'_, '_>) -> Result<bool, ScanError> {
     // `None` for a list.
     let mut open: Vec<Option<OpenMap>> = Vec::new();
     for token in tokens {
-        let token = token?;
         if let Some(Some(map)) = open.last_mut() {
             let is_kind = map.awaits_key && token.scalar() == Some("kind");
             if is_kind && map.has_kind {
-                return Ok(true);
+                return true;
             }
             map.has_kind |= is_kind;
             map.awaits_key = !map.awaits_key;
@@ -192,5 +193,5 @@ fn repeats_kind(tokens: Tokens<'_, '_>) -> Result<bool, ScanError> {
             TokenKind::Scalar { .. } | TokenKind::Alias(_) => {}
         }
     }
-    Ok(false)
+    false
 }

@@ -16,12 +16,12 @@ use crate::engine::model::release::{Controller, Release, Version};
 use crate::engine::model::truth::Truth;
 
 /// An object, and what it says.
-pub type Witness<'a> = (&'a Node, &'a Installation);
+pub type ProfileSource<'a> = (&'a Node, &'a Installation);
 
 pub struct Profile<'a> {
     world: World<'a>,
     controller: Controller,
-    sources: Vec<Witness<'a>>,
+    sources: Vec<ProfileSource<'a>>,
     /// Objects that look like this controller's, and that a tenant may have written.
     unbelieved: Vec<&'a Node>,
 }
@@ -97,7 +97,7 @@ impl<'a> World<'a> {
     }
 }
 
-fn is_workload((node, _): &Witness<'_>) -> bool {
+fn is_workload((node, _): &ProfileSource<'_>) -> bool {
     matches!(node.kind(), Kind::Deployment | Kind::DaemonSet)
 }
 
@@ -177,7 +177,7 @@ impl<'a> Profile<'a> {
             return (Lookup::Found(configured), None);
         }
         // A workload's flags win over its ConfigMap, even those whose value is not known.
-        let names_it = |source: &&Witness<'_>| {
+        let names_it = |source: &&ProfileSource<'_>| {
             is_workload(source) && source.1.switch_names().any(|own| own == name)
         };
         let has_flag = self.sources.iter().any(|source| names_it(&source));
@@ -240,7 +240,7 @@ impl<'a> Profile<'a> {
         Some(addresses).filter(|addresses| !addresses.is_empty())
     }
 
-    pub fn sources(&self) -> &[Witness<'a>] {
+    pub fn sources(&self) -> &[ProfileSource<'a>] {
         &self.sources
     }
 

@@ -133,6 +133,10 @@ impl Graph {
             && !self.coverage().is_some_and(leaves_open)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.kinds.values().all(|index| index.len() == 0)
+    }
+
     pub fn has_any(&self, kind: Kind) -> bool {
         self.kinds.get(&kind).is_some_and(|index| index.len() > 0)
     }

@@ -27,7 +27,10 @@ pub fn removed(
     {
         return Vec::new();
     }
-    let mut routes: Vec<_> = dependants.iter().chain(&change.after).copied().collect();
+    // A route that is only now created had no guard to lose.
+    let was_there = |node: &&&Node| change.before.iter().any(|old| old.key == node.key);
+    let updated = change.after.iter().filter(was_there);
+    let mut routes: Vec<_> = dependants.iter().chain(updated).copied().collect();
     routes.retain(|it| routing::is_routed_by(it.kind()) && !is_going_away(&snapshot.graph, it));
     if routes.is_empty() {
         return Vec::new();

@@ -3,6 +3,9 @@
 //! Any key of a Helm values file or of a raw Envoy resource may hold a password, so there a value is
 //! shown only under a key that is known to be harmless.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde_json::Value;
 
 use super::finding::Finding;
@@ -136,15 +139,14 @@ impl Zone {
 
     /// That of a field's value. `parent` is the key above the field.
     pub fn below(self, parent: &str, key: &str) -> Self {
-        let lower = key.to_ascii_lowercase();
-        let is_for_credentials = CREDENTIAL_KEYS.contains(&key)
-            || CREDENTIAL_WORDS.iter().any(|word| lower.contains(word));
+        let is_known_annotation =
+            || key.contains('/') && ANNOTATION_DOMAINS.iter().any(|domain| key.contains(domain));
         match self {
             Self::Credentials | Self::Labels => self,
-            _ if is_for_credentials => Self::Credentials,
+            _ if CREDENTIAL_KEYS.contains(&key) || has_credential_word(key) => Self::Credentials,
             _ if LABEL_KEYS.contains(&key) => Self::Labels,
             _ if (parent, key) == ("path", "value") => Self::Typed,
-            _ if ANNOTATION_DOMAINS.iter().any(|domain| key.contains(domain)) => Self::Typed,
+            _ if is_known_annotation() => Self::Typed,
             _ if FREE_KEYS.contains(&key) => Self::Free,
             _ => self,
         }
@@ -166,10 +168,16 @@ impl Zone {
     }
 }
 
+fn has_credential_word(key: &str) -> bool {
+    static ANY_WORD: LazyLock<Result<Regex, regex::Error>> =
+        LazyLock::new(|| Regex::new(&format!("(?i-u){}", CREDENTIAL_WORDS.join("|"))));
+    ANY_WORD.as_ref().map_or(true, |words| words.is_match(key))
+}
+
 /// As in `postgres://user:password@host`.
 fn has_user_info(text: &str) -> bool {
-    text.split_once("://")
-        .is_some_and(|(_, rest)| rest.contains('@'))
+    let before_last_at = text.rfind('@').and_then(|at| text.get(..at));
+    before_last_at.is_some_and(|start| start.contains("://"))
 }
 
 /// Takes out of a finding's text the credentials that lie at its path, or below.

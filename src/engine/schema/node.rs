@@ -49,6 +49,8 @@ pub struct SchemaNode {
     pub default: Option<Value>,
     /// Sorted by name.
     pub properties: Vec<(Box<str>, SchemaNode)>,
+    /// The [`sketch`] of each name in `properties`.
+    sketches: Vec<u32>,
     /// The positions in `properties` of those with a default.
     defaulted: Vec<usize>,
     pub additional: Option<Box<SchemaNode>>,
@@ -71,6 +73,7 @@ pub static UNDECLARED: SchemaNode = SchemaNode {
     has_format: false,
     default: None,
     properties: Vec::new(),
+    sketches: Vec::new(),
     defaulted: Vec::new(),
     additional: None,
     items: None,
@@ -82,6 +85,14 @@ pub static UNDECLARED: SchemaNode = SchemaNode {
     memo: OnceLock::new(),
     has_rules: false,
 };
+
+/// Tells most names apart. A node is large, so a search among these touches far less memory than
+/// one among the nodes.
+fn sketch(name: &str) -> u32 {
+    let bytes = name.as_bytes();
+    let [first, last] = [bytes.first(), bytes.last()].map(|byte| byte.copied().unwrap_or(0));
+    u32::from_le_bytes([first, last, bytes.len() as u8, 0])
+}
 
 impl SchemaNode {
     pub fn root(schema: &Value) -> Self {
@@ -130,6 +141,7 @@ impl SchemaNode {
                 && is_known_to_server(schema.get("format").str()),
             default: schema.get("default").value().cloned(),
             has_rules: !rules.is_empty() || children.any(|child| child.has_rules),
+            sketches: properties.iter().map(|(name, _)| sketch(name)).collect(),
             defaulted: (0..)
                 .zip(&properties)
                 .filter(|(_, (_, child))| child.default.is_some())
@@ -149,13 +161,11 @@ impl SchemaNode {
 
     /// The schema of a declared field, or of a map's values.
     pub fn field(&self, name: &str) -> Option<&SchemaNode> {
-        // Most objects declare few fields, and comparing lengths first beats a binary search.
-        let declared = self
-            .properties
-            .iter()
-            .find(|(declared, _)| **declared == *name);
+        let wanted = sketch(name);
+        let mut declared = self.sketches.iter().zip(&self.properties);
         declared
-            .map(|(_, child)| child)
+            .find(|(own, (declared, _))| **own == wanted && **declared == *name)
+            .map(|(_, (_, child))| child)
             .or(self.additional.as_deref())
     }
 

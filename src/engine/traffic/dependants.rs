@@ -23,6 +23,10 @@ pub const SERVICE_DOMAIN: &str = ".svc.cluster.local";
 
 /// The dependants of any of these versions of objects, in the order of their keys.
 pub fn dependants<'a>(world: World<'a>, versions: &[&'a Node]) -> Vec<&'a Node> {
+    // As in a webhook that watches no cluster.
+    if world.graph.is_empty() {
+        return Vec::new();
+    }
     let mut search = Search {
         world,
         affected: Vec::new(),

@@ -76,8 +76,9 @@ pub fn possibly_selected<'a>(
 /// The proxies that are not in the graph and may run in a namespace, or in any. Those of very many
 /// Gateways are stood for by pods of which nothing is known.
 fn unseen_proxies<'a>(world: World<'a>, namespace: Option<&'a str>) -> Vec<Pods<'a>> {
-    let may_run_there = |gateway: &&Node| {
-        let actual = setup::proxy_namespace(world, &gateway.key.namespace);
+    let home = setup::ProxyHome::of(world);
+    let may_run_there = |gateway: &&'a Node| {
+        let actual = home.namespace(&gateway.key.namespace);
         namespace
             .zip(actual)
             .is_none_or(|(wanted, actual)| wanted == actual)

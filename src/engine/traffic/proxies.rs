@@ -37,9 +37,8 @@ pub fn of<'a>(world: World<'a>, gateway: &'a Node) -> Option<Endpoint<'a>> {
 
 /// Envoy Gateway's proxies: those that run, or else those that it would make.
 pub fn envoy_pods<'a>(world: World<'a>, gateway: &'a Node) -> Option<Pods<'a>> {
-    let runs_on_host = proxy_setting(world, gateway, |proxy| proxy.runs_on_host);
     if !is_served_by(world, gateway, Controller::EnvoyGateway)
-        || runs_on_host == Lookup::Found(true)
+        || proxy_setting(world, gateway, |proxy| proxy.runs_on_host) == Lookup::Found(true)
     {
         return None;
     }

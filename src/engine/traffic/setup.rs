@@ -128,13 +128,33 @@ pub fn may_hold_envoy_gateway(world: World<'_>, namespace: &str) -> bool {
 
 /// The namespace that Envoy Gateway runs the proxies of a Gateway in.
 pub fn proxy_namespace<'a>(world: World<'a>, gateway_namespace: &'a str) -> Option<&'a str> {
-    let profile = world.profile(Controller::EnvoyGateway);
-    if profile.is_in_gateway_namespace_mode() == Truth::Yes {
-        return Some(gateway_namespace);
+    ProxyHome::of(world).namespace(gateway_namespace)
+}
+
+/// Where Envoy Gateway runs its proxies.
+#[derive(Clone, Copy)]
+pub enum ProxyHome<'a> {
+    BesideEachGateway,
+    /// In its own namespace, if that is known.
+    BesideController(Option<&'a str>),
+}
+
+impl<'a> ProxyHome<'a> {
+    pub fn of(world: World<'a>) -> Self {
+        let profile = world.profile(Controller::EnvoyGateway);
+        if profile.is_in_gateway_namespace_mode() == Truth::Yes {
+            return Self::BesideEachGateway;
+        }
+        let own = profile.namespace();
+        Self::BesideController(own.or_else(|| labelled_controller_namespace(world)))
     }
-    profile
-        .namespace()
-        .or_else(|| labelled_controller_namespace(world))
+
+    pub fn namespace(self, gateway_namespace: &'a str) -> Option<&'a str> {
+        match self {
+            Self::BesideEachGateway => Some(gateway_namespace),
+            Self::BesideController(namespace) => namespace,
+        }
+    }
 }
 
 /// For a controller whose image has a name of its own.

@@ -17,10 +17,12 @@ use super::reads::Reads;
 use crate::engine::model::json;
 use crate::engine::schema::node::{SchemaNode, TextFormat, Type, UNDECLARED};
 
-const SLOTS: usize = 8_192;
+const ROWS: usize = 2_048;
+/// With one slot to a row, two common inputs that share it would push each other out for ever.
+const SLOTS: usize = 8;
 
-/// A newer input takes over its slot, so the size is fixed.
-static PASSED: [AtomicU64; SLOTS] = [const { AtomicU64::new(0) }; SLOTS];
+/// A newer input takes over a slot of a full row, so the size is fixed. An empty slot holds 0.
+static PASSED: [[AtomicU64; SLOTS]; ROWS] = [const { [const { AtomicU64::new(0) }; SLOTS] }; ROWS];
 
 #[derive(Debug)]
 pub struct PassMemo {
@@ -138,15 +140,18 @@ fn tag(value: &Value) -> u8 {
 }
 
 impl Input {
-    fn slot(self) -> Option<&'static AtomicU64> {
-        PASSED.get(self.0 as usize % SLOTS)
+    fn row(self) -> &'static [AtomicU64; SLOTS] {
+        &PASSED[self.0 as usize % ROWS]
     }
 
     pub fn has_passed(self) -> bool {
-        self.slot().is_some_and(|slot| slot.load(Relaxed) == self.0)
+        self.row().iter().any(|slot| slot.load(Relaxed) == self.0)
     }
 
     pub fn note_passed(self) {
-        self.slot().inspect(|slot| slot.store(self.0, Relaxed));
+        let row = self.row();
+        let empty = row.iter().find(|slot| slot.load(Relaxed) == 0);
+        let any = &row[self.0 as usize / ROWS % SLOTS];
+        empty.unwrap_or(any).store(self.0, Relaxed);
     }
 }

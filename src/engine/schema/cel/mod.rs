@@ -29,7 +29,8 @@ use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::Finding;
 use crate::engine::model::path::{FieldPath, Trail};
 
-const CHEAP_COST: u64 = 1_000;
+/// A thousandth of what the API server allows an object.
+const CHEAP_COST: u64 = 10_000;
 
 #[derive(Debug)]
 pub struct CelRule {
