@@ -26,7 +26,7 @@ enum Reason {
 }
 
 /// Jobs and Pods come and go, and would repeat the findings of what makes them.
-const NATIVE: [(&str, &str, &str, Reason); 8] = [
+const NATIVE: [(&str, &str, &str, Reason); 9] = [
     ("v1", "Service", "services", Reason::Rules),
     ("v1", "ServiceAccount", "serviceaccounts", Reason::Owners),
     ("v1", "ConfigMap", "configmaps", Reason::Owners),
@@ -38,6 +38,12 @@ const NATIVE: [(&str, &str, &str, Reason); 8] = [
         "networking.k8s.io/v1",
         "NetworkPolicy",
         "networkpolicies",
+        Reason::Rules,
+    ),
+    (
+        "networking.k8s.io/v1",
+        "Ingress",
+        "ingresses",
         Reason::Rules,
     ),
 ];
