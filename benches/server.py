@@ -105,15 +105,15 @@ class Server(contextlib.AbstractContextManager):
         assert "Non-2xx" not in report and "Socket errors" not in report, report
         return (self.cpu_seconds() - before) / int(re.search(r"(\d+) requests in", report)[1]) * 1e6
 
-    def cpu_per_http2_review(self, bodies: list[Path]) -> float:
-        """Microseconds, under curl with 8 streams on one HTTP/2 connection."""
+    def cpu_per_http2_review(self, bodies: list[Path], version: str) -> float:
+        """Microseconds, under curl, which offers HTTP/2 and sends 8 at once. The server must pick `version`."""
         settings = [f"url https://127.0.0.1:{self.port}{self.path}", "http2", "insecure", "noproxy *", "output /dev/null",
                     "header Content-Type:application/json", r'write-out "%{http_version} %{http_code}\n"']
         requests = "\nnext\n".join("\n".join([*settings, f"data-binary @{body}"]) for body in bodies)
         before = self.cpu_seconds()
         load = ["curl", "--no-progress-meter", "--parallel", "--parallel-max", "8", "--config", "-"]
         answers = subprocess.run(load, input=requests, capture_output=True, text=True, check=True).stdout.splitlines()
-        assert answers == ["2 200"] * len(bodies), set(answers)
+        assert answers == [f"{version} 200"] * len(bodies), set(answers)
         return (self.cpu_seconds() - before) / len(bodies) * 1e6
 
 
@@ -133,7 +133,7 @@ class Crdgate(Server):
 
 
 def webhook(args, scratch):
-    """/validate on distinct routes, through HTTP/1.1 and HTTP/2, beside OPA with a one-rule policy."""
+    """/validate on distinct routes, from clients of HTTP/1.1 and of HTTP/2, beside OPA with a one-rule policy."""
     (scratch / "policy.rego").write_text(ONE_RULE_POLICY)
     port, (crt, key) = free_port(), certificate(scratch)
     opa = [args.opa, "run", "--server", "--skip-version-check", "--log-level=error", f"--addr=127.0.0.1:{port}",
@@ -150,8 +150,8 @@ def webhook(args, scratch):
         contenders = {"crdgate": (ours, "CREATE"), "unchecked": (ours, "CONNECT"), "OPA": (theirs, "CREATE")}
         rounds = [[server.cpu_per_review(scratch, routes, operation) for server, operation in contenders.values()] for _ in range(ROUNDS)]
         print_costs("HTTP/1.1", list(contenders), rounds)
-        rounds = [[server.cpu_per_http2_review(bodies) for server in (ours, theirs)] for _ in range(ROUNDS)]
-        print_costs("HTTP/2", ["crdgate", "OPA"], rounds)
+        rounds = [[ours.cpu_per_http2_review(bodies, "1.1"), theirs.cpu_per_http2_review(bodies, "2")] for _ in range(ROUNDS)]
+        print_costs("HTTP/2 offered", ["crdgate", "OPA"], rounds)
         print(f"peak: crdgate {ours.peak_mib():.1f} MiB, OPA {theirs.peak_mib():.1f} MiB")
 
 
@@ -159,7 +159,7 @@ def print_costs(protocol: str, names: list[str], rounds: list[list[float]]) -> N
     """Each contender's median, and its ratio to the last one's."""
     costs = [statistics.median(column) for column in zip(*rounds)]
     for name, cost in zip(names, costs):
-        print(f"{protocol:8} {name:9} {cost:6.1f} µs of CPU a review  ratio {cost / costs[-1]:.2f}")
+        print(f"{protocol:14} {name:9} {cost:6.1f} µs of CPU a review  ratio {cost / costs[-1]:.2f}")
 
 
 def large(args, scratch):

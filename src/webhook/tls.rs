@@ -45,6 +45,7 @@ impl Certificates {
             .with_safe_default_protocol_versions()?
             .with_no_client_auth()
             .with_cert_resolver(self);
+        // The API server asks a Service for nothing else, so that its requests spread over replicas.
         config.alpn_protocols = vec![b"http/1.1".to_vec()];
         Ok(config)
     }
