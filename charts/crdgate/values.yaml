@@ -21,7 +21,7 @@ config:
   # enforceNamespaces: [shop, team-*]
   # Only here are workloads and ConfigMaps believed about a controller's version and switches.
   # List no namespace that a tenant can write to. webhook.ciliumNamespace is added.
-  controllerNamespaces: [kube-system, calico-system, cilium, cilium-system, envoy-gateway-system, ingress-nginx, traefik, traefik-system]
+  # controllerNamespaces: [kube-system, calico-system, cilium, cilium-system, envoy-gateway-system, ingress-nginx, traefik, traefik-system]
   watch:
     # Each adds cluster-wide list and watch rights. crdgate asks for metadata only, but RBAC cannot hold it to that.
     secrets: false

@@ -58,7 +58,9 @@ labels:
 {{- define "crdgate.config" -}}
 {{- $groups := concat (keys .Values.webhook.resources .Values.webhook.extraResources) (.Values.config.groups | default list) -}}
 {{- $config := set (deepCopy .Values.config) "groups" ($groups | uniq | sortAlpha) -}}
-{{- with $config.controllerNamespaces -}}
+{{- /* The default is here and not in values.yaml, which `helm upgrade --reuse-values` does not read. */ -}}
+{{- $usual := list "kube-system" "calico-system" "cilium" "cilium-system" "envoy-gateway-system" "ingress-nginx" "traefik" "traefik-system" -}}
+{{- with ternary $config.controllerNamespaces $usual (kindIs "slice" $config.controllerNamespaces) -}}
 {{- $_ := set $config "controllerNamespaces" (append . $.Values.webhook.ciliumNamespace | compact | uniq) -}}
 {{- end -}}
 {{- toYaml $config -}}
