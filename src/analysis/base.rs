@@ -26,27 +26,29 @@ struct Checkout {
     _folder: TempDir,
 }
 
+pub(super) fn is_there(path: &Path) -> bool {
+    path.exists() || path == Path::new("-")
+}
+
 impl BaseTree {
-    /// `None` if `named` is empty. One that is neither a path nor a revision counts as empty, as
-    /// before a first commit.
-    pub fn of(named: &[PathBuf], checked: &[PathBuf], tell: fn(&str)) -> Result<Option<Self>> {
-        let is_there = |path: &PathBuf| path.exists() || path == Path::new("-");
+    /// `None` if `named` is empty.
+    pub fn of(named: &[PathBuf], checked: &[PathBuf]) -> Result<Option<Self>> {
         if let [only] = named
             && !is_there(only)
             && let Some(tree) = Self::of_revision(only.as_os_str(), checked)?
         {
             return Ok(Some(tree));
         }
-        for path in named.iter().filter(|path| !is_there(path)) {
-            tell(&format!(
-                "the base {} does not exist, so it counts as empty",
-                path.display()
-            ));
-        }
         Ok((!named.is_empty()).then(|| Self {
             paths: named.to_vec(),
             checkout: None,
         }))
+    }
+
+    /// The names that are neither a path nor a revision. They are read as empty.
+    pub fn missing(&self) -> impl Iterator<Item = &PathBuf> {
+        let named = self.paths.iter().filter(|_| self.checkout.is_none());
+        named.filter(|path| !is_there(path))
     }
 
     /// `None` if git knows no such revision. The clone's own index and files are not touched.

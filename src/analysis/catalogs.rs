@@ -8,7 +8,6 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::reading::WantedKinds;
-use crate::engine::graph::World;
 use crate::engine::model::release::{Controller, Versions};
 use crate::engine::schema::{self, Catalog, Crd, CrdSet};
 use crate::manifest;
@@ -64,11 +63,10 @@ impl Catalogs {
     }
 
     /// Those of the releases that the scope runs, or else of the configured ones.
-    pub fn of_releases(&self, world: World<'_>) -> Result<CrdSet> {
+    pub fn of_releases(&self, pinned: Versions, configured: Versions) -> Result<CrdSet> {
         let Some(cache) = &self.cache else {
             return Ok(CrdSet::default());
         };
-        let pinned = Versions::from_each(|controller| world.profile(controller).version());
         let is_pinned = [Controller::Cilium, Controller::EnvoyGateway]
             .iter()
             .any(|one| pinned.of(*one).is_some());
@@ -94,7 +92,7 @@ impl Catalogs {
                     .unwrap_or_else(|error| format!("{error:#}")),
             );
         }
-        let found = [folder.clone(), cache.crds(world.versions)]
+        let found = [folder.clone(), cache.crds(configured)]
             .into_iter()
             .find(is_filled);
         let crds = manifest::crds::load(found.as_slice(), &|kind| self.wanted.has(kind))?;

@@ -18,6 +18,7 @@ mod not_seen;
 mod project;
 mod questions;
 mod reading;
+mod releases;
 mod scope;
 mod side;
 mod silencing;
@@ -39,10 +40,12 @@ pub use self::not_seen::NotSeen;
 pub use self::project::Project;
 pub use self::questions::ScopedTrace;
 pub use self::reading::{Inputs, Reading, WantedKinds};
+pub use self::releases::oldest_releases;
 pub use self::scope::Scope;
 use self::side::Ground;
 pub use self::side::Side;
 use crate::engine::snapshot::Snapshot;
+use crate::workspace::paths::real;
 use crate::workspace::{BuiltObject, ObjectId, PartKind};
 
 pub struct Analysis {
@@ -135,6 +138,19 @@ impl Analysis {
         // A checked-out base is still deleted.
         drop(self.inputs.base.take());
         std::mem::forget(self);
+    }
+
+    /// Whether only a folder below a repository's top is read, and nothing stands for the rest.
+    pub fn is_part_of_repository(&self) -> bool {
+        let [folder] = self.inputs.paths.as_slice() else {
+            return false;
+        };
+        let knows_the_rest = self.inputs.is_complete
+            || self.alone.catalog.cluster.is_some()
+            || !self.inputs.context.is_empty();
+        let location = real(folder);
+        let top = location.ancestors().find(|it| project::marks_root(it));
+        folder.is_dir() && !knows_the_rest && top.is_some_and(|top| top != location)
     }
 
     /// What the answers leave out.

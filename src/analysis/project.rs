@@ -42,6 +42,14 @@ impl Project {
         })
     }
 
+    /// The file at the top of the checked folder, if one folder is checked and has one.
+    pub fn file_in(checked: &[PathBuf]) -> Option<PathBuf> {
+        let [folder] = checked else {
+            return None;
+        };
+        Some(folder.join(FILE_NAME)).filter(|file| file.is_file())
+    }
+
     /// The configuration as the base has it, with its paths still meant for the checked tree.
     pub fn into_base(self, base: &BaseTree, checked: &[PathBuf]) -> Result<Self> {
         // The change may have deleted the file.
@@ -80,6 +88,12 @@ impl Project {
             .transpose()?;
         Ok(Enforcement::new(settings.unwrap_or_default(), only))
     }
+}
+
+/// Whether a folder is the top of a repository.
+pub(super) fn marks_root(folder: &Path) -> bool {
+    let marks = [".git", FILE_NAME];
+    marks.iter().any(|mark| folder.join(mark).exists())
 }
 
 fn parse(text: &str) -> Result<Settings> {

@@ -1,16 +1,19 @@
 //! Builds the files of a run: the checked ones, their context and their base.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use super::base::is_there;
 use super::{BaseTree, Project};
 use crate::engine::model::key::Name;
+use crate::engine::model::kind::Kind;
+use crate::engine::model::spelling::only_slip_of;
 use crate::engine::rules::controller::needed_kinds;
 use crate::workspace::cache::Cache;
 use crate::workspace::download::Network;
-use crate::workspace::{BuiltObject, Moment, ReadOptions, StandIns, Workspace};
+use crate::workspace::{BuiltObject, Moment, ObjectId, ReadOptions, StandIns, Workspace};
 
 pub struct Inputs {
     pub paths: Vec<PathBuf>,
@@ -100,6 +103,15 @@ impl Reading {
         require_readable(&self.head, "file")
     }
 
+    /// A policy that has lost its `kind` protects nothing, and an answer would not show why.
+    pub fn files_with_mistyped_objects(&self) -> BTreeSet<&Path> {
+        let members = self.head.parts.iter().flat_map(|part| &part.members);
+        let mistyped = members.filter(|member| is_mistyped(&member.object.id));
+        mistyped
+            .map(|member| &*member.object.site().file().path)
+            .collect()
+    }
+
     /// The kinds whose CRDs are worth loading.
     pub fn kinds(&self) -> WantedKinds {
         let sides = [&self.head].into_iter().chain(&self.base);
@@ -131,16 +143,21 @@ impl WantedKinds {
     }
 }
 
+fn is_mistyped(id: &ObjectId) -> bool {
+    if Kind::find(&id.group, &id.kind).is_some() {
+        return false;
+    }
+    let of_group = Kind::ALL.iter().filter(|kind| kind.group() == id.group);
+    id.kind.is_empty() || only_slip_of(&id.kind, of_group.map(|kind| kind.name())).is_some()
+}
+
 fn read_base(tree: &BaseTree, inputs: &Inputs, options: &ReadOptions) -> Workspace {
     let mut options = options.clone();
     if let Some((copy, original)) = tree.paths.first().zip(inputs.paths.first()) {
         options.exclude = options.exclude.for_copy(copy, original);
     }
     // A folder that the change adds has no earlier version.
-    let present = tree
-        .paths
-        .iter()
-        .filter(|path| path.exists() || *path == Path::new("-"));
+    let present = tree.paths.iter().filter(|path| is_there(path));
     Workspace::read(&present.cloned().collect::<Vec<_>>(), &options)
 }
 

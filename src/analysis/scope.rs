@@ -19,6 +19,7 @@ use crate::engine::graph::{Graph, Node};
 use crate::engine::model::key::{Key, Name};
 use crate::engine::model::kind::Kind;
 use crate::engine::model::path::FieldPath;
+use crate::engine::model::release::Versions;
 use crate::engine::schema::Catalog;
 use crate::engine::snapshot::Snapshot;
 use crate::workspace::origin::{Pinpoint, pinpoint};
@@ -188,7 +189,11 @@ impl Drafts<'_> {
         coverage.deleted = Arc::new(deleted);
         graph.cover(coverage);
 
-        let pulled = ground.catalogs.of_releases(snapshot.world())?;
+        let pinned = Versions::from_each(|it| snapshot.world().profile(it).version());
+        snapshot.enforcement = snapshot.enforcement.for_releases(pinned);
+        let pulled = ground
+            .catalogs
+            .of_releases(pinned, snapshot.world().versions)?;
         let catalog_of = |parts: &[Part]| {
             let objects = parts
                 .iter()

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::catalogs::Catalogs;
 use super::grouping::{self, Group};
-use super::project::FILE_NAME;
+use super::project::marks_root;
 use super::reading::{Inputs, WantedKinds};
 use super::scope::{Holdings, Scope, agreed};
 use crate::engine::graph::coverage::{Holder, Holders, Hole};
@@ -116,10 +116,7 @@ impl Side {
             families: Arc::new(families_of(&holders, &groups)),
             installers: holders.keys().filter(installs).collect(),
             holders: &holders,
-            is_root: workspace.files.roots.len() == 1
-                && [".git", FILE_NAME]
-                    .iter()
-                    .any(|mark| top.join(mark).exists()),
+            is_root: workspace.files.roots.len() == 1 && marks_root(top),
             has_builds: workspace.has_builds,
             has_deployed: groups.iter().any(|group| group.kind == PartKind::Deployed),
         };

@@ -26,13 +26,12 @@ pub fn analyse(
 ) -> Result<(Analysis, Project)> {
     let paths = vec![path.to_owned()];
     let base = Vec::from_iter(base.map(PathBuf::from));
-    let configuration = Some(path.join(super::project::FILE_NAME)).filter(|file| file.is_file());
-    let project = configuration
+    let project = Project::file_in(&paths)
         .map(|file| Project::load(Some(&file)))
         .transpose()?
         .unwrap_or_default();
     let inputs = Inputs {
-        base: BaseTree::of(&base, &paths, |_| {})?,
+        base: BaseTree::of(&base, &paths)?,
         paths,
         context: Vec::new(),
         chart_folders: Vec::new(),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Verdict;
@@ -53,7 +53,15 @@ fn change_kinds() -> impl TypedValueParser<Value = ChangeKind> {
 
 pub fn run(args: DiffArgs) -> Result<Verdict> {
     let paths = super::setup::or_standard_input(&args.paths)?;
-    let base = BaseTree::of(&args.base, &paths, super::tell)?;
+    let base = BaseTree::of(&args.base, &paths)?;
+    // Against nothing, no URL is closed and no guard is lost, so a mistyped base would pass.
+    if let Some(missing) = base.iter().flat_map(BaseTree::missing).next() {
+        bail!(
+            "the base {} is neither a path nor a revision that git has; fetch it, or name an \
+             empty folder to compare with nothing",
+            missing.display()
+        );
+    }
     let analysis = args.sources.analyse(&paths, base)?;
     let compared = if args.urls {
         Compared::WaysIn

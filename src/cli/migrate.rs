@@ -9,9 +9,11 @@ use rayon::prelude::*;
 
 use super::setup::{Checks, Schemas, or_standard_input};
 use super::{Verdict, complain};
+use crate::analysis::{oldest_releases, with_own_crds};
 use crate::engine::alias::migrate::{Migration, Weight};
 use crate::engine::model::Shape;
 use crate::engine::model::finding::printable;
+use crate::engine::model::release::{Controller, Versions};
 use crate::manifest::migrate::{Migrated, migrate_within};
 use crate::manifest::{self, ReadFailure, Source};
 use crate::workspace::cache::Cache;
@@ -38,7 +40,7 @@ pub struct MigrateArgs {
 
 pub fn run(args: MigrateArgs) -> Result<Verdict> {
     let mut verdict = Verdict::Clean;
-    let project = args.schemas.project()?;
+    let project = args.schemas.project_of(&args.paths)?;
     let options = ReadOptions {
         records_patches: true,
         ..ReadOptions::new(project.exclude()?, Cache::of_user(), super::tell)
@@ -47,8 +49,11 @@ pub fn run(args: MigrateArgs) -> Result<Verdict> {
     let mut sources = Vec::new();
     for file in &workspace.files.asked_for {
         match &file.source {
-            // A link can lead out of the named folder.
-            _ if file.passed_over().is_some() || !workspace.may_rewrite(file) => {}
+            _ if file.passed_over().is_some() || file.is_excluded => {}
+            _ if !workspace.may_rewrite(file) => complain(format_args!(
+                "{} leads out of the named folders, so it is left alone",
+                file.path.display()
+            )),
             Ok(source) => sources.push((&**file, source)),
             // Before anything is written, so that a mistyped path changes nothing.
             Err(error) if matches!(error.cause, ReadFailure::Io(_)) => bail!("{error}"),
@@ -62,9 +67,13 @@ pub fn run(args: MigrateArgs) -> Result<Verdict> {
         .schemas
         .snapshot(&project, &Checks::default(), &|_| true)?;
     // The repository's own CRDs say which versions are deprecated, as they do for `check`.
-    snapshot.catalog = crate::analysis::with_own_crds(&snapshot.catalog, &workspace);
+    snapshot.catalog = with_own_crds(&snapshot.catalog, &workspace);
+    let configured = snapshot.enforcement.settings.versions;
+    let releases = oldest_releases(&workspace, configured);
+    announce(releases, configured);
+    let enforcement = snapshot.enforcement.for_releases(releases);
     let mut migration = Migration {
-        aliases: &snapshot.enforcement.aliases,
+        aliases: &enforcement.aliases,
         catalog: &snapshot.catalog,
         shape: if args.patch {
             Shape::Patch
@@ -102,6 +111,20 @@ pub fn run(args: MigrateArgs) -> Result<Verdict> {
         }
     }
     Ok(verdict)
+}
+
+/// Says why an object may stay on a version that is deprecated in the newest release.
+fn announce(releases: Versions, configured: Versions) {
+    for controller in [Controller::Cilium, Controller::EnvoyGateway] {
+        if let Some(version) = releases.of(controller)
+            && configured.of(controller).is_none()
+            && Some(version) < controller.newest()
+        {
+            complain(format_args!(
+                "found {controller} {version}; nothing moves to what that release lacks"
+            ));
+        }
+    }
 }
 
 fn migrate_all(

@@ -26,7 +26,7 @@ use clap::Parser;
 use crate::engine::model::finding::printable;
 use crate::engine::model::limits::STACK_BYTES;
 
-/// Refuses Gateway API, Envoy Gateway and Cilium configuration that would not work.
+/// Says what a change to a Kubernetes cluster's network breaks and opens, before it is applied.
 #[derive(Parser)]
 #[command(
     name = "crdgate",

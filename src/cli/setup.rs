@@ -56,6 +56,15 @@ impl Schemas {
         Project::load(self.config.as_deref())
     }
 
+    /// For a command that reads files. With no other configuration, the named folder's own counts.
+    pub fn project_of(&self, paths: &[PathBuf]) -> Result<Project> {
+        let project = self.project()?;
+        match Project::file_in(paths) {
+            Some(own) if project.file.is_none() => Project::load(Some(&own)),
+            _ => Ok(project),
+        }
+    }
+
     /// The schemas and configuration, with no neighbours. CRDs of kinds that are not `wanted` may
     /// be left out.
     pub fn snapshot(
@@ -177,7 +186,7 @@ impl RepositoryFlags {
         } else {
             or_standard_input(paths)?
         };
-        let project = self.schemas.project()?;
+        let project = self.schemas.project_of(&paths)?;
         let reading = Reading::of(
             Inputs {
                 base,
@@ -186,6 +195,13 @@ impl RepositoryFlags {
             &project,
         )?;
         reading.require_named_files()?;
+        for file in reading.files_with_mistyped_objects() {
+            complain(format_args!(
+                "{} has a document with a missing or mistyped kind, which is left out; check \
+                 names the fault",
+                file.display()
+            ));
+        }
         let snapshot = self.snapshot(&project, &Checks::default(), &|_| false)?;
         Ok((reading, snapshot))
     }

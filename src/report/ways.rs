@@ -121,7 +121,11 @@ impl<'w> Tables<'w> {
     /// The first cell of each row is crdgate's own word, and the others are kept as text.
     pub fn add(&mut self, scope: &str, header: &[&str], rows: &[Vec<String>]) -> io::Result<()> {
         let is_folded = rows.len() > UNFOLDED_ROWS;
-        let mut text = format!("\n{}\n\n", code(scope));
+        // The one scope of a plain folder has no name to speak of.
+        let mut text = match scope {
+            "." => "\n".to_owned(),
+            name => format!("\n{}\n\n", code(name)),
+        };
         if is_folded {
             text += &format!("<details><summary>{} rows</summary>\n\n", rows.len());
         }

@@ -38,6 +38,7 @@ use self::download::{Downloads, Network};
 pub use self::files::{Exclude, File, Files, IgnoreRules, Moment, PassedOver, clone_around};
 pub use self::helm::Renderer;
 use self::kustomize::PatchUse;
+use self::kustomize::listing::Listed;
 pub use self::object::{BuiltObject, ObjectId};
 pub use self::record::BuildFault;
 use self::record::Record;
@@ -160,8 +161,14 @@ impl Workspace {
             .iter()
             .cloned()
             .chain(options.cache.as_ref().map(Cache::bases));
+        let mut files = Files::find(paths, options, also_readable.collect());
+        let listed = Listed::in_files(&files);
+        // A JSON patch holds no object, and is judged all the same through those that it changes.
+        files
+            .unread
+            .retain(|(path, _)| !listed.patches.contains(&paths::real(path)));
         let tools = Tools {
-            files: Files::find(paths, options, also_readable.collect()),
+            files,
             moment: options.moment,
             records_patches: options.records_patches,
             downloads: Downloads::new(options.cache.clone(), options.network.clone(), options.tell),
@@ -171,7 +178,7 @@ impl Workspace {
             written: Default::default(),
             apis: Default::default(),
         };
-        let builds = starts::builds(&tools, !matches!(options.network, Network::Off));
+        let builds = starts::builds(&tools, &listed, !matches!(options.network, Network::Off));
         let idle_charts = starts::idle_charts(&tools, &builds);
         let has_builds = builds.iter().any(|build| build.kind().is_build());
         let mut record = Record::default();

@@ -173,8 +173,7 @@ impl Build {
 }
 
 /// With `tries_charts`, each chart that nothing installs is rendered with its default values.
-pub fn builds(tools: &Tools, tries_charts: bool) -> Vec<Build> {
-    let listed = Listed::in_files(&tools.files);
+pub fn builds(tools: &Tools, listed: &Listed, tries_charts: bool) -> Vec<Build> {
     test_inputs::pass_over(&tools.files);
     let mut candidates = Vec::new();
     let mut reached = HashSet::new();
@@ -184,13 +183,13 @@ pub fn builds(tools: &Tools, tries_charts: bool) -> Vec<Build> {
     };
     build_in_order(
         tools,
-        starts(tools, &listed, &is_unlisted),
+        starts(tools, listed, &is_unlisted),
         &mut reached,
         &mut candidates,
     );
     // What is left is listed only by a component that nothing uses, or in a circle.
     let is_left = |file: &File| !reached.contains(&file.location) && !is_component(file);
-    let left = starts(tools, &listed, &is_left);
+    let left = starts(tools, listed, &is_left);
     build_in_order(tools, left, &mut reached, &mut candidates);
 
     let mut builds = outermost(tools, candidates);

@@ -323,3 +323,37 @@ fn a_migration_takes_a_patch_along_or_stays() {
         (1, inline.to_owned(), STREAM_ROUTE.to_owned())
     );
 }
+
+#[test]
+fn nothing_is_deprecated_or_moved_before_the_pinned_release_has_its_successor() {
+    let old_pool = pool("a", "cidr: 192.0.2.0/24").replace("/v2", "/v2alpha1");
+    for (version, is_due) in [("1.17.4", false), ("1.18.1", true)] {
+        let agent = format!(
+            "apiVersion: apps/v1\nkind: DaemonSet\nmetadata: {{name: cilium, namespace: kube-system}}\n\
+             spec: {{template: {{spec: {{containers: [{{name: a, image: 'quay.io/cilium/cilium:v{version}'}}]}}}}}}\n"
+        );
+        let top = folder(&[("cilium.yaml", &agent), ("pool.yaml", &old_pool)]);
+        let found = check_in(top.path(), &["--only", "deprecated"]);
+        assert_eq!(found.len(), usize::from(is_due), "{version}");
+        let run = crdgate_in(top.path(), &["migrate", "--check", "."], "");
+        assert_eq!(run.status, i32::from(is_due), "{run:?}");
+    }
+}
+
+#[test]
+fn a_named_folder_brings_its_own_configuration() {
+    let top = folder(&[
+        ("repo/.crdgate.yaml", "rules: {deprecated: error}"),
+        ("repo/route.yaml", STREAM_ROUTE),
+    ]);
+    assert_eq!(crdgate_in(top.path(), &["check", "repo"], "").status, 1);
+}
+
+#[test]
+fn a_part_of_a_repository_is_said_to_be_one() {
+    let top = folder(&[(".crdgate.yaml", "{}"), ("apps/route.yaml", &route("http"))]);
+    for (path, is_part) in [("apps", true), (".", false), ("apps/route.yaml", false)] {
+        let run = crdgate_in(top.path(), &["check", path], "");
+        assert_eq!(run.stderr.contains("only a part"), is_part, "{run:?}");
+    }
+}

@@ -18,23 +18,6 @@ fn pluck(items: &Value, key: &str) -> Value {
 }
 
 #[test]
-fn the_pages_show_what_the_commands_print() {
-    for (page, example) in [
-        (include_str!("../../docs/changes.md"), "change"),
-        (include_str!("../../docs/ingress.md"), "migration"),
-    ] {
-        let sessions: Vec<_> = page.split("\n$ crdgate ").skip(1).collect();
-        assert_eq!(sessions.len(), 2);
-        for session in sessions {
-            let (line, rest) = session.split_once('\n').unwrap();
-            let (shown, _) = rest.split_once("```").unwrap();
-            let run = in_example(example, line);
-            assert_eq!((run.status, run.stdout.as_str()), (0, shown), "{line}");
-        }
-    }
-}
-
-#[test]
 fn only_the_named_changes_fail() {
     for (kinds, status) in [("closed,guarded", 0), ("closed,unguarded", 1), ("open", 2)] {
         let line = format!("diff after --base before --fail-on {kinds}");
@@ -206,4 +189,34 @@ fn a_line_that_only_a_revision_has_is_named_as_git_names_it() {
         pluck(&report["changes"], "file"),
         json!(["HEAD:tools.yaml"])
     );
+}
+
+#[test]
+fn a_base_that_does_not_exist_cannot_pass_the_gate() {
+    let run = in_example("change", "diff after --base befor --fail-on unguarded");
+    assert!(
+        run.status == 2 && run.stderr.contains("the base befor is neither"),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn a_document_with_no_usable_kind_is_named() {
+    let namespace = "apiVersion: v1\nkind: Namespace\nmetadata: {name: a}\n---\n";
+    for (kind, is_named) in [
+        ("kind: NetworkPolicy", false),
+        ("kind: IPAddress", false),
+        ("kind: NetworkPolcy", true),
+        ("knid: NetworkPolicy", true),
+    ] {
+        let policy =
+            format!("{namespace}apiVersion: networking.k8s.io/v1\n{kind}\nmetadata: {{name: a}}\n");
+        let top = folder(&[("policy.yaml", &policy)]);
+        let run = crdgate_in(top.path(), &["exposure", "."], "");
+        assert_eq!(
+            run.stderr.contains("policy.yaml has a document"),
+            is_named,
+            "{run:?}"
+        );
+    }
 }

@@ -49,9 +49,15 @@ impl CheckArgs {
     /// `edited` are texts to check in place of their files.
     fn check(&self, edited: StandIns) -> Result<(Analysis, Vec<Entry>)> {
         let paths = super::setup::or_standard_input(&self.paths)?;
-        let base = BaseTree::of(&self.base, &paths, super::tell)?;
+        let base = BaseTree::of(&self.base, &paths)?;
+        for path in base.iter().flat_map(BaseTree::missing) {
+            let name = path.display();
+            complain(format_args!(
+                "the base {name} does not exist, so it counts as empty"
+            ));
+        }
         let schemas = &self.sources.schemas;
-        let mut project = schemas.project()?;
+        let mut project = schemas.project_of(&paths)?;
         if let Some(base) = base.as_ref().filter(|_| self.config_from_base) {
             project = project.into_base(base, &paths)?;
         }
@@ -126,6 +132,12 @@ pub fn run(args: CheckArgs) -> Result<Verdict> {
     }
     if entries.is_empty() && workspace.unreadable.is_none() {
         complain("the input holds no Kubernetes objects, so nothing was checked");
+    }
+    if analysis.is_part_of_repository() {
+        complain(
+            "only a part of the repository was read, so nothing is reported as missing; check \
+             its root for that",
+        );
     }
     let footer = Footer {
         passed_over: passed_over.len(),

@@ -1,6 +1,7 @@
 //! What the operator's configuration makes of a finding.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use crate::engine::alias::AliasMap;
 use crate::engine::config::rule_selector::RuleSelector;
@@ -10,6 +11,7 @@ use crate::engine::model::cursor::Cursor;
 use crate::engine::model::finding::{Finding, Severity};
 use crate::engine::model::key::DEFAULT_NAMESPACE;
 use crate::engine::model::path::FieldPath;
+use crate::engine::model::release::Versions;
 use crate::engine::model::rule::{Rule, covers};
 use crate::engine::rules::config::IGNORE_UNKNOWN;
 use crate::engine::rules::{impact, table};
@@ -44,7 +46,7 @@ impl Origin<'_> {
 }
 
 pub struct Enforcement {
-    pub settings: Settings,
+    pub settings: Arc<Settings>,
     pub aliases: AliasMap,
     /// Only the rules whose level is not their default.
     levels: HashMap<&'static str, Level>,
@@ -86,11 +88,25 @@ impl Enforcement {
         let runs_schema = schema_rules.any(|rule| levels.get(rule.id) != Some(&Level::Off));
         Self {
             aliases: AliasMap::new(&settings.aliases, settings.versions),
-            settings,
+            settings: Arc::new(settings),
             levels,
             left_out_of_impact,
             runs_schema,
         }
+    }
+
+    /// The same, but that nothing is deprecated before these releases have its replacement.
+    pub fn for_releases(self: &Arc<Self>, versions: Versions) -> Arc<Self> {
+        if versions == self.settings.versions {
+            return self.clone();
+        }
+        Arc::new(Self {
+            aliases: AliasMap::new(&self.settings.aliases, versions),
+            settings: self.settings.clone(),
+            levels: self.levels.clone(),
+            left_out_of_impact: self.left_out_of_impact.clone(),
+            runs_schema: self.runs_schema,
+        })
     }
 
     pub fn is_on(&self, rule_id: &str) -> bool {
