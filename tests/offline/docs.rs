@@ -1,6 +1,10 @@
 //! The docs show what the binary prints.
 
-use crate::support::crdgate;
+use std::path::{Path, PathBuf};
+
+use regex::Regex;
+
+use crate::support::{crdgate, crdgate_in};
 
 #[test]
 fn the_rules_page_is_current() {
@@ -11,17 +15,77 @@ fn the_rules_page_is_current() {
     );
 }
 
+/// The README, the changelog and the manual, each with its path.
+fn pages() -> Vec<(PathBuf, String)> {
+    let top = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let manual = top
+        .join("docs")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let all = manual.chain(["README.md", "CHANGELOG.md"].map(|name| top.join(name)));
+    all.filter(|path| path.extension().unwrap_or_default() == "md")
+        .map(|path| (path.clone(), std::fs::read_to_string(path).unwrap()))
+        .collect()
+}
+
 #[test]
-fn the_readme_opens_with_real_output() {
-    let examples: Vec<_> = include_str!("../../README.md")
-        .split("```console\n$ crdgate ")
-        .skip(1)
-        .collect();
-    assert!(examples.len() > 2);
-    for example in examples {
-        let (command, rest) = example.split_once('\n').unwrap();
-        let run = crdgate(&command.split(' ').collect::<Vec<_>>(), "");
-        assert_eq!(run.stdout, rest.split("```").next().unwrap(), "{command}");
+fn every_console_example_is_real_output() {
+    let mut commands = 0;
+    for (page, text) in pages() {
+        // A `cd` holds for the rest of its page.
+        let mut folder = PathBuf::from(env!("CARGO_MANIFEST_DIR"));
+        let blocks = text
+            .split("```console")
+            .skip(1)
+            .map(|rest| rest.split("```").next().unwrap());
+        for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
+            let (line, shown) = example.split_once('\n').unwrap_or((example, ""));
+            match line.split(' ').collect::<Vec<_>>().as_slice() {
+                ["cd", name] => folder.push(name),
+                ["crdgate", args @ ..] => {
+                    assert_eq!(
+                        crdgate_in(&folder, args, "").stdout,
+                        shown,
+                        "{page:?}: {line}"
+                    );
+                    commands += 1;
+                }
+                _ => panic!("{page:?}: {line}"),
+            }
+        }
+    }
+    assert!(commands > 10);
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let link = Regex::new(r"\]\(([^):#]*)(?:#([^)]+))?\)").unwrap();
+    let anchor_of = |heading: &str| {
+        let words = heading
+            .trim_start_matches('#')
+            .trim()
+            .to_lowercase()
+            .replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+    };
+    for (page, text) in pages() {
+        for found in link.captures_iter(&text) {
+            let target = match &found[1] {
+                "" => page.clone(),
+                name => page.with_file_name(name),
+            };
+            assert!(target.exists(), "{page:?}: {}", &found[0]);
+            if let Some(anchor) = found.get(2) {
+                let linked = std::fs::read_to_string(target).unwrap();
+                let mut headings = linked.lines().filter(|line| line.starts_with('#'));
+                assert!(
+                    headings.any(|it| anchor_of(it) == anchor.as_str()),
+                    "{page:?}: {}",
+                    &found[0]
+                );
+            }
+        }
     }
 }
 
@@ -65,7 +129,7 @@ fn the_chart_takes_every_family_and_every_key_of_the_webhook() {
     }
 
     let pattern = chart["rules"]["propertyNames"]["pattern"].as_str().unwrap();
-    let pattern = regex::Regex::new(pattern).unwrap();
+    let pattern = Regex::new(pattern).unwrap();
     let families = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/rules"));
     for family in families.unwrap().map(Result::unwrap) {
         let name = family.file_name().into_string().unwrap();

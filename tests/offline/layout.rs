@@ -132,3 +132,20 @@ fn an_import_that_points_up_is_seen_in_each_spelling() {
     }
     assert_eq!(upward_imports(&module, "use super::kind::Kind;"), [""; 0]);
 }
+
+#[test]
+fn one_name_means_one_public_type() {
+    let definition = Regex::new(r"(?m)^pub(?:\(\w+\))? (?:struct|enum|trait|type) (\w+)").unwrap();
+    let mut homes = std::collections::BTreeMap::<_, Vec<_>>::new();
+    for file in source_files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")) {
+        for found in definition.captures_iter(&std::fs::read_to_string(&file).unwrap()) {
+            homes
+                .entry(found[1].to_owned())
+                .or_default()
+                .push(file.clone());
+        }
+    }
+    assert!(homes.contains_key("Finding"));
+    homes.retain(|_, files| files.len() > 1);
+    assert!(homes.is_empty(), "{homes:#?}");
+}
