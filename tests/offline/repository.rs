@@ -134,6 +134,41 @@ fn flux_sets_namespaces_and_variables() {
 }
 
 #[test]
+fn hostnames_under_one_variable_are_compared_by_their_spelling() {
+    for (listener, host, is_apart) in [
+        ("*.${DOMAIN}", "shop.${DOMAIN}", false),
+        ("shop.${DOMAIN}", "*.${DOMAIN}", false),
+        ("*.${DOMAIN}", "${DOMAIN}", true),
+        ("*.in.${DOMAIN}", "shop.${DOMAIN}", true),
+        ("in.${DOMAIN}", "shop.in.${DOMAIN}", true),
+        ("*.in.${DOMAIN}", "shop.${OTHER}", false),
+        ("*.in.${DOMAIN}", "${APP}.${DOMAIN}", false),
+        ("*.example.com", "shop.${DOMAIN}", false),
+    ] {
+        let gateway =
+            gateway_in_infra().replace("port: 80", &format!("port: 80, hostname: '{listener}'"));
+        let route = route("http") + &format!("  hostnames: ['{host}']\n");
+        let files = [("gateway.yaml", &*gateway), ("route.yaml", &*route)];
+        let found = check(&files, &["--only", "gateway/hostname-no-overlap"]);
+        assert_eq!(found.len(), usize::from(is_apart), "{host} on {listener}");
+    }
+}
+
+#[test]
+fn a_variable_for_a_section_puts_a_route_on_no_certain_listener() {
+    let gateway = gateway_in_infra();
+    for (section, loops) in [("http", true), ("'${LISTENER}'", false)] {
+        let route = route(section).replace(
+            "backendRefs: [{name: web, port: 80}]",
+            "filters: [{type: RequestRedirect, requestRedirect: {scheme: http}}]",
+        );
+        let files = [("gateway.yaml", &*gateway), ("route.yaml", &*route)];
+        let found = check(&files, &["--only", "traffic/redirect-loop"]);
+        assert_eq!(found.len(), usize::from(loops), "{section}");
+    }
+}
+
+#[test]
 fn argo_applications_meet_only_in_one_cluster() {
     let application = |path: &str, cluster: &str| {
         format!(

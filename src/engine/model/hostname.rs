@@ -79,6 +79,20 @@ impl HostPattern {
         }
     }
 
+    /// Whether both end in the same variables, and share no name whatever those stand for.
+    pub fn is_apart_in_one_domain(&self, other: &Self) -> bool {
+        let domain = self.variable_end();
+        domain.is_some()
+            && domain == other.variable_end()
+            && common_hostname(&self.text, &other.text).is_none()
+    }
+
+    /// The text from its first variable on.
+    fn variable_end(&self) -> Option<&str> {
+        let (start, _) = self.known_ends.as_ref()?;
+        self.text.strip_prefix(start.as_str())
+    }
+
     /// The names that both a listener with this hostname and a route have, and whether surely so.
     pub fn narrowed_to<'a>(&'a self, route: &'a Self) -> Option<(&'a Self, Truth)> {
         if covers(&self.text, &route.text) {

@@ -63,6 +63,11 @@ impl<'a> Linked<'a> {
         self.parents().iter().filter_map(Parent::placement)
     }
 
+    /// For a finding that rests on the route being on one certain listener.
+    pub fn sure_placements(&self) -> impl Iterator<Item = &Placement<'a>> {
+        self.placements().filter(|placement| placement.is_sure)
+    }
+
     pub fn referents(&self) -> &[Referent<'a>] {
         self.referents
             .get_or_init(|| referents::referents(self.world, self.node).collect())

@@ -38,6 +38,8 @@ pub struct Placement<'a> {
     pub gateway: Option<&'a Node>,
     pub serving: Serving,
     pub listeners: Vec<&'a Listener>,
+    /// False where a variable for a section or a port leaves open which of them are meant.
+    pub is_sure: bool,
 }
 
 impl<'a> Placement<'a> {
@@ -55,6 +57,7 @@ impl<'a> Placement<'a> {
                 .iter()
                 .filter(|listener| is_picked(listener))
                 .collect(),
+            is_sure: true,
         }
     }
 
@@ -139,6 +142,13 @@ pub fn placements<'a>(world: World<'a>, route: &'a Node) -> Vec<Placement<'a>> {
         .collect()
 }
 
+/// Whether a route is surely on this listener of `owner`.
+pub fn is_on(world: World<'_>, route: &Node, owner: &Node, listener: &Listener) -> bool {
+    let placements = placements(world, route);
+    let mut sure = placements.iter().filter(|placement| placement.is_sure);
+    sure.any(|placement| placement.has(owner, listener))
+}
+
 /// Whether a Gateway takes ListenerSets from this namespace.
 pub fn admits_listener_set(world: World<'_>, gateway: &Node, namespace: &str) -> Truth {
     let Some(content) = gateway.gateway() else {
@@ -176,6 +186,8 @@ fn attach<'a>(world: World<'a>, route: &'a Node, reference: &'a ParentRef) -> At
     if placement.listeners.is_empty() {
         return Attachment::NoSuchListener(owner);
     }
+    let mut picked = placement.listeners.iter();
+    placement.is_sure = picked.all(|listener| reference.picks(listener).is_yes());
 
     let is_envoys = placement.is_envoys();
     placement

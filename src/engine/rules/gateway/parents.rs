@@ -181,8 +181,12 @@ static HOSTNAME_NO_OVERLAP: Rule = Rule {
 
 fn hostname_no_overlap<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
     for parent in linked.parents() {
-        let Attachment::NoCommonHostname(placement) = &parent.attachment else {
-            continue;
+        let placement = match &parent.attachment {
+            Attachment::NoCommonHostname(placement) => placement,
+            Attachment::Attached(placement) if is_apart_by_spelling(linked.node, placement) => {
+                placement
+            }
+            _ => continue,
         };
         let owner = placement.owner;
         let message = match taken_hostname(linked.node, placement) {
@@ -197,11 +201,25 @@ fn hostname_no_overlap<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
             )
             .help("Use a name that the listener covers, or pick the listener that has this name."),
         };
-        report.add(
-            linked.node.spec.field("hostnames"),
-            message.about(&owner.key),
-        );
+        let at = linked.node.spec.field("hostnames");
+        let message = message.about(&owner.key);
+        match parent.attachment {
+            // Two deployers could give one variable different values.
+            Attachment::Attached(_) => report.warn(at, message),
+            _ => report.add(at, message),
+        }
     }
+}
+
+/// As with `shop.${DOMAIN}` on a listener for `*.internal.${DOMAIN}`.
+fn is_apart_by_spelling(route: &Node, placement: &Placement<'_>) -> bool {
+    let Some(route) = route.route() else {
+        return false;
+    };
+    placement.listeners.iter().all(|listener| {
+        let mut hosts = route.host_patterns.iter();
+        hosts.all(|host| host.is_apart_in_one_domain(&listener.host_pattern))
+    })
 }
 
 /// A hostname that a picked listener covers, and the name of the more exact listener that takes it.

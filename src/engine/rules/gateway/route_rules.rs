@@ -4,7 +4,6 @@ use crate::engine::graph::contested::{Demand, MOST_DEMANDS, demands};
 use crate::engine::graph::links::attachment::{self, Placement};
 use crate::engine::graph::nodes::route::{Filter, FilterAction};
 use crate::engine::graph::tag::Tag;
-use crate::engine::model::truth::Truth;
 use crate::engine::rules::prelude::*;
 
 pub static CHECKS: &[Check] = &[
@@ -68,18 +67,6 @@ fn older_rival<'a>(
         !linked.is(rival)
             && rival.precedes(linked.node)
             && is_on_every_listener(linked.world, rival, placement)
-            && [linked.node, rival]
-                .into_iter()
-                .all(|route| picks_for_sure(route, placement))
-    })
-}
-
-/// A variable for a section or a port leaves open which listeners a route is on.
-fn picks_for_sure(route: &Node, placement: &Placement<'_>) -> bool {
-    let mut parents = route.route().into_iter().flat_map(|route| route.parents());
-    parents.all(|parent| {
-        let mut listeners = placement.listeners.iter();
-        listeners.all(|listener| parent.picks(listener) != Truth::Unknown)
     })
 }
 
@@ -88,9 +75,9 @@ fn is_on_every_listener<'a>(world: World<'a>, rival: &'a Node, ours: &Placement<
     let is_shared = |listener| {
         theirs
             .iter()
-            .any(|placement| placement.has(ours.owner, listener))
+            .any(|placement| placement.is_sure && placement.has(ours.owner, listener))
     };
-    ours.listeners.iter().copied().all(is_shared)
+    ours.is_sure && ours.listeners.iter().copied().all(is_shared)
 }
 
 static RULE_WITHOUT_BACKEND: Rule = Rule {

@@ -69,10 +69,11 @@ fn is_root(conditions: &Match) -> bool {
 
 fn shares_listener(world: World<'_>, placement: &Placement<'_>, other: &Node) -> bool {
     let theirs = attachment::placements(world, other);
-    placement
-        .listeners
-        .iter()
-        .any(|own| theirs.iter().any(|it| it.has(placement.owner, own)))
+    let is_shared = |listener| {
+        let mut sure = theirs.iter().filter(|it| it.is_sure);
+        sure.any(|it| it.has(placement.owner, listener))
+    };
+    placement.is_sure && placement.listeners.iter().copied().any(is_shared)
 }
 
 fn login_of<'a>(world: World<'a>, route: &Node) -> Option<&'a Node> {

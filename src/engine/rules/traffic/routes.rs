@@ -156,9 +156,7 @@ fn broader_route<'a>(
                 .route_rules()
                 .iter()
                 .any(|rule| !rule.backends.is_empty())
-            && attachment::placements(linked.world, other)
-                .iter()
-                .any(|theirs| theirs.has(placement.owner, listener))
+            && attachment::is_on(linked.world, other, placement.owner, listener)
     };
     wildcards.chain(of_listener).find_map(|broader| {
         linked
@@ -185,7 +183,7 @@ fn hostname_taken_over<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {
     for at in subject.spec.get("hostnames").items().take(CANDIDATES) {
         if let Some(hostname) = at.str().filter(|name| !name.starts_with('*'))
             && let Some(other) = linked
-                .placements()
+                .sure_placements()
                 .find_map(|placement| broader_route(linked, placement, hostname))
         {
             let message = format!(
@@ -275,7 +273,7 @@ fn redirect_loop<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
                 leads_back_to(redirect, listener) == Some(true)
                     && keeps_host_and_path(linked.node, rule, redirect, listener)
             };
-            let looping = linked.placements().find_map(|placement| {
+            let looping = linked.sure_placements().find_map(|placement| {
                 Some((
                     placement.owner,
                     placement
