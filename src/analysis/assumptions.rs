@@ -9,6 +9,7 @@ use crate::engine::model::kind::{
     ATTACHED_POLICIES, CILIUM_GROUP, ENVOY_GROUP, GATEWAY_GROUP, Kind, NETWORK_POLICIES, ROUTES,
     WORKLOADS,
 };
+use crate::workspace::holes_of_runtime_services;
 
 /// The cluster makes these itself, however many a repository declares.
 const MADE_BY_CLUSTER: [Kind; 2] = [Kind::Node, Kind::EndpointSlice];
@@ -66,5 +67,6 @@ pub fn holes_of_any_cluster() -> Vec<Hole> {
     for kind in WORKLOADS.iter().chain(&[Kind::Service]) {
         holes.push(own.clone().of_kind(*kind).in_namespace(Some("kube-system")));
     }
+    holes.extend(holes_of_runtime_services());
     holes
 }

@@ -238,8 +238,14 @@ impl Drafts<'_> {
             PartKind::Named | PartKind::Parked => false,
         };
         let assumes = is_all && !ground.is_complete && ground.snapshot.catalog.cluster.is_none();
+        let mut namespaces = holdings.namespaces.clone();
+        let with_workloads = assumptions::namespaces_with_workloads(graph);
         if assumes {
             holes.extend(assumptions::holes_of_any_cluster());
+            for hole in self.holes_of_neighbours(group, &with_workloads) {
+                namespaces.extend(hole.namespace.clone());
+                holes.push(hole.clone());
+            }
             if group.kind == PartKind::Loose {
                 holes.extend(assumptions::holes_of_hand_installs(
                     graph,
@@ -254,15 +260,35 @@ impl Drafts<'_> {
             uncertain
                 .extend(in_use.filter(|key| !key.name.is_empty() && graph.shared(key).is_none()));
         }
-        let mut coverage = Coverage::new(&holes, holdings.namespaces.clone(), uncertain);
+        let mut coverage = Coverage::new(&holes, namespaces, uncertain);
         coverage.holders = self.families.clone();
         coverage.family = group.is_whole.then_some(group.family);
         coverage.is_deployed = group.kind == PartKind::Deployed && !ground.is_complete;
         if assumes {
             coverage.assumed = assumptions::kinds_held_whole(graph);
-            coverage.own_namespaces = Arc::new(assumptions::namespaces_with_workloads(graph));
+            coverage.own_namespaces = Arc::new(with_workloads);
         }
         coverage
+    }
+
+    /// The holes of other builds that may go to the same cluster, such as a chart in `infra/` that
+    /// makes a Service for `apps/`. They count only in the namespaces where `own` has no workload.
+    fn holes_of_neighbours(
+        &self,
+        own: &Group,
+        with_workloads: &BTreeSet<Name>,
+    ) -> impl Iterator<Item = &Hole> {
+        let may_meet = move |other: &Group| {
+            other.kind == own.kind && (!own.is_whole || other.family != own.family)
+        };
+        let is_left_to_others = move |hole: &&Hole| {
+            let namespace = hole.namespace.as_ref();
+            namespace.is_some_and(|name| !with_workloads.contains(name))
+        };
+        let all = self.groups.iter().zip(self.holdings);
+        all.filter(move |(other, _)| may_meet(other))
+            .flat_map(|(_, holdings)| &holdings.holes)
+            .filter(is_left_to_others)
     }
 
     /// What the scope's objects name and only others have, and the controllers that others install.

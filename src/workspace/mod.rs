@@ -40,6 +40,7 @@ pub use self::helm::Renderer;
 use self::kustomize::PatchUse;
 use self::kustomize::listing::Listed;
 pub use self::object::{BuiltObject, ObjectId};
+pub use self::operators::holes_of_runtime_services;
 pub use self::record::BuildFault;
 use self::record::Record;
 use self::tools::Tools;

@@ -26,6 +26,7 @@ struct Facts {
     passive_groups: Vec<String>,
     passive_kinds: Vec<String>,
     active_kinds: Vec<String>,
+    runtime_services: Vec<String>,
     operators: Vec<Operator>,
 }
 
@@ -76,6 +77,15 @@ pub fn add_made_by(id: &ObjectId, root: Cursor<'_>, made: &mut Made) {
     };
     made.holes
         .extend([Kind::Service, Kind::Deployment].map(|kind| hole.clone().of_kind(kind)));
+}
+
+/// The Services that may be in any cluster, though nothing in its files leads to them.
+pub fn holes_of_runtime_services() -> impl Iterator<Item = Hole> {
+    FACTS.runtime_services.iter().map(|stem| Hole {
+        stem: Some(stem.into()),
+        keeps_to_stem: true,
+        ..Hole::new(HoleCause::Controller, "").of_kind(Kind::Service)
+    })
 }
 
 fn is_passive(id: &ObjectId) -> bool {

@@ -19,6 +19,10 @@ passiveKinds: [GrafanaDashboard, GrafanaDatasource, ScheduledBackup, ObjectStore
 # Whatever their group, these do.
 activeKinds: [Rollout, ArgoCD, EventSource, ThanosRuler, PrometheusAgent, Alertmanager]
 
+# Services whose names hold one of these come from a program's own database, and from no resource.
+# authentik's outposts, by the default of its `object_naming_template`.
+runtimeServices: [ak-outpost-]
+
 operators:
   # CloudNativePG's pages "Labels and annotations" and "Service management".
   - group: postgresql.cnpg.io

@@ -373,3 +373,60 @@ fn in_plain_files_a_namespace_with_only_a_grant_may_have_any_service() {
         ["warning gateway/backend-missing a.yaml:1"]
     );
 }
+
+/// A route in `shop` to this Service of `data`.
+fn route_to(service: &str) -> String {
+    format!(
+        "{{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {{name: a, namespace: shop}}, \
+         spec: {{rules: [{{backendRefs: [{{name: {service}, namespace: data, port: 80}}]}}]}}}}"
+    )
+}
+
+const BACKENDS: [&str; 2] = ["--only", "gateway/backend-missing"];
+
+#[test]
+fn the_chart_of_another_build_may_make_a_service() {
+    // The rival keeps `apps` apart from `infra`.
+    let missing = |namespace| {
+        let list = "resources: [a.yaml]";
+        let apps = format!("{}\n---\n{SERVICE}", route_to("db"));
+        let files = [
+            ("apps/kustomization.yaml", list),
+            ("apps/a.yaml", &apps),
+            ("rival/kustomization.yaml", list),
+            ("rival/a.yaml", SERVICE),
+            ("infra/kustomization.yaml", list),
+            ("infra/a.yaml", &release_in(namespace)),
+            ROOT,
+        ];
+        check(&files, &BACKENDS).len()
+    };
+    assert_eq!([missing("data"), missing("other")], [0, 1]);
+}
+
+#[test]
+fn a_service_that_a_program_makes_is_not_missing() {
+    let missing = |name| {
+        let files = [("a.yaml", &*route_to(name)), ("b.yaml", SERVICE), ROOT];
+        check(&files, &BACKENDS).len()
+    };
+    assert_eq!([missing("ak-outpost-main"), missing("main")], [0, 1]);
+}
+
+#[test]
+fn the_file_that_a_kustomization_forgot_is_named() {
+    let service = |name| SERVICE.replace("name: web", &format!("name: {name}, namespace: data"));
+    let listed = format!("{}\n---\n{}", route_to("carts"), service("cart"));
+    let top = folder(&[
+        ("kustomization.yaml", "resources: [a.yaml]"),
+        ("a.yaml", &listed),
+        ("forgotten.yaml", &service("carts")),
+        ROOT,
+    ]);
+    let run = crdgate_in(top.path(), &[&["check", "."], &BACKENDS[..]].concat(), "");
+    assert!(
+        run.stdout.contains("help: forgotten.yaml has it"),
+        "{run:?}"
+    );
+    assert!(!run.stdout.contains("--fix"), "{run:?}");
+}

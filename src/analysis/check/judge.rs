@@ -1,7 +1,7 @@
 //! Reviews one object in one scope, and weighs its findings by how sure that scope is.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -11,7 +11,7 @@ use crate::analysis::{Analysis, Entry, Scope, Side};
 use crate::engine::impact::updates;
 use crate::engine::model::Shape;
 use crate::engine::model::cursor::Cursor;
-use crate::engine::model::finding::Finding;
+use crate::engine::model::finding::{Finding, Repair, printable};
 use crate::engine::model::key::{Key, Name};
 use crate::engine::model::kind::Kind;
 use crate::engine::review::{Request, Review};
@@ -32,6 +32,8 @@ pub struct Judge<'a> {
     analysis: &'a Analysis,
     /// The kind and name of each object that a build has. Empty if there are no other files.
     built: HashSet<(&'a Name, &'a Name)>,
+    /// The objects of the files that no build lists.
+    unlisted: HashMap<&'a Key, &'a BuiltObject>,
 }
 
 /// An object in a scope, with its part.
@@ -45,8 +47,13 @@ impl<'a> Judge<'a> {
             .iter()
             .filter(|scope| has_others && scope.kind.is_build())
             .flat_map(Scope::objects);
+        let unapplied = scopes.iter().filter(|scope| is_unapplied(analysis, scope));
+        let unlisted = unapplied
+            .flat_map(Scope::objects)
+            .filter_map(|object| Some((&object.node.as_ref()?.key, &**object)));
         Self {
             analysis,
+            unlisted: unlisted.collect(),
             built: objects
                 .map(|object| (&object.id.kind, &object.id.name))
                 .collect(),
@@ -78,6 +85,11 @@ impl<'a> Judge<'a> {
             review.findings = updates::only_new(review.findings, &value, &before.findings, old);
             review.omitted = review.omitted.saturating_sub(before.omitted);
         }
+        if scope.kind.is_build() {
+            for finding in &mut review.findings {
+                self.name_unlisted_file(finding, scope);
+            }
+        }
         for rule in &review.crashed {
             (self.analysis.inputs.tell)(&format!(
                 "{rule} failed on an object and was skipped; this is a bug"
@@ -98,6 +110,24 @@ impl<'a> Judge<'a> {
             sites,
             entry,
         })
+    }
+
+    /// What is missing has often been written, and only left out of its kustomization.
+    fn name_unlisted_file(&self, finding: &mut Finding, scope: &Scope) {
+        // A grant is needed wherever the object is written.
+        if matches!(finding.repair.as_deref(), Some(Repair::Add { .. })) {
+            return;
+        }
+        let is_missing = |key: &&Key| scope.snapshot.graph.shared(key).is_none();
+        let mut missing = finding.related.iter().filter(is_missing);
+        if let Some(object) = missing.find_map(|key| self.unlisted.get(key)) {
+            let file = &object.site().file().path;
+            let file = file.strip_prefix(".").unwrap_or(file).to_string_lossy();
+            let help = format!("{file} has it, but no build lists that file. Add it to one.");
+            finding.help = Some(printable(&help));
+            // A near name is then not the one that was meant.
+            finding.repair = None;
+        }
     }
 
     /// The object's earlier version: in the same part, or else in one that it has moved from.
@@ -155,7 +185,7 @@ impl<'a> Judge<'a> {
         if let Some(more) = old.and_then(|(old, _)| old.unknowns.as_deref()) {
             unknowns.get_or_insert_default().to_mut().add_all(more);
         }
-        let is_unapplied = self.is_unapplied(scope);
+        let is_unapplied = is_unapplied(self.analysis, scope);
         // Such a file is a patch for kubectl, or one that was left behind.
         let is_stray_patch =
             is_unapplied && self.built.contains(&(&object.id.kind, &object.id.name));
@@ -200,12 +230,12 @@ impl<'a> Judge<'a> {
             .collect();
         review
     }
+}
 
-    /// Where a repository has builds, a file that none of them lists may never be applied.
-    fn is_unapplied(&self, scope: &Scope) -> bool {
-        scope.kind == PartKind::Parked
-            || scope.kind == PartKind::Loose && self.analysis.head.workspace.has_builds
-    }
+/// Where a repository has builds, a file that none of them lists may never be applied.
+fn is_unapplied(analysis: &Analysis, scope: &Scope) -> bool {
+    scope.kind == PartKind::Parked
+        || scope.kind == PartKind::Loose && analysis.head.workspace.has_builds
 }
 
 /// No error rests on a repository being all there is, since nobody has said so.

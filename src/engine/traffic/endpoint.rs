@@ -45,6 +45,8 @@ pub struct Pods<'a> {
     pub labels: Cow<'a, Labels>,
     /// They may have labels beyond these.
     pub has_more_labels: bool,
+    /// What messages call them if they have no owner.
+    pub description: &'static str,
 }
 
 impl<'a> Pods<'a> {
@@ -54,6 +56,7 @@ impl<'a> Pods<'a> {
             namespace: Some(&workload.key.namespace),
             labels: Cow::Borrowed(&workload.labels),
             has_more_labels: false,
+            description: "",
         }
     }
 
@@ -64,6 +67,7 @@ impl<'a> Pods<'a> {
             namespace,
             labels: Cow::Owned(labels),
             has_more_labels: true,
+            description: "the selected pods",
         }
     }
 
@@ -116,7 +120,7 @@ impl fmt::Display for Pods<'_> {
                 write!(f, "the proxies of {gateway}")
             }
             Some(workload) => workload.fmt(f),
-            None => f.write_str("the selected pods"),
+            None => f.write_str(self.description),
         }
     }
 }

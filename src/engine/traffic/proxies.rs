@@ -70,6 +70,7 @@ pub fn envoy_pods<'a>(world: World<'a>, gateway: &'a Node) -> Option<Pods<'a>> {
         namespace: setup::proxy_namespace(world, &gateway.key.namespace),
         labels: Cow::Owned(labels),
         has_more_labels: matches!(own_labels, Lookup::Unknown),
+        description: "",
     })
 }
 

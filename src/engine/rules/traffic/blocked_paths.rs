@@ -214,7 +214,10 @@ fn scrapers(world: World<'_>) -> Vec<Endpoint<'_>> {
     let known = SCRAPERS.into_iter().flat_map(named).take(CANDIDATES);
     let mut scrapers: Vec<_> = known.map(Pods::of).collect();
     if scrapers.len() == CANDIDATES || named("prometheus").next().is_none() {
-        scrapers.push(Pods::imagined(None, Labels::default()));
+        scrapers.push(Pods {
+            description: "Prometheus's pods",
+            ..Pods::imagined(None, Labels::default())
+        });
     }
     scrapers.into_iter().map(Endpoint::Pods).collect()
 }
