@@ -125,7 +125,9 @@ impl ChartRelease {
             let template = folder
                 .map(|folder| folder.join(below))
                 .filter(|path| path.is_file());
-            let site = Site::rendered(&values, template.map(|path| tools.files.shown(&path)));
+            let template = template.map(|path| tools.files.shown(&path));
+            let kind = output.object["kind"].as_str().unwrap_or_default();
+            let site = Site::rendered(&values, template, kind);
             RenderedObject {
                 object: Traced::new(output.object, site),
                 is_from_crds_folder: !output.source.contains("/templates/"),

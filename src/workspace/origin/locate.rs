@@ -102,7 +102,10 @@ fn showable<'a>(file: &File, document: Document<'a>) -> Option<Showable<'a>> {
 }
 
 fn by_itself(site: &Site) -> Pinpoint {
-    if let Writing::Rendered { values, template } = &site.writing {
+    if let Writing::Rendered {
+        values, template, ..
+    } = &site.writing
+    {
         return match template {
             Some(template) => Pinpoint {
                 file: template.clone(),

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::traced::Traced;
 use super::values;
+use crate::engine::model::key::Name;
 use crate::engine::model::path::{FieldPath, Segment};
 use crate::workspace::File;
 
@@ -34,6 +35,7 @@ pub(super) enum Writing {
     Rendered {
         values: Arc<Traced>,
         template: Option<Arc<Path>>,
+        kind: Name,
     },
 }
 
@@ -60,10 +62,11 @@ impl Site {
         Self::top_of(Writing::FileText(file.clone()))
     }
 
-    pub fn rendered(values: &Arc<Traced>, template: Option<PathBuf>) -> Self {
+    pub fn rendered(values: &Arc<Traced>, template: Option<PathBuf>, kind: &str) -> Self {
         Self::top_of(Writing::Rendered {
             values: values.clone(),
             template: template.map(Arc::from),
+            kind: kind.into(),
         })
     }
 
@@ -129,10 +132,15 @@ impl Site {
     /// Takes a field of a chart's output back to the value that most likely gave it. `value` is
     /// what the field holds.
     pub fn traced_to_values(&self, value: Option<&Value>) -> Self {
-        let Writing::Rendered { values, template } = &self.writing else {
+        let Writing::Rendered {
+            values,
+            template,
+            kind,
+        } = &self.writing
+        else {
             return self.clone();
         };
-        match value.and_then(|value| values::source_of(&values.value, &self.path, value)) {
+        match value.and_then(|value| values::source_of(&values.value, kind, &self.path, value)) {
             Some(path) => values.origins().site_of(&path).traced_to_values(value),
             None if template.is_some() => self.clone(),
             None => values.site().clone(),

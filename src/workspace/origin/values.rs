@@ -10,8 +10,14 @@ const SHORTEST_PART: usize = 3;
 /// Leaves of a map or list in the output that are tried.
 const MOST_LEAVES: usize = 32;
 
-/// The path in `values` of what `field`, which holds `output`, was most likely made from.
-pub fn source_of(values: &Value, field: &FieldPath, output: &Value) -> Option<FieldPath> {
+/// The path in `values` of what `field` of an object of `kind`, which holds `output`, was most likely
+/// made from.
+pub fn source_of(
+    values: &Value,
+    kind: &str,
+    field: &FieldPath,
+    output: &Value,
+) -> Option<FieldPath> {
     let mut leaves = Vec::new();
     walk(output, Trail::Root, &mut |trail, leaf| {
         if leaves.len() < MOST_LEAVES && as_text(leaf).is_some() {
@@ -19,11 +25,11 @@ pub fn source_of(values: &Value, field: &FieldPath, output: &Value) -> Option<Fi
         }
     });
     // A map that was copied whole is the surest sign, and a part of a text the weakest.
-    let copied = best(values, field, &|value| value == output).map(|(_, path)| path);
+    let copied = best(values, kind, field, &|value| value == output).map(|(_, path)| path);
     let by_leaf = |test: fn(&str, &str) -> bool| {
         let found = leaves.iter().filter_map(|(path, leaf)| {
             let wanted = as_text(leaf)?;
-            best(values, path, &|value| {
+            best(values, kind, path, &|value| {
                 as_text(value).is_some_and(|text| test(&wanted, &text))
             })
         });
@@ -48,6 +54,7 @@ fn as_text(value: &Value) -> Option<String> {
 /// The value that passes the test and whose path is most like `field`, with that likeness.
 fn best(
     values: &Value,
+    kind: &str,
     field: &FieldPath,
     test: &dyn Fn(&Value) -> bool,
 ) -> Option<(usize, FieldPath)> {
@@ -57,12 +64,25 @@ fn best(
             return;
         }
         let path = trail.to_path();
-        let score = likeness(&path, field);
+        let is_in_own_section = path.0.iter().any(|segment| names_kind(segment, kind));
+        let score = likeness(&path, field) + 2 * usize::from(is_in_own_section);
         if found.as_ref().is_none_or(|(best, _)| score > *best) {
             found = Some((score, path));
         }
     });
     found
+}
+
+/// As `route` does for an HTTPRoute, and `networkpolicies` for a NetworkPolicy.
+fn names_kind(segment: &Segment, kind: &str) -> bool {
+    let Segment::Field(name) = segment else {
+        return false;
+    };
+    let stem = |word: &str| {
+        let word = word.to_ascii_lowercase();
+        word.trim_end_matches(['i', 'e', 's', 'y']).to_owned()
+    };
+    name.len() > SHORTEST_PART && stem(kind).ends_with(&stem(name))
 }
 
 /// A shared ending counts most, and then any name that both paths have.
@@ -102,7 +122,7 @@ mod tests {
         let values = json!({"probe": {"port": 80}, "host": "shop",
             "route": {"backendRefs": [{"port": "80"}]}});
         let source =
-            |field: FieldPath, output| Some(source_of(&values, &field, &output)?.to_string());
+            |field: FieldPath, output| Some(source_of(&values, "A", &field, &output)?.to_string());
         let port = FieldPath::of(&["spec", "backendRefs"])
             .index(0)
             .field("port");
@@ -116,5 +136,20 @@ mod tests {
             "host"
         );
         assert_eq!(source(hostnames, json!(["other.example.com"])), None);
+    }
+
+    #[test]
+    fn among_equal_values_the_one_in_the_kinds_own_section_wins() {
+        let values = json!({"env": {"A": "web"}, "networkpolicies": {"of": "web"},
+            "route": {"to": "web"}, "service": {"of": "web"}, "serviceMonitor": {"of": "web"}});
+        for (kind, expected) in [
+            ("NetworkPolicy", "networkpolicies.of"),
+            ("HTTPRoute", "route.to"),
+            ("Service", "service.of"),
+            ("ServiceMonitor", "serviceMonitor.of"),
+        ] {
+            let source = source_of(&values, kind, &FieldPath::of(&["spec"]), &json!("web"));
+            assert_eq!(source.unwrap().to_string(), expected);
+        }
     }
 }
