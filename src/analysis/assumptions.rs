@@ -34,8 +34,12 @@ pub fn kinds_held_whole(graph: &Graph) -> BTreeSet<Kind> {
     Kind::ALL.iter().copied().filter(is_whole).collect()
 }
 
+/// A job does not count: it often only tends what an operator or a chart runs beside it.
 pub fn namespaces_with_workloads(graph: &Graph) -> BTreeSet<Name> {
-    let workloads = WORKLOADS.iter().flat_map(|kind| graph.all(*kind));
+    let lasting = WORKLOADS
+        .iter()
+        .filter(|kind| !matches!(kind, Kind::Job | Kind::CronJob));
+    let workloads = lasting.flat_map(|kind| graph.all(*kind));
     workloads.map(|node| node.key.namespace.clone()).collect()
 }
 

@@ -292,6 +292,7 @@ fn a_remote_base_is_taken_to_keep_out_of_the_namespaces_that_have_workloads() {
     let remote = "resources: [a.yaml, b.yaml, 'https://git.example/crds.yaml']";
     assert!(missing(remote, &in_data));
     assert!(!missing(remote, in_data.split("---").next().unwrap()));
+    assert!(!missing(remote, &in_data.replace("Deployment", "Job")));
     let dashboard = "resources: [a.yaml, b.yaml]\nconfigMapGenerator: [{name: a, files: ['https://git.example/a.json']}]";
     assert!(missing(dashboard, in_data.split("---").next().unwrap()));
 }

@@ -220,3 +220,15 @@ fn a_document_with_no_usable_kind_is_named() {
         );
     }
 }
+
+#[test]
+fn a_hostname_that_is_only_a_variable_is_no_cutover() {
+    let examples = include_str!("../../examples/rules/ingress/cutover-disagrees.yaml");
+    let mut cases = examples.split("\n\n--- # ");
+    let first = format!("{}\n--- # {}", cases.next().unwrap(), cases.next().unwrap());
+    for (host, disagrees) in [("'shop.${DOMAIN}'", true), ("'${HOST}'", false)] {
+        let top = folder(&[("all.yaml", &first.replace("shop.example", host))]);
+        let run = crdgate_in(top.path(), &["check", ".", "--complete"], "");
+        assert_eq!(run.stdout.contains("cutover"), disagrees, "{run:?}");
+    }
+}

@@ -54,6 +54,10 @@ impl HostPattern {
         self.known_ends.is_some()
     }
 
+    pub fn starts_with_variable(&self) -> bool {
+        self.variable_end() == Some(self.as_str())
+    }
+
     /// An exact name beats every wildcard, and a longer wildcard a shorter one.
     pub fn specificity(&self) -> (bool, usize) {
         let is_exact = !self.text.is_empty() && !self.text.starts_with('*');

@@ -41,7 +41,9 @@ fn disagrees<'a>(linked: &Linked<'a>, report: &mut Report<'a>) {
         .route()
         .into_iter()
         .flat_map(|it| &it.host_patterns);
-    for hostname in hostnames.filter(|it| it.specificity().0).take(CANDIDATES) {
+    // Each application may give a variable such as `${HOST}` its own value.
+    let is_one_name = |it: &&HostPattern| it.specificity().0 && !it.starts_with_variable();
+    for hostname in hostnames.filter(is_one_name).take(CANDIDATES) {
         if let Some((ingress, text)) = disagreement(linked, hostname) {
             let message = text.help("make the route do what the Ingress does before DNS moves");
             report.add(linked.node.spec.field("rules"), message.about(&ingress));
