@@ -166,7 +166,10 @@ impl Drafts<'_> {
         former.into_iter().for_each(|former| graph.follow(former));
         let mut uncertain = ground.uncertain.clone();
         let mut disputed = Vec::new();
-        for (key, versions) in &holdings.by_key {
+        // In the graph's own order, each insertion lands beside the last.
+        let mut in_order: Vec<_> = holdings.by_key.iter().collect();
+        in_order.sort_unstable_by_key(|(key, _)| *key);
+        for (key, versions) in in_order {
             match agreed(versions) {
                 Some(version) => graph.add(version.node.clone()),
                 None => {

@@ -30,10 +30,17 @@ impl Analysis {
                 subjects.extend(contents.members.iter().map(|member| (scope, part, member)));
             }
         }
-        let judged = subjects
+        // One kind at a time keeps its schema and its rules in the processor's caches.
+        let mut numbered: Vec<_> = subjects.into_iter().enumerate().collect();
+        numbered.sort_by_cached_key(|(_, (_, _, member))| &member.object.id.kind);
+        let judged = numbered
             .into_par_iter()
-            .filter_map(|(scope, part, member)| judge.judge(scope, part, member));
+            .filter_map(|(number, (scope, part, member))| {
+                Some((number, judge.judge(scope, part, member)?))
+            });
         let mut judged: Vec<_> = judged.collect();
+        judged.sort_by_cached_key(|(number, _)| *number);
+        let mut judged: Vec<_> = judged.into_iter().map(|(_, one)| one).collect();
         self.scopes()
             .for_each(|scope| guards::add_removed(self, scope, &mut judged));
         let mut entries = placing::entries(self, judged, faults::new_ones(self));

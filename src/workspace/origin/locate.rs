@@ -1,6 +1,6 @@
 //! From sites to lines and columns. Each document is read once, however many sites it has.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -41,7 +41,7 @@ impl std::fmt::Display for Pinpoint {
 
 /// One for each site, in their order. The flag beside a site asks for its excerpt.
 pub fn pinpoint(sites: &[(Site, bool)]) -> Vec<Pinpoint> {
-    let mut by_document = HashMap::<_, (&File, Vec<usize>)>::new();
+    let mut by_document = BTreeMap::<_, (&File, Vec<usize>)>::new();
     for (index, (site, _)) in sites.iter().enumerate() {
         if let Writing::Document { file, offset } = &site.writing {
             let document = (std::sync::Arc::as_ptr(file).addr(), *offset);
