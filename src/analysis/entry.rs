@@ -1,5 +1,6 @@
 //! What a run found about one object, with the places that reports show.
 
+use std::hash::Hash;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -46,7 +47,7 @@ pub struct Located {
     /// The file that a person must edit, which for a built object may be a patch or its values.
     pub file: Option<Arc<Path>>,
     pub position: Option<Position>,
-    /// `None` where the text must not be shown.
+    /// `None` where the text must not be shown, or an earlier finding shows the same cause.
     pub excerpt: Option<Excerpt>,
     /// Those of the finding's related objects that are in a file.
     pub places: Vec<RelatedPlace>,
@@ -79,6 +80,20 @@ impl Located {
             scopes: Vec::new(),
             is_one_of_many: false,
         }
+    }
+
+    /// Equal for findings with one cause: equal words about the same other objects, or about none
+    /// where an old version is meant. `None` for a fault that is its own object's.
+    pub fn shared_cause(&self) -> Option<impl Hash + Eq> {
+        let finding = &self.finding;
+        let is_shared = !finding.related.is_empty() || finding.rule.starts_with("deprecated/");
+        is_shared.then_some((
+            finding.rule,
+            finding.is_error(),
+            &finding.message,
+            &finding.related,
+            &self.scopes,
+        ))
     }
 
     pub fn at(self, place: Pinpoint) -> Self {

@@ -17,21 +17,9 @@ pub fn causes(entries: &[Entry]) -> Vec<Cause<'_>> {
     let mut positions = HashMap::new();
     for entry in entries {
         for located in &entry.findings {
-            let finding = &located.finding;
-            // Equal words about the same other objects, or about none where an old version is meant.
-            // Any other fault with no related object is its own object's.
-            let is_shared = !finding.related.is_empty() || finding.rule.starts_with("deprecated/");
-            let identity = (
-                finding.rule,
-                finding.is_error(),
-                &finding.message,
-                &finding.related,
-                &located.scopes,
-            );
-            let position = if is_shared {
-                *positions.entry(identity).or_insert(causes.len())
-            } else {
-                causes.len()
+            let position = match located.shared_cause() {
+                Some(cause) => *positions.entry(cause).or_insert(causes.len()),
+                None => causes.len(),
             };
             match causes.get_mut(position) {
                 Some(cause) => cause.echoes.push((entry, located)),

@@ -7,8 +7,6 @@ mod placing;
 
 use std::collections::HashSet;
 
-use rayon::prelude::*;
-
 use self::judge::Judge;
 use super::{Analysis, Entry, Project, expectations, silencing};
 use crate::engine::model::path::FieldPath;
@@ -18,7 +16,6 @@ impl Analysis {
     /// In the order of the files. `is_configured_for_all` says that the configuration is meant for
     /// just these inputs, wherever its file lies.
     pub fn check(&self, project: &Project, is_configured_for_all: bool) -> Vec<Entry> {
-        let judge = Judge::new(self);
         let mut subjects = Vec::new();
         for scope in self
             .head
@@ -30,17 +27,7 @@ impl Analysis {
                 subjects.extend(contents.members.iter().map(|member| (scope, part, member)));
             }
         }
-        // One kind at a time keeps its schema and its rules in the processor's caches.
-        let mut numbered: Vec<_> = subjects.into_iter().enumerate().collect();
-        numbered.sort_by_cached_key(|(_, (_, _, member))| &member.object.id.kind);
-        let judged = numbered
-            .into_par_iter()
-            .filter_map(|(number, (scope, part, member))| {
-                Some((number, judge.judge(scope, part, member)?))
-            });
-        let mut judged: Vec<_> = judged.collect();
-        judged.sort_by_cached_key(|(number, _)| *number);
-        let mut judged: Vec<_> = judged.into_iter().map(|(_, one)| one).collect();
+        let mut judged = Judge::new(self).judge_all(subjects);
         self.scopes()
             .for_each(|scope| guards::add_removed(self, scope, &mut judged));
         let mut entries = placing::entries(self, judged, faults::new_ones(self));

@@ -24,16 +24,9 @@ pub fn entries(
     judged: Vec<Judged<'_>>,
     faults: Vec<(&BuildFault, Finding)>,
 ) -> Vec<Entry> {
-    let drafts = merged(analysis, judged);
-    let mut sites = Vec::new();
-    for draft in &drafts {
-        sites.push((draft.site.clone(), false));
-        for (own, related) in &draft.findings {
-            sites.push((own.clone(), true));
-            sites.extend(related.iter().map(|(_, site)| (site.clone(), true)));
-        }
-    }
-    let mut pinpoints = pinpoint(&sites).into_iter();
+    let mut drafts = merged(analysis, judged);
+    drafts.sort_by_cached_key(|draft| rank_of(&draft.site));
+    let mut pinpoints = pinpoint(&sites_of(&drafts)).into_iter();
     let mut entries: Vec<_> = drafts
         .into_iter()
         .map(|draft| (rank_of(&draft.site), placed(draft, &mut pinpoints)))
@@ -50,6 +43,21 @@ pub fn entries(
     }
     entries.sort_by(|a, b| a.0.cmp(&b.0));
     entries.into_iter().map(|(_, entry)| entry).collect()
+}
+
+/// Each with whether a report shows its text, which it does only for the first finding of a cause.
+fn sites_of(drafts: &[Draft]) -> Vec<(Site, bool)> {
+    let mut sites = Vec::with_capacity(drafts.len());
+    let mut causes = HashSet::new();
+    for draft in drafts {
+        sites.push((draft.site.clone(), false));
+        for (located, (own, related)) in draft.entry.findings.iter().zip(&draft.findings) {
+            let is_shown = located.shared_cause().is_none_or(|it| causes.insert(it));
+            sites.push((own.clone(), is_shown));
+            sites.extend(related.iter().map(|(_, site)| (site.clone(), is_shown)));
+        }
+    }
+    sites
 }
 
 fn rank_of(site: &Site) -> (usize, SiteId) {

@@ -98,6 +98,10 @@ pub fn shortened(text: &str, chars: usize) -> String {
 
 /// Text that stays one line of text in a terminal, log or header, whatever a user put in it.
 pub fn printable(text: &str) -> String {
+    let is_harmless = |byte: u8| matches!(byte, b' '..=b'~') && byte != b'#';
+    if text.bytes().all(is_harmless) {
+        return text.to_owned();
+    }
     let reorders_or_breaks = |c| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {

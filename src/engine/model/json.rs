@@ -24,7 +24,11 @@ pub fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> serde_json::Result<T> {
         )));
     }
     // Quicker once for the whole than for each string.
-    let text = str::from_utf8(bytes).map_err(serde::de::Error::custom)?;
+    parse_own(str::from_utf8(bytes).map_err(serde::de::Error::custom)?)
+}
+
+/// For a text that is known to be within the limit, as one written from a parsed value is.
+pub fn parse_own<'a, T: Deserialize<'a>>(text: &'a str) -> serde_json::Result<T> {
     let mut deserializer = serde_json::Deserializer::from_str(text);
     deserializer.disable_recursion_limit();
     let value = T::deserialize(&mut deserializer)?;

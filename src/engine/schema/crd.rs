@@ -151,7 +151,7 @@ impl CrdVersion {
 
     /// The OpenAPI schema, without descriptions.
     pub fn schema(&self) -> Value {
-        crate::engine::model::json::parse(self.schema.as_bytes()).unwrap_or_default()
+        crate::engine::model::json::parse_own(&self.schema).unwrap_or_default()
     }
 
     pub fn node(&self) -> &SchemaNode {

@@ -83,7 +83,7 @@ impl File {
             self.pass_over(reason);
             return Vec::new();
         }
-        let mut objects = Vec::new();
+        let mut objects = Vec::with_capacity(read.len());
         for document in read {
             objects.extend(document.objects);
             if let Some(fault) = document.fault {
@@ -105,7 +105,8 @@ impl File {
         let parsed = Parsed::new(document);
         let site = Site::document(self, document.offset);
         let mut read = ReadDocument {
-            objects: Vec::new(),
+            // Nearly always one, and a growing list would take room for four.
+            objects: Vec::with_capacity(parsed.objects().len()),
             fault: parsed
                 .objects
                 .as_ref()

@@ -102,17 +102,14 @@ fn showable<'a>(file: &File, document: Document<'a>) -> Option<Showable<'a>> {
 }
 
 fn by_itself(site: &Site) -> Pinpoint {
-    if let Writing::Rendered {
-        values, template, ..
-    } = &site.writing
-    {
-        return match template {
+    if let Writing::Rendered(output) = &site.writing {
+        return match &output.template {
             Some(template) => Pinpoint {
                 file: template.clone(),
                 position: None,
                 excerpt: None,
             },
-            None => by_itself(values.site()),
+            None => by_itself(output.values.site()),
         };
     }
     let location = site.location();
@@ -135,7 +132,7 @@ impl Site {
                 let inside = in_block_scalar(self.file().text(), string, *offset, &self.path);
                 Some(inside.filter(|_| !outer.is_rendered()).unwrap_or(string))
             }
-            Writing::Rendered { values, .. } => values.site().location(),
+            Writing::Rendered(output) => output.values.site().location(),
             Writing::FileText(_) => None,
         }
     }

@@ -31,12 +31,15 @@ pub(super) enum Writing {
         outer: Arc<Site>,
         offset: usize,
     },
-    /// The output of a chart. `template` is set if the chart is in the repository.
-    Rendered {
-        values: Arc<Traced>,
-        template: Option<Arc<Path>>,
-        kind: Name,
-    },
+    Rendered(Arc<ChartOutput>),
+}
+
+/// One object that a chart made.
+pub(super) struct ChartOutput {
+    pub values: Arc<Traced>,
+    /// Set if the chart is in the repository.
+    pub template: Option<Arc<Path>>,
+    kind: Name,
 }
 
 /// Equal for the same place, in whichever build it is met.
@@ -63,11 +66,11 @@ impl Site {
     }
 
     pub fn rendered(values: &Arc<Traced>, template: Option<PathBuf>, kind: &str) -> Self {
-        Self::top_of(Writing::Rendered {
+        Self::top_of(Writing::Rendered(Arc::new(ChartOutput {
             values: values.clone(),
             template: template.map(Arc::from),
             kind: kind.into(),
-        })
+        })))
     }
 
     /// The document that starts at `offset` in the string that is written here.
@@ -97,7 +100,7 @@ impl Site {
         match &self.writing {
             Writing::Document { file, .. } | Writing::FileText(file) => file,
             Writing::Embedded { outer, .. } => outer.file(),
-            Writing::Rendered { values, .. } => values.site().file(),
+            Writing::Rendered(output) => output.values.site().file(),
         }
     }
 
@@ -111,7 +114,7 @@ impl Site {
 
     pub fn is_rendered(&self) -> bool {
         match &self.writing {
-            Writing::Rendered { .. } => true,
+            Writing::Rendered(_) => true,
             Writing::Embedded { outer, .. } => outer.is_rendered(),
             Writing::Document { .. } | Writing::FileText(_) => false,
         }
@@ -120,7 +123,7 @@ impl Site {
     pub fn id(&self) -> SiteId {
         let (mut id, inner_offset) = match &self.writing {
             Writing::Embedded { outer, offset } => (outer.id(), Some(*offset)),
-            Writing::Rendered { values, .. } => return values.site().id(),
+            Writing::Rendered(output) => return output.values.site().id(),
             Writing::Document { file, offset } => (SiteId::start_of(file, *offset), None),
             Writing::FileText(file) => (SiteId::start_of(file, 0), None),
         };
@@ -132,14 +135,14 @@ impl Site {
     /// Takes a field of a chart's output back to the value that most likely gave it. `value` is
     /// what the field holds.
     pub fn traced_to_values(&self, value: Option<&Value>) -> Self {
-        let Writing::Rendered {
+        let Writing::Rendered(output) = &self.writing else {
+            return self.clone();
+        };
+        let ChartOutput {
             values,
             template,
             kind,
-        } = &self.writing
-        else {
-            return self.clone();
-        };
+        } = &**output;
         match value.and_then(|value| values::source_of(&values.value, kind, &self.path, value)) {
             Some(path) => values.origins().site_of(&path).traced_to_values(value),
             None if template.is_some() => self.clone(),

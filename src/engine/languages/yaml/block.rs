@@ -15,7 +15,9 @@ use super::token::{self, Token, TokenKind};
 const DEEPEST: usize = 100;
 
 pub fn tokens(text: &str) -> Option<Vec<Token<'_>>> {
-    let mut tokens = Vec::new();
+    const BYTES_PER_TOKEN: usize = 8;
+    const ORDINARY_TOKENS: usize = 1_024;
+    let mut tokens = Vec::with_capacity((text.len() / BYTES_PER_TOKEN).min(ORDINARY_TOKENS));
     read(text, |token| tokens.push(token))?;
     Some(tokens)
 }
