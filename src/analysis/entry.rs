@@ -96,13 +96,15 @@ impl Located {
         ))
     }
 
-    pub fn at(self, place: Pinpoint) -> Self {
-        Self {
-            file: Some(place.file),
-            position: place.position,
-            excerpt: place.excerpt,
-            ..self
-        }
+    pub fn at(mut self, place: Pinpoint) -> Self {
+        self.set_place(place);
+        self
+    }
+
+    pub fn set_place(&mut self, place: Pinpoint) {
+        self.file = Some(place.file);
+        self.position = place.position;
+        self.excerpt = place.excerpt;
     }
 }
 

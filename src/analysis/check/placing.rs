@@ -47,7 +47,9 @@ pub fn entries(
 
 /// Each with whether a report shows its text, which it does only for the first finding of a cause.
 fn sites_of(drafts: &[Draft]) -> Vec<(Site, bool)> {
-    let mut sites = Vec::with_capacity(drafts.len());
+    let findings = drafts.iter().flat_map(|draft| &draft.findings);
+    let count: usize = findings.map(|(_, related)| 1 + related.len()).sum();
+    let mut sites = Vec::with_capacity(drafts.len() + count);
     let mut causes = HashSet::new();
     for draft in drafts {
         sites.push((draft.site.clone(), false));
@@ -101,11 +103,14 @@ fn merged(analysis: &Analysis, judged: Vec<Judged<'_>>) -> Vec<Draft> {
             // An entry names the namespace in which its first finding holds.
             Some(draft) if draft.findings.is_empty() && !findings.is_empty() => draft.entry = entry,
             Some(_) => {}
-            None => drafts.push(Draft {
-                entry,
-                site: object.site().clone(),
-                findings: Vec::new(),
-            }),
+            None => {
+                entry.findings.reserve_exact(findings.len());
+                drafts.push(Draft {
+                    entry,
+                    site: object.site().clone(),
+                    findings: Vec::with_capacity(findings.len()),
+                });
+            }
         }
         let mut own = HashSet::new();
         for (mut located, site) in findings.into_iter().zip(sites) {
@@ -181,14 +186,11 @@ fn placed(draft: Draft, pinpoints: &mut impl Iterator<Item = Pinpoint>) -> Entry
         entry.file = Some(own.file);
         entry.line = own.position.map(|position| position.line);
     }
-    for (located, (_, related)) in std::mem::take(&mut entry.findings)
-        .into_iter()
-        .zip(draft.findings)
-    {
+    for (located, (_, related)) in entry.findings.iter_mut().zip(draft.findings) {
         let Some(place) = pinpoints.next() else {
             break;
         };
-        let mut located = located.at(place);
+        located.set_place(place);
         for (
             (key, _),
             Pinpoint {
@@ -205,7 +207,6 @@ fn placed(draft: Draft, pinpoints: &mut impl Iterator<Item = Pinpoint>) -> Entry
                 excerpt,
             }));
         }
-        entry.findings.push(located);
     }
     entry
         .findings
