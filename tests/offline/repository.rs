@@ -134,7 +134,7 @@ fn flux_sets_namespaces_and_variables() {
 }
 
 #[test]
-fn hostnames_under_one_variable_are_compared_by_their_spelling() {
+fn hostnames_with_variables_are_compared_by_their_spelling() {
     for (listener, host, is_apart) in [
         ("*.${DOMAIN}", "shop.${DOMAIN}", false),
         ("shop.${DOMAIN}", "*.${DOMAIN}", false),
@@ -144,6 +144,12 @@ fn hostnames_under_one_variable_are_compared_by_their_spelling() {
         ("*.in.${DOMAIN}", "shop.${OTHER}", false),
         ("*.in.${DOMAIN}", "${APP}.${DOMAIN}", false),
         ("*.example.com", "shop.${DOMAIN}", false),
+        ("shop.example.com", "shop.${DOMAIN}", false),
+        ("shop.example.com", "*.${DOMAIN}", false),
+        ("shop.example.com", "${HOST}", false),
+        ("shop.example.com", "cart.${DOMAIN}", true),
+        ("shop.${DOMAIN}", "cart.example.com", true),
+        ("*.${DOMAIN}", "cart.example.com", false),
     ] {
         let gateway =
             gateway_in_infra().replace("port: 80", &format!("port: 80, hostname: '{listener}'"));

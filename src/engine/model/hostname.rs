@@ -83,12 +83,19 @@ impl HostPattern {
         }
     }
 
-    /// Whether both end in the same variables, and share no name whatever those stand for.
-    pub fn is_apart_in_one_domain(&self, other: &Self) -> bool {
-        let domain = self.variable_end();
-        domain.is_some()
-            && domain == other.variable_end()
-            && common_hostname(&self.text, &other.text).is_none()
+    /// Whether one of them has variables, and they share no name whatever those stand for.
+    pub fn is_apart_from(&self, other: &Self) -> bool {
+        let cannot_be = |open: &Self, known: &Self| {
+            known.specificity().0 && open.takes(&known.text, Wildcard::AnyLabels).is_no()
+        };
+        match (self.variable_end(), other.variable_end()) {
+            (Some(own), Some(theirs)) => {
+                own == theirs && common_hostname(&self.text, &other.text).is_none()
+            }
+            (Some(_), None) => cannot_be(self, other),
+            (None, Some(_)) => cannot_be(other, self),
+            (None, None) => false,
+        }
     }
 
     /// The text from its first variable on.

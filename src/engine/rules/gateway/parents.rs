@@ -218,7 +218,7 @@ fn is_apart_by_spelling(route: &Node, placement: &Placement<'_>) -> bool {
     };
     placement.listeners.iter().all(|listener| {
         let mut hosts = route.host_patterns.iter();
-        hosts.all(|host| host.is_apart_in_one_domain(&listener.host_pattern))
+        hosts.all(|host| host.is_apart_from(&listener.host_pattern))
     })
 }
 
