@@ -501,9 +501,9 @@ impl Scope {
                 snapshot.to_mut().graph.add(own.node.clone());
             }
         }
-        if member.knows_its_services && node.kind().is_route() {
+        if let Some(kind) = member.knows_its_own {
             let mut coverage = coverage.clone();
-            coverage.services_known_in = Some(node.key.namespace.clone());
+            coverage.known_nearby = Some((kind, node.key.namespace.clone()));
             snapshot.to_mut().graph.cover(coverage);
         }
         snapshot

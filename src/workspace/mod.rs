@@ -46,6 +46,7 @@ use self::record::Record;
 use self::tools::Tools;
 use crate::engine::graph::Node;
 use crate::engine::graph::coverage::Hole;
+use crate::engine::model::kind::Kind;
 
 pub type StandIns = HashMap<Arc<Path>, String>;
 
@@ -137,8 +138,8 @@ impl PartKind {
 pub struct Member {
     pub object: Arc<BuiltObject>,
     pub trust: Trust,
-    /// Its own deployer is fully built, and makes a Service in its namespace.
-    pub knows_its_services: bool,
+    /// The kind that it leads to, if its own deployer is fully built and makes one in its namespace.
+    pub knows_its_own: Option<Kind>,
 }
 
 /// How sure it is that the cluster gets an object just as it was built here.

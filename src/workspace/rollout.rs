@@ -17,7 +17,7 @@ use super::{Member, Tools, Trust, argo, flux};
 use crate::engine::graph::Node;
 use crate::engine::graph::coverage::Hole;
 use crate::engine::model::Shape;
-use crate::engine::model::kind::Kind;
+use crate::engine::model::kind::{Kind, Sort};
 
 /// Deployers that each make two more would never end.
 const MOST_DEPLOYERS: usize = 20_000;
@@ -372,7 +372,7 @@ impl Rollout {
             Member {
                 object: object.clone(),
                 trust,
-                knows_its_services: false,
+                knows_its_own: None,
             },
             unit,
         )));
@@ -403,20 +403,34 @@ impl Rollout {
         for (name, mut contents) in std::mem::take(&mut self.clusters) {
             let members: Vec<_> = contents.members.drain(..).flatten().collect();
             let is_whole = |unit: &usize| *unit != START && !self.units_with_holes.contains(unit);
-            let services = members.iter().filter(|(member, unit)| {
-                member.object.id.is("", Kind::Service.name()) && is_whole(unit)
-            });
-            let with_services: HashSet<_> = services
-                .map(|(member, unit)| (*unit, member.object.id.namespace.clone()))
-                .collect();
-            let mark = |(member, unit): (Member, usize)| Member {
-                knows_its_services: with_services
-                    .contains(&(unit, member.object.id.namespace.clone())),
-                ..member
+            let mut made = HashSet::new();
+            for (member, unit) in members.iter().filter(|(_, unit)| is_whole(unit)) {
+                let node = member.object.node.as_ref();
+                made.extend(node.map(|it| (*unit, it.kind(), it.key.namespace.clone())));
+            }
+            let mark = |(member, unit): (Member, usize)| {
+                let knows_its_own = member.object.node.as_ref().and_then(|node| {
+                    let kind = usual_companion(node.kind())?;
+                    let is_made = made.contains(&(unit, kind, node.key.namespace.clone()));
+                    is_made.then_some(kind)
+                });
+                Member {
+                    knows_its_own,
+                    ..member
+                }
             };
             clusters.push((name, members.into_iter().map(mark).collect(), contents));
         }
         clusters
+    }
+}
+
+/// What an object of this kind names, and is nearly always deployed together with.
+fn usual_companion(kind: Kind) -> Option<Kind> {
+    match kind.sort() {
+        Sort::Route => Some(Kind::Service),
+        Sort::Policy => Some(Kind::HTTPRoute),
+        _ => None,
     }
 }
 

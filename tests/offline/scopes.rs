@@ -431,3 +431,21 @@ fn the_file_that_a_kustomization_forgot_is_named() {
     );
     assert!(!run.stdout.contains("--fix"), "{run:?}");
 }
+
+#[test]
+fn a_policy_is_held_to_the_routes_of_its_own_deployer() {
+    let policy = "{apiVersion: gateway.envoyproxy.io/v1alpha1, kind: SecurityPolicy, metadata: {name: login}, \
+                  spec: {targetRefs: [{group: gateway.networking.k8s.io, kind: HTTPRoute, name: old}]}}";
+    // A folder of another repository may make anything, anywhere.
+    let cluster = flux("web", "") + &flux("other", "") + &flux("elsewhere", "");
+    let missing = |route_file| {
+        let files = [
+            ("cluster/all.yaml", &*cluster),
+            ("web/policy.yaml", policy),
+            ("other/service.yaml", SERVICE),
+            (route_file, &route("http")),
+        ];
+        check(&files, &["--only", "gateway/policy-target-missing"]).len()
+    };
+    assert_eq!([missing("web/a.yaml"), missing("other/a.yaml")], [1, 0]);
+}

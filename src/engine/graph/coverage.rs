@@ -119,8 +119,8 @@ pub struct Coverage {
     /// The namespaces that have workloads in the files. A remote base that names no namespace is
     /// taken to bring its own, and to make no policy for the whole cluster.
     pub own_namespaces: Arc<BTreeSet<Name>>,
-    /// A namespace whose Services are taken to be known, whatever its holes.
-    pub services_known_in: Option<Name>,
+    /// A kind whose objects in one namespace are taken to be known, whatever the holes.
+    pub known_nearby: Option<(Kind, Name)>,
     /// By namespace.
     holes: Arc<BTreeMap<Option<Name>, Vec<Hole>>>,
     /// The namespaces that the files mention. A chart makes nothing in any other.
@@ -154,11 +154,11 @@ impl Coverage {
 
     /// `None` if it assumes nothing.
     pub fn without_assumptions(&self) -> Option<Self> {
-        let assumes = !self.assumed.is_empty() || self.services_known_in.is_some();
+        let assumes = !self.assumed.is_empty() || self.known_nearby.is_some();
         assumes.then(|| Self {
             assumed: BTreeSet::new(),
             own_namespaces: Arc::default(),
-            services_known_in: None,
+            known_nearby: None,
             ..self.clone()
         })
     }
@@ -220,7 +220,7 @@ impl Coverage {
         let has_stem = |hole: &Hole| hole.stem.as_deref().is_some_and(|it| key.name.contains(it));
         let holes = self.holes_for(key.kind, &key.namespace);
         let mut holes = holes.filter(|hole| !hole.keeps_to_stem || has_stem(hole));
-        if !self.knows_services_for(key) {
+        if !self.knows_all_beside(key) {
             return holes.next().is_some();
         }
         let is_likely_source = |hole: &Hole| match &hole.stem {
@@ -240,8 +240,9 @@ impl Coverage {
             .any(is_likely_source)
     }
 
-    pub fn knows_services_for(&self, key: &Key) -> bool {
-        key.kind == Kind::Service && self.services_known_in.as_ref() == Some(&key.namespace)
+    pub fn knows_all_beside(&self, key: &Key) -> bool {
+        let known = self.known_nearby.as_ref();
+        known.is_some_and(|(kind, namespace)| *kind == key.kind && *namespace == key.namespace)
     }
 
     /// Whether some file has this object, which may be applied here.

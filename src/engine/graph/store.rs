@@ -176,7 +176,7 @@ impl Graph {
                 && self.all(key.kind).any(|other| other.key.name == key.name)
                 && !coverage.likely_makes(key)
         };
-        (is_complete || coverage.knows_services_for(key)) && !coverage.may_make(key)
+        (is_complete || coverage.knows_all_beside(key)) && !coverage.may_make(key)
             || is_misplaced()
             || self.formerly(had_it)
     }
