@@ -148,7 +148,10 @@ fn is_mistyped(id: &ObjectId) -> bool {
         return false;
     }
     let of_group = Kind::ALL.iter().filter(|kind| kind.group() == id.group);
-    id.kind.is_empty() || only_slip_of(&id.kind, of_group.map(|kind| kind.name())).is_some()
+    let names = of_group.map(|kind| kind.name());
+    let has_wrong_case = names.clone().any(|it| it.eq_ignore_ascii_case(&id.kind));
+    let is_no_word = id.kind.is_empty() || !id.kind.is_ascii();
+    is_no_word || has_wrong_case || only_slip_of(&id.kind, names).is_some()
 }
 
 fn read_base(tree: &BaseTree, inputs: &Inputs, options: &ReadOptions) -> Workspace {

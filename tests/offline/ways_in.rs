@@ -208,6 +208,8 @@ fn a_document_with_no_usable_kind_is_named() {
         ("kind: IPAddress", false),
         ("kind: NetworkPolcy", true),
         ("knid: NetworkPolicy", true),
+        ("kind: NETWORKPOLICY", true),
+        ("kind: ＮetworkPolicy", true),
     ] {
         let policy =
             format!("{namespace}apiVersion: networking.k8s.io/v1\n{kind}\nmetadata: {{name: a}}\n");
