@@ -14,6 +14,7 @@ mod entry;
 mod expectations;
 mod exposure;
 mod grouping;
+mod holdings;
 mod not_seen;
 mod project;
 mod questions;
@@ -24,6 +25,7 @@ mod side;
 mod silencing;
 #[cfg(any(test, fuzzing))]
 pub mod testing;
+mod view;
 
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -7,9 +7,10 @@ use anyhow::Result;
 
 use super::catalogs::Catalogs;
 use super::grouping::{self, Group};
+use super::holdings::{Holdings, agreed};
 use super::project::marks_root;
 use super::reading::{Inputs, WantedKinds};
-use super::scope::{Holdings, Scope, agreed};
+use super::scope::Scope;
 use crate::engine::graph::coverage::{Holder, Holders, Hole};
 use crate::engine::model::key::Key;
 use crate::engine::snapshot::Snapshot;
