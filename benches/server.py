@@ -105,15 +105,16 @@ class Server(contextlib.AbstractContextManager):
         assert "Non-2xx" not in report and "Socket errors" not in report, report
         return (self.cpu_seconds() - before) / int(re.search(r"(\d+) requests in", report)[1]) * 1e6
 
-    def cpu_per_http2_review(self, bodies: list[Path], version: str) -> float:
-        """Microseconds, under curl, which offers HTTP/2 and sends 8 at once. The server must pick `version`."""
+    def cpu_per_http2_review(self, bodies: list[Path]) -> float:
+        """Microseconds, under curl, which offers HTTP/2 and sends 8 at once. `http_version` is what the server picked."""
         settings = [f"url https://127.0.0.1:{self.port}{self.path}", "http2", "insecure", "noproxy *", "output /dev/null",
                     "header Content-Type:application/json", r'write-out "%{http_version} %{http_code}\n"']
         requests = "\nnext\n".join("\n".join([*settings, f"data-binary @{body}"]) for body in bodies)
         before = self.cpu_seconds()
         load = ["curl", "--no-progress-meter", "--parallel", "--parallel-max", "8", "--config", "-"]
         answers = subprocess.run(load, input=requests, capture_output=True, text=True, check=True).stdout.splitlines()
-        assert answers == [f"{version} 200"] * len(bodies), set(answers)
+        self.http_version = answers[0].split()[0]
+        assert answers == [f"{self.http_version} 200"] * len(bodies), set(answers)
         return (self.cpu_seconds() - before) / len(bodies) * 1e6
 
 
@@ -150,8 +151,9 @@ def webhook(args, scratch):
         contenders = {"crdgate": (ours, "CREATE"), "unchecked": (ours, "CONNECT"), "OPA": (theirs, "CREATE")}
         rounds = [[server.cpu_per_review(scratch, routes, operation) for server, operation in contenders.values()] for _ in range(ROUNDS)]
         print_costs("HTTP/1.1", list(contenders), rounds)
-        rounds = [[ours.cpu_per_http2_review(bodies, "1.1"), theirs.cpu_per_http2_review(bodies, "2")] for _ in range(ROUNDS)]
+        rounds = [[server.cpu_per_http2_review(bodies) for server in (ours, theirs)] for _ in range(ROUNDS)]
         print_costs("HTTP/2 offered", ["crdgate", "OPA"], rounds)
+        print(f"picked: crdgate HTTP/{ours.http_version}, OPA HTTP/{theirs.http_version}")
         print(f"peak: crdgate {ours.peak_mib():.1f} MiB, OPA {theirs.peak_mib():.1f} MiB")
 
 
