@@ -67,15 +67,16 @@ pub fn possibly_selected<'a>(
 ) -> impl Iterator<Item = Pods<'a>> {
     let namespace = selector.only_namespace();
     let running = workloads_with(world, namespace, selector.required_labels()).map(Pods::of);
-    let to_be_made = std::iter::once_with(move || unseen_proxies(world, namespace)).flatten();
+    let to_be_made = std::iter::once_with(move || unseen_proxies(world, selector)).flatten();
     running
         .chain(to_be_made)
         .filter(move |pods| !selects_pods(world, selector, pods).is_no())
 }
 
-/// The proxies that are not in the graph and may run in a namespace, or in any. Those of very many
+/// The proxies that are not in the graph and may run where a selector looks. Those of very many
 /// Gateways are stood for by pods of which nothing is known.
-fn unseen_proxies<'a>(world: World<'a>, namespace: Option<&'a str>) -> Vec<Pods<'a>> {
+fn unseen_proxies<'a>(world: World<'a>, selector: &'a PodSelector) -> Vec<Pods<'a>> {
+    let namespace = selector.only_namespace();
     let home = setup::ProxyHome::of(world);
     let may_run_there = |gateway: &&'a Node| {
         let actual = home.namespace(&gateway.key.namespace);
@@ -84,17 +85,20 @@ fn unseen_proxies<'a>(world: World<'a>, namespace: Option<&'a str>) -> Vec<Pods<
             .is_none_or(|(wanted, actual)| wanted == actual)
     };
     let mut gateways = world.graph.all(Kind::Gateway).filter(may_run_there);
-    let first = gateways.by_ref().take(CANDIDATES);
-    let mut found: Vec<_> = first
-        .filter_map(|it| proxies::envoy_pods(world, it))
-        .collect();
-    found.retain(|pods| pods.workload().is_none());
-    found.extend(
-        gateways
-            .next()
-            .map(|_| Pods::imagined(None, Labels::default())),
-    );
+    let first: Vec<_> = gateways.by_ref().take(CANDIDATES).collect();
+    let rest = gateways
+        .next()
+        .map(|_| Pods::imagined(None, Labels::default()));
+    // Nearly every selector is for an application, and then those pods can stand for all.
+    if rest.is_some() && !selector.required_labels().all(proxies::is_generated_label) {
+        return Vec::from_iter(rest);
+    }
+    let each = first.into_iter();
+    let found = each.filter_map(|gateway| proxies::envoy_pods(world, gateway));
     found
+        .filter(|pods| pods.workload().is_none())
+        .chain(rest)
+        .collect()
 }
 
 /// All the pods that a selector surely picks. `None` for more than a rule should compare.
@@ -180,4 +184,30 @@ pub fn services_of<'a>(world: World<'a>, pods: &Pods<'_>) -> Vec<&'a Node> {
         selector.is_some_and(|selector| !has_labels(selector, pods).is_no())
     });
     services
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::testing::cluster;
+
+    #[test]
+    fn among_very_many_gateways_only_a_selector_for_proxies_gets_each_of_them() {
+        let controller = "gateway.envoyproxy.io/gatewayclass-controller";
+        let mut objects =
+            format!("GatewayClass envoy {{spec: {{controllerName: {controller}}}}}\n");
+        for number in 0..=CANDIDATES {
+            objects += &format!("Gateway g{number} {{spec: {{gatewayClassName: envoy}}}}\n");
+        }
+        for (name, expected) in [("envoy", CANDIDATES + 1), ("cart", 1)] {
+            let snapshot = cluster(&format!(
+                "{objects}CiliumClusterwideNetworkPolicy a {{spec: {{ingress: [{{}}], \
+                 endpointSelector: {{matchLabels: {{app.kubernetes.io/name: {name}}}}}}}}}"
+            ));
+            let mut policies = snapshot.graph.all(Kind::CiliumClusterwideNetworkPolicy);
+            let selector = &policies.next().unwrap().policy_rules()[0].pods;
+            let found = possibly_selected(snapshot.world(), selector).count();
+            assert_eq!(found, expected, "{name}");
+        }
+    }
 }

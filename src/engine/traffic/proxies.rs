@@ -86,15 +86,22 @@ fn owner_labels<'a>(world: World<'a>, gateway: &'a Node) -> Vec<(&'static str, &
     }
 }
 
+const FIXED_LABELS: [(&str, Option<&str>); 4] = [
+    ("app.kubernetes.io/name", Some("envoy")),
+    ("app.kubernetes.io/component", Some("proxy")),
+    ("app.kubernetes.io/managed-by", Some("envoy-gateway")),
+    // Only some releases and modes set it.
+    (GATEWAY_NAME, None),
+];
+
+/// Whether Envoy Gateway itself may put this label on some Gateway's proxies.
+pub fn is_generated_label((key, value): (&str, &str)) -> bool {
+    FIXED_LABELS.contains(&(key, Some(value)))
+        || [GATEWAY_NAME, OWNER_CLASS, OWNER_NAME, OWNER_NAMESPACE].contains(&key)
+}
+
 /// What Envoy Gateway puts on the pods and on the Service of a Gateway.
 pub fn generated_labels(world: World<'_>, gateway: &Node) -> Labels {
-    let fixed = [
-        ("app.kubernetes.io/name", Some("envoy")),
-        ("app.kubernetes.io/component", Some("proxy")),
-        ("app.kubernetes.io/managed-by", Some("envoy-gateway")),
-        // Only some releases and modes set it.
-        (GATEWAY_NAME, None),
-    ];
     let owner = owner_labels(world, gateway)
         .into_iter()
         .map(|(key, value)| (key, Some(value)));
@@ -103,7 +110,7 @@ pub fn generated_labels(world: World<'_>, gateway: &Node) -> Labels {
         .map(|gateway| gateway.infrastructure_labels.clone());
     given
         .unwrap_or_default()
-        .with(fixed.into_iter().chain(owner))
+        .with(FIXED_LABELS.into_iter().chain(owner))
 }
 
 /// The Gateways that a workload's pods are the proxies of.
