@@ -142,9 +142,8 @@ pub fn placements<'a>(world: World<'a>, route: &'a Node) -> Vec<Placement<'a>> {
         .collect()
 }
 
-/// Whether a route is surely on this listener of `owner`.
-pub fn is_on(world: World<'_>, route: &Node, owner: &Node, listener: &Listener) -> bool {
-    let placements = placements(world, route);
+/// Whether a route with these placements is surely on this listener of `owner`.
+pub fn is_on(placements: &[Placement<'_>], owner: &Node, listener: &Listener) -> bool {
     let mut sure = placements.iter().filter(|placement| placement.is_sure);
     sure.any(|placement| placement.has(owner, listener))
 }

@@ -72,11 +72,7 @@ fn older_rival<'a>(
 
 fn is_on_every_listener<'a>(world: World<'a>, rival: &'a Node, ours: &Placement<'a>) -> bool {
     let theirs = attachment::placements(world, rival);
-    let is_shared = |listener| {
-        theirs
-            .iter()
-            .any(|placement| placement.is_sure && placement.has(ours.owner, listener))
-    };
+    let is_shared = |listener| attachment::is_on(&theirs, ours.owner, listener);
     ours.is_sure && ours.listeners.iter().copied().all(is_shared)
 }
 

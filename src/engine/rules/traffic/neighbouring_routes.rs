@@ -69,10 +69,7 @@ fn is_root(conditions: &Match) -> bool {
 
 fn shares_listener(world: World<'_>, placement: &Placement<'_>, other: &Node) -> bool {
     let theirs = attachment::placements(world, other);
-    let is_shared = |listener| {
-        let mut sure = theirs.iter().filter(|it| it.is_sure);
-        sure.any(|it| it.has(placement.owner, listener))
-    };
+    let is_shared = |listener| attachment::is_on(&theirs, placement.owner, listener);
     placement.is_sure && placement.listeners.iter().copied().any(is_shared)
 }
 

@@ -156,7 +156,11 @@ fn broader_route<'a>(
                 .route_rules()
                 .iter()
                 .any(|rule| !rule.backends.is_empty())
-            && attachment::is_on(linked.world, other, placement.owner, listener)
+            && attachment::is_on(
+                &attachment::placements(linked.world, other),
+                placement.owner,
+                listener,
+            )
     };
     wildcards.chain(of_listener).find_map(|broader| {
         linked
