@@ -1,12 +1,11 @@
 //! From field paths back to lines and columns. Only a document with findings pays for this second
 //! pass.
 
-use std::collections::HashMap;
-
-use granit_parser::ScanError;
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 
 use super::Document;
-use crate::engine::languages::yaml::{self, Position, Token, TokenKind, Tokens};
+use crate::engine::languages::yaml::{self, Position, Token, TokenKind};
 use crate::engine::model::path::{FieldPath, Segment};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,10 +27,6 @@ enum Open<'a> {
     },
 }
 
-fn field(key: &Token<'_>) -> Segment {
-    Segment::Field(key.scalar().unwrap_or_default().to_owned())
-}
-
 pub struct Locations {
     /// The wanted paths as a tree, whose root is first.
     steps: Vec<Step>,
@@ -41,8 +36,19 @@ pub struct Locations {
 #[derive(Default)]
 struct Step {
     seen: Option<Location>,
-    /// Indexes into `steps`.
-    next: HashMap<Segment, usize>,
+    /// The steps below this one, as indexes into `steps`.
+    fields: BTreeMap<String, usize>,
+    items: BTreeMap<usize, usize>,
+}
+
+impl Step {
+    fn field(&self, name: &str) -> Option<usize> {
+        self.fields.get(name).copied()
+    }
+
+    fn item(&self, index: usize) -> Option<usize> {
+        self.items.get(&index).copied()
+    }
 }
 
 impl Locations {
@@ -68,64 +74,21 @@ impl Locations {
             });
             return found;
         }
+        let mut search = Search::new(document, &mut found.steps);
+        if yaml::block::read(document.text, |token| search.take(token)).is_some() {
+            return found;
+        }
         // What lies past a syntax error is shown at its nearest parent.
         _ = yaml::with_tokens(document.text, document.syntax.dialect(), |tokens| {
-            found.visit(document, tokens)
+            let mut search = Search::new(document, &mut found.steps);
+            for token in tokens {
+                if search.take(token?).is_break() {
+                    break;
+                }
+            }
+            Ok(())
         });
         found
-    }
-
-    fn visit(&mut self, document: &Document<'_>, tokens: Tokens<'_, '_>) -> Result<(), ScanError> {
-        let mut unseen = self.steps.iter().filter(|step| step.seen.is_none()).count();
-        // Each open collection, with its step if it is on a wanted path.
-        let mut open: Vec<(Open<'_>, Option<usize>)> = Vec::new();
-        for token in tokens {
-            let token = token?;
-            let child = match token.part {
-                TokenKind::Map => Some(Open::Map { key: None }),
-                TokenKind::List => Some(Open::List { next: 0 }),
-                TokenKind::Scalar { .. } | TokenKind::Alias(_) => None,
-                TokenKind::End => {
-                    open.pop();
-                    continue;
-                }
-            };
-            let (step, shown) = match open.last_mut() {
-                None => (Some(0), token),
-                Some((Open::List { next }, parent)) => {
-                    let index = Segment::Index(std::mem::replace(next, *next + 1));
-                    (parent.and_then(|parent| self.below(parent, &index)), token)
-                }
-                Some((Open::Map { key }, parent)) => match key.take() {
-                    Some(key) => {
-                        let step = parent.and_then(|parent| self.below(parent, &field(&key)));
-                        let is_short =
-                            |text: &str| !text.is_empty() && !text.contains(['\n', '\r']);
-                        let shows_value = child.is_none()
-                            && document.text.get(token.bytes.clone()).is_some_and(is_short);
-                        (step, if shows_value { token } else { key })
-                    }
-                    None if child.is_none() => {
-                        *key = Some(token);
-                        continue;
-                    }
-                    None => break,
-                },
-            };
-            if let Some(step) = step.and_then(|step| self.steps.get_mut(step)) {
-                unseen -= usize::from(step.seen.is_none());
-                step.seen = Some(Location {
-                    position: document.in_file(shown.position),
-                    start: document.offset + shown.bytes.start,
-                    end: document.offset + shown.bytes.end,
-                });
-            }
-            if unseen == 0 {
-                break;
-            }
-            open.extend(child.map(|child| (child, step)));
-        }
-        Ok(())
     }
 
     fn want(&mut self, path: &FieldPath) {
@@ -134,7 +97,10 @@ impl Locations {
                 let added = self.steps.len();
                 self.steps.push(Step::default());
                 if let Some(parent) = self.steps.get_mut(parent) {
-                    parent.next.insert(segment.clone(), added);
+                    match segment {
+                        Segment::Field(name) => parent.fields.insert(name.clone(), added),
+                        Segment::Index(index) => parent.items.insert(*index, added),
+                    };
                 }
                 added
             })
@@ -142,7 +108,11 @@ impl Locations {
     }
 
     fn below(&self, step: usize, segment: &Segment) -> Option<usize> {
-        self.steps.get(step)?.next.get(segment).copied()
+        let step = self.steps.get(step)?;
+        match segment {
+            Segment::Field(name) => step.field(name),
+            Segment::Index(index) => step.item(*index),
+        }
     }
 
     /// A path that is not written out, such as a missing field, is shown at its nearest parent.
@@ -156,6 +126,81 @@ impl Locations {
             .filter_map(|step| self.steps.get(step)?.seen)
             .last()
             .unwrap_or(self.start)
+    }
+}
+
+/// One pass over a document's tokens.
+struct Search<'s, 't> {
+    document: &'s Document<'s>,
+    steps: &'s mut [Step],
+    unseen: usize,
+    /// Each open collection, with its step if it is on a wanted path.
+    open: Vec<(Open<'t>, Option<usize>)>,
+}
+
+impl<'s, 't> Search<'s, 't> {
+    fn new(document: &'s Document<'s>, steps: &'s mut [Step]) -> Self {
+        // An earlier pass was given up, and its tokens count for nothing.
+        steps.iter_mut().for_each(|step| step.seen = None);
+        Self {
+            document,
+            unseen: steps.len(),
+            steps,
+            open: Vec::new(),
+        }
+    }
+
+    /// Breaks when there is nothing more to find.
+    fn take(&mut self, token: Token<'t>) -> ControlFlow<()> {
+        let child = match token.part {
+            TokenKind::Map => Some(Open::Map { key: None }),
+            TokenKind::List => Some(Open::List { next: 0 }),
+            TokenKind::Scalar { .. } | TokenKind::Alias(_) => None,
+            TokenKind::End => {
+                self.open.pop();
+                return ControlFlow::Continue(());
+            }
+        };
+        let step_at = |parent: Option<usize>| self.steps.get(parent?);
+        let (step, shown) = match self.open.last_mut() {
+            None => (Some(0), token),
+            Some((Open::List { next }, parent)) => {
+                let index = std::mem::replace(next, *next + 1);
+                (step_at(*parent).and_then(|it| it.item(index)), token)
+            }
+            Some((Open::Map { key }, parent)) => match key.take() {
+                Some(key) => {
+                    let name = key.scalar().unwrap_or_default();
+                    let step = step_at(*parent).and_then(|it| it.field(name));
+                    let shows_value =
+                        step.is_some() && child.is_none() && self.is_on_one_line(&token);
+                    (step, if shows_value { token } else { key })
+                }
+                None if child.is_none() => {
+                    *key = Some(token);
+                    return ControlFlow::Continue(());
+                }
+                None => return ControlFlow::Break(()),
+            },
+        };
+        if let Some(step) = step.and_then(|step| self.steps.get_mut(step)) {
+            self.unseen -= usize::from(step.seen.is_none());
+            step.seen = Some(Location {
+                position: self.document.in_file(shown.position),
+                start: self.document.offset + shown.bytes.start,
+                end: self.document.offset + shown.bytes.end,
+            });
+        }
+        self.open.extend(child.map(|child| (child, step)));
+        match self.unseen {
+            0 => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        }
+    }
+
+    fn is_on_one_line(&self, token: &Token<'_>) -> bool {
+        let written = self.document.text.get(token.bytes.clone());
+        written.is_some_and(|text| !text.is_empty() && !text.contains(['\n', '\r']))
     }
 }
 

@@ -6,6 +6,7 @@
 //! parser's tokens.
 
 use std::borrow::Cow;
+use std::ops::ControlFlow;
 
 use super::Position;
 use super::line::{Line, simple_scalar};
@@ -18,22 +19,33 @@ pub fn tokens(text: &str) -> Option<Vec<Token<'_>>> {
     const BYTES_PER_TOKEN: usize = 8;
     const ORDINARY_TOKENS: usize = 1_024;
     let mut tokens = Vec::with_capacity((text.len() / BYTES_PER_TOKEN).min(ORDINARY_TOKENS));
-    read(text, |token| tokens.push(token))?;
+    read(text, |token| {
+        tokens.push(token);
+        ControlFlow::Continue(())
+    })?;
     Some(tokens)
 }
 
-/// On `None`, the tokens that `take` was given count for nothing.
-pub fn read<'a>(text: &'a str, take: impl FnMut(Token<'a>)) -> Option<()> {
-    let has_control = text.bytes().fold(false, |found, byte| {
-        found | (byte < b' ' && byte != b'\n') | (byte == 0x7f)
-    });
-    if has_control || !text.is_ascii() && text.contains(is_unusual) {
+/// Reads to the end, or until `take` has had enough. On `None`, the tokens that it was given count
+/// for nothing.
+pub fn read<'a>(text: &'a str, take: impl FnMut(Token<'a>) -> ControlFlow<()>) -> Option<()> {
+    if has_unusual(text) {
         return None;
     }
     let mut reader = Reader::new(text, take);
     reader.skip_to_content();
-    reader.collection(0)?;
-    reader.is_done().then_some(())
+    let is_whole = reader.collection(0).is_some() && reader.is_done();
+    (is_whole || reader.has_enough).then_some(())
+}
+
+/// Decodes only the characters that may be [unusual](is_unusual), since one accent in a CRD would
+/// otherwise cost a pass over all of them.
+fn has_unusual(text: &str) -> bool {
+    let has_control = text.bytes().fold(false, |found, byte| {
+        found | (byte < b' ' && byte != b'\n') | (byte == 0x7f)
+    });
+    let mut suspects = memchr::memchr3_iter(0xc2, 0xe2, 0xef, text.as_bytes());
+    has_control || suspects.any(|at| text.get(at..).is_none_or(|it| it.starts_with(is_unusual)))
 }
 
 /// The parser refuses it, or takes it for white space or a line end.
@@ -47,10 +59,10 @@ fn is_unusual(c: char) -> bool {
 
 /// Where a document's root starts, if that is a map with a simple first key.
 pub fn first_key(text: &str) -> Option<(Position, usize)> {
-    let mut reader = Reader::new(text, drop);
+    let mut reader = Reader::new(text, |_| ControlFlow::Break(()));
     reader.skip_to_content();
     let line = reader.line;
-    let is_cut_into_lines = !text.get(..line.end)?.contains(is_unusual);
+    let is_cut_into_lines = !has_unusual(text.get(..line.end)?);
     line.key().filter(|_| is_cut_into_lines)?;
     Some((line.position(), line.start + line.column))
 }
@@ -59,12 +71,18 @@ struct Reader<'a, F> {
     text: &'a str,
     line: Line<'a>,
     take: F,
+    /// `take` wants no more tokens.
+    has_enough: bool,
 }
 
-impl<'a, F: FnMut(Token<'a>)> Reader<'a, F> {
+impl<'a, F: FnMut(Token<'a>) -> ControlFlow<()>> Reader<'a, F> {
     fn new(text: &'a str, take: F) -> Self {
-        let line = Line::at(text, 0, 1);
-        Self { text, line, take }
+        Self {
+            text,
+            line: Line::at(text, 0, 1),
+            take,
+            has_enough: false,
+        }
     }
 
     fn skip_to_content(&mut self) {
@@ -84,9 +102,13 @@ impl<'a, F: FnMut(Token<'a>)> Reader<'a, F> {
         }
     }
 
+    fn give(&mut self, token: Token<'a>) {
+        self.has_enough = self.has_enough || (self.take)(token).is_break();
+    }
+
     fn push(&mut self, part: TokenKind<'a>, at: Line<'a>, length: usize) {
         let start = at.start + at.column;
-        (self.take)(Token {
+        self.give(Token {
             part,
             anchor: 0,
             position: at.position(),
@@ -106,6 +128,11 @@ impl<'a, F: FnMut(Token<'a>)> Reader<'a, F> {
         );
     }
 
+    fn push_empty(&mut self, collection: TokenKind<'a>, at: Line<'a>) {
+        self.push(collection, at, 1);
+        self.push(TokenKind::End, at.after(1), 1);
+    }
+
     /// The map or list that starts here.
     fn collection(&mut self, depth: usize) -> Option<()> {
         let column = self.line.column;
@@ -123,6 +150,9 @@ impl<'a, F: FnMut(Token<'a>)> Reader<'a, F> {
             0,
         );
         while !self.is_done() && self.line.column == column && self.line.is_item() == is_list {
+            if self.has_enough {
+                return None;
+            }
             if is_list {
                 self.item(depth)?
             } else {
@@ -173,13 +203,22 @@ impl<'a, F: FnMut(Token<'a>)> Reader<'a, F> {
         }
         match is_one_line.then(|| simple_scalar(value.rest)).flatten() {
             Some(scalar) => self.push_scalar(scalar, value, value.rest.len()),
+            None if is_one_line && value.rest == "{}" => self.push_empty(TokenKind::Map, value),
+            None if is_one_line && value.rest == "[]" => self.push_empty(TokenKind::List, value),
             None => self
                 .literal(value)
                 .or_else(|| self.wrapped(value))
-                .or_else(|| self.parse_value(owner, value))?,
+                .or_else(|| self.parse_value(owner, value))
+                .or_else(|| self.give_up())?,
         }
         self.skip_blank_lines();
         Some(())
+    }
+
+    /// The tokens of a value that could not be read to its end may be wrong, so they are not enough.
+    fn give_up(&mut self) -> Option<()> {
+        self.has_enough = false;
+        None
     }
 
     /// A `|` or `|-` text whose lines are evenly indented, as most of a CRD is.
@@ -207,15 +246,20 @@ impl<'a, F: FnMut(Token<'a>)> Reader<'a, F> {
         Some(())
     }
 
-    /// A simple scalar over several lines, none of them empty, as long texts are dumped.
+    /// A simple scalar over several lines, as long texts are dumped. A line break stands for a
+    /// space, and an empty line for a line break.
     fn wrapped(&mut self, first: Line<'a>) -> Option<()> {
         let written = self.text.get(first.start + first.column..self.line.start)?;
         let written = written.trim_ascii_end();
-        let lines: Vec<_> = written.lines().map(str::trim_ascii).collect();
-        if lines.contains(&"") {
-            return None;
+        let mut joined = String::with_capacity(written.len());
+        for line in written.lines().map(str::trim_ascii) {
+            if line.is_empty() {
+                joined.push('\n');
+            } else if !joined.is_empty() && !joined.ends_with('\n') {
+                joined.push(' ');
+            }
+            joined.push_str(line);
         }
-        let joined = lines.join(" ");
         let (text, is_plain) = simple_scalar(&joined)?;
         self.push_scalar((text.into_owned().into(), is_plain), first, written.len());
         Some(())
@@ -244,7 +288,7 @@ impl<'a, F: FnMut(Token<'a>)> Reader<'a, F> {
             }
             token.position.line += owner.number - 1;
             token.bytes = owner.start + token.bytes.start..owner.start + token.bytes.end;
-            (self.take)(token.into_owned());
+            self.give(token.into_owned());
             if open == 0 {
                 let closings =
                     parsed.map(|token| token.ok().filter(|token| token.part == TokenKind::End));
@@ -281,6 +325,11 @@ pub fn assert_agrees(text: &str) -> bool {
         let is_same = |theirs: &Token<'_>| {
             ours.part == theirs.part && theirs.anchor == 0 && place(ours) == place(theirs)
         };
+        if let (TokenKind::Map | TokenKind::List, Some(Ok(theirs))) = (&ours.part, &theirs)
+            && !ours.bytes.is_empty()
+        {
+            assert_eq!(ours.bytes, theirs.bytes, "{text:?}");
+        }
         assert!(
             matches!(&theirs, Some(Ok(theirs)) if is_same(theirs)),
             "{ours:?} is not {theirs:?} in {text:?}"
@@ -305,16 +354,98 @@ mod tests {
     }
 
     #[test]
+    fn reading_stops_when_enough_is_read() {
+        let mut given = 0;
+        let outcome = read("a: 1\nb: 2\n? c\n", |_| {
+            given += 1;
+            match given {
+                3 => ControlFlow::Break(()),
+                _ => ControlFlow::Continue(()),
+            }
+        });
+        assert_eq!((outcome, given), (Some(()), 3));
+    }
+
+    #[test]
     fn the_fast_path_never_disagrees_with_the_parser() {
         let starts = [
             "a: ", "b.c/d: ", "e:", "- ", "- f: ", "- g:", "- - ", "-   h: ", "", "1: ",
         ];
         let values = [
-            "", "", "x", "x", "x y", "1", "é", "'q'", "\"q\"", "'it''s'", "\"a\\n\"", "'", "\"",
-            "x # c", "x#c", "# c", "x: y", "x:y", "x:", "|", "|-", "|+", ">", ">2", "[a, b]",
-            "{a: b}", "{}", "[a,", "b]", "&a x", "&a", "*a", "!!str 1", "!!str", "-", "-1", "---",
-            "...", "? x", ": x", "%x", "@x", "'k': v", "'a' 'b'", "<<: x", "x  ", "^a$", "\u{a0}",
-            "x\u{a0}", "'a", "b'", "''", "'''", "a''b", "\"a", "b\"", "\\", "'\\'",
+            "",
+            "",
+            "x",
+            "x",
+            "x y",
+            "1",
+            "é",
+            "'q'",
+            "\"q\"",
+            "'it''s'",
+            "\"a\\n\"",
+            "'",
+            "\"",
+            "x # c",
+            "x#c",
+            "# c",
+            "x: y",
+            "x:y",
+            "x:",
+            "|",
+            "|-",
+            "|+",
+            ">",
+            ">2",
+            "[a, b]",
+            "{a: b}",
+            "{}",
+            "[a,",
+            "b]",
+            "&a x",
+            "&a",
+            "*a",
+            "!!str 1",
+            "!!str",
+            "-",
+            "-1",
+            "---",
+            "...",
+            "? x",
+            ": x",
+            "%x",
+            "@x",
+            "'k': v",
+            "'a' 'b'",
+            "<<: x",
+            "x  ",
+            "^a$",
+            "\u{a0}",
+            "x\u{a0}",
+            "'a",
+            "b'",
+            "''",
+            "'''",
+            "a''b",
+            "\"a",
+            "b\"",
+            "\\",
+            "'\\'",
+            "[]",
+            "{} x",
+            "[] # c",
+            "--a",
+            "-a: b",
+            ".5",
+            "(a)",
+            "${a:=b}",
+            "$a #b",
+            "\u{85}",
+            "a\u{2028}b",
+            "\u{feff}",
+            "’",
+            "x\n",
+            "'a\n\n",
+            "\"a\n",
         ];
         let mut random = fastrand::Rng::with_seed(5);
         let mut taken = 0;

@@ -89,7 +89,7 @@ impl<'a> Line<'a> {
     }
 }
 
-/// The text of a one-line scalar with no backslash escapes, and whether it is plain.
+/// The text of a scalar with no backslash escapes, and whether it is plain. Its lines are joined.
 pub fn simple_scalar(written: &str) -> Option<(Cow<'_, str>, bool)> {
     let bytes = written.as_bytes();
     match *bytes.first()? {
@@ -106,13 +106,24 @@ pub fn simple_scalar(written: &str) -> Option<(Cow<'_, str>, bool)> {
             let is_whole = inner.split("''").all(|part| !part.contains('\''));
             is_whole.then(|| (inner.replace("''", "'").into(), false))
         }
-        first if first.is_ascii_alphanumeric() || matches!(first, b'/' | b'^') => {
-            let ends_early = |at: usize| {
-                bytes.get(at) == Some(&b'#') || bytes.get(at + 1).is_none_or(|next| *next == b' ')
-            };
-            let is_whole = !memchr::memchr2_iter(b':', b'#', bytes).any(ends_early);
-            is_whole.then_some((written.into(), true))
-        }
+        b'-' if !is_gap(bytes.get(1)) => plain_scalar(written),
+        b'/' | b'^' | b'.' | b'(' | b'$' | b'_' => plain_scalar(written),
+        first if first.is_ascii_alphanumeric() => plain_scalar(written),
         _ => None,
     }
+}
+
+fn plain_scalar(written: &str) -> Option<(Cow<'_, str>, bool)> {
+    let bytes = written.as_bytes();
+    let ends_early = |at: usize| match bytes.get(at) {
+        Some(b'#') => is_gap(bytes.get(at.wrapping_sub(1))),
+        _ => is_gap(bytes.get(at + 1)),
+    };
+    let is_whole = !memchr::memchr2_iter(b':', b'#', bytes).any(ends_early);
+    is_whole.then_some((written.into(), true))
+}
+
+/// White space, or the edge of the text.
+fn is_gap(byte: Option<&u8>) -> bool {
+    byte.is_none_or(u8::is_ascii_whitespace)
 }

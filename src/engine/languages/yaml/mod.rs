@@ -9,6 +9,7 @@ mod token;
 pub mod write;
 
 use std::collections::HashMap;
+use std::ops::ControlFlow;
 
 use granit_parser::ScanError;
 use serde_json::{Map, Value};
@@ -67,8 +68,7 @@ pub fn parse_as(text: &str, dialect: YamlDialect) -> Result<Value, SyntaxError> 
     Spelling::read(text, dialect, |spelling| {
         let mut builder = Builder::default();
         for token in token::parsed(spelling) {
-            builder.add(token?);
-            if builder.fault.is_some() {
+            if builder.add(token?).is_break() {
                 break;
             }
         }
@@ -107,18 +107,18 @@ struct Builder {
     open: Vec<Open>,
     anchors: HashMap<usize, (Value, Size)>,
     copied_bytes: usize,
-    /// The first one. Tokens after it are passed over.
     fault: Option<SyntaxError>,
 }
 
 impl Builder {
-    fn add(&mut self, token: Token<'_>) {
-        if self.fault.is_none()
-            && let Err(cause) = self.take(token.part, token.anchor)
-        {
-            let position = token.position;
-            self.fault = Some(SyntaxError { cause, position });
-        }
+    /// Breaks at a fault.
+    fn add(&mut self, token: Token<'_>) -> ControlFlow<()> {
+        let Err(cause) = self.take(token.part, token.anchor) else {
+            return ControlFlow::Continue(());
+        };
+        let position = token.position;
+        self.fault = Some(SyntaxError { cause, position });
+        ControlFlow::Break(())
     }
 
     fn outcome(self) -> Result<Value, SyntaxError> {

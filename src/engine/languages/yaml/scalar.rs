@@ -64,8 +64,11 @@ fn number(text: &str) -> Option<Number> {
     if text.starts_with("._") {
         return None;
     }
-    let text = text.replace('_', "");
-    integer(&text).or_else(|| float(&text))
+    let parse = |text: &str| integer(text).or_else(|| float(text));
+    match text.contains('_') {
+        true => parse(&text.replace('_', "")),
+        false => parse(text),
+    }
 }
 
 fn integer(text: &str) -> Option<Number> {
