@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use axum::Router;
 use axum::extract::Request;
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use axum::routing::post;
 use serde_json::json;
 use tokio::time::Instant;
 
@@ -16,18 +14,14 @@ use super::intake::{Rejection, time_allowed};
 use super::metrics::ReviewResult;
 use crate::engine::model::budget::Stop;
 
-pub fn router(webhook: &Arc<Webhook>) -> Router {
-    let add = |router: Router, route: Hook| {
-        let webhook = webhook.clone();
-        router.route(
-            route.path(),
-            post(move |request| handle(webhook, route, request)),
-        )
-    };
-    Hook::ALL
-        .into_iter()
-        .fold(Router::new(), add)
-        .with_state(())
+/// Takes every request, since the layers of a router would be a twentieth of a review.
+pub async fn dispatch(webhook: Arc<Webhook>, request: Request) -> Response {
+    let path = request.uri().path();
+    match Hook::ALL.into_iter().find(|hook| hook.path() == path) {
+        Some(hook) if request.method() == Method::POST => handle(webhook, hook, request).await,
+        Some(_) => (StatusCode::METHOD_NOT_ALLOWED, [(header::ALLOW, "POST")]).into_response(),
+        None => StatusCode::NOT_FOUND.into_response(),
+    }
 }
 
 /// Ends a review when its request does: at the deadline, or when the caller hangs up.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use axum::handler::HandlerWithoutStateExt;
 use axum_server::accept::NoDelayAcceptor;
 use axum_server::tls_rustls::{RustlsAcceptor, RustlsConfig};
 use axum_server::{Handle, Server};
@@ -109,7 +110,8 @@ pub async fn serve(
     let admission = server(listeners.admission, OPENING_TIMEOUT, IDLE_TIMEOUT)?
         .acceptor(acceptor)
         .handle(handle.clone());
-    let service = routes::router(&webhook).into_make_service();
+    let reviewer = webhook.clone();
+    let service = (move |request| routes::dispatch(reviewer, request)).into_make_service();
     tokio::spawn(async move {
         let delay = tokio::select! {
             _ = terminate.recv() => shutdown_delay,

@@ -98,9 +98,11 @@ struct Options {
 }
 
 impl<'a> AdmissionRequest<'a> {
-    /// The error names what makes the body something other than a review.
+    /// `body` has been [cut to the limit](json::cut_to_limit). The error names what makes it
+    /// something other than a review.
     pub fn parse(body: &'a [u8]) -> Result<Self, String> {
-        let envelope: Envelope<'_> = json::parse(body).map_err(|error| cause(body, &error))?;
+        let envelope: Envelope<'_> =
+            json::parse_shallow(body).map_err(|error| cause(body, &error))?;
         if envelope.api_version != API_VERSION || envelope.kind != KIND {
             return Err(format!(
                 "expected {API_VERSION} {KIND}, found {:?} {:?}",

@@ -23,6 +23,11 @@ pub fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> serde_json::Result<T> {
             "nesting is deeper than the limit of {NESTING} levels"
         )));
     }
+    parse_shallow(bytes)
+}
+
+/// For bytes that are known to be within the limit.
+pub fn parse_shallow<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> serde_json::Result<T> {
     // Quicker once for the whole than for each string.
     parse_own(str::from_utf8(bytes).map_err(serde::de::Error::custom)?)
 }

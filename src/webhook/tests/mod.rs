@@ -5,9 +5,8 @@ mod rollout;
 use std::sync::Arc;
 
 use arc_swap::ArcSwap;
-use axum::Router;
 use axum::body::{Body, Bytes};
-use axum::http::Request;
+use axum::http::{Request, Response};
 use base64::Engine;
 use http_body_util::BodyExt;
 use serde_json::{Value, json};
@@ -31,8 +30,8 @@ fn configured(config: &str) -> Arc<Webhook> {
     Arc::new(Webhook::new(Arc::new(snapshot)).unwrap())
 }
 
-async fn send(router: Router, request: Request<Body>) -> (u16, String) {
-    let (head, body) = router.oneshot(request).await.unwrap().into_parts();
+async fn read(response: Response<Body>) -> (u16, String) {
+    let (head, body) = response.into_parts();
     (
         head.status.as_u16(),
         String::from_utf8(body.collect().await.unwrap().to_bytes().into()).unwrap(),
@@ -40,19 +39,13 @@ async fn send(router: Router, request: Request<Body>) -> (u16, String) {
 }
 
 async fn post(webhook: &Arc<Webhook>, path: &str, body: impl Into<Body>) -> (u16, String) {
-    send(
-        routes::router(webhook),
-        Request::post(path).body(body.into()).unwrap(),
-    )
-    .await
+    let request = Request::post(path).body(body.into()).unwrap();
+    read(routes::dispatch(webhook.clone(), request).await).await
 }
 
 async fn get(webhook: &Arc<Webhook>, path: &str) -> (u16, String) {
-    send(
-        ops::router(webhook),
-        Request::get(path).body(Body::empty()).unwrap(),
-    )
-    .await
+    let request = Request::get(path).body(Body::empty()).unwrap();
+    read(ops::router(webhook).oneshot(request).await.unwrap()).await
 }
 
 fn edited(review: &str, edit: impl FnOnce(&mut Value)) -> String {
@@ -71,6 +64,18 @@ async fn response(path: &str, review: String) -> Value {
     let response = serde_json::from_str::<Value>(&body).unwrap()["response"].take();
     assert_eq!((status, &response["uid"]), (200, &uid), "{body}");
     response
+}
+
+#[tokio::test]
+async fn only_a_post_to_a_hook_is_reviewed() {
+    let webhook = webhook();
+    for path in ["/", "/validate/", "/validate/other", "/metrics"] {
+        assert_eq!(post(&webhook, path, ALLOW).await.0, 404, "{path}");
+    }
+    let request = Request::get("/validate").body(Body::empty()).unwrap();
+    let response = routes::dispatch(webhook, request).await;
+    assert_eq!(response.status(), 405);
+    assert_eq!(response.headers()["allow"], "POST");
 }
 
 #[tokio::test]
