@@ -27,8 +27,9 @@ pub struct Holdings {
 
 impl Holdings {
     pub fn of(parts: &[Part]) -> Self {
+        let members = parts.iter().map(|part| part.members.len()).sum();
         let mut holdings = Self {
-            by_key: HashMap::new(),
+            by_key: HashMap::with_capacity(members),
             holes: Vec::new(),
             namespaces: BTreeSet::new(),
         };
@@ -100,7 +101,9 @@ impl Holdings {
     }
 
     fn add(&mut self, definition: Definition) {
-        let versions = self.by_key.entry(definition.node.key.clone()).or_default();
+        // Nearly always one, and a growing list would take room for four.
+        let entry = self.by_key.entry(definition.node.key.clone());
+        let versions = entry.or_insert_with(|| Vec::with_capacity(1));
         // In one file the later object replaces the earlier, as it does when it is applied. What a
         // controller makes counts only where no file has the object.
         if let Some(new) = &definition.object {

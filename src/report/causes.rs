@@ -1,6 +1,6 @@
 //! One cause is one finding. Formats for people show it once, and list where else it holds.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use crate::analysis::{Entry, Located};
 

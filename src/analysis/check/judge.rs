@@ -81,9 +81,10 @@ impl<'a> Judge<'a> {
         }
         let value = object.value();
         let earlier = self.in_base((scope, part, member));
+        let context = Some(&self.analysis.context).filter(|context| !context.is_empty());
         let old = earlier
             .map(|(_, _, member)| &member.object)
-            .or_else(|| self.analysis.context.get(&object.id.as_stored()));
+            .or_else(|| context?.get(&object.id.as_stored()));
         let old = old.map(|old| (old, old.value()));
         let mut review = self.review(
             (scope, part, member),

@@ -1,6 +1,6 @@
 //! Joins an object's reviews in its scopes into one entry, and finds the lines that it points at.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::judge::Judged;
 use crate::analysis::{Analysis, Entry, Located, RelatedPlace, Scope};
@@ -115,18 +115,19 @@ fn merged(analysis: &Analysis, judged: Vec<Judged<'_>>) -> Vec<Draft> {
         let mut own = HashSet::new();
         for (mut located, site) in findings.into_iter().zip(sites) {
             let finding = &located.finding;
-            let cause = (
-                finding.rule,
-                site.id(),
-                finding.path.clone(),
-                finding.message.clone(),
-                site.is_rendered().then_some(index),
-            );
+            let cause = may_recur.then(|| {
+                (
+                    finding.rule,
+                    site.id(),
+                    finding.path.clone(),
+                    finding.message.clone(),
+                    site.is_rendered().then_some(index),
+                )
+            });
             let next = (index, drafts[index].findings.len());
-            let (holder, position) = if may_recur && own.insert(cause.clone()) {
-                *finding_of.entry(cause).or_insert(next)
-            } else {
-                next
+            let (holder, position) = match cause.filter(|cause| own.insert(cause.clone())) {
+                Some(cause) => *finding_of.entry(cause).or_insert(next),
+                None => next,
             };
             if let Some(earlier) = drafts[holder].entry.findings.get_mut(position) {
                 add_scope(earlier, located, scope);

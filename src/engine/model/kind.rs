@@ -312,7 +312,11 @@ pub struct Gvk<'a> {
 
 impl<'a> Gvk<'a> {
     pub fn new(api_version: &'a str, kind: &'a str) -> Self {
-        let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+        // Quicker than `split_once`, and a review comes here a dozen times.
+        let (group, version) = match memchr::memchr(b'/', api_version.as_bytes()) {
+            Some(slash) => (&api_version[..slash], &api_version[slash + 1..]),
+            None => ("", api_version),
+        };
         Self {
             group,
             version,

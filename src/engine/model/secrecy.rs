@@ -176,7 +176,7 @@ fn has_credential_word(key: &str) -> bool {
 
 /// As in `postgres://user:password@host`.
 fn has_user_info(text: &str) -> bool {
-    let before_last_at = text.rfind('@').and_then(|at| text.get(..at));
+    let before_last_at = memchr::memrchr(b'@', text.as_bytes()).and_then(|at| text.get(..at));
     before_last_at.is_some_and(|start| start.contains("://"))
 }
 

@@ -1,7 +1,6 @@
 //! What a rule writes, and how that becomes findings with paths.
 
-use std::collections::HashMap;
-
+use foldhash::{HashMap, HashMapExt};
 use serde_json::Value;
 
 use crate::engine::graph::World;

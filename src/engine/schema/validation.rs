@@ -69,11 +69,12 @@ pub fn validate_and_admit<'a>(
     shape: Shape,
     budget: &Budget,
 ) -> Verdict<'a> {
-    let root = version.node();
     let keywords = match version.keywords(shape) {
         Ok(keywords) => keywords,
         Err(cause) => return vec![not_checked(&format!("it does not compile: {cause}"))].into(),
     };
+    // After the keywords, which build it from the tree that they have parsed.
+    let root = version.node();
     let mut findings = metadata::check(object, Trail::Root, naming(crd, old, shape), budget);
     let new = normalize(root, object, shape, budget);
     let stored = old.map(|old| normalize(root, old, Shape::Whole, budget));

@@ -9,6 +9,7 @@ use cel::common::ast::{CallExpr, ComprehensionExpr, Expr, IdedExpr, LiteralValue
 
 use super::syntax::{children, operands, text_of, unescape};
 use crate::engine::schema::pattern::Pattern;
+use memchr::memmem;
 
 /// The type of every value that is reached counts as read, and so does the length of a list.
 #[derive(Debug, Default)]
@@ -46,7 +47,8 @@ impl TextTest {
     pub fn holds_for(&self, text: &str) -> bool {
         match self {
             Self::Equals(literal) => text == &**literal,
-            Self::Contains(literal) => text.contains(&**literal),
+            // On a short text, `contains` makes a call for each position.
+            Self::Contains(literal) => memmem::find(text.as_bytes(), literal.as_bytes()).is_some(),
             Self::StartsWith(literal) => text.starts_with(&**literal),
             Self::EndsWith(literal) => text.ends_with(&**literal),
             Self::Matches(pattern) => pattern.regex().is_some_and(|regex| regex.is_match(text)),
