@@ -1,5 +1,8 @@
 //! The releases of controllers that a repository pins.
 
+use std::slice;
+
+use super::holdings::Holdings;
 use crate::engine::model::release::Versions;
 use crate::workspace::{PartKind, Workspace};
 
@@ -8,9 +11,10 @@ use crate::workspace::{PartKind, Workspace};
 pub fn oldest_releases(workspace: &Workspace, configured: Versions) -> Versions {
     let parts = workspace.parts.iter();
     let applied = parts.filter(|part| part.kind != PartKind::Parked);
-    let members = applied.flat_map(|part| &part.members);
-    let nodes = members.filter_map(|member| member.object.node.as_deref());
-    let installations: Vec<_> = nodes.flat_map(|node| &node.installations).collect();
+    // Part by part, so that two clusters' versions of one object are both kept.
+    let holdings: Vec<_> = applied.map(slice::from_ref).map(Holdings::of).collect();
+    let definitions = holdings.iter().flat_map(|it| it.by_key.values()).flatten();
+    let installations: Vec<_> = definitions.flat_map(|it| &it.node.installations).collect();
     Versions::from_each(|controller| {
         let own = installations
             .iter()

@@ -373,11 +373,17 @@ fn nothing_is_deprecated_or_moved_before_the_pinned_release_has_its_successor() 
             "apiVersion: apps/v1\nkind: DaemonSet\nmetadata: {{name: cilium, namespace: kube-system}}\n\
              spec: {{template: {{spec: {{containers: [{{name: a, image: 'quay.io/cilium/cilium:v{version}'}}]}}}}}}\n"
         );
-        let top = folder(&[("cilium.yaml", &agent), ("pool.yaml", &old_pool)]);
-        let found = check_in(top.path(), &["--only", "deprecated"]);
-        assert_eq!(found.len(), usize::from(is_due), "{version}");
-        let run = crdgate_in(top.path(), &["migrate", "--check", "."], "");
-        assert_eq!(run.status, i32::from(is_due), "{run:?}");
+        let inflated = format!(
+            "resources: [pool.yaml]\n\
+             helmCharts: [{{name: cilium, repo: 'https://charts.example.com', version: {version}}}]\n"
+        );
+        for pin in [("cilium.yaml", &*agent), ("kustomization.yaml", &inflated)] {
+            let top = folder(&[pin, ("pool.yaml", &old_pool)]);
+            let found = check_in(top.path(), &["--only", "deprecated"]);
+            assert_eq!(found.len(), usize::from(is_due), "{pin:?}");
+            let run = crdgate_in(top.path(), &["migrate", "--check", "."], "");
+            assert_eq!(run.status, i32::from(is_due), "{run:?}");
+        }
     }
 }
 
