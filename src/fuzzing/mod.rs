@@ -58,7 +58,8 @@ pub fn build(text: &str) {
 
 /// Reads, checks and reports a file. Every excerpt must hold the part that it marks.
 pub fn manifest(text: &str) {
-    crate::engine::languages::yaml::block::assert_agrees(text);
+    yaml::agreement::assert_agrees(text);
+    yaml::agreement::assert_start_agrees(text, 1 + text.len() % 64);
     let entries = testing::check_text(text, BUILT_IN.clone()).unwrap_or_default();
     for excerpt in entries
         .iter()

@@ -229,6 +229,14 @@ mod tests {
     }
 
     #[test]
+    fn a_value_below_its_key_is_shown_itself() {
+        let text = "port:\n  8080\nname: a\n";
+        let path = FieldPath::of(&["port"]);
+        let found = Locations::find(&super::super::documents(text)[0], [&path].into_iter());
+        assert_eq!(&text[found.of(&path).start..found.of(&path).end], "8080");
+    }
+
+    #[test]
     fn scalars_are_shown_at_their_value_and_the_rest_at_their_key() {
         let text = "a: 1\n---\n# é\nspec:\n  blocks:\n    - {stop: é}\n    - start: x\n      \
                     stop: banana\n";

@@ -2,7 +2,7 @@
 //!
 //! Through the full parser alone, reading is half the time of a check. This reads only indentation,
 //! simple keys, simple scalars and literal blocks, and hands every other value to that parser. At
-//! anything else it gives up, so it never has to report an error. A property test holds it to the
+//! anything else it gives up, so it never has to report an error. `agreement.rs` holds it to the
 //! parser's tokens.
 
 use std::borrow::Cow;
@@ -35,7 +35,7 @@ pub fn read<'a>(text: &'a str, take: impl FnMut(Token<'a>) -> ControlFlow<()>) -
     let mut reader = Reader::new(text, take);
     reader.skip_to_content();
     let is_whole = reader.collection(0).is_some() && reader.is_done();
-    (is_whole || reader.has_enough).then_some(())
+    (is_whole || reader.progress == Progress::Stopped).then_some(())
 }
 
 /// Decodes only the characters that may be [unusual](is_unusual), since one accent in a CRD would
@@ -71,8 +71,15 @@ struct Reader<'a, F> {
     text: &'a str,
     line: Line<'a>,
     take: F,
-    /// `take` wants no more tokens.
-    has_enough: bool,
+    progress: Progress,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Progress {
+    Giving,
+    /// `take` has had enough, but what follows may yet show that its tokens were wrong.
+    Confirming,
+    Stopped,
 }
 
 impl<'a, F: FnMut(Token<'a>) -> ControlFlow<()>> Reader<'a, F> {
@@ -81,7 +88,7 @@ impl<'a, F: FnMut(Token<'a>) -> ControlFlow<()>> Reader<'a, F> {
             text,
             line: Line::at(text, 0, 1),
             take,
-            has_enough: false,
+            progress: Progress::Giving,
         }
     }
 
@@ -103,7 +110,9 @@ impl<'a, F: FnMut(Token<'a>) -> ControlFlow<()>> Reader<'a, F> {
     }
 
     fn give(&mut self, token: Token<'a>) {
-        self.has_enough = self.has_enough || (self.take)(token).is_break();
+        if self.progress == Progress::Giving && (self.take)(token).is_break() {
+            self.progress = Progress::Confirming;
+        }
     }
 
     fn push(&mut self, part: TokenKind<'a>, at: Line<'a>, length: usize) {
@@ -150,7 +159,9 @@ impl<'a, F: FnMut(Token<'a>) -> ControlFlow<()>> Reader<'a, F> {
             0,
         );
         while !self.is_done() && self.line.column == column && self.line.is_item() == is_list {
-            if self.has_enough {
+            // Anything but an item or a key may be the value of the key above it.
+            if self.progress == Progress::Confirming && (is_list || self.line.key().is_some()) {
+                self.progress = Progress::Stopped;
                 return None;
             }
             if is_list {
@@ -208,17 +219,10 @@ impl<'a, F: FnMut(Token<'a>) -> ControlFlow<()>> Reader<'a, F> {
             None => self
                 .literal(value)
                 .or_else(|| self.wrapped(value))
-                .or_else(|| self.parse_value(owner, value))
-                .or_else(|| self.give_up())?,
+                .or_else(|| self.parse_value(owner, value))?,
         }
         self.skip_blank_lines();
         Some(())
-    }
-
-    /// The tokens of a value that could not be read to its end may be wrong, so they are not enough.
-    fn give_up(&mut self) -> Option<()> {
-        self.has_enough = false;
-        None
     }
 
     /// A `|` or `|-` text whose lines are evenly indented, as most of a CRD is.
@@ -295,173 +299,5 @@ impl<'a, F: FnMut(Token<'a>) -> ControlFlow<()>> Reader<'a, F> {
                 return (closings.collect::<Option<Vec<_>>>()?.len() == dashes + 1).then_some(());
             }
         }
-    }
-}
-
-/// Panics unless the fast path, where it does not give up, yields what the full parser does.
-#[cfg(any(test, fuzzing))]
-pub fn assert_agrees(text: &str) -> bool {
-    let Some(fast) = tokens(text) else {
-        return false;
-    };
-    if let Some(first) = first_key(text) {
-        let root = fast.first().map(|root| (root.position, root.bytes.start));
-        assert_eq!(root, Some(first), "{text:?}");
-    }
-    let place = |token: &Token<'_>| {
-        let is_written =
-            matches!(&token.part, TokenKind::Scalar { text, .. } if !text.trim().is_empty());
-        let first_line = text
-            .get(token.bytes.clone())
-            .and_then(|written| written.lines().next());
-        first_line
-            .filter(|_| is_written)
-            .map(|written| (token.position, token.bytes.start, written))
-    };
-    let spelling = Spelling::as_written(text, YamlDialect::Kubectl);
-    let mut full = token::parsed(&spelling);
-    for ours in &fast {
-        let theirs = full.next();
-        let is_same = |theirs: &Token<'_>| {
-            ours.part == theirs.part && theirs.anchor == 0 && place(ours) == place(theirs)
-        };
-        if let (TokenKind::Map | TokenKind::List, Some(Ok(theirs))) = (&ours.part, &theirs)
-            && !ours.bytes.is_empty()
-        {
-            assert_eq!(ours.bytes, theirs.bytes, "{text:?}");
-        }
-        assert!(
-            matches!(&theirs, Some(Ok(theirs)) if is_same(theirs)),
-            "{ours:?} is not {theirs:?} in {text:?}"
-        );
-    }
-    assert!(
-        full.next().is_none(),
-        "the fast path ends early in {text:?}"
-    );
-    true
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn what_tools_write_takes_the_fast_path() {
-        let text = "---\n# why\nkind: A\nspec:\n  list:\n  - name: 'a b' # why\n    text: |-\n      one\n\n      two\n  - - [1, {a: b}]\n  \
-                    none:\n  url: http://a/é\n  long: one\n    two\n";
-        assert!(assert_agrees(text));
-    }
-
-    #[test]
-    fn reading_stops_when_enough_is_read() {
-        let mut given = 0;
-        let outcome = read("a: 1\nb: 2\n? c\n", |_| {
-            given += 1;
-            match given {
-                3 => ControlFlow::Break(()),
-                _ => ControlFlow::Continue(()),
-            }
-        });
-        assert_eq!((outcome, given), (Some(()), 3));
-    }
-
-    #[test]
-    fn the_fast_path_never_disagrees_with_the_parser() {
-        let starts = [
-            "a: ", "b.c/d: ", "e:", "- ", "- f: ", "- g:", "- - ", "-   h: ", "", "1: ",
-        ];
-        let values = [
-            "",
-            "",
-            "x",
-            "x",
-            "x y",
-            "1",
-            "é",
-            "'q'",
-            "\"q\"",
-            "'it''s'",
-            "\"a\\n\"",
-            "'",
-            "\"",
-            "x # c",
-            "x#c",
-            "# c",
-            "x: y",
-            "x:y",
-            "x:",
-            "|",
-            "|-",
-            "|+",
-            ">",
-            ">2",
-            "[a, b]",
-            "{a: b}",
-            "{}",
-            "[a,",
-            "b]",
-            "&a x",
-            "&a",
-            "*a",
-            "!!str 1",
-            "!!str",
-            "-",
-            "-1",
-            "---",
-            "...",
-            "? x",
-            ": x",
-            "%x",
-            "@x",
-            "'k': v",
-            "'a' 'b'",
-            "<<: x",
-            "x  ",
-            "^a$",
-            "\u{a0}",
-            "x\u{a0}",
-            "'a",
-            "b'",
-            "''",
-            "'''",
-            "a''b",
-            "\"a",
-            "b\"",
-            "\\",
-            "'\\'",
-            "[]",
-            "{} x",
-            "[] # c",
-            "--a",
-            "-a: b",
-            ".5",
-            "(a)",
-            "${a:=b}",
-            "$a #b",
-            "\u{85}",
-            "a\u{2028}b",
-            "\u{feff}",
-            "’",
-            "x\n",
-            "'a\n\n",
-            "\"a\n",
-        ];
-        let mut random = fastrand::Rng::with_seed(5);
-        let mut taken = 0;
-        for round in 0..40_000 {
-            let line = |_| {
-                let indent = " ".repeat(random.choice([0, 0, 0, 1, 2, 2, 4]).unwrap());
-                format!(
-                    "{indent}{}{}",
-                    random.choice(starts).unwrap(),
-                    random.choice(values).unwrap()
-                )
-            };
-            let lines: Vec<_> = (0..=round % 5).map(line).collect();
-            let end = if random.bool() { "\n" } else { "" };
-            taken += usize::from(assert_agrees(&(lines.join("\n") + end)));
-        }
-        assert!(taken > 1_000, "only {taken} documents took the fast path");
     }
 }

@@ -1,5 +1,7 @@
 //! One YAML document to JSON, with the result that kubectl gets.
 
+#[cfg(any(test, fuzzing))]
+pub mod agreement;
 pub mod block;
 mod line;
 mod refusals;
