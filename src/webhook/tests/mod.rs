@@ -1,4 +1,4 @@
-//! The routers, called in process.
+//! The routes, called in process.
 
 mod rollout;
 
