@@ -4,6 +4,9 @@ use serde_json::Value;
 
 use super::scalar;
 
+/// YAML takes a key of more than 1,024 characters only after a `?`.
+const LONGEST_BARE_KEY: usize = 1_000;
+
 /// How the text around a new value writes its strings.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Quotes {
@@ -88,21 +91,28 @@ pub fn flow(value: &Value, quotes: Quotes) -> String {
 }
 
 pub fn flow_pair(name: &str, value: &Value, quotes: Quotes) -> String {
-    format!("{}: {}", string(name, quotes), flow(value, quotes))
+    let (key, value) = (string(name, quotes), flow(value, quotes));
+    match key.len() > LONGEST_BARE_KEY {
+        true => format!("? {key} : {value}"),
+        false => format!("{key}: {value}"),
+    }
 }
 
 /// The lines of a field in block style, with no indentation of their own.
 pub fn block_pair(name: &str, value: &Value) -> Vec<String> {
-    match block(value) {
-        lines if lines.is_empty() => vec![flow_pair(name, value, Quotes::None)],
-        lines => {
-            let key = format!("{}:", string(name, Quotes::None));
-            [key]
-                .into_iter()
-                .chain(lines.into_iter().map(|line| format!("  {line}")))
-                .collect()
-        }
+    let mut lines = Vec::new();
+    let mut key = string(name, Quotes::None);
+    if key.len() > LONGEST_BARE_KEY {
+        lines.push(format!("? {key}"));
+        key.clear();
     }
+    let below = block(value);
+    lines.push(match below.is_empty() {
+        true => format!("{key}: {}", flow(value, Quotes::None)),
+        false => format!("{key}:"),
+    });
+    lines.extend(below.into_iter().map(|line| format!("  {line}")));
+    lines
 }
 
 /// No lines for what has no block style.
@@ -124,5 +134,25 @@ fn block(value: &Value) -> Vec<String> {
             .collect(),
         Value::Array(items) => items.iter().flat_map(item_lines).collect(),
         _ => Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::super::parse;
+    use super::*;
+
+    #[test]
+    fn a_key_of_any_length_reads_back() {
+        for name in ["k", "é", "\0"] {
+            for length in [1, 166, 167, 1_000, 1_001, 1_025, 5_000] {
+                let key = name.repeat(length);
+                let value = json!({&key: [{&key: 1, "z": {&key: {"a": []}}}]});
+                assert_eq!(parse(&document(&value)).unwrap(), value);
+                assert_eq!(parse(&flow(&value, Quotes::None)).unwrap(), value);
+            }
+        }
     }
 }
