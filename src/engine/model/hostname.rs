@@ -142,6 +142,16 @@ fn is_wildcard_over(wide: &str, narrow: &str) -> bool {
     labels.is_some_and(|labels| !labels.is_empty())
 }
 
+/// The wildcards that cover a host, the narrowest first. None is longer than a DNS name can be,
+/// or else those of an overlong host would take the square of its length.
+pub fn wildcards_over(host: &str) -> impl Iterator<Item = String> {
+    const LONGEST_NAME: usize = 253;
+    let dots = host.match_indices('.');
+    let domains = dots.filter_map(|(dot, _)| host.get(dot..));
+    let possible = domains.filter(|domain| domain.len() < LONGEST_NAME);
+    possible.map(|domain| format!("*{domain}"))
+}
+
 /// Whether a pattern takes every name that `host` stands for. An empty pattern takes all.
 pub fn covers(pattern: &str, host: &str) -> bool {
     pattern.is_empty() || pattern == host || is_wildcard_over(pattern, host)
@@ -171,6 +181,14 @@ mod tests {
         );
         assert_eq!(common_hostname("*.a.example", "a.example"), None);
         assert_eq!(common_hostname("*.a.example", "xa.example"), None);
+    }
+
+    #[test]
+    fn a_host_has_only_the_wildcards_that_a_name_has_room_for() {
+        assert!(wildcards_over("x.a.example").eq(["*.a.example", "*.example"]));
+        let overlong = "a.".repeat(100_000) + "org";
+        let lengths = wildcards_over(&overlong).map(|wildcard| wildcard.len());
+        assert!(lengths.eq((5..=253).rev().step_by(2)));
     }
 
     #[test]

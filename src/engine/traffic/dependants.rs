@@ -12,7 +12,7 @@ use crate::engine::graph::links::targets::targets;
 use crate::engine::graph::nodes::network_policy::Entity;
 use crate::engine::graph::tag::Tag;
 use crate::engine::graph::{Node, World};
-use crate::engine::model::hostname::HostPattern;
+use crate::engine::model::hostname::{HostPattern, wildcards_over};
 use crate::engine::model::key::Key;
 use crate::engine::model::kind::{
     Kind, KindScope, LISTENER_OWNERS, MONITORS, NETWORK_POLICIES, Sort, WORKLOADS,
@@ -279,13 +279,7 @@ impl<'a> Search<'a> {
         for host in route.host_patterns.iter().map(HostPattern::as_str) {
             self.affected
                 .extend(world.candidates(kind, Tag::Serves(host)));
-            let wildcards = host
-                .match_indices('.')
-                .filter_map(|(dot, _)| host.get(dot..));
-            for broader in wildcards
-                .map(|end| format!("*{end}"))
-                .chain([String::new()])
-            {
+            for broader in wildcards_over(host).chain([String::new()]) {
                 for parent in parents.clone() {
                     self.affected
                         .extend(world.candidates(kind, Tag::ServesBroadly(parent, &broader)));

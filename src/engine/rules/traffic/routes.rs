@@ -8,7 +8,7 @@ use crate::engine::graph::nodes::route::{
     FilterAction, Match, PathChange, RedirectFilter, RouteRule, TextMatch,
 };
 use crate::engine::graph::tag::Tag;
-use crate::engine::model::hostname::covers;
+use crate::engine::model::hostname::{covers, wildcards_over};
 use crate::engine::rules::prelude::*;
 
 pub static CHECKS: &[Check] = &[
@@ -142,9 +142,6 @@ fn broader_route<'a>(
         .listeners
         .iter()
         .find(|listener| listener.hostname().is_some_and(|own| covers(own, hostname)))?;
-    let wildcards = hostname
-        .match_indices('.')
-        .filter_map(|(dot, _)| Some(format!("*{}", hostname.get(dot..)?)));
     let of_listener = (listener.hostname() == Some(hostname)).then(String::new);
     let is_displaced = |other: &&'a Node| {
         // One in the Gateway's own namespace, or with no backend, is a fallback that is meant to
@@ -162,15 +159,17 @@ fn broader_route<'a>(
                 listener,
             )
     };
-    wildcards.chain(of_listener).find_map(|broader| {
-        linked
-            .world
-            .candidates(
-                Kind::HTTPRoute,
-                Tag::ServesBroadly(&placement.owner.key, &broader),
-            )
-            .find(is_displaced)
-    })
+    wildcards_over(hostname)
+        .chain(of_listener)
+        .find_map(|broader| {
+            linked
+                .world
+                .candidates(
+                    Kind::HTTPRoute,
+                    Tag::ServesBroadly(&placement.owner.key, &broader),
+                )
+                .find(is_displaced)
+        })
 }
 
 fn hostname_taken_over<'a>(subject: &Subject<'a>, report: &mut Report<'a>) {

@@ -12,7 +12,7 @@ use crate::engine::graph::acceptance::Objection;
 use crate::engine::graph::controller::Controller;
 use crate::engine::graph::nodes::listener::{Listener, Protocol};
 use crate::engine::model::behaviour::HostChoice;
-use crate::engine::model::hostname::{HostPattern, Wildcard};
+use crate::engine::model::hostname::{HostPattern, Wildcard, wildcards_over};
 use crate::engine::model::key::{Key, Name};
 use crate::engine::model::kind::Kind;
 use crate::engine::model::path::FieldPath;
@@ -186,10 +186,7 @@ impl<'a> Sites<'a> {
 
     /// Those that may take a host, and some that do not.
     pub fn near(&self, host: &str) -> Vec<SiteEntries<'_, 'a>> {
-        let domains = host
-            .match_indices('.')
-            .filter_map(|(dot, _)| host.get(dot..));
-        let wildcards = domains.map(|domain| HostPattern::known(&format!("*{domain}")));
+        let wildcards = wildcards_over(host).map(|wildcard| HostPattern::known(&wildcard));
         let names = wildcards.chain([HostPattern::known(host), HostPattern::default()]);
         let plain = names.filter_map(|name| self.plain.get_key_value(&name));
         plain.chain(&self.variable).collect()
