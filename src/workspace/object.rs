@@ -91,7 +91,8 @@ pub struct BuiltObject {
 }
 
 impl BuiltObject {
-    pub fn new(manifest: Manifest, mut placeholders: Placeholders) -> Self {
+    /// Shared from the start, since it is large and passes through several lists.
+    pub fn new(manifest: Manifest, mut placeholders: Placeholders) -> Arc<Self> {
         let (mut value, origins) = manifest.object.into_parts();
         drop_sops_record(&mut value);
         let json = serde_json::to_string(&value).unwrap_or_default();
@@ -121,7 +122,7 @@ impl BuiltObject {
             name_after_file(&mut value, &object.site().file().path);
         }
         object.read_nodes(&value);
-        object
+        Arc::new(object)
     }
 
     fn read_nodes(&mut self, value: &Value) {

@@ -109,7 +109,7 @@ pub struct Rollout {
 impl Rollout {
     /// Follows everything but HelmReleases, since a starting point may yet turn out to be a part of
     /// another, which gives them other values.
-    pub fn start(tools: &Tools, objects: Vec<BuiltObject>, record: Record) -> Self {
+    pub fn start(tools: &Tools, objects: Vec<Arc<BuiltObject>>, record: Record) -> Self {
         let mut rollout = Self::default();
         rollout.add(&None, objects, record, START, Trust::Sure);
         // What applies the starting point itself may patch it, so that goes first.
@@ -295,7 +295,7 @@ impl Rollout {
         }
     }
 
-    fn arrive(&mut self, (arrival, objects): (Arrival, Vec<BuiltObject>)) {
+    fn arrive(&mut self, (arrival, objects): (Arrival, Vec<Arc<BuiltObject>>)) {
         self.applies_repository |= arrival.delivery.is_from_repository;
         let cluster = arrival.delivery.cluster.or(arrival.home);
         self.add(
@@ -311,7 +311,7 @@ impl Rollout {
     fn add(
         &mut self,
         cluster: &ClusterName,
-        mut objects: Vec<BuiltObject>,
+        mut objects: Vec<Arc<BuiltObject>>,
         mut record: Record,
         unit: usize,
         inherited: Trust,
@@ -338,12 +338,13 @@ impl Rollout {
             objects.push(BuiltObject::new(manifest, Placeholders::of_any_tool()));
         }
         let contents = self.clusters.entry(cluster.clone()).or_default();
+        contents.members.reserve(objects.len());
         contents.holes.append(&mut record.holes);
         contents.installers.append(&mut record.installers);
         self.record.add(record);
         self.objects += objects.len();
         for object in objects {
-            self.add_object(cluster, Arc::new(object), unit, trust);
+            self.add_object(cluster, object, unit, trust);
         }
     }
 
@@ -434,7 +435,7 @@ fn usual_companion(kind: Kind) -> Option<Kind> {
     }
 }
 
-fn seal(mut arrival: Arrival) -> (Arrival, Vec<BuiltObject>) {
+fn seal(mut arrival: Arrival) -> (Arrival, Vec<Arc<BuiltObject>>) {
     let manifests = std::mem::take(&mut arrival.delivery.manifests).into_iter();
     let objects = manifests.map(|manifest| BuiltObject::new(manifest, Placeholders::default()));
     (arrival, objects.collect())

@@ -119,7 +119,7 @@ fn read_all(
     strictness: Strictness,
     placeholders: Placeholders,
     record: &mut Record,
-) -> Vec<BuiltObject> {
+) -> Vec<Arc<BuiltObject>> {
     let read = |file: &Arc<File>| {
         let mut record = Record::default();
         let seal = |manifest, _: &str| BuiltObject::new(manifest, placeholders);
