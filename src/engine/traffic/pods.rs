@@ -78,23 +78,27 @@ pub fn possibly_selected<'a>(
 fn unseen_proxies<'a>(world: World<'a>, selector: &'a PodSelector) -> Vec<Pods<'a>> {
     let namespace = selector.only_namespace();
     let home = setup::ProxyHome::of(world);
-    let may_run_there = |gateway: &&'a Node| {
-        let actual = home.namespace(&gateway.key.namespace);
+    let may_run_in = |actual: Option<&str>| {
         namespace
             .zip(actual)
             .is_none_or(|(wanted, actual)| wanted == actual)
     };
-    let mut gateways = world.graph.all(Kind::Gateway).filter(may_run_there);
-    let first: Vec<_> = gateways.by_ref().take(CANDIDATES).collect();
-    let rest = gateways
-        .next()
-        .map(|_| Pods::imagined(None, Labels::default()));
+    let gateways = || {
+        let all = world.graph.all(Kind::Gateway);
+        all.filter(|gateway| may_run_in(home.namespace(&gateway.key.namespace)))
+    };
+    let are_very_many = match home {
+        setup::ProxyHome::BesideController(actual) if !may_run_in(actual) => return Vec::new(),
+        setup::ProxyHome::BesideController(_) => world.graph.len(Kind::Gateway) > CANDIDATES,
+        setup::ProxyHome::BesideEachGateway => gateways().nth(CANDIDATES).is_some(),
+    };
+    let rest = are_very_many.then(|| Pods::imagined(None, Labels::default()));
     // Nearly every selector is for an application, and then those pods can stand for all.
-    if rest.is_some() && !selector.required_labels().all(proxies::is_generated_label) {
+    if are_very_many && !selector.required_labels().all(proxies::is_generated_label) {
         return Vec::from_iter(rest);
     }
-    let each = first.into_iter();
-    let found = each.filter_map(|gateway| proxies::envoy_pods(world, gateway));
+    let first = gateways().take(CANDIDATES);
+    let found = first.filter_map(|gateway| proxies::envoy_pods(world, gateway));
     found
         .filter(|pods| pods.workload().is_none())
         .chain(rest)
