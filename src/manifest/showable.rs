@@ -10,6 +10,7 @@ use super::{Document, Object};
 use crate::engine::languages::yaml::spelling::first_line;
 use crate::engine::languages::yaml::{self, Token, TokenKind, Tokens};
 use crate::engine::model::finding::printable;
+use crate::engine::model::json;
 use crate::engine::model::kind::Gvk;
 use crate::engine::model::secrecy::{MASK, Zone};
 
@@ -150,9 +151,10 @@ fn nests_secret(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.iter().any(nests_secret),
         Value::Object(fields) => {
-            let kind = fields.get("kind").and_then(Value::as_str);
-            fields.contains_key("stringData")
-                || fields.contains_key("data") && kind.is_some_and(names_secret)
+            let field = |name| json::field_of(fields, name);
+            let kind = || field("kind").and_then(Value::as_str);
+            field("stringData").is_some()
+                || field("data").is_some() && kind().is_some_and(names_secret)
                 || fields.values().any(nests_secret)
         }
         _ => false,

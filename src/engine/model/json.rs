@@ -1,20 +1,38 @@
 //! JSON parsing with the nesting limit that real traffic needs: serde_json stops at 128 levels.
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::limits::NESTING;
 
 /// As `Value::get`, which compares the bytes of every name on its way. Most maps are small, and
 /// their names differ in length.
 pub fn field<'a>(value: &'a Value, name: &str) -> Option<&'a Value> {
+    field_of(value.as_object()?, name)
+}
+
+/// [`field`], for a map.
+pub fn field_of<'a>(fields: &'a Map<String, Value>, name: &str) -> Option<&'a Value> {
     const SMALL: usize = 11;
-    let fields = value.as_object()?;
     if fields.len() > SMALL {
         return fields.get(name);
     }
-    let found = fields.iter().find(|(own, _)| *own == name);
+    let found = fields.iter().find(|(own, _)| is_same_name(own, name));
     found.map(|(_, field)| field)
+}
+
+/// As `==`, without a call to `memcmp` for the lengths that most names have. Two words that overlap
+/// cover such a name.
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    fn ends<const BYTES: usize>(name: &str) -> [Option<&[u8; BYTES]>; 2] {
+        [name.as_bytes().first_chunk(), name.as_bytes().last_chunk()]
+    }
+    match one.len() {
+        length if length != other.len() => false,
+        4..=8 => ends::<4>(one) == ends::<4>(other),
+        9..=16 => ends::<8>(one) == ends::<8>(other),
+        _ => one == other,
+    }
 }
 
 pub fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> serde_json::Result<T> {
@@ -126,6 +144,19 @@ fn structure(bytes: &[u8]) -> impl Iterator<Item = (usize, u8)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn names_that_differ_in_any_byte_are_told_apart() {
+        for length in 0..20 {
+            let name = "a".repeat(length);
+            assert!(is_same_name(&name, &name.clone()));
+            assert!(!is_same_name(&name, &"a".repeat(length + 1)));
+            for at in 0..length {
+                let other = format!("{}b{}", &name[..at], &name[at + 1..]);
+                assert!(!is_same_name(&name, &other), "{other}");
+            }
+        }
+    }
 
     #[test]
     fn only_what_is_too_deep_is_cut() {

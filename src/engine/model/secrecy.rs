@@ -169,6 +169,10 @@ impl Zone {
 }
 
 fn has_credential_word(key: &str) -> bool {
+    // Many keys are too short to hold one, and a search is slow to start.
+    if CREDENTIAL_WORDS.iter().all(|word| word.len() > key.len()) {
+        return false;
+    }
     static ANY_WORD: LazyLock<Result<Regex, regex::Error>> =
         LazyLock::new(|| Regex::new(&format!("(?i-u){}", CREDENTIAL_WORDS.join("|"))));
     ANY_WORD.as_ref().map_or(true, |words| words.is_match(key))

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::cel::{CelRule, PassMemo};
 use super::formats::is_known_to_server;
 use crate::engine::model::cursor::Cursor;
+use crate::engine::model::json::is_same_name;
 use crate::engine::model::path::{FieldPath, Segment};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -164,7 +165,7 @@ impl SchemaNode {
         let wanted = sketch(name);
         let mut declared = self.sketches.iter().zip(&self.properties);
         declared
-            .find(|(own, (declared, _))| **own == wanted && **declared == *name)
+            .find(|(own, (declared, _))| **own == wanted && is_same_name(declared, name))
             .map(|(_, (_, child))| child)
             .or(self.additional.as_deref())
     }

@@ -8,6 +8,7 @@ use super::node::{SchemaNode, Type};
 use super::suggestion::{EnclosingMap, Suggestion};
 use crate::engine::model::Shape;
 use crate::engine::model::budget::{self, Budget, FINDING_BYTES, MAP_BYTES, Spent};
+use crate::engine::model::json;
 use crate::engine::model::limits::FINDINGS;
 use crate::engine::model::path::{FieldPath, Trail};
 
@@ -100,7 +101,7 @@ impl<'b> Survey<'b> {
         let EnclosingMap { node, fields } = here;
         for (_, default) in node
             .defaults()
-            .filter(|(name, _)| !fields.contains_key(*name))
+            .filter(|(name, _)| json::field_of(fields, name).is_none())
         {
             self.changes = true;
             self.default_bytes += budget::value_bytes(default);
@@ -223,7 +224,7 @@ fn normal_fields<'a>(
     }
     for (name, default) in node
         .defaults()
-        .filter(|(name, _)| !fields.contains_key(*name) && fill.includes(name))
+        .filter(|(name, _)| json::field_of(fields, name).is_none() && fill.includes(name))
     {
         kept.extend(
             node.field(name)

@@ -95,6 +95,8 @@ pub fn group_and_kind(at: Cursor<'_>, purpose: Purpose) -> Option<(&str, &str)> 
 }
 
 pub fn referent(at: Cursor<'_>, purpose: Purpose, home: &str) -> Option<Key> {
+    // First, since most places that may hold a reference hold none.
+    let name = at.get("name").str()?;
     let (group, kind_name) = group_and_kind(at, purpose)?;
     let kind = *purpose
         .kinds()
@@ -110,7 +112,6 @@ pub fn referent(at: Cursor<'_>, purpose: Purpose, home: &str) -> Option<Key> {
         "" => home,
         given => given,
     };
-    let name = at.get("name").str()?;
     is_read.then(|| Key::new(kind, namespace, name))
 }
 
